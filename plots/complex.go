@@ -1,0 +1,98 @@
+package plots
+
+import (
+	"image/color"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/plot"
+)
+
+// ComplexValues are complex numbers to draw. A vector may be on any device.
+type ComplexValues interface {
+	[]complex128 | []complex64
+}
+
+// Complex draws a complex field, laid out as for [Heatmap], with its phase as hue
+// and its modulus as lightness: black at a zero, white at a pole, and as on the
+// colour bar at a typical modulus, which a note gives.
+func Complex[V ComplexValues](values V, nx, ny int) *Figure { return portraitOf(values, nx, ny) }
+
+func portraitOf(values any, nx, ny int) *Figure {
+	var modulus, phase []float64
+	switch z := values.(type) {
+	case []complex128:
+		modulus, phase = polar(z)
+	case []complex64:
+		modulus, phase = polar(z)
+	}
+	m := portrait{scalars: newScalars("Complex", modulus, nx, ny), phase: phase}
+	if some := sortedSample(modulus); len(some) > 0 {
+		m.typical = max(some[len(some)/2], some[len(some)*99/100]/8)
+	}
+	if m.typical == 0 {
+		m.typical = max(m.all.hi/2, 0)
+	}
+	return m.figure(m).ColorLabel("phase")
+}
+
+func polar[T complex64 | complex128](z []T) (modulus, phase []float64) {
+	modulus, phase = make([]float64, len(z)), make([]float64, len(z))
+	for i, v := range z {
+		modulus[i], phase[i] = cmplx.Polar(complex128(v))
+	}
+	return modulus, phase
+}
+
+// sortedSample returns the finite ones of up to 4,096 values, for quantiles. Their
+// steps follow the golden ratio, so that no period in the values misleads.
+func sortedSample(values []float64) []float64 {
+	some := slices.Clone(values[:min(len(values), 4096)])
+	if len(some) < len(values) {
+		for i := range some {
+			_, part := math.Modf(float64(i) * math.Phi)
+			some[i] = values[int(part*float64(len(values)))]
+		}
+	}
+	some = slices.DeleteFunc(some, func(x float64) bool { return !finite(x) })
+	slices.Sort(some)
+	return some
+}
+
+type portrait struct {
+	scalars // the modulus
+	phase   []float64
+	typical float64 // the modulus that has the lightness of the colour bar
+}
+
+var phaseTicks = []plot.Tick{
+	{Value: -math.Pi, Label: "−π"}, {Value: -math.Pi / 2, Label: "−π/2"}, {Value: 0, Label: "0"},
+	{Value: math.Pi / 2, Label: "π/2"}, {Value: math.Pi, Label: "π"},
+}
+
+func (m portrait) on(x, y span) mark { m.x, m.y = x, y; return m }
+
+func (m portrait) note() string {
+	return "modulus: 0 black, " + number(m.typical) + " as on the bar, ∞ white"
+}
+
+func (m portrait) draw(v view, _ pen) {
+	const hues, levels = 120, 64
+	var table [hues + 1][levels + 1]color.RGBA // filled as needed
+	m.drawImage(v, func(b block) color.RGBA {
+		k := m.standout(m.data, b, m.usual)
+		if !finite(m.data[k]) {
+			return v.missing
+		}
+		hue, level := int((m.phase[k]/(2*math.Pi)+0.5)*hues+0.5), 0
+		if m.typical > 0 {
+			level = int(math.Sqrt(1/(1+m.typical/m.data[k]))*levels + 0.5)
+		}
+		c := &table[hue][level]
+		if c.A == 0 {
+			*c = cyclic(float64(hue)/hues, float64(level)/levels)
+		}
+		return *c
+	})
+}

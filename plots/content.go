@@ -1,0 +1,146 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/plots/internal/paint"
+)
+
+// content is the one gonum plotter through which a figure draws all it holds.
+type content struct{ *Figure }
+
+// A view is the area inside the axes, with the map from data to it.
+type view struct {
+	draw.Canvas
+	x, y *plot.Axis
+	*palette
+	colors *colorScale // nil without a colour bar
+}
+
+func (f *Figure) view(c draw.Canvas, p *plot.Plot) view {
+	return view{c, &p.X, &p.Y, f.theme.palette(), f.colorScale()}
+}
+
+func (v view) at(x, y float64) vg.Point { return vg.Point{X: v.X(v.x.Norm(x)), Y: v.Y(v.y.Norm(y))} }
+
+// holds is Contains with some slack, for points that lie on the frame.
+func (v view) holds(p vg.Point) bool {
+	const slack = 0.01
+	return p.X >= v.Min.X-slack && p.X <= v.Max.X+slack && p.Y >= v.Min.Y-slack && p.Y <= v.Max.Y+slack
+}
+
+// GlyphBoxes claims the room to the right of the axes.
+func (f content) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	return []plot.GlyphBox{
+		{X: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: f.sideRoom()}}},
+		{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: max(f.noteRoom(), 4)}}},
+	}
+}
+
+func (f *Figure) sideRoom() vg.Length {
+	if f.panels != nil {
+		return 0
+	}
+	room := f.barRoom(f.colorScale())
+	if f.legendOutside {
+		room += legendGap + f.legendSize().X
+	}
+	return max(room, 6)
+}
+
+// Plot draws the figure inside the axes of p.
+func (f content) Plot(c draw.Canvas, p *plot.Plot) {
+	if f.panels != nil {
+		f.drawPanels(c)
+		return
+	}
+	v := f.view(c, p)
+	if !f.filled() {
+		v.drawGrid()
+	}
+	pens := f.pens()
+	f.drawLayers(v, pens)
+	if !f.unframed {
+		frame(c, c.Rectangle, p.X.LineStyle)
+	}
+	if v.colors != nil {
+		f.drawColorBar(c, v.colors)
+	}
+	f.drawLegend(v, pens)
+	style := paint.Style(noteSize, v.faint, text.XRight, text.YBottom)
+	c.FillText(style, c.Max.Add(vg.Point{Y: 3}), f.notes())
+	if !slices.ContainsFunc(f.layers, layer.visible) {
+		paint.Centered(c, paint.Style(labelSize, v.faint, text.XCenter, 0), c.Center(), "no data")
+	}
+}
+
+func (l layer) visible() bool { return !l.x.empty() && !l.y.empty() }
+
+func (f *Figure) drawLayers(v view, pens []pen) {
+	for i, l := range f.layers {
+		observe.Poll()
+		l.draw(v, pens[i])
+	}
+}
+
+func (v view) drawGrid() {
+	style := draw.LineStyle{Color: v.grid, Width: 0.6}
+	for _, t := range v.x.Tick.Marker.Ticks(v.x.Min, v.x.Max) {
+		if x := v.X(v.x.Norm(t.Value)); !t.IsMinor() && v.ContainsX(x) {
+			v.StrokeLine2(style, x, v.Min.Y, x, v.Max.Y)
+		}
+	}
+	for _, t := range v.y.Tick.Marker.Ticks(v.y.Min, v.y.Max) {
+		if y := v.Y(v.y.Norm(t.Value)); !t.IsMinor() && v.ContainsY(y) {
+			v.StrokeLine2(style, v.Min.X, y, v.Max.X, y)
+		}
+	}
+}
+
+func frame(c draw.Canvas, r vg.Rectangle, style draw.LineStyle) {
+	c.SetLineStyle(style)
+	c.Stroke(r.Path())
+}
+
+// An annotatedMark has something to tell that its picture cannot show.
+type annotatedMark interface{ note() string }
+
+// notes is the small print above the axes.
+func (f *Figure) notes() string {
+	var notes []string
+	for _, l := range f.layers {
+		if m, ok := l.mark.(annotatedMark); ok && m.note() != "" && !slices.Contains(notes, m.note()) {
+			notes = append(notes, m.note())
+		}
+	}
+	x, y, colors := f.spreads()
+	count := func(n int, what string) {
+		if n == 1 {
+			notes = append(notes, "1 value "+what)
+		} else if n > 1 {
+			notes = append(notes, fmt.Sprint(n, " values ", what))
+		}
+	}
+	count(x.nonFinite+y.nonFinite+colors.nonFinite, "NaN or infinite")
+	count(f.x.offScale(x)+f.y.offScale(y)+f.colors.offScale(colors), "≤ 0 at the end of the log scale")
+	return strings.Join(notes, "\n")
+}
+
+func (a axis) offScale(s spread) int {
+	if a.log {
+		return s.nonPositive
+	}
+	return 0
+}
+
+func (f *Figure) noteRoom() vg.Length {
+	return height(paint.Style(noteSize, nil, 0, 0), f.notes())
+}

@@ -1,0 +1,135 @@
+package plots
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"strings"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gopherlab/gopherlab/plots/internal/paint"
+)
+
+// Lengths of the legend, in points.
+const (
+	legendGap = 6 // from the frame
+	legendPad = 4
+	legendRow = 12
+	keyWidth  = 20
+)
+
+// mostEntries is the length of a legend that still fits beside the axes.
+const mostEntries = 16
+
+// A keyedMark draws its own sample in the legend, which is otherwise a line.
+type keyedMark interface {
+	key(v view, p pen)
+}
+
+// An entry is a row of the legend. One that is for no layer has the index -1.
+type entry struct {
+	text  string
+	layer int
+}
+
+func (f *Figure) entries() []entry {
+	var entries []entry
+	seen := map[string]bool{"": true}
+	for i, l := range f.layers {
+		text := l.label + l.detail
+		if l.label != "" && l.detail != "" {
+			text = l.label + ", " + l.detail
+		}
+		if text == "" || l.role == guide && seen[text] {
+			continue
+		}
+		seen[text] = true
+		entries = append(entries, entry{strings.ReplaceAll(text, "\n", " "), i})
+	}
+	if n := len(entries); n > mostEntries {
+		entries = append(entries[:mostEntries-1], entry{fmt.Sprintf("and %d more", n-mostEntries+1), -1})
+	}
+	return entries
+}
+
+func (f *Figure) legendSize() vg.Point {
+	entries := f.entries()
+	var widest vg.Length
+	for _, e := range entries {
+		widest = max(widest, f.plot.Legend.TextStyle.Width(e.text))
+	}
+	return vg.Point{X: 3*legendPad + keyWidth + widest, Y: legendPad + legendRow*vg.Length(len(entries))}
+}
+
+// crowded reports whether the legend would hide data anywhere in axes of a size.
+func (f *Figure) crowded(size vg.Point) bool {
+	if len(f.entries()) == 0 {
+		return false
+	}
+	_, free := f.legendPlace(size)
+	return !free
+}
+
+// legendPlace finds the first place at the edge of the axes that no layer draws
+// on, by drawing the layers coarsely. It returns the lower left corner.
+func (f *Figure) legendPlace(size vg.Point) (corner vg.Point, free bool) {
+	const dpi = 36
+	colors := f.theme.palette()
+	sketch := paint.Page{Size: size, Background: colors.paper, Draw: func(c draw.Canvas) {
+		f.drawLayers(f.view(c, f.plot), f.pens())
+	}}.Raster(dpi)
+	legend := f.legendSize()
+	slack := size.Sub(legend).Sub(vg.Point{X: 2 * legendGap, Y: 2 * legendGap})
+	place := func(p vg.Point) vg.Point { return vg.Point{X: legendGap + p.X*slack.X, Y: legendGap + p.Y*slack.Y} }
+	dots := func(l vg.Length) int { return int(l.Dots(dpi)) }
+	for _, p := range [][2]vg.Length{{1, 1}, {0, 1}, {1, 0}, {0, 0}, {0, 0.15}, {1, 0.15}, {1, 0.5}, {0, 0.5}, {0.5, 1}, {0.5, 0}} {
+		corner = place(vg.Point{X: p[0], Y: p[1]})
+		r := image.Rect(dots(corner.X), dots(size.Y-corner.Y)+1, dots(corner.X+legend.X)+1, dots(size.Y-corner.Y-legend.Y))
+		if slack.X >= 0 && slack.Y >= 0 && blank(sketch, r, colors.paper) {
+			return corner, true
+		}
+	}
+	return place(vg.Point{X: 1, Y: 1}), false
+}
+
+func blank(img *image.RGBA, r image.Rectangle, paper color.RGBA) bool {
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			if img.RGBAAt(x, y) != paper {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// drawLegend draws the legend inside the axes, or past the room of a colour bar.
+func (f *Figure) drawLegend(v view, pens []pen) {
+	entries, size := f.entries(), f.legendSize()
+	if len(entries) == 0 {
+		return
+	}
+	corner := vg.Point{X: v.Max.X + f.barRoom(v.colors) + legendGap, Y: v.Max.Y - size.Y}
+	if !f.legendOutside {
+		corner, _ = f.legendPlace(v.Size())
+		corner = corner.Add(v.Min)
+		v.SetColor(v.paper)
+		v.Fill(vg.Rectangle{Min: corner, Max: corner.Add(size)}.Path())
+	}
+	for i, e := range entries {
+		left := corner.Add(vg.Point{X: legendPad, Y: size.Y - legendPad/2 - legendRow*(vg.Length(i)+0.5)})
+		paint.Centered(v, f.plot.Legend.TextStyle, left.Add(vg.Point{X: keyWidth + legendPad}), e.text)
+		if e.layer < 0 {
+			continue
+		}
+		key := v
+		key.Rectangle = vg.Rectangle{Min: left.Sub(vg.Point{Y: 4}), Max: left.Add(vg.Point{X: keyWidth, Y: 4})}
+		if m, ok := f.layers[e.layer].mark.(keyedMark); ok {
+			m.key(key, pens[e.layer])
+		} else {
+			v.StrokeLine2(pens[e.layer].LineStyle, left.X, left.Y, key.Max.X, left.Y)
+		}
+	}
+}

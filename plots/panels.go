@@ -1,0 +1,86 @@
+package plots
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// mostPanels keeps each panel readable on a page of the largest size.
+const mostPanels = 144
+
+// Panels sets up to 144 figures side by side, so many to a row, with their axes
+// aligned and tagged (a), (b) and so on. A nil figure leaves a gap.
+func Panels(across int, figures ...*Figure) *Figure {
+	if across < 1 || len(figures) > mostPanels {
+		panic(fmt.Sprintf("plots.Panels: %d figures, %d to a row; the limits are %d and 1", len(figures), across, mostPanels))
+	}
+	f := newFigure()
+	first := slices.IndexFunc(figures, func(g *Figure) bool { return g != nil })
+	if first < 0 {
+		return f
+	}
+	f.panels, f.across, f.theme = slices.Clone(figures), min(across, len(figures)), figures[first].theme
+	f.unframed = true
+	return f.Theme(f.theme)
+}
+
+func (f *Figure) rows() int { return (len(f.panels) + f.across - 1) / f.across }
+
+// panelsSize keeps up to four panels to a row within the width of a notebook.
+func (f *Figure) panelsSize() vg.Point {
+	width := vg.Length(clamp(9/float64(f.across), 2.4, 6)) * vg.Inch
+	most := vg.Point{X: width, Y: min(0.95*width, 3.3*vg.Inch)}
+	if f.across == 1 {
+		most.Y = 2.6 * vg.Inch
+	}
+	var cell vg.Point
+	for _, p := range f.panels {
+		if p == nil {
+			continue
+		}
+		size := p.size
+		if p.panels != nil {
+			size = p.pageSize()
+		} else if size == (vg.Point{}) {
+			size = p.sizeWithin(most)
+		}
+		cell = vg.Point{X: max(cell.X, size.X), Y: max(cell.Y, size.Y)}
+	}
+	return vg.Point{
+		X: min(cell.X*vg.Length(f.across)+2*edge, largest*vg.Inch),
+		Y: min(cell.Y*vg.Length(f.rows())+2*edge+height(f.plot.Title.TextStyle, f.plot.Title.Text), largest*vg.Inch),
+	}
+}
+
+func (f *Figure) drawPanels(c draw.Canvas) {
+	tiles := draw.Tiles{Cols: f.across, Rows: f.rows()}
+	layouts := make([]layout, len(f.panels))
+	columns, rows := make([]margins, tiles.Cols), make([]margins, tiles.Rows)
+	tagged := 0
+	for i, p := range f.panels {
+		if p == nil {
+			continue
+		}
+		layouts[i] = p.layOut(tiles.At(c, 0, 0).Size(), tag(tagged))
+		tagged++
+		m, column, row := layouts[i].outer, &columns[i%f.across], &rows[i/f.across]
+		column.left, column.right = max(column.left, m.left), max(column.right, m.right)
+		row.bottom, row.top = max(row.bottom, m.bottom), max(row.top, m.top)
+	}
+	for i, l := range layouts {
+		if l.Figure != nil {
+			column, row := columns[i%f.across], rows[i/f.across]
+			l.draw(tiles.At(c, i%f.across, i/f.across), margins{column.left, column.right, row.bottom, row.top})
+		}
+	}
+}
+
+func tag(i int) string {
+	if i < 26 {
+		return fmt.Sprintf("(%c)", 'a'+i)
+	}
+	return fmt.Sprintf("(%c%c)", 'a'+i/26-1, 'a'+i%26)
+}
