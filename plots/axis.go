@@ -72,20 +72,39 @@ func (a axis) apply(to *plot.Axis, data spread, margin float64) {
 }
 
 // log10 is also right for subnormal numbers, which math.Log is not on every processor.
-func log10(x float64) float64 { return math.Log2(x) * (math.Ln2 / math.Ln10) }
+func log10(x float64) float64 {
+	if x < 0x1p-1022 {
+		return math.Log10(x*1e20) - 20
+	}
+	return math.Log10(x)
+}
 
 // scale is a plot.Normalizer that accepts every finite number.
 type scale struct{ log bool }
 
-func (s scale) Normalize(lo, hi, x float64) float64 {
+func (s scale) Normalize(lo, hi, x float64) float64 { return s.over(lo, hi)(x) }
+
+// over returns the map from values to the part of the way from lo to hi.
+func (s scale) over(lo, hi float64) func(x float64) float64 {
 	const far = 1e9 // off any page, and small enough to clip accurately
 	if !s.log {
-		return clamp(span{lo, hi}.part(x), -far, far)
+		return func(x float64) float64 { return clamp(span{lo, hi}.part(x), -far, far) }
 	}
-	if x <= 0 {
-		return 0
+	powers := span{log10(lo), log10(hi)}
+	return func(x float64) float64 {
+		if x <= 0 {
+			return 0
+		}
+		return powers.part(log10(x))
 	}
-	return span{log10(lo), log10(hi)}.part(log10(x))
+}
+
+// normalizer returns a function that does what a.Norm does, faster.
+func normalizer(a *plot.Axis) func(float64) float64 {
+	if s, ok := a.Scale.(scale); ok {
+		return s.over(a.Min, a.Max)
+	}
+	return a.Norm
 }
 
 // ticker is a plot.Ticker that labels round numbers.

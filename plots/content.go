@@ -20,19 +20,20 @@ type content struct{ *Figure }
 // A view is the area inside the axes, with the map from data to it.
 type view struct {
 	draw.Canvas
-	x, y *plot.Axis
+	x, y         *plot.Axis
+	normX, normY func(float64) float64
 	*palette
 	colors *colorScale // nil without a colour bar
 }
 
 func (f *Figure) view(c draw.Canvas, p *plot.Plot) view {
-	return view{c, &p.X, &p.Y, f.theme.palette(), f.colorScale()}
+	return view{c, &p.X, &p.Y, normalizer(&p.X), normalizer(&p.Y), f.theme.palette(), f.colorScale()}
 }
 
-func (v view) at(x, y float64) vg.Point { return vg.Point{X: v.X(v.x.Norm(x)), Y: v.Y(v.y.Norm(y))} }
+func (v *view) at(x, y float64) vg.Point { return vg.Point{X: v.X(v.normX(x)), Y: v.Y(v.normY(y))} }
 
 // holds is Contains with some slack, for points that lie on the frame.
-func (v view) holds(p vg.Point) bool {
+func (v *view) holds(p vg.Point) bool {
 	const slack = 0.01
 	return p.X >= v.Min.X-slack && p.X <= v.Max.X+slack && p.Y >= v.Min.Y-slack && p.Y <= v.Max.Y+slack
 }

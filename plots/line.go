@@ -159,7 +159,7 @@ func (l line) pieces(v view) (pieces [][]vg.Point, vertices int) {
 }
 
 // beside reports whether two points are off the same side of the view.
-func (v view) beside(a, b vg.Point) bool {
+func (v *view) beside(a, b vg.Point) bool {
 	return max(a.X, b.X) < v.Min.X || min(a.X, b.X) > v.Max.X
 }
 

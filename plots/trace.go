@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"strings"
+
 	"gonum.org/v1/plot/vg"
 
 	"github.com/gopherlab/gopherlab/ops/stats"
@@ -20,7 +22,8 @@ func traceOf(chain []float64, warmUp int) *Figure {
 	if err != nil {
 		return f
 	}
-	label := "mean " + e.String() + ", τ = " + number(e.Tau)
+	label := "mean " + strings.ReplaceAll(e.String(), "-", "−") + ", τ = " + scientific(e.Tau, 1, 0) + " ± " + scientific(e.TauErr, 1, 0)
+
 	if e.Short {
 		label += " (chain too short)"
 	}

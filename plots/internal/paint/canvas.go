@@ -2,10 +2,12 @@ package paint
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	imagedraw "image/draw"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
@@ -31,11 +33,20 @@ func (p Page) Raster(dpi int) *image.RGBA {
 
 // SVG draws the page as SVG, in which text stays text.
 func (p Page) SVG() ([]byte, error) {
-	data, err := p.vector(svg{vgsvg.New(p.Size.X, p.Size.Y)})
-	// Arial and Helvetica have the same widths. Gonum gives its PNGs the wrong type.
-	data = bytes.ReplaceAll(data, []byte(`style="font-family:Liberation Sans;`),
-		[]byte(`xml:space="preserve" style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`))
-	return bytes.ReplaceAll(data, []byte(`href="data:image/jpg;`), []byte(`href="data:image/png;`)), err
+	c := &svg{Canvas: vgsvg.New(p.Size.X, p.Size.Y)}
+	data, err := p.vector(c)
+	// Gonum's canvas has no way to set these attributes. The patterns cannot occur
+	// in the user's text, which is escaped. Arial and Helvetica have the widths of
+	// Liberation Sans, and textLength holds any other font to them.
+	doc := strings.NewReplacer(
+		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
+	).Replace(string(data))
+	parts := strings.Split(doc, "<text ")
+	for i, part := range parts[1:] {
+		parts[i+1] = fmt.Sprintf(`<text xml:space="preserve" textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s`, c.widths[i], part)
+	}
+	return []byte(strings.Join(parts, "")), err
 }
 
 // PDF draws the page as PDF, with text as outlines.
@@ -68,9 +79,17 @@ func (c raster) DrawImage(r vg.Rectangle, img image.Image) {
 	}
 }
 
-type svg struct{ *vgsvg.Canvas }
+type svg struct {
+	*vgsvg.Canvas
+	widths []vg.Length // of each text
+}
 
-func (c svg) DrawImage(r vg.Rectangle, img image.Image) { c.Canvas.DrawImage(r, embedded(img)) }
+func (c *svg) FillString(face font.Face, at vg.Point, s string) {
+	c.widths = append(c.widths, face.Width(s))
+	c.Canvas.FillString(face, at, s)
+}
+
+func (c *svg) DrawImage(r vg.Rectangle, img image.Image) { c.Canvas.DrawImage(r, embedded(img)) }
 
 type pdf struct{ *vgpdf.Canvas }
 

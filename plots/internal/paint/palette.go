@@ -29,10 +29,20 @@ func PNG(img *image.RGBA, dpi int) ([]byte, error) {
 // difference, since that encodes several times faster and smaller.
 func Compact(img *image.RGBA) image.Image {
 	const invisible = 2.5 // in levels of 255
-	if small, rms := Quantize(img); rms < invisible {
+	if small, rms := Quantize(img); rms < invisible || rms < grain(img) {
 		return small
 	}
 	return img
+}
+
+// grain is the mean difference between neighbouring pixels, which hides errors smaller than it.
+func grain(img *image.RGBA) float64 {
+	sum := 0
+	for i := 4; i < len(img.Pix); i++ {
+		d := int(img.Pix[i]) - int(img.Pix[i-4])
+		sum += max(d, -d)
+	}
+	return float64(sum) / float64(len(img.Pix)/4)
 }
 
 // A shade stands for the pixels whose colours agree in their six upper bits.
