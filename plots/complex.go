@@ -20,7 +20,8 @@ type ComplexValues interface {
 func Complex[V ComplexValues](values V, nx, ny int) *Figure { return portraitOf(values, nx, ny) }
 
 func portraitOf(values any, nx, ny int) *Figure {
-	var modulus, phase []float64
+	var modulus []float64
+	var phase []complex64
 	switch z := values.(type) {
 	case []complex128:
 		modulus, phase = polar(z)
@@ -37,10 +38,14 @@ func portraitOf(values any, nx, ny int) *Figure {
 	return m.figure(m).ColorLabel("phase")
 }
 
-func polar[T complex64 | complex128](z []T) (modulus, phase []float64) {
-	modulus, phase = make([]float64, len(z)), make([]float64, len(z))
-	for i, v := range z {
-		modulus[i], phase[i] = cmplx.Polar(complex128(v))
+// polar returns phases as numbers of modulus one, since few need their angle.
+func polar[T complex64 | complex128](z []T) (modulus []float64, phase []complex64) {
+	modulus, phase = make([]float64, len(z)), make([]complex64, len(z))
+	for i := range z {
+		v := complex128(z[i])
+		if modulus[i] = cmplx.Abs(v); modulus[i] > 0 {
+			phase[i] = complex(float32(real(v)/modulus[i]), float32(imag(v)/modulus[i]))
+		}
 	}
 	return modulus, phase
 }
@@ -62,7 +67,7 @@ func sortedSample(values []float64) []float64 {
 
 type portrait struct {
 	scalars // the modulus
-	phase   []float64
+	phase   []complex64
 	typical float64 // the modulus that has the lightness of the colour bar
 }
 
@@ -85,7 +90,7 @@ func (m portrait) draw(v view, _ pen) {
 		if !finite(m.data[k]) {
 			return v.missing
 		}
-		hue, level := int((m.phase[k]/(2*math.Pi)+0.5)*hues+0.5), 0
+		hue, level := int((cmplx.Phase(complex128(m.phase[k]))/(2*math.Pi)+0.5)*hues+0.5), 0
 		if m.typical > 0 {
 			level = int(math.Sqrt(1/(1+m.typical/m.data[k]))*levels + 0.5)
 		}
