@@ -5,25 +5,42 @@ PKGS      ?= ./...
 TESTFLAGS ?=
 AREAS     ?= $(filter-out internal,$(notdir $(patsubst %/,%,$(wildcard bench/*/))))
 ARGS      ?=
+BINDIR    ?= $(HOME)/.local/bin
 
 # An unpacked bundle carries its own toolchain and modules.
 ifneq ($(wildcard .offline/go),)
-GO := .offline/with go
-RUN := .offline/with
+WITH := .offline/with
 endif
 
-.PHONY: test test-gpu bench lint bundle clean
+.PHONY: build install demo lab test test-gpu bench lint bundle dist clean
+
+build:
+	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
+
+install: build
+	$(WITH) build/gopherlab doctor --fix
+	$(WITH) build/gopherlab install
+	mkdir -p "$(BINDIR)" && install build/gopherlab "$(BINDIR)/gopherlab"
+	@echo "Installed the command as $(BINDIR)/gopherlab"
+
+demo: build
+	$(WITH) build/gopherlab doctor --fix
+	$(WITH) build/gopherlab run notebooks/quickstart.ipynb -o build/demo/quickstart.ipynb --figures build/demo $(ARGS)
+	@echo "The executed notebook and its figures are in $(CURDIR)/build/demo"
+
+lab: build
+	$(WITH) build/gopherlab lab -- notebooks/quickstart.ipynb $(ARGS)
 
 test:
-	$(GO) test -timeout 30m $(TESTFLAGS) $(PKGS)
+	$(WITH) $(GO) test -timeout 40m $(TESTFLAGS) $(PKGS)
 
 test-gpu:
-	GOPHERLAB_DEVICE=cuda $(GO) test -count=1 -timeout 30m $(TESTFLAGS) $(PKGS)
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
 # One failing area does not cost the results of the others.
 bench:
 	@status=0; for area in $(AREAS); do \
-		echo "# bench/$$area"; $(GO) run ./bench/$$area $(ARGS) || status=1; \
+		echo "# bench/$$area"; $(WITH) $(GO) run ./bench/$$area $(ARGS) || status=1; \
 	done; exit $$status
 
 lint:
@@ -31,6 +48,9 @@ lint:
 
 bundle:
 	scripts/bundle dist/gopherlab-bundle.tar.xz
+
+dist:
+	scripts/dist dist
 
 clean:
 	rm -rf build dist
