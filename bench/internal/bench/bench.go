@@ -1,0 +1,116 @@
+// Package bench has what the benchmark programs share: timing, peers written
+// in Python, and Markdown tables.
+package bench
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// Start returns the default device, after printing a heading that names it.
+func Start(title string) ops.Device {
+	log.SetFlags(0)
+	dev := Must(ops.Current())
+	info := dev.Info()
+	fmt.Printf("\n## %s\n\n%s\n", title, strings.TrimSuffix(fmt.Sprintf("%s, %d cores, %s", info.Name, info.Cores, info.Driver), ", "))
+	return dev
+}
+
+// Check ends the benchmark on an error.
+func Check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// Must returns v, or ends the benchmark on an error.
+func Must[V any](v V, err error) V {
+	Check(err)
+	return v
+}
+
+// Once returns the seconds that one call of f takes, with its work on dev.
+func Once(dev ops.Device, f func()) float64 {
+	Check(dev.Sync())
+	start := time.Now()
+	f()
+	Check(dev.Sync())
+	return time.Since(start).Seconds()
+}
+
+// Seconds returns the time of a call of f: after a warm-up, the median of five
+// batches of calls, each of which lasts at least about 10 ms.
+func Seconds(dev ops.Device, f func()) float64 {
+	f()
+	calls := 1
+	batch := func() float64 {
+		return Once(dev, func() {
+			for range calls {
+				f()
+			}
+		})
+	}
+	times := []float64{batch()}
+	for times[0] < 0.008 {
+		calls = int(float64(calls)*min(0.01/times[0], 100)) + 1
+		times[0] = batch()
+	}
+	for range 4 {
+		times = append(times, batch())
+	}
+	return Median(times) / float64(calls)
+}
+
+// Median returns the middle one of values.
+func Median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// CopyBandwidth returns the bytes read plus written per second by a large copy on dev.
+func CopyBandwidth(dev ops.Device) float64 {
+	n := 1 << 25
+	if dev.IsGPU() {
+		n = 1 << 28
+	}
+	src, dst := kernels.Make[float64](dev, n), kernels.Make[float64](dev, n)
+	defer src.Free()
+	defer dst.Free()
+	src.Clear()
+	return 16 * float64(n) / Seconds(dev, func() { dst.CopyFrom(src) })
+}
+
+// Python runs a peer's script with $GOPHERLAB_PYTHON or python3, and decodes
+// the JSON on the last line of its output into result. If that fails, as where
+// the peer is not installed, it says so and returns false.
+func Python(peer, script string, result any, args ...string) bool {
+	cmd := exec.Command(cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3"), append([]string{"-c", script}, args...)...)
+	cmd.Env = append(os.Environ(), "XLA_PYTHON_CLIENT_PREALLOCATE=false")
+	return Peer(peer, cmd, result)
+}
+
+// Peer is [Python] for any command.
+func Peer(peer string, cmd *exec.Cmd, result any) bool {
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal([]byte(lastLine(string(out))), result)
+	}
+	if err != nil {
+		fmt.Printf("\n%s did not run: %s\n", peer, cmp.Or(lastLine(stderr.String()), err.Error()))
+	}
+	return err == nil
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}

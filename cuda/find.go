@@ -1,0 +1,93 @@
+package cuda
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ebitengine/purego"
+)
+
+// ErrNoCompiler is wrapped by the errors of [FindCompiler].
+var ErrNoCompiler = errors.New("no suitable NVRTC was found")
+
+// FindCompiler loads the first NVRTC that supports an architecture, such as 90,
+// and whose output the driver, if there is one, can load. It looks in the folder
+// that GOPHERLAB_NVRTC names if that is set, and otherwise in the CUDA toolkit,
+// conda and Python environments, [CompilerDir] and the system's library path.
+func FindCompiler(arch int) (*Compiler, error) {
+	driver, _ := FindDriver()
+	var refused []string
+	for _, path := range compilerPaths() {
+		// NVRTC opens its companion by name alone, which finds one that is loaded.
+		companions, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "libnvrtc-builtins.so.*"))
+		if filepath.IsAbs(path) && len(companions) > 0 {
+			_, _ = purego.Dlopen(companions[0], purego.RTLD_NOW)
+		}
+		c, err := loadCompiler(path)
+		switch {
+		case err != nil && filepath.IsAbs(path):
+			refused = append(refused, err.Error())
+		case err != nil:
+		case driver.Devices > 0 && c.Version.Major > driver.Version.Major:
+			refused = append(refused, fmt.Sprintf("%s is newer than the driver, which supports CUDA %v", path, driver.Version))
+		case c.Version.Major < oldestMajor || !slices.Contains(c.archs, int32(arch)):
+			refused = append(refused, fmt.Sprintf("%s (%v) is too old or too new for sm_%d", path, c.Version, arch))
+		default:
+			return c, nil
+		}
+	}
+	if dir := os.Getenv("GOPHERLAB_NVRTC"); dir != "" {
+		refused = append(refused, "GOPHERLAB_NVRTC is "+dir)
+	}
+	why := ""
+	if len(refused) > 0 {
+		why = " (" + strings.Join(refused, "; ") + ")"
+	}
+	return nil, fmt.Errorf("%w%s: run `make demo`, which fetches one, or install the CUDA toolkit or conda's cuda-nvrtc, "+
+		"or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so", ErrNoCompiler, why)
+}
+
+// CompilerDir returns the private folder into which an NVRTC can be installed,
+// as a conda prefix or a pip target, for [FindCompiler] to find.
+func CompilerDir() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "gopherlab", "nvrtc"), err
+}
+
+func compilerPaths() []string {
+	if dir := os.Getenv("GOPHERLAB_NVRTC"); dir != "" {
+		return librariesIn(dir)
+	}
+	prefixes := []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("CONDA_PREFIX"), os.Getenv("VIRTUAL_ENV")}
+	if dir, err := CompilerDir(); err == nil {
+		prefixes = append(prefixes, dir)
+	}
+	prefixes = append(prefixes, "/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda")
+	for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
+		prefixes = append(prefixes, filepath.Dir(bin))
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		prefixes = append(prefixes, filepath.Join(home, ".local"))
+	}
+	var paths []string
+	for _, prefix := range prefixes {
+		if !filepath.IsAbs(prefix) {
+			continue // never load code from the working directory
+		}
+		for _, dir := range []string{"lib64", "lib", "nvidia/*/lib", "lib/python3*/*-packages/nvidia/*/lib"} {
+			paths = append(paths, librariesIn(filepath.Join(prefix, dir))...)
+		}
+	}
+	return append(paths, "libnvrtc.so.13", "libnvrtc.so.12")
+}
+
+// librariesIn returns the NVRTC libraries in the folders that match a pattern, newest first.
+func librariesIn(pattern string) []string {
+	paths, _ := filepath.Glob(filepath.Join(pattern, "libnvrtc.so.[0-9][0-9]"))
+	slices.Reverse(paths)
+	return paths
+}

@@ -1,0 +1,166 @@
+package cuda
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+	"weak"
+)
+
+var (
+	cuMemPoolCreate         = driverEntry("cuMemPoolCreate")
+	cuMemPoolSetAttribute   = driverEntry("cuMemPoolSetAttribute")
+	cuMemPoolTrimTo         = driverEntry("cuMemPoolTrimTo")
+	cuMemAllocFromPoolAsync = driverEntry("cuMemAllocFromPoolAsync")
+	cuMemFreeAsync          = driverEntry("cuMemFreeAsync")
+	cuMemGetInfo            = driverEntry("cuMemGetInfo_v2")
+)
+
+// minHeadroom is the least growth of device memory between two collections.
+const minHeadroom = 1 << 30
+
+// A pool hands out memory from a stream-ordered pool of the driver. Go's
+// collector sees only the small handles, so the pool runs it whenever the bytes
+// in use have doubled, and then frees the buffers whose handles are gone.
+type pool struct {
+	sync.Mutex
+	handle uintptr
+	live   map[uintptr]allocation // by device address
+	used   int
+	limit  int // of used, at which to collect
+}
+
+type allocation struct {
+	owner weak.Pointer[Buffer]
+	bytes int
+}
+
+// A Buffer is device memory. It is freed by [Buffer.Free] or some time after it
+// has become unreachable.
+type Buffer struct {
+	ctx   *Context
+	addr  atomic.Uintptr // 0 once freed
+	bytes int
+	owner any // of memory that is not from the pool
+}
+
+func (c *Context) createPool() error {
+	const pinned, onDevice, releaseThreshold = 1, 1, 4
+	var props [22]int32 // a CUmemPoolProps
+	props[0], props[2], props[3] = pinned, onDevice, int32(c.Ordinal)
+	if err := c.try(cuMemPoolCreate, uintptr(unsafe.Pointer(&c.pool.handle)), uintptr(unsafe.Pointer(&props))); err != nil {
+		return err
+	}
+	c.pool.live, c.pool.limit = map[uintptr]allocation{}, minHeadroom
+	keep := uint64(math.MaxUint64)
+	return c.try(cuMemPoolSetAttribute, c.pool.handle, releaseThreshold, uintptr(unsafe.Pointer(&keep)))
+}
+
+// Alloc returns bytes of uninitialised memory, aligned to 256 bytes.
+func (c *Context) Alloc(bytes int) *Buffer {
+	p := &c.pool
+	p.Lock()
+	defer p.Unlock()
+	addr, ok := c.reserve(bytes)
+	if !ok {
+		c.collect()
+		c.trim()
+		addr, ok = c.reserve(bytes)
+	}
+	if !ok {
+		c.trim()
+		panic(&MemoryError{Device: c.String(), Asked: uint64(bytes), Free: c.Available()})
+	}
+	b := &Buffer{ctx: c, bytes: bytes}
+	b.addr.Store(addr)
+	p.live[addr] = allocation{weak.Make(b), bytes}
+	if p.used += bytes; p.used > p.limit {
+		c.collect()
+	}
+	return b
+}
+
+// reserve asks the driver's pool for memory and reports whether there was enough.
+func (c *Context) reserve(bytes int) (addr uintptr, ok bool) {
+	if uint64(bytes) > c.Memory {
+		return 0, false
+	}
+	err := c.try(cuMemAllocFromPoolAsync, uintptr(unsafe.Pointer(&addr)), uintptr(max(bytes, 1)), c.pool.handle, 0)
+	if e, isDriver := errors.AsType[*Error](err); isDriver && e.Code != statusOutOfMemory {
+		panic(e)
+	}
+	return addr, err == nil
+}
+
+// collect frees the buffers that are unreachable.
+func (c *Context) collect() {
+	runtime.GC()
+	for addr, a := range c.pool.live {
+		if a.owner.Value() == nil {
+			c.release(addr)
+		}
+	}
+	c.pool.limit = c.pool.used + max(c.pool.used, minHeadroom)
+}
+
+func (c *Context) release(addr uintptr) {
+	c.pool.used -= c.pool.live[addr].bytes
+	delete(c.pool.live, addr)
+	c.pool.limit = min(c.pool.limit, max(2*c.pool.used, c.pool.used+int(c.Memory/8)))
+	// This only fails once the context has, and its memory is gone anyway.
+	_ = c.try(cuMemFreeAsync, addr, 0)
+}
+
+func (c *Context) trim() {
+	c.must(cuStreamSynchronize, 0)
+	c.must(cuMemPoolTrimTo, c.pool.handle, 0)
+}
+
+// Trim frees the buffers that are unreachable and gives the memory that the
+// pool keeps for reuse back to the system, for other processes.
+func (c *Context) Trim() {
+	c.pool.Lock()
+	defer c.pool.Unlock()
+	c.collect()
+	c.trim()
+}
+
+// Used returns the bytes in buffers that have not been freed or collected.
+func (c *Context) Used() int {
+	c.pool.Lock()
+	defer c.pool.Unlock()
+	return c.pool.used
+}
+
+// Available returns the bytes of the GPU that no process and no pool holds.
+func (c *Context) Available() uint64 {
+	var free, total uint64
+	c.must(cuMemGetInfo, uintptr(unsafe.Pointer(&free)), uintptr(unsafe.Pointer(&total)))
+	return free
+}
+
+// Borrow returns a Buffer for memory that another library allocated in the
+// primary context. The Buffer keeps owner reachable and never frees the memory.
+func (c *Context) Borrow(addr uintptr, bytes int, owner any) *Buffer {
+	b := &Buffer{ctx: c, bytes: bytes, owner: &owner}
+	b.addr.Store(addr)
+	return b
+}
+
+// Free returns the memory to the pool once the work queued so far is done with
+// it. It may be called again; any other use of b then panics.
+func (b *Buffer) Free() {
+	b.ctx.queue.Lock()
+	addr := b.addr.Swap(0)
+	b.ctx.queue.Unlock()
+	if addr == 0 || b.owner != nil {
+		return
+	}
+	b.ctx.pool.Lock()
+	defer b.ctx.pool.Unlock()
+	b.ctx.release(addr)
+	runtime.KeepAlive(b) // or a collection could release addr too
+}

@@ -1,0 +1,123 @@
+// Package devtest runs tests on the devices and with the reference data that
+// this machine has.
+package devtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// environment returns the device that GOPHERLAB_DEVICE names. With "cuda"
+// there, a missing GPU fails the test.
+func environment(t testing.TB) ops.Device {
+	t.Helper()
+	dev, err := ops.Open(os.Getenv("GOPHERLAB_DEVICE"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dev
+}
+
+// GPU returns the GPU, or skips the test if there is none.
+func GPU(t testing.TB) ops.Device {
+	t.Helper()
+	dev := environment(t)
+	if !dev.IsGPU() {
+		t.Skip("no GPU")
+	}
+	return dev
+}
+
+// Each runs test as a subtest "cpu" and, if there is a GPU, as a subtest
+// "cuda", with that device as the default. The tests must not be parallel.
+func Each(t *testing.T, test func(t *testing.T, dev ops.Device)) {
+	t.Helper()
+	t.Run("cpu", func(t *testing.T) { On(ops.CPU(), func() { test(t, ops.CPU()) }) })
+	if dev := environment(t); dev.IsGPU() {
+		t.Run("cuda", func(t *testing.T) { On(dev, func() { test(t, dev) }) })
+	}
+}
+
+// On runs f with dev as the default device.
+func On(dev ops.Device, f func()) {
+	defer ops.SetDefault(ops.Chosen())
+	ops.SetDefault(dev)
+	f()
+}
+
+// Arch is the architecture that tests compile for.
+const Arch = 90
+
+// Compiler returns NVRTC. If there is none it skips the test, or fails it if
+// GOPHERLAB_NVRTC is set.
+func Compiler(t testing.TB) *cuda.Compiler {
+	t.Helper()
+	c, err := cuda.FindCompiler(Arch)
+	if err != nil && os.Getenv("GOPHERLAB_NVRTC") == "" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// Compile checks that the named kernels of one of kernels.Files compile without
+// a warning, and logs their registers and spills. It needs no GPU.
+func Compile(t testing.TB, file string, names ...string) {
+	t.Helper()
+	CompileSource(t, file, kernels.Source(file), names...)
+}
+
+// CompileSource is [Compile] for source that was put together at run time.
+func CompileSource(t testing.TB, name, source string, names ...string) {
+	t.Helper()
+	p := kernels.NewProgram(name, source, names...)
+	p.Options = []string{"--ptxas-options=-v"}
+	binary, err := Compiler(t).Compile(p, Arch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(binary.Log, "warning") {
+		t.Error(binary.Log)
+	} else if binary.Log != "" {
+		t.Log(binary.Log)
+	}
+}
+
+// RefData returns a path below the folder of reference data that
+// GOPHERLAB_REFDATA names, or skips the test if that is not set.
+func RefData(t testing.TB, elem ...string) string {
+	t.Helper()
+	dir := os.Getenv("GOPHERLAB_REFDATA")
+	if dir == "" {
+		t.Skip("GOPHERLAB_REFDATA is not set")
+	}
+	return filepath.Join(dir, filepath.Join(elem...))
+}
+
+// Panics checks that f panics with a message that contains all of want.
+func Panics(t testing.TB, f func(), want ...string) {
+	t.Helper()
+	defer func() {
+		t.Helper()
+		r := recover()
+		if r == nil {
+			t.Errorf("no panic, want one with %q", want)
+			return
+		}
+		for _, w := range want {
+			if got := fmt.Sprint(r); !strings.Contains(got, w) {
+				t.Errorf("panic %q does not contain %q", got, w)
+			}
+		}
+	}()
+	f()
+}

@@ -1,0 +1,71 @@
+package kernels
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls body on the ranges [0, grain), [grain, 2·grain), … that cover
+// [0, n), on all cores, and waits for them. The ranges do not depend on the
+// number of cores. If a call panics, the rest are skipped and For panics too.
+func For(n, grain int, body func(lo, hi int)) {
+	chunks := (n + grain - 1) / grain
+	if chunks <= 1 || runtime.GOMAXPROCS(0) == 1 {
+		for lo := 0; lo < n; lo += grain {
+			body(lo, min(lo+grain, n))
+		}
+		return
+	}
+	l := &loop{n: n, grain: grain, body: body}
+	l.pending.Add(chunks)
+	for range min(chunks, runtime.GOMAXPROCS(0)) - 1 {
+		go l.work()
+	}
+	// The caller waits for chunks and not for goroutines, so a core that is
+	// slow to wake up does not hold up a short loop.
+	l.work()
+	l.pending.Wait()
+	if failure := l.failure.Load(); failure != nil {
+		panic(*failure)
+	}
+}
+
+type loop struct {
+	n, grain int
+	body     func(lo, hi int)
+	next     atomic.Int64
+	pending  sync.WaitGroup
+	failure  atomic.Pointer[any]
+}
+
+func (l *loop) work() {
+	for {
+		lo := int(l.next.Add(1)-1) * l.grain
+		if lo >= l.n {
+			return
+		}
+		l.run(lo)
+	}
+}
+
+func (l *loop) run(lo int) {
+	defer l.pending.Done()
+	defer func() {
+		if r := recover(); r != nil {
+			failure := r
+			l.failure.CompareAndSwap(nil, &failure)
+		}
+	}()
+	if l.failure.Load() == nil {
+		l.body(lo, min(lo+l.grain, l.n))
+	}
+}
+
+// Partials is [For] with a result for each range, in order. Combining them in
+// that order gives the same bits on any number of cores.
+func Partials[S any](n, grain int, body func(lo, hi int) S) []S {
+	results := make([]S, (n+grain-1)/grain)
+	For(n, grain, func(lo, hi int) { results[lo/grain] = body(lo, hi) })
+	return results
+}
