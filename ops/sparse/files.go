@@ -1,0 +1,151 @@
+package sparse
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+	"github.com/gopherlab/gopherlab/ops/sparse/internal/mtx"
+	"github.com/gopherlab/gopherlab/ops/sparse/internal/npz"
+)
+
+// ReadMatrix reads a Matrix Market file, gzipped or not, or a file of
+// scipy.sparse.save_npz onto the default device. The content says which it is.
+// The other triangle of a symmetric file is filled in, and duplicates are added.
+// A real file can be read as a complex T, but not the other way round.
+func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
+	file, size, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return build(path, func() (assemble.CSR[T], error) {
+		if startsWith(file, npz.ArchiveMagic) {
+			return npz.Read[T](file, size)
+		}
+		return mtx.Read[T](file)
+	})
+}
+
+// ReadVector reads one column or one row from a Matrix Market file, gzipped or
+// not, or from a file of numpy.save onto the default device.
+func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
+	dev, err := ops.Current()
+	if err != nil {
+		return nil, err
+	}
+	file, size, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var x []T
+	if startsWith(file, npz.ArrayMagic) {
+		x, err = npz.ReadVector[T](file, size)
+	} else {
+		x, err = mtx.ReadVector[T](file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return ops.Adopt(kernels.Place(dev, x)), nil
+}
+
+func open(path string) (*os.File, int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	observe.Opened(path)
+	file, err := os.Open(path)
+	return file, info.Size(), err
+}
+
+func startsWith(file *os.File, magic string) bool {
+	start := make([]byte, len(magic))
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == magic
+}
+
+// A Form is a choice of how [WriteMatrix] writes a Matrix Market file.
+type Form int
+
+// The forms other than the default, which is general coordinates.
+const (
+	Symmetric     = Form(mtx.Symmetric)     // the lower triangle of A = Aᵀ
+	SkewSymmetric = Form(mtx.SkewSymmetric) // the strict lower triangle of A = −Aᵀ
+	Hermitian     = Form(mtx.Hermitian)     // the lower triangle of A = Aᴴ
+	Array         = Hermitian + 1           // every entry, column by column
+	Integer       = Hermitian + 2           // values that are whole numbers
+	Pattern       = Hermitian + 3           // no values
+)
+
+// WriteMatrix writes a Matrix Market file, gzipped if path ends in ".gz", or a
+// file for scipy.sparse.load_npz if it ends in ".npz". Values read back with the
+// same bits. A form that does not fit the matrix is an error. The file is
+// replaced only once all of it has been written.
+func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
+	return writeFile(path, func(w io.Writer, extension string) error {
+		if extension == ".npz" && len(forms) == 0 {
+			return npz.Write(w, a.onHost())
+		}
+		if extension == ".npz" || extension == ".npy" {
+			return errors.New("NumPy's format for a matrix is .npz, and it has no forms")
+		}
+		f := mtx.Form{Gzip: extension == ".gz"}
+		for _, form := range forms {
+			switch {
+			case form == Array:
+				f.Array = true
+			case form == Integer:
+				f.Integer = true
+			case form == Pattern:
+				f.Pattern = true
+			case form < Symmetric || form > Hermitian || f.Symmetry != mtx.General:
+				return errors.New("give at most one of Symmetric, SkewSymmetric and Hermitian")
+			default:
+				f.Symmetry = mtx.Symmetry(form)
+			}
+		}
+		return mtx.Write(w, a.onHost(), f)
+	})
+}
+
+// WriteVector writes a Matrix Market array of one column, gzipped if path ends
+// in ".gz", or a file for numpy.load if it ends in ".npy". The file is replaced
+// only once all of it has been written.
+func WriteVector[T ops.Scalar](path string, x *ops.Vector[T]) error {
+	return writeFile(path, func(w io.Writer, extension string) error {
+		switch extension {
+		case ".npz":
+			return errors.New("NumPy's format for a vector is .npy")
+		case ".npy":
+			return npz.WriteVector(w, x.Array().OnHost())
+		}
+		return mtx.WriteVector(w, x.Array().OnHost(), extension == ".gz")
+	})
+}
+
+func writeFile(path string, write func(w io.Writer, extension string) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err == nil {
+		defer func() { _ = file.Cleanup() }()
+		err = write(file, strings.ToLower(filepath.Ext(path)))
+	}
+	if err == nil {
+		err = file.CloseAtomicallyReplace()
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}

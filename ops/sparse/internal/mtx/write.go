@@ -1,0 +1,173 @@
+package mtx
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"sort"
+	"strconv"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+)
+
+// A Form says how a file is written. The zero Form is general coordinates.
+type Form struct {
+	Symmetry                Symmetry
+	Array, Integer, Pattern bool
+	Gzip                    bool
+}
+
+// batch is the count of lines that one core formats at a go.
+const batch = 1 << 15
+
+// Write writes a matrix, unless the form could not hold it.
+func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T], f Form) error {
+	if f.Symmetry == Hermitian && !kernels.IsComplex[T]() {
+		f.Symmetry = Symmetric
+	}
+	entries, err := survey(a, f)
+	if err != nil {
+		return err
+	}
+	if f.Array {
+		return writeArray(w, f, a.Rows, a.Cols, func(i, j int) T { v, _ := a.Find(i, j); return v })
+	}
+	head := fmt.Sprintf("%s\n%d %d %d\n", banner[T](f), a.Rows, a.Cols, entries)
+	return writeLines(w, f, head, len(a.Val), func(text []byte, lo, hi int) []byte {
+		i := sort.Search(a.Rows, func(i int) bool { return a.RowPtr[i+1] > int64(lo) })
+		for k := lo; k < hi; k++ {
+			for a.RowPtr[i+1] <= int64(k) {
+				i++
+			}
+			if j := int(a.Col[k]); i >= f.Symmetry.top(j) {
+				text = append(strconv.AppendInt(text, int64(i+1), 10), ' ')
+				text = strconv.AppendInt(text, int64(j+1), 10)
+				if !f.Pattern {
+					text = appendValue(append(text, ' '), a.Val[k], f)
+				}
+				text = append(text, '\n')
+			}
+		}
+		return text
+	})
+}
+
+// WriteVector writes an array of one column.
+func WriteVector[T kernels.Scalar](w io.Writer, x []T, gzipped bool) error {
+	return writeArray(w, Form{Array: true, Gzip: gzipped}, len(x), 1, func(i, _ int) T { return x[i] })
+}
+
+func writeArray[T kernels.Scalar](w io.Writer, f Form, rows, cols int, at func(i, j int) T) error {
+	head := fmt.Sprintf("%s\n%d %d\n", banner[T](f), rows, cols)
+	return writeLines(w, f, head, rows*cols, func(text []byte, lo, hi int) []byte {
+		for k := lo; k < hi; k++ {
+			if i, j := k%rows, k/rows; i >= f.Symmetry.top(j) {
+				text = append(appendValue(text, at(i, j), f), '\n')
+			}
+		}
+		return text
+	})
+}
+
+func banner[T kernels.Scalar](f Form) string {
+	format, field := "coordinate", "real"
+	if f.Array {
+		format = "array"
+	}
+	switch {
+	case f.Pattern:
+		field = "pattern"
+	case f.Integer:
+		field = "integer"
+	case kernels.IsComplex[T]():
+		field = "complex"
+	}
+	return fmt.Sprintf("%%%%MatrixMarket matrix %s %s %s", format, field, symmetryNames[f.Symmetry])
+}
+
+// survey counts the coordinate entries to write, and finds what the form would lose.
+func survey[T kernels.Scalar](a assemble.CSR[T], f Form) (entries int, err error) {
+	name := symmetryNames[f.Symmetry]
+	switch {
+	case f.Pattern && (f.Array || f.Integer || f.Symmetry > Symmetric):
+		return 0, errors.New("a pattern has no values, so it cannot be an array, integer, skew-symmetric or hermitian")
+	case f.Symmetry != General && a.Rows != a.Cols:
+		return 0, fmt.Errorf("a %d×%d matrix is not %s", a.Rows, a.Cols, name)
+	case f.Symmetry == General && !f.Integer:
+		return len(a.Val), nil
+	}
+	for i := range a.Rows {
+		for k, col := range a.Columns(i) {
+			j, v := int(col), a.Values(i)[k]
+			if i >= f.Symmetry.top(j) {
+				entries++
+			}
+			if z := kernels.Widen(v); f.Integer && (z != complex(math.Trunc(real(z)), 0) || math.Abs(real(z)) >= 1<<63) {
+				return 0, fmt.Errorf("entry (%d, %d) is %v, which is not a 64-bit integer", i, j, v)
+			}
+			if f.Symmetry == General {
+				continue
+			}
+			if image, stored := a.Find(j, i); f.Pattern && !stored || !f.Pattern && image != reflect(f.Symmetry, v) {
+				return 0, fmt.Errorf("the matrix is not %s: entry (%d, %d) is %v and entry (%d, %d) is %v", name, i, j, v, j, i, image)
+			}
+		}
+	}
+	return entries, nil
+}
+
+// appendValue spells v so that it reads back with the same bits.
+func appendValue[T kernels.Scalar](text []byte, v T, f Form) []byte {
+	z := kernels.Widen(v)
+	if f.Integer {
+		return strconv.AppendInt(text, int64(real(z)), 10)
+	}
+	digits := -1
+	if kernels.IsSingle[T]() {
+		digits = 9 // fewer may be rounded twice by a reader that goes through float64
+	}
+	text = strconv.AppendFloat(text, real(z), 'g', digits, 64)
+	if kernels.IsComplex[T]() {
+		text = strconv.AppendFloat(append(text, ' '), imag(z), 'g', digits, 64)
+	}
+	return text
+}
+
+// writeLines writes head and then the text of n items, which every core formats
+// and compresses in batches. A series of gzip members is itself a gzip file.
+func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte, lo, hi int) []byte) error {
+	cores := runtime.GOMAXPROCS(0)
+	texts := make([][]byte, 2*cores)
+	for lo := 0; lo < max(n, 1); lo += batch * len(texts) {
+		texts = texts[:min(len(texts), (max(n, 1)-lo+batch-1)/batch)]
+		assemble.Each(len(texts), func(k int) {
+			from, text := lo+k*batch, texts[k][:0]
+			if from == 0 {
+				text = append(text, head...)
+			}
+			if texts[k] = format(text, from, min(from+batch, n)); f.Gzip {
+				texts[k] = append(texts[k][:0], compress(texts[k])...)
+			}
+		})
+		for _, text := range texts {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// compress cannot fail, as it writes to memory at a valid level.
+func compress(text []byte) []byte {
+	var out bytes.Buffer
+	z, _ := gzip.NewWriterLevel(&out, 3)
+	_, _ = z.Write(text)
+	_ = z.Close()
+	return out.Bytes()
+}

@@ -1,0 +1,213 @@
+// Package npz reads and writes the files of scipy.sparse.save_npz, and vectors
+// as numpy.save writes them.
+//
+// It parses NumPy's array header itself because npyio links gonum/mat, which
+// would slow down every notebook cell that uses a sparse matrix.
+package npz
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+)
+
+// ArchiveMagic starts a .npz file.
+const ArchiveMagic = "PK\x03\x04"
+
+// deflateRatio is the most by which a member of an archive can expand.
+const deflateRatio = 1032
+
+// An archive holds the arrays of one matrix.
+type archive[T kernels.Scalar] struct {
+	files      *zip.Reader
+	size       int64
+	rows, cols int
+	val        []T
+	valShape   []int
+}
+
+// Read reads a matrix in any of the formats that SciPy saves: CSR, CSC, COO, BSR and DIA.
+func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], err error) {
+	z := &archive[T]{size: size}
+	if z.files, err = zip.NewReader(r, size); err != nil {
+		return none, fmt.Errorf("the file is truncated or damaged: %w", err)
+	}
+	format, err := z.array("format")
+	if err != nil {
+		return none, err
+	}
+	if err := z.readValues(); err != nil {
+		return none, err
+	}
+	var entries assemble.Triplets[T]
+	switch format.text() {
+	case "csr":
+		a, err := z.compressed(z.rows, z.cols, len(z.val))
+		if err != nil {
+			return none, err
+		}
+		return a.Canonical(), nil
+	case "csc":
+		entries, err = z.byColumns()
+	case "coo":
+		entries, err = z.coordinates()
+	case "bsr":
+		entries, err = z.blocks()
+	case "dia":
+		entries, err = z.diagonals()
+	default:
+		err = fmt.Errorf("the sparse format %.20q is not known", format.text())
+	}
+	if err != nil {
+		return none, err
+	}
+	return assemble.FromTriplets(z.rows, z.cols, entries.Split()), nil
+}
+
+func (z *archive[T]) array(name string) (*array, error) {
+	for _, file := range z.files.File {
+		if file.Name == name+".npy" {
+			a, err := readMember(file, int64(min(file.UncompressedSize64, uint64(z.size)*deflateRatio)))
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", file.Name, err)
+			}
+			return a, nil
+		}
+	}
+	return nil, fmt.Errorf("the archive has no array %q, so scipy.sparse.save_npz did not write it", name)
+}
+
+func readMember(file *zip.File, limit int64) (*array, error) {
+	r, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	a, err := readArray(r, limit)
+	if err != nil {
+		return nil, err
+	}
+	// Reading to the end verifies the checksum.
+	if n, err := io.CopyN(io.Discard, r, 1); n != 0 || !errors.Is(err, io.EOF) {
+		return nil, errors.New("the file is damaged: the array's length or checksum is wrong")
+	}
+	return a, nil
+}
+
+func (z *archive[T]) integers(name string) ([]int64, error) {
+	a, err := z.array(name)
+	if err != nil {
+		return nil, err
+	}
+	return a.integers()
+}
+
+// indices reads an array of count indices below n.
+func (z *archive[T]) indices(name string, count, n int) ([]int32, error) {
+	wide, err := z.integers(name)
+	if err != nil {
+		return nil, err
+	}
+	if len(wide) != count {
+		return nil, fmt.Errorf("%s has %d elements, but data has %d", name, len(wide), count)
+	}
+	return assemble.Narrow(name, wide, n)
+}
+
+func (z *archive[T]) readValues() error {
+	shape, err := z.integers("shape")
+	if err != nil {
+		return err
+	}
+	if len(shape) != 2 {
+		return fmt.Errorf("the sparse array has %d dimensions, but a matrix has 2", len(shape))
+	}
+	if err := assemble.CheckDims(shape[0], shape[1]); err != nil {
+		return err
+	}
+	data, err := z.array("data")
+	if err != nil {
+		return err
+	}
+	z.rows, z.cols, z.valShape = int(shape[0]), int(shape[1]), data.shape
+	if z.val, err = values[T](data); err != nil {
+		return err
+	}
+	return assemble.CheckClaim(shape[0], shape[1], int64(len(z.val)))
+}
+
+// compressed reads the index arrays of count entries in compressed rows.
+func (z *archive[T]) compressed(rows, cols, count int) (a assemble.CSR[T], err error) {
+	a = assemble.CSR[T]{Rows: rows, Cols: cols, Val: z.val}
+	ptr, err := z.integers("indptr")
+	if err != nil {
+		return a, err
+	}
+	if a.RowPtr, err = assemble.Offsets("indptr", ptr, rows, count); err != nil {
+		return a, err
+	}
+	a.Col, err = z.indices("indices", count, cols)
+	return a, err
+}
+
+func (z *archive[T]) byColumns() (t assemble.Triplets[T], err error) {
+	transpose, err := z.compressed(z.cols, z.rows, len(z.val))
+	if err != nil {
+		return t, err
+	}
+	t = transpose.Triplets()
+	t.Row, t.Col = t.Col, t.Row
+	return t, nil
+}
+
+func (z *archive[T]) coordinates() (t assemble.Triplets[T], err error) {
+	t.Val = z.val
+	if t.Row, err = z.indices("row", len(z.val), z.rows); err != nil {
+		return t, err
+	}
+	t.Col, err = z.indices("col", len(z.val), z.cols)
+	return t, err
+}
+
+func (z *archive[T]) blocks() (t assemble.Triplets[T], err error) {
+	s := z.valShape
+	if len(s) != 3 || s[1] == 0 || s[2] == 0 || z.rows%s[1] != 0 || z.cols%s[2] != 0 {
+		return t, fmt.Errorf("data of shape %v is no list of blocks of a %d×%d matrix", s, z.rows, z.cols)
+	}
+	count, height, width := s[0], s[1], s[2]
+	pattern, err := z.compressed(z.rows/height, z.cols/width, count)
+	if err != nil {
+		return t, err
+	}
+	corner := pattern.Triplets()
+	t = assemble.NewTriplets[T](len(z.val))
+	for k, v := range z.val {
+		b := k / (height * width)
+		t.Add(int(corner.Row[b])*height+k/width%height, int(corner.Col[b])*width+k%width, v)
+	}
+	return t, nil
+}
+
+// diagonals drops zeros, as SciPy does when it converts this format.
+func (z *archive[T]) diagonals() (t assemble.Triplets[T], err error) {
+	offsets, err := z.integers("offsets")
+	if err != nil {
+		return t, err
+	}
+	if len(z.valShape) != 2 || z.valShape[0] != len(offsets) {
+		return t, fmt.Errorf("data of shape %v is no list of %d diagonals", z.valShape, len(offsets))
+	}
+	t = assemble.NewTriplets[T](len(z.val))
+	for d, offset := range offsets {
+		for j, v := range z.val[d*z.valShape[1]:][:min(z.valShape[1], z.cols)] {
+			if i := j - int(offset); i >= 0 && i < z.rows && v != 0 {
+				t.Add(i, j, v)
+			}
+		}
+	}
+	return t, nil
+}
