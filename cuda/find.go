@@ -47,7 +47,7 @@ func FindCompiler(arch int) (*Compiler, error) {
 	if len(refused) > 0 {
 		why = " (" + strings.Join(refused, "; ") + ")"
 	}
-	return nil, fmt.Errorf("%w%s: run `make demo`, which fetches one, or install the CUDA toolkit or conda's cuda-nvrtc, "+
+	return nil, fmt.Errorf("%w%s: run `gopherlab doctor --fix`, which fetches one, or install the CUDA toolkit or conda's cuda-nvrtc, "+
 		"or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so", ErrNoCompiler, why)
 }
 

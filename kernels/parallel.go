@@ -17,26 +17,57 @@ func For(n, grain int, body func(lo, hi int)) {
 		}
 		return
 	}
-	l := &loop{n: n, grain: grain, body: body}
+	workers := min(chunks, runtime.GOMAXPROCS(0))
+	l := newLoop()
+	l.n, l.grain, l.body = n, grain, body
+	l.users.Store(int32(workers))
 	l.pending.Add(chunks)
-	for range min(chunks, runtime.GOMAXPROCS(0)) - 1 {
-		go l.work()
+	for range workers - 1 {
+		go l.help()
 	}
 	// The caller waits for chunks and not for goroutines, so a core that is
 	// slow to wake up does not hold up a short loop.
 	l.work()
 	l.pending.Wait()
-	if failure := l.failure.Load(); failure != nil {
+	failure := l.failure.Load()
+	l.leave()
+	if failure != nil {
 		panic(*failure)
 	}
 }
 
+// A loop is one call of For. Loops are reused, so that For allocates nothing.
 type loop struct {
 	n, grain int
 	body     func(lo, hi int)
+	help     func() // what the other goroutines run
+	users    atomic.Int32
 	next     atomic.Int64
 	pending  sync.WaitGroup
 	failure  atomic.Pointer[any]
+}
+
+var idleLoops sync.Pool
+
+func newLoop() *loop {
+	if l, ok := idleLoops.Get().(*loop); ok {
+		return l
+	}
+	l := new(loop)
+	l.help = func() {
+		l.work()
+		l.leave()
+	}
+	return l
+}
+
+func (l *loop) leave() {
+	if l.users.Add(-1) == 0 {
+		l.body = nil
+		l.next.Store(0)
+		l.failure.Store(nil)
+		idleLoops.Put(l)
+	}
 }
 
 func (l *loop) work() {
