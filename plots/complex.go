@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+
+	"github.com/gopherlab/gopherlab/ops"
 )
 
 // ComplexValues are complex numbers to draw. A vector may be on any device.
 type ComplexValues interface {
-	[]complex128 | []complex64
+	[]complex128 | []complex64 | *ops.Vector[complex128] | *ops.Vector[complex64]
 }
 
 // Complex draws a complex field, laid out as for [Heatmap], with its phase as hue
@@ -25,6 +27,10 @@ func portraitOf(values any, nx, ny int) *Figure {
 	switch z := values.(type) {
 	case []complex128:
 		modulus, phase = polar(z)
+	case *ops.Vector[complex128]:
+		modulus, phase = polar(z.Host())
+	case *ops.Vector[complex64]:
+		modulus, phase = polar(z.Host())
 	case []complex64:
 		modulus, phase = polar(z)
 	}

@@ -26,6 +26,11 @@ func newGrid(op string, values, nx, ny int) grid {
 	if nx < 0 || ny < 0 || float64(nx)*float64(ny) != float64(values) {
 		panic(fmt.Sprintf("plots.%s: %d values do not fill a grid of %d by %d", op, values, nx, ny))
 	}
+	return indexGrid(nx, ny)
+}
+
+// indexGrid returns the grid whose coordinates are its indices.
+func indexGrid(nx, ny int) grid {
 	return grid{nx, ny, span{-0.5, float64(nx) - 0.5}, span{-0.5, float64(ny) - 0.5}}
 }
 

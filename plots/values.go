@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gopherlab/gopherlab/ops"
 )
 
 // Values are real numbers to draw. A vector may be on any device.
 type Values interface {
-	[]float64 | []float32 | []int
+	[]float64 | []float32 | []int | *ops.Vector[float64] | *ops.Vector[float32]
 }
 
 // floats returns a copy of [Values]. It is not generic so that the code that is
@@ -17,6 +19,10 @@ func floats(values any) []float64 {
 	switch v := values.(type) {
 	case []float32:
 		return widen(v)
+	case *ops.Vector[float64]:
+		return v.Host()
+	case *ops.Vector[float32]:
+		return widen(v.Host())
 	case []int:
 		return widen(v)
 	}
