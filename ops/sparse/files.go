@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -136,16 +135,5 @@ func WriteVector[T ops.Scalar](path string, x *ops.Vector[T]) error {
 }
 
 func writeFile(path string, write func(w io.Writer, extension string) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err == nil {
-		defer func() { _ = file.Cleanup() }()
-		err = write(file, strings.ToLower(filepath.Ext(path)))
-	}
-	if err == nil {
-		err = file.CloseAtomicallyReplace()
-	}
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
+	return safefile.Stream(path, 0o666, func(w io.Writer) error { return write(w, strings.ToLower(filepath.Ext(path))) })
 }
