@@ -1,0 +1,23 @@
+package tensor
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+func TestAssemblyMatchesGo(t *testing.T) {
+	if !vectorised {
+		t.Skip("no AVX")
+	}
+	defer func() { vectorised = true }()
+	for _, s := range specs() {
+		vectorised = true
+		double, single := result[float64](kernels.CPU, s, 19), result[float32](kernels.CPU, s, 19)
+		vectorised = false
+		if !slices.Equal(double, result[float64](kernels.CPU, s, 19)) || !slices.Equal(single, result[float32](kernels.CPU, s, 19)) {
+			t.Error(describe(s))
+		}
+	}
+}

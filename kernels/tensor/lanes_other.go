@@ -1,0 +1,9 @@
+//go:build !amd64
+
+package tensor
+
+import "github.com/gopherlab/gopherlab/kernels"
+
+func vectorContract[T kernels.Real](_, _ [][lanes]T, _ *matrix[T], _, _ int) bool { return false }
+
+func vectorTranspose[T kernels.Real](_ [][lanes]T, _ []T, _ int, _ bool) int { return 0 }

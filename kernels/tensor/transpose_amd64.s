@@ -1,0 +1,76 @@
+#include "textflag.h"
+
+// TRANSPOSE moves four entries of all eight lanes at a time; the last step may overlap the one before.
+//
+// DI: the tile; SI, R8: runs 0 and 4; BX, DX: one and three strides in bytes; CX: entries left.
+#define TRANSPOSE(SHIFT, MOVE) \
+	MOVQ tile+0(FP), DI; MOVQ runs+8(FP), SI; MOVQ stride+16(FP), BX; MOVQ n+24(FP), CX \
+	SHLQ $SHIFT, BX \
+	LEAQ (BX)(BX*2), DX \
+step: \
+	LEAQ (SI)(BX*4), R8 \
+	MOVE \
+	SUBQ $4, CX \
+	JLE done \
+	MOVQ $4, AX \
+	CMPQ CX, AX \
+	CMOVQLT CX, AX \
+	CMPQ CX, $4 \
+	JGE advance \
+	MOVQ $4, CX \
+advance: \
+	SHLQ $SHIFT, AX \
+	ADDQ AX, SI \
+	LEAQ (DI)(AX*8), DI \
+	JMP step \
+done: \
+	VZEROUPPER
+
+// FLIP64 and FLIP32 transpose Y0 to Y3: as one 4 × 4 matrix, or as one in each half.
+#define FLIP64 \
+	VUNPCKLPD Y1, Y0, Y4; VUNPCKHPD Y1, Y0, Y5; VUNPCKLPD Y3, Y2, Y6; VUNPCKHPD Y3, Y2, Y7 \
+	VPERM2F128 $0x20, Y6, Y4, Y0; VPERM2F128 $0x20, Y7, Y5, Y1; VPERM2F128 $0x31, Y6, Y4, Y2; VPERM2F128 $0x31, Y7, Y5, Y3
+
+#define FLIP32 \
+	VUNPCKLPS Y1, Y0, Y4; VUNPCKHPS Y1, Y0, Y5; VUNPCKLPS Y3, Y2, Y6; VUNPCKHPS Y3, Y2, Y7 \
+	VUNPCKLPD Y6, Y4, Y0; VUNPCKHPD Y6, Y4, Y1; VUNPCKLPD Y7, Y5, Y2; VUNPCKHPD Y7, Y5, Y3
+
+#define GET_RUNS(R, A, B, C, D) VMOVUPS (R), A; VMOVUPS (R)(BX*1), B; VMOVUPS (R)(BX*2), C; VMOVUPS (R)(DX*1), D
+#define PUT_RUNS(R, A, B, C, D) VMOVUPS A, (R); VMOVUPS B, (R)(BX*1); VMOVUPS C, (R)(BX*2); VMOVUPS D, (R)(DX*1)
+#define GET_TILE(AT, ROW) VMOVUPS AT(DI), Y0; VMOVUPS (AT+ROW)(DI), Y1; VMOVUPS (AT+2*ROW)(DI), Y2; VMOVUPS (AT+3*ROW)(DI), Y3
+#define PUT_TILE(AT, ROW) VMOVUPS Y0, AT(DI); VMOVUPS Y1, (AT+ROW)(DI); VMOVUPS Y2, (AT+2*ROW)(DI); VMOVUPS Y3, (AT+3*ROW)(DI)
+
+#define LOAD64 \
+	GET_RUNS(SI, Y0, Y1, Y2, Y3); FLIP64; PUT_TILE(0, 64) \
+	GET_RUNS(R8, Y0, Y1, Y2, Y3); FLIP64; PUT_TILE(32, 64)
+
+#define STORE64 \
+	GET_TILE(0, 64); FLIP64; PUT_RUNS(SI, Y0, Y1, Y2, Y3) \
+	GET_TILE(32, 64); FLIP64; PUT_RUNS(R8, Y0, Y1, Y2, Y3)
+
+#define LOAD32 \
+	GET_RUNS(SI, X0, X1, X2, X3) \
+	VINSERTF128 $1, (R8), Y0, Y0; VINSERTF128 $1, (R8)(BX*1), Y1, Y1 \
+	VINSERTF128 $1, (R8)(BX*2), Y2, Y2; VINSERTF128 $1, (R8)(DX*1), Y3, Y3 \
+	FLIP32; PUT_TILE(0, 32)
+
+#define STORE32 \
+	GET_TILE(0, 32); FLIP32; PUT_RUNS(SI, X0, X1, X2, X3) \
+	VEXTRACTF128 $1, Y0, (R8); VEXTRACTF128 $1, Y1, (R8)(BX*1) \
+	VEXTRACTF128 $1, Y2, (R8)(BX*2); VEXTRACTF128 $1, Y3, (R8)(DX*1)
+
+TEXT ·load64(SB), NOSPLIT, $0-32
+	TRANSPOSE(3, LOAD64)
+	RET
+
+TEXT ·store64(SB), NOSPLIT, $0-32
+	TRANSPOSE(3, STORE64)
+	RET
+
+TEXT ·load32(SB), NOSPLIT, $0-32
+	TRANSPOSE(2, LOAD32)
+	RET
+
+TEXT ·store32(SB), NOSPLIT, $0-32
+	TRANSPOSE(2, STORE32)
+	RET

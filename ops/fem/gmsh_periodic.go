@@ -1,0 +1,103 @@
+package fem
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+)
+
+// A gmshLink says that an entity is a copy of its master.
+type gmshLink struct {
+	entity
+	master int
+	affine []float64       // the 4 × 4 matrix, by rows, that moves the master onto the entity; may be absent
+	image  map[int32]int32 // the master's node for each node; Gmsh leaves it empty for transfinite surfaces
+}
+
+func (g *gmshFile) readPeriodic() {
+	for n := g.count("the number of periodic links"); n > 0 && g.ok(); n-- {
+		l := gmshLink{entity: g.entity(), master: g.integer("the master's tag"), image: map[int32]int32{}}
+		entries := 0
+		if g.blocks {
+			entries = g.between(0, 16, "the size of a transformation")
+		} else if g.peek() == "affine" {
+			g.next()
+			entries = 16
+		}
+		for range entries {
+			l.affine = append(l.affine, g.coordinate())
+		}
+		for pairs := g.count("the number of periodic nodes"); pairs > 0 && g.ok(); pairs-- {
+			own := g.node()
+			l.image[own] = g.node()
+		}
+		g.links = append(g.links, l)
+	}
+}
+
+func (g *gmshFile) gluePeriodic(st *stitcher) error {
+	if len(g.links) == 0 {
+		return nil
+	}
+	around := map[int32][]int32{}
+	for _, side := range st.sidesOf("", nil) {
+		v := st.face(side)[0]
+		around[v] = append(around[v], side)
+	}
+	vertices := map[int][]int32{} // of the faces of each entity
+	for _, el := range g.elements[st.dim-1] {
+		vertices[el.entity] = append(vertices[el.entity], g.nodes[el.first:][:1<<(st.dim-1)]...)
+	}
+	for _, l := range g.links {
+		if l.dim != st.dim-1 {
+			continue
+		}
+		own := vertices[l.tag]
+		unmatched := func(v int32) bool { _, ok := l.image[v]; return !ok }
+		if len(l.affine) == 16 && slices.ContainsFunc(own, unmatched) {
+			g.match(l, own, vertices[l.master])
+		}
+		pairs, err := st.glue(l.image, around)
+		if err != nil {
+			return err
+		}
+		if pairs == 0 || slices.ContainsFunc(own, unmatched) {
+			return fmt.Errorf("cannot match the faces of periodic entity %d with those of entity %d: "+
+				"mesh them alike, and save both by putting them in a physical group", l.tag, l.master)
+		}
+	}
+	return nil
+}
+
+// match completes the image of a link: it moves each vertex of the master, and takes the nearest
+// vertex of the entity if that is very near.
+func (g *gmshFile) match(l gmshLink, own, master []int32) {
+	distance := func(a, b *Vec) float64 { return max(math.Abs(a[0]-b[0]), math.Abs(a[1]-b[1]), math.Abs(a[2]-b[2])) }
+	skew := Vec{1 / math.Pi, 1 / math.E, math.Sqrt2 / 5} // a direction along which few points of a mesh coincide
+	height := func(v int32) float64 { return dot(&g.points[v], &skew) }
+	own = slices.Compact(slices.Sorted(slices.Values(own)))
+	slices.SortStableFunc(own, func(a, b int32) int { return cmp.Compare(height(a), height(b)) })
+	tolerance := 0.0
+	for _, v := range own {
+		tolerance = max(tolerance, 1e-7*distance(&g.points[v], &g.points[own[0]]))
+	}
+	for i, v := range master {
+		pollEvery(i)
+		var moved Vec
+		for r := range moved {
+			moved[r] = dot((*Vec)(l.affine[4*r:]), &g.points[v]) + l.affine[4*r+3]
+		}
+		at, nearest, least := dot(&moved, &skew), int32(-1), tolerance
+		k := sort.Search(len(own), func(k int) bool { return height(own[k]) >= at-tolerance })
+		for ; k < len(own) && height(own[k]) <= at+tolerance; k++ {
+			if d := distance(&g.points[own[k]], &moved); d <= least {
+				nearest, least = own[k], d
+			}
+		}
+		if nearest >= 0 {
+			l.image[nearest] = v
+		}
+	}
+}

@@ -1,0 +1,228 @@
+package fem_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/ops/fem"
+)
+
+const twoQuads = `MFEM mesh v1.0
+dimension
+2
+elements
+2
+1 3 0 1 4 3
+2 3 1 2 5 4
+boundary
+1
+7 1 0 3
+vertices
+6
+2
+0 0
+1 0
+2 0
+0 1
+1 1
+2 1
+`
+
+const threeQuads = `$MeshFormat
+2.2 0 8
+$EndMeshFormat
+$Nodes
+8
+1 0 0 0
+2 1 0 0
+3 2 0 0
+4 3 0 0
+5 0 1 0
+6 1 1 0
+7 2 1 0
+80 3 1 0
+$EndNodes
+$Elements
+3
+11 3 2 0 1 1 2 6 5
+12 3 2 0 1 2 3 7 6
+13 3 2 0 1 3 4 80 7
+$EndElements
+`
+
+const inline = "MFEM INLINE mesh v1.0\n\ntype = hex\nnx = 2\nny=3;\nnz = 1\nsx = 2.0\nsy = 1\nsz = 3\n"
+
+func TestPublishedMeshes(t *testing.T) {
+	text := func(name string) string { return string(must(os.ReadFile(devtest.RefData(t, "meshes", name)))) }
+	cube, _, _ := strings.Cut(text("periodic-cube.msh"), "$Periodic")
+	for i, c := range []struct {
+		text     string
+		elements int
+		volume   float64
+		dofs     [3]int
+	}{
+		{text("star.mesh"), 20, 4.75527981098, [3]int{50, 180, 390}},
+		{text("fichera.mesh"), 7, 7, [3]int{33, 216, 675}},
+		{text("beam-hex.mesh"), 8, 8, [3]int{41, 260, 801}},
+		{text("fichera-q2.mesh"), 7, 6.76284804559, [3]int{33, 216, 675}},
+		{text("toroid-hex.mesh"), 6, 2.01036529819, [3]int{30, 192, 594}},
+		{text("periodic-cube.msh"), 64, 1, [3]int{192, 1536, 5184}},
+		{cube, 64, 1, [3]int{240, 1728, 5616}},
+	} {
+		m := must(readText(t, c.text))
+		near(t, fmt.Sprint("elements of mesh ", i), float64(m.Elements()), float64(c.elements), 0)
+		near(t, "volume", m.Volume(), c.volume, 1e-11)
+		near(t, "refined volume", m.Refine().Volume(), c.volume, 1e-11)
+		for order, dofs := range c.dofs {
+			near(t, "dofs", float64(fem.NewRT[float64](m, order).Dofs()), float64(dofs), 0)
+		}
+		V := fem.NewRT[float64](m.Refine(), 2*m.Degree()) // which holds the constants
+		constant := func(fem.Vec) fem.Vec { return fem.Vec{1, 2, 3} }
+		near(t, "error of a constant", V.Field(V.Project(constant)).L2Error(constant), 0, 1e-9)
+	}
+}
+
+func TestCurvedFiles(t *testing.T) {
+	paths := must(filepath.Glob("testdata/bent-*"))
+	near(t, "files", float64(len(paths)), 8, 0)
+	for _, path := range paths {
+		m := must(fem.ReadMesh(path))
+		// Only nodes in their right places keep the centre of every small cell where bend puts it.
+		_, points, _ := m.Sample(5)
+		want := must(box(m.Dim(), 1).Warp(2, bend))
+		_, grid, _ := want.Sample(9)
+		for i := 0; i < len(points); i += m.Dim() {
+			nearest := 1.0
+			for k := 0; k < len(grid); k += m.Dim() {
+				d := 0.0
+				for r := range m.Dim() {
+					d = max(d, points[i+r]-grid[k+r], grid[k+r]-points[i+r])
+				}
+				nearest = min(nearest, d)
+			}
+			near(t, path+": distance from the grid", nearest, 0, 1e-11)
+		}
+		near(t, path+": volume", m.Volume(), want.Volume(), 1e-11)
+	}
+}
+
+// A parabola's segment has a third of the area of the box around its control points.
+func TestBernsteinNodes(t *testing.T) {
+	m := must(readText(t, `MFEM mesh v1.0 dimension 2 elements 1 1 3 0 1 2 3 boundary 0 vertices 4
+		nodes FiniteElementSpace FiniteElementCollection: H1Pos_2D_P2 VDim: 2 Ordering: 1
+		0 0  1 0  1 1  0 1  0.5 -0.3  1 0.5  0.5 1  0 0.5  0.5 0.5`))
+	near(t, "area", m.Volume(), 1.1, 1e-14)
+}
+
+func TestGmshGroups(t *testing.T) {
+	for _, path := range must(filepath.Glob("testdata/*.msh")) {
+		m := must(fem.ReadMesh(path))
+		V := fem.NewRT[float64](m, 4)
+		u := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{1} }))
+		near(t, path+": attribute", float64(m.Attribute(0)), 7, 0)
+		near(t, path+": left", u.Flux(m.Boundary("left wall")), -1, 1e-10)
+		near(t, path+": all", u.Flux(m.Boundary("all")), 0, 1e-10)
+	}
+}
+
+func TestNarrowPeriodicMeshes(t *testing.T) {
+	for _, path := range []string{"testdata/periodic-quad.msh", "testdata/periodic-hex.msh"} {
+		for m := must(fem.ReadMesh(path)); m.Elements() < 100; m = m.Refine() {
+			V := fem.NewRT[float64](m, 1)
+			f := func(p fem.Vec) fem.Vec { return fem.Vec{p[1] + 2*p[2], 1 + p[0], p[0] - 3*p[1]} }
+			near(t, "dofs", float64(V.Dofs()), float64(m.Elements()*m.Dim()<<m.Dim()), 0)
+			near(t, "boundary dofs", float64(len(V.BoundaryDofs())), 0, 0)
+			near(t, "error", V.Field(V.Project(f)).L2Error(f), 0, 1e-10)
+			devtest.Panics(t, func() { V.Mass(nil).Fix(V.Zeros(), V.Zeros(), 3) }, "periodic")
+		}
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	near(t, "inline volume", must(readText(t, inline)).Volume(), 6, 1e-14)
+	for _, text := range []string{twoQuads, threeQuads, inline} {
+		want := must(readText(t, text))
+		for _, variant := range []string{
+			"\ufeff" + text, "# a remark\n\n" + text, strings.TrimSpace(text), strings.ToUpper(text), strings.ToLower(text),
+			strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", " # remark\r\r"), strings.ReplaceAll(text, " ", " \t"),
+		} {
+			if got, err := readText(t, variant); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q gives %v, %v", variant, got, err)
+			}
+		}
+	}
+}
+
+func TestBadFiles(t *testing.T) {
+	periodic := string(must(os.ReadFile("testdata/periodic-hex.msh")))
+	for _, c := range [][4]string{
+		{twoQuads, twoQuads, "", "empty"},
+		{twoQuads, "MFEM", "\x1f\x8b", "not a mesh"},
+		{twoQuads, "MFEM mesh", "MFEM NURBS mesh", "NURBS"},
+		{twoQuads, "v1.0", "v1.1", "v1.1"},
+		{twoQuads, "2 3 1 2 5 4", "2 2 1 2 5", "line 7: element 1 is a triangle: this is a simplex mesh"},
+		{twoQuads, "1 2 5 4", "1 4 5 2", "element 1 (counting from 0) is inverted"},
+		{twoQuads, "1 2 5 4", "1 2 4 5", "element 1 (counting from 0) is inverted"},
+		{twoQuads, "1 2 5 4", "1 2 6 4", "vertex 6"},
+		{twoQuads, "1 2 5 4", "0 2 5 3", "overlap"},
+		{twoQuads, "7 1 0 3", "7 1 0 5", "boundary element 0"},
+		{twoQuads, "elements\n2", "elements\n2000000000", "cut short"},
+		{twoQuads, "\n2 1\n", "\n2 nan\n", "line 19: the file is damaged: expected a finite coordinate"},
+		{twoQuads, "\n2 1\n", "\n2,0 1\n", `"2,0"`},
+		{twoQuads, "\n2 1\n", "\n2 1 0\n", "the end"},
+		{threeQuads, "2.2 0", "2.2 1", "binary"},
+		{threeQuads, "2.2 0", "4 0", `format "4"`},
+		{threeQuads, "13 3 2 0 1 3 4 80 7", "13 4 2 0 1 3 4 80 7", "element 13 is a tetrahedron: this is a simplex mesh"},
+		{threeQuads, "3 4 80 7", "3 7 80 4", "element 2 (counting from 0; Gmsh tag 13) is inverted"},
+		{threeQuads, "3 4 80 7", "3 4 8 7", "node 8 is used but not defined"},
+		{threeQuads, "80 3 1 0", "7 3 1 0", "twice"},
+		{threeQuads, "80 3 1 0", "80 3 1 1", "surface"},
+		{periodic, "16 1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1\n0", "16 1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1\n0", "periodic entity 2"},
+		{inline, "hex", "tet", "simplex"},
+		{inline, "nx = 2", "nx = 2000000000", "at most"},
+	} {
+		if _, err := readText(t, strings.Replace(c[0], c[1], c[2], 1)); err == nil || !strings.Contains(err.Error(), c[3]) {
+			t.Errorf("%q for %q: error %v, want %q", c[2], c[1], err, c[3])
+		}
+	}
+	for _, text := range []string{twoQuads, threeQuads} {
+		for n := range len(text) - 1 {
+			if _, err := readText(t, text[:n]); err == nil {
+				t.Errorf("no error for %q", text[:n])
+			}
+		}
+	}
+}
+
+func TestWarpReportsInvertedElement(t *testing.T) {
+	_, err := fem.Box(4, 1).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{min(p[0], 1.1-p[0]), p[1]} })
+	if inverted, ok := errors.AsType[*fem.InvertedError](err); !ok || inverted.Element != 2 {
+		t.Errorf("error %v, want element 2", err)
+	}
+}
+
+// Whatever is read must be a mesh on which the divergence theorem holds.
+func FuzzReadMesh(f *testing.F) {
+	for _, path := range must(filepath.Glob("testdata/*.m*sh")) {
+		f.Add(string(must(os.ReadFile(path))))
+	}
+	for _, text := range []string{twoQuads, threeQuads, inline} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := readText(t, text)
+		if err != nil || m.Elements() > 1000 {
+			return
+		}
+		V := fem.NewRT[float64](m.Refine(), 0)
+		x, div := noise(V.Dofs()), V.L2().Zeros()
+		V.Divergence().Apply(div, x)
+		near(t, "flux", V.Field(x).Flux(), inner(div, V.L2().Project(func(fem.Vec) float64 { return 1 })), 1e-10)
+	})
+}

@@ -1,0 +1,147 @@
+package fem
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// A scanner reads words that white space separates, and skips comments from # to the end of the
+// line. After the first error it returns zeros.
+type scanner struct {
+	text  []byte
+	at    int
+	words int
+	err   error
+}
+
+func (s *scanner) ok() bool { return s.err == nil }
+
+func (s *scanner) failf(format string, args ...any) {
+	if s.ok() {
+		read := s.text[:s.at]
+		line := 1 + max(bytes.Count(read, []byte("\n")), bytes.Count(read, []byte("\r")))
+		s.err = fmt.Errorf("line %d: %s", line, fmt.Sprintf(format, args...))
+	}
+}
+
+// next returns the next word, which is empty at the end.
+func (s *scanner) next() []byte {
+	s.words++
+	pollEvery(s.words)
+	for s.ok() && s.at < len(s.text) {
+		switch c := s.text[s.at]; {
+		case c == '#':
+			for s.at < len(s.text) && s.text[s.at] != '\n' && s.text[s.at] != '\r' {
+				s.at++
+			}
+		case c <= ' ':
+			s.at++
+		default:
+			start := s.at
+			for s.at < len(s.text) && s.text[s.at] > ' ' && s.text[s.at] != '#' {
+				s.at++
+			}
+			return s.text[start:s.at]
+		}
+	}
+	return nil
+}
+
+// word returns the next word in lower case.
+func (s *scanner) word() string { return strings.ToLower(string(s.next())) }
+
+func (s *scanner) peek() string {
+	ahead := *s
+	return ahead.word()
+}
+
+func (s *scanner) unexpected(found []byte, what string) {
+	if len(found) == 0 {
+		s.failf("the file is cut short: expected %s", what)
+	} else {
+		s.failf("the file is damaged: expected %s, found %.40q", what, found)
+	}
+}
+
+func (s *scanner) expect(keyword string) {
+	if w := s.next(); !bytes.EqualFold(w, []byte(keyword)) {
+		s.unexpected(w, strconv.Quote(keyword))
+	}
+}
+
+func (s *scanner) integer(what string) int {
+	w := s.next()
+	n, err := strconv.Atoi(string(w))
+	if err != nil {
+		s.unexpected(w, what)
+		return 0
+	}
+	return n
+}
+
+// between reads an integer from low to high. After an error it returns low.
+func (s *scanner) between(low, high int, what string) int {
+	n := s.integer(what)
+	if n < low || n > high {
+		s.failf("%s is %d, outside %d to %d", what, n, low, high)
+		return low
+	}
+	return n
+}
+
+// count reads the number of items that follow.
+func (s *scanner) count(what string) int {
+	n := s.between(0, math.MaxInt32, what)
+	if !s.holds(n) {
+		s.failf("the file is cut short or damaged: %s is %d, more than the rest of it can hold", what, n)
+		return 0
+	}
+	return n
+}
+
+// holds reports whether the rest of the text is long enough for n words.
+func (s *scanner) holds(n int) bool { return n <= (len(s.text)-s.at)/2 }
+
+func (s *scanner) coordinate() float64 {
+	w := s.next()
+	x, err := strconv.ParseFloat(string(w), 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		s.unexpected(w, "a finite coordinate")
+		return 0
+	}
+	return x
+}
+
+func (s *scanner) skip(words int) {
+	for ; words > 0 && s.ok(); words-- {
+		s.next()
+	}
+}
+
+// list reads a count and as many integers.
+func (s *scanner) list(what string) (values []int) {
+	for n := s.count("the number of tags"); n > 0 && s.ok(); n-- {
+		values = append(values, s.integer(what))
+	}
+	return values
+}
+
+// quoted reads a name in double quotes on one line, or else a word.
+func (s *scanner) quoted() string {
+	w := s.next()
+	if !bytes.HasPrefix(w, []byte(`"`)) {
+		return string(w)
+	}
+	s.at -= len(w) - 1
+	end := bytes.IndexAny(s.text[s.at:], "\"\r\n")
+	if end < 0 || s.text[s.at+end] != '"' {
+		s.unexpected(w, "a name in quotes")
+		return ""
+	}
+	name := s.text[s.at:][:end]
+	s.at += end + 1
+	return string(name)
+}
