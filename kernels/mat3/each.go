@@ -1,0 +1,97 @@
+package mat3
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// Products sets each matrix of out to the given form of a·b.
+func Products[T Complex](out, a, b kernels.Array[T], form Form) {
+	function := [...]string{Plain: "mul", AdjointLeft: "adjMul", AdjointRight: "mulAdj"}[form]
+	binary(function, out, a, b, func(o, a, b *Mat[T]) { product(o, a, b, form) })
+}
+
+// RealProducts applies [RealMul].
+func RealProducts[T Complex, R Real](out kernels.Array[T], r kernels.Array[R], b kernels.Array[T]) {
+	binary("realMul "+kernels.CName[R](), out, r, b, func(o *Mat[T], r *[3][3]R, b *Mat[T]) { *o = RealMul(*r, *b) })
+}
+
+// VecProducts applies [Mat.MulVec].
+func VecProducts[T Complex](out, a, v kernels.Array[T]) {
+	binary("mulVec", out, a, v, func(o *Vec[T], a *Mat[T], v *Vec[T]) { *o = a.MulVec(*v) })
+}
+
+// OuterProducts applies [Vec.Outer].
+func OuterProducts[T Complex](out, a, b kernels.Array[T]) {
+	binary("outer", out, a, b, func(o *Mat[T], a, b *Vec[T]) { *o = a.Outer(*b) })
+}
+
+// Products2 applies [Mat2.Mul].
+func Products2[T Complex](out, a, b kernels.Array[T]) {
+	binary("mul2", out, a, b, func(o, a, b *Mat2[T]) { *o = a.Mul(*b) })
+}
+
+// Adjoints applies [Mat.Adj].
+func Adjoints[T Complex](out, a kernels.Array[T]) {
+	unary("adj", out, a, func(o, a *Mat[T]) { *o = a.Adj() })
+}
+
+// Traces applies [Mat.Trace].
+func Traces[T Complex](out, a kernels.Array[T]) {
+	unary("trace", out, a, func(o *T, a *Mat[T]) { *o = a.Trace() })
+}
+
+// Dets applies [Mat.Det].
+func Dets[T Complex](out, a kernels.Array[T]) {
+	unary("det", out, a, func(o *T, a *Mat[T]) { *o = a.Det() })
+}
+
+// Columns applies [Mat.Col].
+func Columns[T Complex](out, a kernels.Array[T], j int) {
+	unary("column "+strconv.Itoa(j), out, a, func(o *Vec[T], a *Mat[T]) { *o = a.Col(j) })
+}
+
+// AlgebraParts applies [Mat.TracelessAntiHermitian].
+func AlgebraParts[T Complex](out, a kernels.Array[T]) {
+	unary("tracelessAntiHermitian", out, a, func(o, a *Mat[T]) { *o = a.TracelessAntiHermitian() })
+}
+
+// Exps applies [Mat.Exp].
+func Exps[T Complex](out, a kernels.Array[T]) {
+	unary("su3::exp", out, a, func(o, a *Mat[T]) { *o = a.Exp() })
+}
+
+// Reunitarized applies [Reunitarize].
+func Reunitarized[T Complex](out, a kernels.Array[T]) {
+	unary("reunitarize", out, a, func(o, a *Mat[T]) {
+		var w Wide
+		Convert(&w, a)
+		Reunitarize(&w)
+		Convert(o, &w)
+	})
+}
+
+// Inverses applies [Mat.Inverse].
+func Inverses[T Complex](out, a kernels.Array[T]) Failures {
+	return fallible("invert", out, a, Mat[T].Inverse)
+}
+
+// Projections applies [Mat.Project].
+func Projections[T Complex](out, a kernels.Array[T]) Failures {
+	return fallible("project", out, a, Mat[T].Project)
+}
+
+// ErrNotSpecial reports a matrix that should be in SU(3).
+var ErrNotSpecial = errors.New("matrix is not in SU(3) to 1e-4")
+
+// CheckSpecial finds the matrices that are not in SU(3).
+func CheckSpecial[T Complex](a kernels.Array[T]) Failures {
+	return fallible("check", kernels.Array[T]{}, a, func(m Mat[T]) (Mat[T], error) {
+		if m.Defect() <= SpecialTolerance {
+			return m, nil
+		}
+		return m, ErrNotSpecial
+	})
+}

@@ -1,0 +1,155 @@
+package mat3
+
+import (
+	"fmt"
+	"math"
+	"math/cmplx"
+)
+
+// GellMann returns λₖ for k from 1 to 8, normalised to tr λₖλₗ = 2δₖₗ.
+func GellMann[T Complex](k int) (a Mat[T]) {
+	if k < 1 || k > 8 {
+		panic(fmt.Sprintf("su3.GellMann: index %d is not in 1..8", k))
+	}
+	const s = 0.57735026918962576451 // 1/√3
+	Convert(&a, &[]Wide{
+		{{0, 1, 0}, {1, 0, 0}, {0, 0, 0}},
+		{{0, -1i, 0}, {1i, 0, 0}, {0, 0, 0}},
+		{{1, 0, 0}, {0, -1, 0}, {0, 0, 0}},
+		{{0, 0, 1}, {0, 0, 0}, {1, 0, 0}},
+		{{0, 0, -1i}, {0, 0, 0}, {1i, 0, 0}},
+		{{0, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+		{{0, 0, 0}, {0, 0, -1i}, {0, 1i, 0}},
+		{{s, 0, 0}, {0, s, 0}, {0, 0, -2 * s}},
+	}[k-1])
+	return a
+}
+
+// TracelessAntiHermitian returns (a - a†)/2 less a third of its trace: the
+// part of a that lies in the Lie algebra of SU(3).
+func (a Mat[T]) TracelessAntiHermitian() Mat[T] {
+	mean := imag(complex128(a[0][0])+complex128(a[1][1])+complex128(a[2][2])) / 3
+	for i := range 3 {
+		a[i][i] = T(complex(0, imag(complex128(a[i][i]))-mean))
+		for j := range i {
+			z := times(0.5, complex128(a[i][j])-conj(a[j][i]))
+			a[i][j], a[j][i] = T(z), T(-conj(z))
+		}
+	}
+	return a
+}
+
+// expTerms is where the Taylor series of a matrix of norm 1 reaches rounding.
+const expTerms = 18
+
+var inverseFactorials = func() (c [expTerms + 1]float64) {
+	factorial := 1.0
+	for k := range c {
+		c[k] = 1 / factorial
+		factorial *= float64(k + 1)
+	}
+	return c
+}()
+
+// Exp returns the exponential of any matrix, by scaling and squaring. The
+// Cayley–Hamilton theorem reduces the Taylor series to three coefficients.
+func (a Mat[T]) Exp() Mat[T] {
+	var x, square Wide
+	Convert(&x, &a)
+	mean := times(1.0/3, x.Trace())
+	for i := range 3 {
+		x[i][i] -= mean
+	}
+	_, halvings := math.Frexp(sum1(&x) / 2)
+	if halvings > 0 {
+		shrink := complex(math.Ldexp(1, -halvings), 0)
+		x, mean = x.Scale(shrink), mean*shrink
+	}
+	Product(&square, &x, &x, Plain)
+	p, det := times(0.5, square.Trace()), x.Det() // x³ = p·x + det
+	var c0, c1, c2 complex128
+	for k := expTerms; k >= 0; k-- {
+		c0, c1, c2 = c2*det+complex(inverseFactorials[k], 0), c0+c2*p, c1
+	}
+	if mean != 0 {
+		factor := cmplx.Exp(mean)
+		c0, c1, c2 = factor*c0, factor*c1, factor*c2
+	}
+	for i := range 3 {
+		for j := range 3 {
+			x[i][j] = c1*x[i][j] + c2*square[i][j]
+		}
+		x[i][i] += c0
+	}
+	for range halvings {
+		Product(&x, &x, &x, Plain)
+	}
+	Convert(&a, &x)
+	return a
+}
+
+// Project returns the matrix of SU(3) that belongs to a: the unitary factor
+// of its polar decomposition, divided by the principal cube root of that
+// factor's determinant. The projection of g·a·h is g·Project(a)·h for g and h
+// in SU(3). A singular matrix is returned itself, with [ErrSingular].
+func (a Mat[T]) Project() (Mat[T], error) {
+	var x Wide
+	Convert(&x, &a)
+	// Newton's iteration with Higham's scaling needs at most about ten steps.
+	for step, change := 0, 1.0; change > 1e-8 && step < 30; step++ {
+		y := x
+		if !invert[T](&y) && step == 0 {
+			return a, ErrSingular
+		}
+		balance := math.Sqrt(sum1(&y)) / math.Sqrt(sum1(&x))
+		change = 0
+		for i := range 3 {
+			for j := range 3 {
+				p, q := times(0.5*balance, x[i][j]), times(0.5/balance, conj(y[j][i]))
+				x[i][j] = p + q
+				change += abs1(p - q)
+			}
+		}
+	}
+	x = x.Scale(cmplx.Rect(1, -cmplx.Phase(x.Det())/3))
+	Convert(&a, &x)
+	return a, nil
+}
+
+// Reunitarize makes the first two rows of a orthonormal and completes them to
+// a matrix of SU(3). It removes rounding errors from such a matrix, and turns
+// rows of independent normal entries into a Haar-random one.
+func Reunitarize(a *Wide) {
+	normalize(&a[0])
+	overlap := a[1][0]*conj(a[0][0]) + a[1][1]*conj(a[0][1]) + a[1][2]*conj(a[0][2])
+	for j := range 3 {
+		a[1][j] -= overlap * a[0][j]
+	}
+	normalize(&a[1])
+	Complete(a)
+}
+
+func normalize(v *[3]complex128) {
+	s := 1 / math.Sqrt(abs2(v[0])+abs2(v[1])+abs2(v[2]))
+	v[0], v[1], v[2] = times(s, v[0]), times(s, v[1]), times(s, v[2])
+}
+
+// Complete sets the third row of a matrix of SU(3) from the first two.
+func Complete(a *Wide) {
+	c := cross(&a[0], &a[1])
+	a[2][0], a[2][1], a[2][2] = conj(c[0]), conj(c[1]), conj(c[2])
+}
+
+// Defect returns the distance of a from SU(3): the Frobenius norm of a†a - 1
+// plus |det a - 1|.
+func (a Mat[T]) Defect() float64 {
+	var scratch, gram Wide
+	w := Widen(&scratch, &a)
+	Product(&gram, w, w, AdjointLeft)
+	sum := 0.0
+	for i := range 3 {
+		gram[i][i]--
+		sum += abs2(gram[i][0]) + abs2(gram[i][1]) + abs2(gram[i][2])
+	}
+	return math.Sqrt(sum) + math.Sqrt(abs2(w.Det()-1))
+}
