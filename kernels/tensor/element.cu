@@ -213,11 +213,13 @@ INLINE void atPoint(T *own, unsigned q, const T *g, const T *points) {
   }
   T u[IN], squares = 0;
 #pragma unroll
-  for (int c = 0; c < IN; c++) u[c] = own[c * PART] * scale;
+  for (int c = 0; c < IN; c++) u[c] = FROM == WEIGHTS ? scale : own[c * PART] * scale;
 #pragma unroll
   for (int r = 0; r < IN; r++) {
     T v = u[r];
-    if constexpr (IN > 1) {
+    if constexpr (FROM == WEIGHTS && OP == SYMMETRIC) {
+      v = J.m[r][r];
+    } else if constexpr (IN > 1 && OP != SCALE) {
       v = 0;
 #pragma unroll
       for (int c = 0; c < IN; c++) v += (OP == PIOLA_T ? J.m[c][r] : J.m[r][c]) * u[c];
@@ -247,7 +249,7 @@ element(T *__restrict__ dst, const T *__restrict__ src, const T *__restrict__ ge
   if constexpr (FROM == AT_POINTS) {
     transfer<IN, false>(b, ofBatch<FROM, IN>(src));
     __syncthreads();
-  } else {
+  } else if constexpr (FROM != WEIGHTS) {
     toPoints<FROM>(b, ofBatch<FROM, IN>(src));
   }
   if constexpr (OP != COPY) {

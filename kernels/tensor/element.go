@@ -1,105 +1,6 @@
 package tensor
 
-import (
-	"sync"
-
-	"github.com/gopherlab/gopherlab/kernels"
-)
-
-// The CPU takes this many elements at a time through the contractions, one in each lane of a
-// vector, so that the inner loop is the same for every order.
-const lanes = 8
-
-// A matrix is stored by rows.
-type matrix[T kernels.Real] struct {
-	rows, cols int
-	values     []T
-}
-
-// A pair is a table as a map from nodes to points, and its transpose.
-type pair[T kernels.Real] struct{ toPoints, toNodes matrix[T] }
-
-func newPair[T kernels.Real](t Table) pair[T] {
-	p := pair[T]{
-		matrix[T]{t.Points, t.Nodes, make([]T, len(t.Values))},
-		matrix[T]{t.Nodes, t.Points, make([]T, len(t.Values))},
-	}
-	for k, v := range t.Values {
-		p.toPoints.values[k%t.Points*t.Nodes+k/t.Points], p.toNodes.values[k] = T(v), T(v)
-	}
-	return p
-}
-
-type tables[T kernels.Real] struct{ closed, open, slope pair[T] }
-
-func newTables[T kernels.Real](b *Basis) *tables[T] {
-	return &tables[T]{newPair[T](b.Closed), newPair[T](b.Open), newPair[T](b.Slope)}
-}
-
-// A workspace holds the values of a batch at the points, and two buffers for one component.
-type workspace[T kernels.Real] struct {
-	tile, a, b [][lanes]T
-	memory     *[][lanes]float64
-}
-
-var workspaces = sync.Pool{New: func() any { return new([][lanes]float64) }}
-
-func newWorkspace[T kernels.Real](tile, buffer int) workspace[T] {
-	memory := workspaces.Get().(*[][lanes]float64)
-	if len(*memory) < tile+2*buffer {
-		*memory = make([][lanes]float64, tile+2*buffer)
-	}
-	all := kernels.Cast[[lanes]T](*memory)
-	return workspace[T]{all[:tile], all[tile:][:buffer], all[tile+buffer:][:buffer], memory}
-}
-
-func (w *workspace[T]) release() { workspaces.Put(w.memory) }
-
-// product applies one matrix along each axis of src, using w.a and w.b, of which src may be the
-// first and dst, in 3D, the second.
-func (w *workspace[T]) product(dst, src [][lanes]T, along []*matrix[T]) {
-	inner, outer := 1, 1
-	for _, m := range along {
-		outer *= m.cols
-	}
-	to, spare := w.b, w.a
-	for axis, m := range along {
-		if outer /= m.cols; axis == len(along)-1 {
-			to = dst
-		}
-		contract(to, src, m, inner, outer)
-		src, inner = to, inner*m.rows
-		to, spare = spare, to
-	}
-}
-
-// result returns the buffer in which a product over dim axes can end.
-func (w *workspace[T]) result(dim int) [][lanes]T {
-	if dim%2 == 0 {
-		return w.a
-	}
-	return w.b
-}
-
-// Interpolate applies one table along each axis to each of the scalar fields in src, on the
-// calling goroutine. If the tables are square, dst may be src.
-func Interpolate(dst, src []float64, axes []Table) {
-	along := make([]*matrix[float64], len(axes))
-	nodes, points, most := 1, 1, 1
-	for axis, t := range axes {
-		along[axis] = new(newPair[float64](t).toPoints)
-		nodes, points, most = nodes*t.Nodes, points*t.Points, most*max(t.Nodes, t.Points)
-	}
-	w := newWorkspace[float64](0, most)
-	defer w.release()
-	result := w.result(len(axes))[:points]
-	for first, fields := 0, len(src)/nodes; first < fields; first += lanes {
-		count := min(lanes, fields-first)
-		load(w.a[:nodes], src[first*nodes:], nodes, count)
-		w.product(result, w.a, along)
-		store(dst[first*points:], result, points, count)
-	}
-}
+import "github.com/gopherlab/gopherlab/kernels"
 
 // A batch is the work of one goroutine: count elements at a time.
 type batch[T kernels.Real] struct {
@@ -115,28 +16,38 @@ const grainWords = 1 << 16
 func (k *Kernel[T]) run(dst, src, geometry []T, elements int) {
 	dstSize, srcSize, geometrySize := k.Sizes()
 	in, _ := k.components()
-	most := in * k.cube(max(len(k.Basis.Points), k.Basis.Closed.Nodes))
+	most := max(4*spanPoints, in*k.cube(max(len(k.Basis.Points), k.Basis.Closed.Nodes)))
 	grain := (grainWords/(dstSize+srcSize+geometrySize)/lanes + 1) * lanes
 	kernels.For(elements, grain, func(lo, hi int) {
 		b := batch[T]{Spec: k.Spec, tables: k.tables()}
-		b.workspace = newWorkspace[T](most, most)
+		b.workspace = newWorkspace[T](most, k.Dim*k.Dim*k.points())
 		defer b.release()
 		for e := lo; e < hi; e += lanes {
 			b.count = min(lanes, hi-e)
-			b.process(dst[e*dstSize:], src[e*srcSize:], geometry[e*geometrySize:])
+			b.process(dst[e*dstSize:], src[e*srcSize:], geometry[e*geometrySize:], geometrySize)
 		}
 	})
 }
 
-func (b *batch[T]) process(dst, src, geometry []T) {
+func (b *batch[T]) process(dst, src, geometry []T, geometrySize int) {
 	in, out := b.components()
-	if b.From == AtPoints {
+	switch b.From {
+	case AtPoints:
 		b.transfer(src, in, false)
-	} else {
+	case Weights:
+		for c := range in {
+			entry := 0
+			if b.Op == Symmetric {
+				entry = lower(c, c, in)
+			}
+			load(b.tile[c*b.points():][:b.points()], geometry[entry*b.points():], geometrySize, b.count)
+		}
+	default:
 		b.toPoints(src)
 	}
-	if b.Op != Copy {
-		b.atPoints(geometry)
+	if b.Op != Copy && b.From != Weights {
+		b.loadGeometry(geometry, geometrySize)
+		b.atPoints()
 	}
 	if b.To == AtPoints {
 		b.transfer(dst, out, true)

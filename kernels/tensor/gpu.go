@@ -81,7 +81,7 @@ func (k *Kernel[T]) source(s shape) string {
 	in, out := k.components()
 	b := k.Basis
 	fmt.Fprintf(&text, `using T = %s;
-enum { AT_POINTS, SCALAR, FLUX, DIVERGENCE };
+enum { AT_POINTS, SCALAR, FLUX, DIVERGENCE, WEIGHTS };
 enum { COPY, PIOLA, PIOLA_T, MAGNITUDE, STRAIGHT, SCALE, SYMMETRIC };
 constexpr int DIM = %d, Q = %d, OPEN = %d, CLOSED = OPEN + 1, FROM = %d, TO = %d, OP = %d, IN = %d, OUT = %d;
 [[maybe_unused]] constexpr bool INTERLEAVED = %t, ADD = %t;
@@ -104,7 +104,7 @@ constexpr int BATCH = %d, THREADS = %d, BLOCKS = %d, ROW = %d, PLANE = %d, PART 
 }
 
 func (k *Kernel[T]) launch(dst, src, geometry kernels.Array[T], elements int) {
-	dev := src.Device()
+	dev := dst.Device()
 	cached, ok := k.loaded.Load(dev)
 	if !ok {
 		limit := dev.Context().SharedPerBlock

@@ -1,6 +1,10 @@
 package tensor
 
-import "github.com/gopherlab/gopherlab/kernels"
+import (
+	"math"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
 
 // contract sets to(k, r, o) to the sum over c of m(r, c)·from(k, c, o), for k < inner and o < outer.
 func contract[T kernels.Real](to, from [][lanes]T, m *matrix[T], inner, outer int) {
@@ -14,14 +18,46 @@ func contract[T kernels.Real](to, from [][lanes]T, m *matrix[T], inner, outer in
 			for k := range inner {
 				i := o*m.cols*inner + k
 				var s0, s1, s2, s3, s4, s5, s6, s7 T
-				for _, b := range row { // the conversions forbid fused multiply-adds, which round differently
+				for _, b := range row {
 					u := &from[i]
-					s0, s1, s2, s3 = s0+T(b*u[0]), s1+T(b*u[1]), s2+T(b*u[2]), s3+T(b*u[3])
-					s4, s5, s6, s7 = s4+T(b*u[4]), s5+T(b*u[5]), s6+T(b*u[6]), s7+T(b*u[7])
+					s0, s1, s2, s3 = s0+b*u[0], s1+b*u[1], s2+b*u[2], s3+b*u[3]
+					s4, s5, s6, s7 = s4+b*u[4], s5+b*u[5], s6+b*u[6], s7+b*u[7]
 					i += inner
 				}
 				to[(o*m.rows+r)*inner+k] = [lanes]T{s0, s1, s2, s3, s4, s5, s6, s7}
 			}
+		}
+	}
+}
+
+// A step is what elementwise does.
+type step int
+
+const (
+	set      step = iota // dst = a·b
+	add                  // dst += a·b
+	subtract             // dst -= a·b
+	quotient             // dst = a/b
+	root                 // dst = √a
+)
+
+func elementwise[T kernels.Real](s step, dst, a, b [][lanes]T) {
+	if a, b = a[:len(dst)], b[:len(dst)]; vectorElementwise(s, dst, a, b) {
+		return
+	}
+	z, x, y := kernels.Cast[T](dst), kernels.Cast[T](a), kernels.Cast[T](b)
+	for i := range z {
+		switch s {
+		case set:
+			z[i] = x[i] * y[i]
+		case add:
+			z[i] += x[i] * y[i]
+		case subtract:
+			z[i] -= x[i] * y[i]
+		case quotient:
+			z[i] = x[i] / y[i]
+		case root:
+			z[i] = T(math.Sqrt(float64(x[i])))
 		}
 	}
 }

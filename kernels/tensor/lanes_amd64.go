@@ -8,7 +8,8 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
-// vectorised says whether to use AVX, which gives the same bits as the Go loops.
+// vectorised says whether to use AVX, which gives the same bits as the Go loops
+// unless those are compiled with fused multiply-adds (GOAMD64=v3).
 var vectorised = cpu.X86.HasAVX
 
 // vectorContract does the work of contract, or reports that it cannot.
@@ -41,6 +42,24 @@ func vectorTranspose[T kernels.Real](tile [][lanes]T, runs []T, stride int, stor
 	}
 	return len(tile)
 }
+
+// vectorElementwise does the work of elementwise, or reports that it cannot.
+func vectorElementwise[T kernels.Real](s step, dst, a, b [][lanes]T) bool {
+	switch z, x, y := unsafe.Pointer(&dst[0]), unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]); {
+	case !vectorised:
+	case unsafe.Sizeof(T(0)) == 8:
+		elementwise64(s, z, x, y, 8*lanes*len(dst))
+	default:
+		elementwise32(s, z, x, y, 4*lanes*len(dst))
+	}
+	return vectorised
+}
+
+//go:noescape
+func elementwise64(s step, dst, a, b unsafe.Pointer, bytes int)
+
+//go:noescape
+func elementwise32(s step, dst, a, b unsafe.Pointer, bytes int)
 
 //go:noescape
 func contract64(to, from, m unsafe.Pointer, rows, cols, inner, outer int)

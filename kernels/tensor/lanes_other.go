@@ -7,3 +7,5 @@ import "github.com/gopherlab/gopherlab/kernels"
 func vectorContract[T kernels.Real](_, _ [][lanes]T, _ *matrix[T], _, _ int) bool { return false }
 
 func vectorTranspose[T kernels.Real](_ [][lanes]T, _ []T, _ int, _ bool) int { return 0 }
+
+func vectorElementwise[T kernels.Real](_ step, _, _, _ [][lanes]T) bool { return false }

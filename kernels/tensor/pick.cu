@@ -1,10 +1,10 @@
 // See Pick in pick.go.
 template <class T, int WIDTH>
 __global__ void pick(T *__restrict__ dst, const T *__restrict__ src, const int *__restrict__ index,
-                     const T *__restrict__ rest, long long n) {
+                     const T *__restrict__ rest, T minus, long long n) {
   const long long i = (long long)blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
   const int first = index[WIDTH * i], second = WIDTH == 2 ? index[WIDTH * i + 1] : 0;
-  const auto entry = [src](int k) { return k == 0 ? T(0) : k > 0 ? src[k - 1] : -src[-k - 1]; };
+  const auto entry = [=](int k) { return k == 0 ? T(0) : k > 0 ? src[k - 1] : minus * src[-k - 1]; };
   dst[i] = first == 0 && rest ? rest[i] : entry(first) + entry(second);
 }

@@ -5,6 +5,7 @@
 package tensor
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
@@ -32,6 +33,7 @@ const (
 	Scalar                 // one component on open nodes
 	Flux                   // component c on closed nodes along axis c, and on open nodes otherwise
 	Divergence             // a Flux, of which the points see the divergence
+	Weights                // no source: the points take the diagonal of the Scale or Symmetric operation
 )
 
 // An Op is what happens to the value u at a point. It determines the geometry array, which has the
@@ -100,10 +102,29 @@ func (s Spec) size(f Form, components int) int {
 	switch f {
 	case AtPoints:
 		return components * s.points()
+	case Weights:
+		return 0
 	case Scalar:
 		return s.cube(open)
 	}
 	return s.Dim * s.cube(open) / open * (open + 1)
+}
+
+// Diagonal returns the Spec that computes the diagonal of s, which goes from a form to the same,
+// from its geometry. slopes holds the derivatives of the closed functions at the points.
+func (s Spec) Diagonal(slopes Table) Spec {
+	b := *s.Basis
+	if s.To == Divergence {
+		s.To, b.Closed = Flux, slopes
+	}
+	for _, t := range []*Table{&b.Closed, &b.Open} {
+		t.Values = slices.Clone(t.Values)
+		for k, v := range t.Values {
+			t.Values[k] = v * v
+		}
+	}
+	s.From, s.Basis = Weights, &b
+	return s
 }
 
 // A Kernel runs a Spec on any device.
@@ -121,8 +142,8 @@ func New[T kernels.Real](s Spec) *Kernel[T] {
 // Run computes dst from src and geometry, which are on one device, have the lengths that
 // [Spec.Sizes] gives for one number of elements, and do not overlap dst.
 func (k *Kernel[T]) Run(dst, src, geometry kernels.Array[T]) {
-	_, size, _ := k.Sizes()
-	if elements := src.Len() / size; src.Device().IsGPU() {
+	size, _, _ := k.Sizes()
+	if elements := dst.Len() / size; dst.Device().IsGPU() {
 		k.launch(dst, src, geometry, elements)
 	} else {
 		k.run(dst.Data(), src.Data(), geometry.Data(), elements)

@@ -37,7 +37,7 @@ func specs() (all []Spec) {
 		{From: Flux}, {From: Flux, Op: Piola, Interleaved: true}, {From: Flux, Op: Magnitude}, {From: Flux, Op: Straight},
 		{To: Flux, Interleaved: true}, {To: Flux, Op: PiolaT}, {From: Flux, Op: Symmetric, To: Flux, Add: true},
 		{From: Divergence, Op: Piola}, {To: Divergence}, {From: Divergence, Op: Scale, To: Divergence, Add: true},
-		{From: Scalar, Op: Scale, To: Scalar},
+		{From: Scalar, Op: Scale, To: Scalar}, {From: Weights, Op: Symmetric, To: Flux}, {From: Weights, Op: Scale, To: Flux, Add: true},
 	} {
 		for s.Dim = 2; s.Dim <= 3; s.Dim++ {
 			size := sizes[len(all)%len(sizes)]

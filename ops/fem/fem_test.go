@@ -28,8 +28,8 @@ func must[V any](v V, err error) V {
 }
 
 func bend(p fem.Vec) fem.Vec {
-	x, y, z := p[0], p[1], p[2]
-	return fem.Vec{x + 0.1*y*y + 0.05*y*z, y + 0.1*x*z + 0.05*x*x, z + 0.1*x*y}
+	x, y, z := p.X, p.Y, p.Z
+	return fem.Vec{X: x + 0.1*y*y + 0.05*y*z, Y: y + 0.1*x*z + 0.05*x*x, Z: z + 0.1*x*y}
 }
 
 func box(dim, n int) *fem.Mesh { return fem.Box([]int{n, n, n}[:dim]...) }
@@ -94,5 +94,5 @@ func energy[T ops.Real](a *fem.Operator[T], x *ops.Vector[T]) float64 {
 }
 
 func swirl(p fem.Vec) fem.Vec {
-	return fem.Vec{math.Sin(p[0] + 2*p[1] + p[2]), math.Cos(p[0] - 3*p[2] + p[1]), p[0] * math.Exp(p[1]+p[2])}
+	return fem.Vec{X: math.Sin(p.X + 2*p.Y + p.Z), Y: math.Cos(p.X - 3*p.Z + p.Y), Z: p.X * math.Exp(p.Y+p.Z)}
 }

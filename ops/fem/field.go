@@ -63,17 +63,18 @@ func (f *VectorField) L2Error(exact func(p Vec) Vec) float64 {
 	return f.norm(exact != nil, func(el *element, q int) float64 {
 		d := el.physical(q)
 		if exact != nil {
-			v := f.mesh.inPlane(exact(el.position(q)))
-			d[0], d[1], d[2] = d[0]-v[0], d[1]-v[1], d[2]-v[2]
+			d = d.Sub(f.mesh.inPlane(exact(el.position(q))))
 		}
-		return dot(&d, &d)
+		return d.Dot(d)
 	})
 }
 
 // Integral returns the integral of the field over the mesh.
 func (f *VectorField) Integral() (sum Vec) {
 	for r := range f.mesh.dim {
-		sum[r] = f.mesh.integrate(f.q1d, concurrently, func(el *element, q int) float64 { return el.physical(q)[r] }, f.parts...)
+		var axis Vec
+		*axis.at(r) = 1
+		*sum.at(r) = f.mesh.integrate(f.q1d, concurrently, func(el *element, q int) float64 { return el.physical(q).Dot(axis) }, f.parts...)
 	}
 	return sum
 }
@@ -134,7 +135,7 @@ func (f *ScalarField) value(el *element, q int) float64 {
 
 // Sample evaluates the field as [Field] describes.
 func (f *ScalarField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, 1, jacobians, func(el *element, q int) Vec { return Vec{f.value(el, q)} }, f.parts...)
+	return f.mesh.sample(n, 1, jacobians, func(el *element, q int) Vec { return Vec{X: f.value(el, q)} }, f.parts...)
 }
 
 // L2Error returns the L2 norm of the field minus exact. A nil exact is zero.

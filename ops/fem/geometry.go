@@ -84,57 +84,44 @@ type element struct {
 	field               [3][]float64 // each reference component of the walk's field
 }
 
-func (el *element) position(q int) Vec {
-	if n := el.points; el.dim == 3 {
-		return Vec{el.x[q], el.x[q+n], el.x[q+2*n]}
-	}
-	return Vec{el.x[q], el.x[q+el.points]}
-}
-
-// A jacobian holds the derivatives of the position along each axis. In 2D the third is the z axis.
-type jacobian [3]Vec
-
-func (el *element) jacobian(j *jacobian, q int) {
-	x, y, z, n := el.dx[0], el.dx[1], el.dx[2], el.points
-	j[0][0], j[0][1], j[1][0], j[1][1] = x[q], x[q+n], y[q], y[q+n]
-	if el.dim == 2 {
-		j[2][2] = 1
-		return
-	}
-	j[0][2], j[1][2], j[2][0], j[2][1], j[2][2] = x[q+2*n], y[q+2*n], z[q], z[q+n], z[q+2*n]
-}
-
-func (el *element) det(q int) float64 {
-	var j jacobian
-	el.jacobian(&j, q)
-	return j.det()
-}
-
-// physical returns the Piola map of the walk's field at a point.
-func (el *element) physical(q int) (v Vec) {
-	var j jacobian
-	el.jacobian(&j, q)
-	scale := 1 / j.det()
-	for c := range el.dim {
-		u := el.field[c][q] * scale
-		v[0], v[1], v[2] = v[0]+u*j[c][0], v[1]+u*j[c][1], v[2]+u*j[c][2]
+// vec returns the vector at point q of values(point, coordinate).
+func (el *element) vec(values []float64, q int) Vec {
+	v := Vec{X: values[q], Y: values[q+el.points]}
+	if el.dim == 3 {
+		v.Z = values[q+2*el.points]
 	}
 	return v
 }
 
-func (j *jacobian) det() float64 { return triple(&j[0], &j[1], &j[2]) }
+func (el *element) position(q int) Vec { return el.vec(el.x, q) }
 
-// triple returns a · (b × c).
-func triple(a, b, c *Vec) float64 {
-	return a[0]*(b[1]*c[2]-b[2]*c[1]) + a[1]*(b[2]*c[0]-b[0]*c[2]) + a[2]*(b[0]*c[1]-b[1]*c[0])
+// jacobian returns the derivatives of the position along each axis. In 2D the third is the z axis.
+func (el *element) jacobian(q int) (a, b, c Vec) {
+	if el.dim == 2 {
+		return el.vec(el.dx[0], q), el.vec(el.dx[1], q), Vec{Z: 1}
+	}
+	return el.vec(el.dx[0], q), el.vec(el.dx[1], q), el.vec(el.dx[2], q)
 }
 
-func dot(a, b *Vec) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
+func (el *element) det(q int) float64 {
+	a, b, c := el.jacobian(q)
+	return a.Dot(b.Cross(c))
+}
+
+// physical returns the Piola map of the walk's field at a point.
+func (el *element) physical(q int) Vec {
+	a, b, c := el.jacobian(q)
+	v := a.Scale(el.field[0][q]).Add(b.Scale(el.field[1][q]))
+	if el.dim == 3 {
+		v = v.Add(c.Scale(el.field[2][q]))
+	}
+	return v.Scale(1 / a.Dot(b.Cross(c)))
+}
 
 // inPlane returns v without the entry that 2D ignores.
 func (m *Mesh) inPlane(v Vec) Vec {
 	if m.dim == 2 {
-		v[2] = 0
+		v.Z = 0
 	}
 	return v
 }
@@ -279,9 +266,9 @@ func (m *Mesh) sample(n, width int, what needs, value func(el *element, q int) V
 	points, values = kernels.HostSlice[float64](total*m.dim), kernels.HostSlice[float64](total*width)
 	m.walk(m.cube(equispaced(n)), what|positions|concurrently, func(el *element) {
 		for q := range el.points {
-			i, p, v := el.number*el.points+q, el.position(q), value(el, q)
-			copy(points[i*m.dim:], p[:m.dim])
-			copy(values[i*width:], v[:width])
+			i := el.number*el.points + q
+			el.position(q).store(points[i*m.dim:], m.dim, 1)
+			value(el, q).store(values[i*width:], width, 1)
 		}
 	}, field...)
 	return m.dim, points, values

@@ -199,9 +199,7 @@ func (g *gmshFile) completeSerendipity(nodes []int32, dim int) {
 			if kind > 1 || middle[place]&^middle[centre] != 0 || high[place]&^middle[centre] != high[centre] {
 				continue
 			}
-			for r := range p {
-				p[r] += weights[kind] * g.points[node][r]
-			}
+			p = p.Add(g.points[node].Scale(weights[kind]))
 		}
 		nodes[centre] = int32(len(g.points))
 		g.points = append(g.points, p)

@@ -74,25 +74,25 @@ func (g *gmshFile) gluePeriodic(st *stitcher) error {
 // match completes the image of a link: it moves each vertex of the master, and takes the nearest
 // vertex of the entity if that is very near.
 func (g *gmshFile) match(l gmshLink, own, master []int32) {
-	distance := func(a, b *Vec) float64 { return max(math.Abs(a[0]-b[0]), math.Abs(a[1]-b[1]), math.Abs(a[2]-b[2])) }
 	skew := Vec{1 / math.Pi, 1 / math.E, math.Sqrt2 / 5} // a direction along which few points of a mesh coincide
-	height := func(v int32) float64 { return dot(&g.points[v], &skew) }
+	height := func(v int32) float64 { return g.points[v].Dot(skew) }
 	own = slices.Compact(slices.Sorted(slices.Values(own)))
 	slices.SortStableFunc(own, func(a, b int32) int { return cmp.Compare(height(a), height(b)) })
 	tolerance := 0.0
 	for _, v := range own {
-		tolerance = max(tolerance, 1e-7*distance(&g.points[v], &g.points[own[0]]))
+		tolerance = max(tolerance, 1e-7*g.points[v].Sub(g.points[own[0]]).Norm())
 	}
 	for i, v := range master {
 		pollEvery(i)
 		var moved Vec
-		for r := range moved {
-			moved[r] = dot((*Vec)(l.affine[4*r:]), &g.points[v]) + l.affine[4*r+3]
+		for r := range 3 {
+			row := l.affine[4*r:]
+			*moved.at(r) = Vec{row[0], row[1], row[2]}.Dot(g.points[v]) + row[3]
 		}
-		at, nearest, least := dot(&moved, &skew), int32(-1), tolerance
+		at, nearest, least := moved.Dot(skew), int32(-1), tolerance
 		k := sort.Search(len(own), func(k int) bool { return height(own[k]) >= at-tolerance })
 		for ; k < len(own) && height(own[k]) <= at+tolerance; k++ {
-			if d := distance(&g.points[own[k]], &moved); d <= least {
+			if d := g.points[own[k]].Sub(moved).Norm(); d <= least {
 				nearest, least = own[k], d
 			}
 		}

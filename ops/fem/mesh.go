@@ -16,9 +16,6 @@ const (
 	MaxElements = 1 << 27 // quadrilaterals or hexahedra
 )
 
-// A Vec is a point or a vector. In 2D its last entry is 0, and is ignored where you supply it.
-type Vec [3]float64
-
 // A Mesh is a conforming mesh of quadrilaterals or hexahedra, straight or curved, none of them
 // inverted. It lives on the host and never changes.
 type Mesh struct {
@@ -148,10 +145,7 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	m.walk(m.cube(lobatto(degree+1)), positions, func(el *element) {
 		nodes := w.nodes[el.number*w.perElement():]
 		for q := range el.points {
-			p := f(el.position(q))
-			for r := range m.dim {
-				nodes[q+r*el.points] = p[r]
-			}
+			f(el.position(q)).store(nodes[q:], m.dim, el.points)
 		}
 	})
 	if e := slices.IndexFunc(w.orientations(), func(o orientation) bool { return o != upright }); e >= 0 {
@@ -224,7 +218,7 @@ func (m *Mesh) Volume() float64 {
 
 // Sample returns the mesh as a [Field] whose value is the attribute of each element.
 func (m *Mesh) Sample(n int) (dim int, points, values []float64) {
-	return m.sample(n, 1, 0, func(el *element, _ int) Vec { return Vec{float64(m.regions[el.number])} })
+	return m.sample(n, 1, 0, func(el *element, _ int) Vec { return Vec{X: float64(m.regions[el.number])} })
 }
 
 // An InvertedError reports an element whose Jacobian determinant is not positive throughout.

@@ -70,9 +70,9 @@ func readMFEM(s *scanner) (*Mesh, error) {
 func readCells(s *scanner, dim int, what string) (attributes []int, vertices []int32) {
 	for i, n := 0, s.count("the number of "+what+"s"); i < n && s.ok(); i++ {
 		attributes = append(attributes, s.integer("an attribute"))
-		switch shape := s.between(0, len(mfemShapes)-1, "the geometry type"); {
-		case shape == 2*dim-1:
-		case shape == 2 || shape == 4:
+		switch shape := s.between(0, len(mfemShapes)-1, "the geometry type"); shape {
+		case 2*dim - 1:
+		case 2, 4:
 			s.failf("%s %d is a %s: this is a simplex mesh, and %s", what, i, mfemShapes[shape], onlyTensorElements)
 		default:
 			s.failf("%s %d is a %s, not a %s: %s", what, i, mfemShapes[shape], mfemShapes[2*dim-1], onlyTensorElements)
@@ -105,9 +105,9 @@ func readPoints(s *scanner, n, coordinates int, interleaved bool) []Vec {
 	points := make([]Vec, n)
 	for i := 0; i < n*coordinates && s.ok(); i++ {
 		if interleaved {
-			points[i/coordinates][i%coordinates] = s.coordinate()
+			*points[i/coordinates].at(i % coordinates) = s.coordinate()
 		} else {
-			points[i%n][i/n] = s.coordinate()
+			*points[i%n].at(i / n) = s.coordinate()
 		}
 	}
 	return points
@@ -131,7 +131,7 @@ func readInline(s *scanner) (*Mesh, error) {
 		case "nx", "ny", "nz":
 			n[key[1]-'x'] = s.integer("a number of elements")
 		case "sx", "sy", "sz":
-			size[key[1]-'x'] = s.coordinate()
+			*size.at(int(key[1] - 'x')) = s.coordinate()
 		case "type":
 			shape := s.word()
 			if dim = map[string]int{"quad": 2, "hex": 3}[shape]; dim == 0 {
@@ -147,5 +147,5 @@ func readInline(s *scanner) (*Mesh, error) {
 	if !s.ok() {
 		return nil, s.err
 	}
-	return Box(n[:dim]...).Warp(1, func(p Vec) Vec { return Vec{p[0] * size[0], p[1] * size[1], p[2] * size[2]} })
+	return Box(n[:dim]...).Warp(1, func(p Vec) Vec { return Vec{p.X * size.X, p.Y * size.Y, p.Z * size.Z} })
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
@@ -18,7 +17,6 @@ type Operator[T ops.Real] struct {
 	space   *space[T]
 	terms   []term[T]
 	numbers *restriction // leaves out the fixed dofs
-	fixed   []int
 	work    *scratch[T]
 }
 
@@ -47,7 +45,7 @@ func (a *Operator[T]) Dims() (r, c int) { return a.space.dofs, a.space.dofs }
 
 // String describes the operator in one line.
 func (a *Operator[T]) String() string {
-	return fmt.Sprintf("%d×%[1]d matrix-free operator with %d fixed dofs on %v", a.space.dofs, len(a.fixed), a.space.dev)
+	return fmt.Sprintf("%d×%[1]d matrix-free operator on %v", a.space.dofs, a.space.dev)
 }
 
 // Apply sets y = A x.
@@ -59,9 +57,9 @@ func (a *Operator[T]) Apply(y, x *ops.Vector[T]) {
 	}
 	a.work.Lock()
 	defer a.work.Unlock()
-	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, kernels.Array[T]{})
+	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, kernels.Array[T]{}, -1)
 	a.onElements(a.work.out, a.work.in)
-	tensor.Pick(y.Array(), a.work.out, a.numbers.scatter, x.Array())
+	tensor.Pick(y.Array(), a.work.out, a.numbers.scatter, x.Array(), -1)
 }
 
 func (a *Operator[T]) onElements(y, x kernels.Array[T]) {
@@ -102,69 +100,32 @@ func (a *Operator[T]) Fix(b, x *ops.Vector[T], attributes ...int) (*Operator[T],
 func (a *Operator[T]) without(sides []int32) *Operator[T] {
 	s, other := a.space, *a
 	other.numbers = a.numbers.without(s.mesh, s.order, sides)
-	other.fixed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.fixed, s.dofsOn(sides)))))
 	return &other
 }
 
 // Diagonal returns the diagonal of the operator. Where an element is its own periodic neighbour,
 // it leaves out what couples the two sides of that face.
-func (a *Operator[T]) Diagonal() *ops.Vector[T] { return a.space.place(a.diagonal()) }
-
-func (a *Operator[T]) diagonal() []T {
-	local := kernels.HostSlice[T](a.space.elementDofs())
-	for _, t := range a.terms {
-		weights := t.weights.OnHost()
-		for c := range a.space.nodes() {
-			observe.Poll()
-			a.addDiagonal(local, weights, t.kernel.Spec, c)
-		}
-	}
+func (a *Operator[T]) Diagonal() *ops.Vector[T] {
+	s, d := a.space, a.space.Zeros()
+	a.work.Lock()
+	defer a.work.Unlock()
+	local := a.work.out
 	if a.numbers == nil {
-		return local
+		local = d.Array()
 	}
-	d := kernels.HostSlice[T](a.space.dofs)
-	for i, number := range a.space.numbers.local {
-		dof, _ := dofOf(number)
-		d[dof] += local[i]
+	for _, t := range a.terms {
+		spec := t.kernel.Diagonal(slopes(lobatto(s.order+2), t.kernel.Basis.Points))
+		tensor.New[T](spec).Run(local, kernels.Array[T]{}, t.weights)
 	}
-	for _, dof := range a.fixed {
-		d[dof] = 1
+	if a.numbers != nil {
+		var ones kernels.Array[T]
+		if a.numbers != s.numbers {
+			ones = kernels.Place(s.dev, slices.Repeat([]T{1}, s.dofs))
+			defer ones.Free()
+		}
+		tensor.Pick(d.Array(), local, a.numbers.scatter, ones, 1)
 	}
 	return d
-}
-
-// addDiagonal adds a term's weights times the squares of the basis functions of component c.
-func (a *Operator[T]) addDiagonal(local, weights []T, spec tensor.Spec, c int) {
-	m, points := a.space.mesh, a.space.mesh.cube(spec.Basis.Points)
-	basis, derivative, entry := polynomial{nodes: a.space.nodes()[c]}, -1, 0
-	if spec.From == tensor.Divergence {
-		derivative = c
-	} else if spec.Op == tensor.Symmetric {
-		entry = c*m.dim - c*(c-1)/2
-	}
-	tables := basis.tables(points, derivative)
-	for axis, t := range tables {
-		for k, v := range t.Values {
-			t.Values[k] = v * v
-		}
-		tables[axis] = transpose(t)
-	}
-	dofs, _, stride := spec.Sizes()
-	nq, n := points.size(), basis.nodes.size()
-	kernels.For(m.Elements(), chunkOf(nq), func(lo, hi int) {
-		w, sums := make([]float64, (hi-lo)*nq), make([]float64, (hi-lo)*n)
-		for e := lo; e < hi; e++ {
-			for q, v := range weights[e*stride+entry*nq:][:nq] {
-				w[(e-lo)*nq+q] = float64(v)
-			}
-		}
-		tensor.Interpolate(sums, w, tables)
-		for e := lo; e < hi; e++ {
-			for k, v := range sums[(e-lo)*n:][:n] {
-				local[e*dofs+c*n+k] += T(v)
-			}
-		}
-	})
 }
 
 // A Divergence is the mixed operator B of (div u, q), from an RT space to its [RT.L2].
@@ -201,7 +162,7 @@ func (b *Divergence[T]) Apply(q, u *ops.Vector[T]) {
 	b.space.checkPair("fem.Divergence.Apply", q, u, b.rows, b.space.dofs)
 	b.work.Lock()
 	defer b.work.Unlock()
-	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, kernels.Array[T]{})
+	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, kernels.Array[T]{}, -1)
 	b.forward.Run(q.Array(), b.work.in, kernels.Array[T]{})
 }
 
@@ -211,5 +172,5 @@ func (b *Divergence[T]) ApplyT(u, q *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
 	b.backward.Run(b.work.in, q.Array(), kernels.Array[T]{})
-	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, kernels.Array[T]{})
+	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, kernels.Array[T]{}, -1)
 }

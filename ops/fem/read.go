@@ -91,9 +91,8 @@ func (d *draft) build() (*stitcher, error) {
 func (d *draft) planar() bool {
 	first, extent, height := d.points[d.nodes[0]], 0.0, 0.0
 	for _, n := range d.nodes {
-		p := d.points[n]
-		extent = max(extent, math.Abs(p[0]-first[0]), math.Abs(p[1]-first[1]))
-		height = max(height, math.Abs(p[2]-first[2]))
+		p := d.points[n].Sub(first)
+		extent, height = max(extent, math.Abs(p.X), math.Abs(p.Y)), max(height, math.Abs(p.Z))
 	}
 	return height <= 1e-10*extent
 }
@@ -104,7 +103,7 @@ func (d *draft) mesh() *Mesh {
 	for nodes := range slices.Chunk(d.nodes, power(d.degree+1, d.dim)) {
 		for r := range d.dim {
 			for _, n := range nodes {
-				m.nodes = append(m.nodes, d.points[n][r])
+				m.nodes = append(m.nodes, *d.points[n].at(r))
 			}
 		}
 	}

@@ -83,7 +83,7 @@ func TestPublishedMeshes(t *testing.T) {
 			near(t, "dofs", float64(fem.NewRT[float64](m, order).Dofs()), float64(dofs), 0)
 		}
 		V := fem.NewRT[float64](m.Refine(), 2*m.Degree()) // which holds the constants
-		constant := func(fem.Vec) fem.Vec { return fem.Vec{1, 2, 3} }
+		constant := func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 2, Z: 3} }
 		near(t, "error of a constant", V.Field(V.Project(constant)).L2Error(constant), 0, 1e-9)
 	}
 }
@@ -124,7 +124,7 @@ func TestGmshGroups(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*.msh")) {
 		m := must(fem.ReadMesh(path))
 		V := fem.NewRT[float64](m, 4)
-		u := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{1} }))
+		u := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{X: 1} }))
 		near(t, path+": attribute", float64(m.Attribute(0)), 7, 0)
 		near(t, path+": left", u.Flux(m.Boundary("left wall")), -1, 1e-10)
 		near(t, path+": all", u.Flux(m.Boundary("all")), 0, 1e-10)
@@ -135,7 +135,7 @@ func TestNarrowPeriodicMeshes(t *testing.T) {
 	for _, path := range []string{"testdata/periodic-quad.msh", "testdata/periodic-hex.msh"} {
 		for m := must(fem.ReadMesh(path)); m.Elements() < 100; m = m.Refine() {
 			V := fem.NewRT[float64](m, 1)
-			f := func(p fem.Vec) fem.Vec { return fem.Vec{p[1] + 2*p[2], 1 + p[0], p[0] - 3*p[1]} }
+			f := func(p fem.Vec) fem.Vec { return fem.Vec{X: p.Y + 2*p.Z, Y: 1 + p.X, Z: p.X - 3*p.Y} }
 			near(t, "dofs", float64(V.Dofs()), float64(m.Elements()*m.Dim()<<m.Dim()), 0)
 			near(t, "boundary dofs", float64(len(V.BoundaryDofs())), 0, 0)
 			near(t, "error", V.Field(V.Project(f)).L2Error(f), 0, 1e-10)
@@ -201,7 +201,7 @@ func TestBadFiles(t *testing.T) {
 }
 
 func TestWarpReportsInvertedElement(t *testing.T) {
-	_, err := fem.Box(4, 1).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{min(p[0], 1.1-p[0]), p[1]} })
+	_, err := fem.Box(4, 1).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{X: min(p.X, 1.1-p.X), Y: p.Y} })
 	if inverted, ok := errors.AsType[*fem.InvertedError](err); !ok || inverted.Element != 2 {
 		t.Errorf("error %v, want element 2", err)
 	}

@@ -38,12 +38,14 @@ func (s *RT[T]) Project(f func(p Vec) Vec) *ops.Vector[T] {
 	m, dofs := s.mesh, kernels.HostSlice[T](s.dofs)
 	for c, nodes := range s.nodes() {
 		m.walk(nodes, positions|jacobians, func(el *element) {
-			var j jacobian
 			for q, number := range s.numbers.local[(el.number*m.dim+c)*el.points:][:el.points] {
-				el.jacobian(&j, q)
+				x, y, z := el.jacobian(q)
+				for range c {
+					x, y, z = y, z, x
+				}
 				v := m.inPlane(f(el.position(q)))
 				dof, sign := dofOf(number)
-				dofs[dof] = T(sign * triple(&v, &j[(c+1)%3], &j[(c+2)%3]))
+				dofs[dof] = T(sign * v.Dot(y.Cross(z)))
 			}
 		})
 	}
@@ -52,10 +54,10 @@ func (s *RT[T]) Project(f func(p Vec) Vec) *ops.Vector[T] {
 
 // Load returns the integral of f · v for each basis function v.
 func (s *RT[T]) Load(f func(p Vec) Vec) *ops.Vector[T] {
-	return s.load(s.atPoints(s.mesh.dim, positions, func(out []T, el *element, q int, w float64, j *jacobian) {
+	return s.load(s.atPoints(s.mesh.dim, positions, func(out []T, el *element, q int, w float64) {
 		v := s.mesh.inPlane(f(el.position(q)))
 		for c := range el.dim {
-			out[c*el.points] = T(w * dot(&v, &j[c]))
+			out[c*el.points] = T(w * v.Dot(el.vec(el.dx[c], q)))
 		}
 	}))
 }
@@ -136,7 +138,7 @@ func (s *RT[T]) Restrict(dst, x *ops.Vector[T]) *ops.Vector[T] {
 		dst = ops.Adopt(kernels.Make[T](s.dev, s.elementDofs()))
 	}
 	s.checkPair("fem.RT.Restrict", dst, x, s.elementDofs(), s.dofs)
-	tensor.Pick(dst.Array(), x.Array(), s.numbers.gather, kernels.Array[T]{})
+	tensor.Pick(dst.Array(), x.Array(), s.numbers.gather, kernels.Array[T]{}, -1)
 	return dst
 }
 
@@ -146,17 +148,17 @@ func (s *RT[T]) RestrictT(dst, local *ops.Vector[T]) *ops.Vector[T] {
 		dst = s.Zeros()
 	}
 	s.checkPair("fem.RT.RestrictT", dst, local, s.dofs, s.elementDofs())
-	tensor.Pick(dst.Array(), local.Array(), s.numbers.scatter, kernels.Array[T]{})
+	tensor.Pick(dst.Array(), local.Array(), s.numbers.scatter, kernels.Array[T]{}, -1)
 	return dst
 }
 
 // Jacobians returns J at the quadrature points, as [quad.RT] takes it.
 func (s *RT[T]) Jacobians() *ops.Vector[T] {
 	dim := s.mesh.dim
-	return ops.Adopt(s.atPoints(dim*dim, concurrently, func(out []T, el *element, _ int, _ float64, j *jacobian) {
+	return ops.Adopt(s.atPoints(dim*dim, concurrently, func(out []T, el *element, q int, _ float64) {
 		for c := range dim {
 			for r := range dim {
-				out[(r+dim*c)*el.points] = T(j[c][r])
+				out[(r+dim*c)*el.points] = T(el.dx[c][q+r*el.points])
 			}
 		}
 	}))
@@ -179,8 +181,8 @@ func (s *RT[T]) Mass(c func(p Vec) float64) *Operator[T] { return newOperator(&s
 
 // GradDiv returns the operator of (a div u, div v) + (c u, v). A nil a or c is 1.
 func (s *RT[T]) GradDiv(a, c func(p Vec) float64) *Operator[T] {
-	weights := s.atPoints(1, coefficient(a).needs(), func(out []T, el *element, q int, w float64, j *jacobian) {
-		out[0] = T(w * coefficient(a).at(el, q) / j.det())
+	weights := s.atPoints(1, coefficient(a).needs(), func(out []T, el *element, q int, w float64) {
+		out[0] = T(w * coefficient(a).at(el, q) / el.det(q))
 	})
 	divergences := s.kernel(tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true})
 	return newOperator(&s.space, s.mass(c), term[T]{divergences, weights})
@@ -188,13 +190,12 @@ func (s *RT[T]) GradDiv(a, c func(p Vec) float64) *Operator[T] {
 
 func (s *RT[T]) mass(c coefficient) term[T] {
 	dim := s.mesh.dim
-	weights := s.atPoints(dim*(dim+1)/2, c.needs(), func(out []T, el *element, q int, w float64, j *jacobian) {
-		scale, k := w*c.at(el, q)/j.det(), 0
-		for col := range dim {
-			for row := col; row < dim; row++ {
-				out[k] = T(scale * dot(&j[row], &j[col]))
-				k += el.points
-			}
+	weights := s.atPoints(dim*(dim+1)/2, c.needs(), func(out []T, el *element, q int, w float64) {
+		x, y, z := el.jacobian(q)
+		scale, n := w*c.at(el, q)/x.Dot(y.Cross(z)), el.points
+		out[0], out[n], out[dim*n] = T(scale*x.Dot(x)), T(scale*x.Dot(y)), T(scale*y.Dot(y))
+		if dim == 3 {
+			out[2*n], out[4*n], out[5*n] = T(scale*x.Dot(z)), T(scale*y.Dot(z)), T(scale*z.Dot(z))
 		}
 	})
 	return term[T]{s.kernel(tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.Flux}), weights}

@@ -102,16 +102,15 @@ func (s *space[T]) checkPair(op string, y, x *ops.Vector[T], rows, cols int) {
 func (s *space[T]) place(values []T) *ops.Vector[T] { return ops.Adopt(kernels.Place(s.dev, values)) }
 
 // atPoints returns, on the device, width numbers for each quadrature point. fill is given the
-// point's weight and Jacobian, and sets out[k·el.points] for each k < width.
-func (s *space[T]) atPoints(width int, what needs, fill func(out []T, el *element, q int, w float64, j *jacobian)) kernels.Array[T] {
+// point's weight, and sets out[k·el.points] for each k < width.
+func (s *space[T]) atPoints(width int, what needs, fill func(out []T, el *element, q int, w float64)) kernels.Array[T] {
 	m, rule := s.mesh, quad.GaussLegendre(s.q1d)
 	weights := m.cube(rule.Weights).products()
 	all := kernels.HostSlice[T](m.Elements() * width * len(weights))
 	m.walk(m.cube(rule.Points), what|jacobians, func(el *element) {
-		j, out := new(jacobian), all[el.number*width*el.points:]
+		out := all[el.number*width*el.points:]
 		for q, w := range weights {
-			el.jacobian(j, q)
-			fill(out[q:], el, q, w, j)
+			fill(out[q:], el, q, w)
 		}
 	})
 	return kernels.Place(s.dev, all)
@@ -127,7 +126,7 @@ func (s *space[T]) load(values kernels.Array[T]) *ops.Vector[T] {
 	}
 	defer local.Free()
 	b := kernels.Make[T](s.dev, s.dofs)
-	tensor.Pick(b, local, s.numbers.scatter, kernels.Array[T]{})
+	tensor.Pick(b, local, s.numbers.scatter, kernels.Array[T]{}, -1)
 	return ops.Adopt(b)
 }
 
@@ -164,8 +163,8 @@ func (s *L2[T]) Mass(c func(p Vec) float64) *Operator[T] {
 
 // volumes returns c times the volume that belongs to each quadrature point.
 func (s *L2[T]) volumes(c coefficient) kernels.Array[T] {
-	return s.atPoints(1, c.needs(), func(out []T, el *element, q int, w float64, j *jacobian) {
-		out[0] = T(w * j.det() * c.at(el, q))
+	return s.atPoints(1, c.needs(), func(out []T, el *element, q int, w float64) {
+		out[0] = T(w * el.det(q) * c.at(el, q))
 	})
 }
 

@@ -41,14 +41,14 @@ func TestProjectionIsExactForPolynomials(t *testing.T) {
 		dim, order := 2+i%2, i/2
 		power := func(x float64) float64 { return math.Pow(x, float64(order)) }
 		f := func(p fem.Vec) fem.Vec {
-			return fem.Vec{p[0] * power(p[0]) * power(p[1]), p[1] * power(p[0]), power(p[1])}
+			return fem.Vec{X: p.X * power(p.X) * power(p.Y), Y: p.Y * power(p.X), Z: power(p.Y)}
 		}
-		div := func(p fem.Vec) float64 { return float64(order+1)*power(p[0])*power(p[1]) + power(p[0]) }
+		div := func(p fem.Vec) float64 { return float64(order+1)*power(p.X)*power(p.Y) + power(p.X) }
 		V := fem.NewRT[float64](tumbled(t, uint64(i), dim, 2), order)
 		u, n := V.Field(V.Project(f)), float64(order+1)
 		near(t, "error", u.L2Error(f), 0, 1e-14)
 		near(t, "error of the divergence", u.Div().L2Error(div), 0, 1e-12)
-		near(t, "integral", u.Integral()[0], 1/(n*(n+1)), 1e-14)
+		near(t, "integral", u.Integral().X, 1/(n*(n+1)), 1e-14)
 		p := V.L2().Field(V.L2().Project(div))
 		near(t, "scalar error", p.L2Error(div), 0, 1e-13)
 		near(t, "scalar integral", p.Integral(), 2/n, 1e-14)
@@ -59,7 +59,7 @@ func TestBoxBoundaries(t *testing.T) {
 	for dim, fluxes := range map[int][]float64{2: {-2, 1, 2, -1}, 3: {-3, -2, 1, 2, -1, 3}} {
 		m := fem.Box([]int{2, 3, 1}[:dim]...).Refine()
 		V := fem.NewRT[float64](m, 1)
-		u := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{1, 2, 3} }))
+		u := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 2, Z: 3} }))
 		for i, a := range m.Boundaries() {
 			near(t, fmt.Sprint("flux through ", a), u.Flux(a, a), fluxes[i], 1e-14)
 		}
@@ -81,13 +81,13 @@ func TestOperators(t *testing.T) {
 			near(t, "scalar load", inner(P.Load(three), q), 3*P.Field(q).Integral(), 1e-13)
 
 			// (p, div u) + (grad p, u) = (p, u·n) for a p that the scalar space holds.
-			p := func(p fem.Vec) float64 { return 1 + p[0] + 2*p[1] }
+			p := func(p fem.Vec) float64 { return 1 + p.X + 2*p.Y }
 			W := fem.NewRT[float64](V.Mesh(), 2)
 			w, B := noise(W.Dofs()), W.Divergence()
 			bw, btp := W.L2().Zeros(), W.Zeros()
 			B.Apply(bw, w)
 			B.ApplyT(btp, W.L2().Project(p))
-			want := inner(W.BoundaryLoad(p), w) - inner(W.Load(func(fem.Vec) fem.Vec { return fem.Vec{1, 2} }), w)
+			want := inner(W.BoundaryLoad(p), w) - inner(W.Load(func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 2} }), w)
 			near(t, "B", inner(bw, W.L2().Project(p)), want, 1e-13)
 			near(t, "Bᵀ", inner(btp, w), want, 1e-13)
 
@@ -115,7 +115,7 @@ func TestSinglePrecision(t *testing.T) {
 func TestArraysForQuad(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		V := fem.NewRT[float64](must(tumbled(t, 1, 3, 2).Warp(1, bend)), 2).WithPoints(5)
-		x := V.Project(func(fem.Vec) fem.Vec { return fem.Vec{1, 2, 3} })
+		x := V.Project(func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 2, Z: 3} })
 		rt, local := quad.NewRT[float64](3, V.Order(), V.Points()), V.Restrict(nil, x)
 		for _, u := range []*ops.Vector[float64]{
 			rt.PhysValues(nil, local, V.Jacobians(), quad.ByVDim), rt.StraightPhysValues(nil, local, V.Corners(), quad.ByVDim),

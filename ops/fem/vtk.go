@@ -6,13 +6,13 @@ import (
 	"encoding/binary"
 	"encoding/xml"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -32,17 +32,13 @@ func (m *Mesh) WriteVTK(path string, fields map[string]Field) error {
 		}
 		cuts = max(cuts, f.Order()+1)
 	}
-	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err == nil {
-		defer func() { _ = file.Cleanup() }()
+	err := safefile.Stream(path, 0o666, func(file io.Writer) error {
 		w := vtkWriter{bufio.NewWriterSize(file, 1<<20)}
 		w.grid(m, cuts+1, fields)
-		if err = w.Flush(); err == nil {
-			err = file.CloseAtomicallyReplace()
-		}
-	}
+		return w.Flush()
+	})
 	if err != nil {
-		return fmt.Errorf("fem.Mesh.WriteVTK: %s: %w", path, err)
+		return fmt.Errorf("fem.Mesh.WriteVTK: %w", err)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func TestVTKReadsOurFiles(t *testing.T) {
 	}
 	const name = `u <"é"> & more`
 	for dim, size := range map[int]string{2: "Area", 3: "Volume"} {
-		m := must(tumbled(t, 3, dim, 2).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{2*p[0] + p[1], p[1], p[2]} }))
+		m := must(tumbled(t, 3, dim, 2).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{X: 2*p.X + p.Y, Y: p.Y, Z: p.Z} }))
 		V := fem.NewRT[float64](m, 2)
 		u := V.Field(V.Project(func(p fem.Vec) fem.Vec { return p }))
 		path := filepath.Join(t.TempDir(), "u.vtu")
@@ -35,7 +35,8 @@ func TestVTKReadsOurFiles(t *testing.T) {
 		near(t, "cells", found["cells"][0], float64(box(dim, 6).Elements()), 0)
 		near(t, size, found[size][0], 2, 1e-12)
 		near(t, "div", found["div"][0], float64(2*dim), 1e-12)
-		for r, want := range u.Integral() {
+		sum := u.Integral()
+		for r, want := range []float64{sum.X, sum.Y, sum.Z} {
 			near(t, name, found[name][r], want, 1e-12)
 		}
 	}

@@ -1,0 +1,112 @@
+package tensor
+
+import (
+	"sync"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// The CPU takes this many elements at a time through the contractions, one in each lane of a
+// vector, so that the inner loop is the same for every order.
+const lanes = 8
+
+// A matrix is stored by rows.
+type matrix[T kernels.Real] struct {
+	rows, cols int
+	values     []T
+}
+
+// A pair is a table as a map from nodes to points, and its transpose.
+type pair[T kernels.Real] struct{ toPoints, toNodes matrix[T] }
+
+func newPair[T kernels.Real](t Table) pair[T] {
+	p := pair[T]{
+		matrix[T]{t.Points, t.Nodes, make([]T, len(t.Values))},
+		matrix[T]{t.Nodes, t.Points, make([]T, len(t.Values))},
+	}
+	for k, v := range t.Values {
+		p.toPoints.values[k%t.Points*t.Nodes+k/t.Points], p.toNodes.values[k] = T(v), T(v)
+	}
+	return p
+}
+
+type tables[T kernels.Real] struct {
+	closed, open, slope pair[T]
+	linear, difference  matrix[T] // from the ends of an edge to its values and its slopes at the points
+}
+
+func newTables[T kernels.Real](b *Basis) *tables[T] {
+	t := &tables[T]{closed: newPair[T](b.Closed), open: newPair[T](b.Open), slope: newPair[T](b.Slope)}
+	t.linear = matrix[T]{rows: len(b.Points), cols: 2}
+	t.difference = t.linear
+	for _, x := range b.Points {
+		t.linear.values = append(t.linear.values, T(1-x), T(x))
+		t.difference.values = append(t.difference.values, -1, 1)
+	}
+	return t
+}
+
+// A workspace holds the values and the geometry of a batch at the points, and two buffers.
+type workspace[T kernels.Real] struct {
+	tile, a, b, geometry [][lanes]T
+	memory               *[][lanes]float64
+}
+
+var workspaces = sync.Pool{New: func() any { return new([][lanes]float64) }}
+
+func newWorkspace[T kernels.Real](buffer, geometry int) workspace[T] {
+	memory := workspaces.Get().(*[][lanes]float64)
+	if len(*memory) < 3*buffer+geometry {
+		*memory = make([][lanes]float64, 3*buffer+geometry)
+	}
+	all := kernels.Cast[[lanes]T](*memory)
+	return workspace[T]{all[:buffer], all[buffer:][:buffer], all[2*buffer:][:buffer], all[3*buffer:][:geometry], memory}
+}
+
+func (w *workspace[T]) release() { workspaces.Put(w.memory) }
+
+// product applies one matrix along each axis of src, using w.a and w.b, of which src may be the
+// first and dst, in 3D, the second.
+func (w *workspace[T]) product(dst, src [][lanes]T, along []*matrix[T]) {
+	inner, to, spare := 1, w.b, w.a
+	for axis, m := range along {
+		outer := 1
+		for _, above := range along[axis+1:] {
+			outer *= above.cols
+		}
+		if axis == len(along)-1 {
+			to = dst
+		}
+		contract(to, src, m, inner, outer)
+		src, inner = to, inner*m.rows
+		to, spare = spare, to
+	}
+}
+
+// result returns the buffer in which a product over dim axes can end.
+func (w *workspace[T]) result(dim int) [][lanes]T {
+	if dim%2 == 0 {
+		return w.a
+	}
+	return w.b
+}
+
+// Interpolate applies one table along each axis to each of the scalar fields in src, on the
+// calling goroutine. If the tables are square, dst may be src.
+func Interpolate(dst, src []float64, axes []Table) {
+	along := make([]*matrix[float64], len(axes))
+	nodes, points, most := 1, 1, 1
+	for axis, t := range axes {
+		along[axis] = new(newPair[float64](t).toPoints)
+		nodes, points, most = nodes*t.Nodes, points*t.Points, most*max(t.Nodes, t.Points)
+	}
+	w := newWorkspace[float64](most, 0)
+	defer w.release()
+	result := w.result(len(axes))[:points]
+	for first, fields := 0, len(src)/nodes; first < fields; first += lanes {
+		count := min(lanes, fields-first)
+		load(w.a[:nodes], src[first*nodes:], nodes, count)
+		w.product(result, w.a, along)
+		store(dst[first*points:], result, points, count)
+	}
+}
