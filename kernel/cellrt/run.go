@@ -1,0 +1,282 @@
+// Package cellrt is the run-time support that compiled cells call: stopping at
+// an interrupt, catching panics, keeping track of variables, and showing
+// results. Only generated code and the worker use it.
+//
+// A goroutine that has to stop does so with [runtime.Goexit], so that its
+// deferred calls run and no recover in the cell can hold it back.
+package cellrt
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gopherlab/gopherlab/kernel/display"
+	"github.com/gopherlab/gopherlab/kernel/wire"
+)
+
+// Generated code calls [Poll] when one of these is not zero. It reads them
+// without synchronisation, which costs one load.
+var (
+	// Stopping is set for the moment that it takes a cell to stop. Code that
+	// only computes tests it.
+	Stopping int32
+	// Doomed counts the stopped cells that still have goroutines. Code that may
+	// have been blocked all that moment tests it.
+	Doomed int32
+)
+
+const (
+	grace  = 400 * time.Millisecond // how long to wait for a stopped cell
+	settle = 2 * time.Millisecond   // for a goroutine that let the cell end while it panicked
+)
+
+// A Run is one execution of a cell, with the goroutines that it starts.
+type Run struct {
+	literals [][]byte
+	keep     []string
+	stop     chan struct{} // closed when the run has to stop
+	idle     chan struct{} // signalled when it has no goroutine left
+
+	mu    sync.Mutex
+	live  int
+	ended bool
+	done  wire.Done
+}
+
+// A routine is a goroutine that a cell has started.
+type routine struct {
+	run     *Run
+	leaving bool // its deferred calls are running, and are left in peace
+}
+
+var (
+	routines sync.Map // of *routine, by the result of goroutine
+	latest   atomic.Pointer[Run]
+)
+
+// goroutine returns a number that no other living goroutine has.
+func goroutine() uintptr
+
+func self() *routine {
+	r, _ := routines.Load(goroutine())
+	me, _ := r.(*routine)
+	return me
+}
+
+// Current returns the run to which the calling goroutine belongs.
+func Current() *Run {
+	if me := self(); me != nil {
+		return me.run
+	}
+	return latest.Load()
+}
+
+// Begin starts a run.
+func Begin(request wire.Run) *Run {
+	r := &Run{literals: request.Literals, keep: request.Keep, stop: make(chan struct{}), idle: make(chan struct{}, 1)}
+	latest.Store(r)
+	updateClosures(request.Closures)
+	return r
+}
+
+// Do calls the cell and waits until it has ended or been stopped. A goroutine
+// that is stuck in a library is left behind, and stops when it comes back.
+func (r *Run) Do(cell func()) wire.Done {
+	returned := make(chan struct{})
+	r.count(1)
+	go r.guard(cell, returned)
+	select {
+	case <-returned:
+		r.awaitIdle(settle)
+	case <-r.stop:
+	}
+	r.mu.Lock()
+	r.ended = true
+	r.mu.Unlock()
+	if r.stopped() {
+		r.awaitIdle(grace)
+		atomic.StoreInt32(&Stopping, 0)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	done := r.done
+	r.done = wire.Done{}
+	return done
+}
+
+func (r *Run) awaitIdle(limit time.Duration) {
+	select {
+	case <-r.idle:
+	case <-time.After(limit):
+	}
+	r.count(0) // signals again for the next to wait
+}
+
+// count changes the number of living goroutines.
+func (r *Run) count(by int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before := r.live
+	r.live += by
+	if r.stopped() && (before == 0) != (r.live == 0) {
+		atomic.AddInt32(&Doomed, int32(by))
+	}
+	if r.live == 0 && len(r.idle) == 0 {
+		r.idle <- struct{}{}
+	}
+}
+
+func (r *Run) stopped() bool {
+	select {
+	case <-r.stop:
+		return true
+	default:
+		return false
+	}
+}
+
+// Interrupt stops the run, unless it has ended.
+func (r *Run) Interrupt() {
+	r.fail(&wire.Fault{Kind: wire.Interrupt, Text: "the cell was interrupted"}, true)
+}
+
+// fail records why the run has failed, and stops all of its goroutines if asked.
+func (r *Run) fail(fault *wire.Fault, stop bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended {
+		if fault.Kind != wire.Interrupt {
+			wire.Post(wire.Event{Fault: fault})
+		}
+		return
+	}
+	if r.done.Fault == nil {
+		r.done.Fault = fault
+	}
+	if stop && !r.stopped() {
+		close(r.stop)
+		atomic.StoreInt32(&Stopping, 1)
+		atomic.AddInt32(&Doomed, int32(min(r.live, 1)))
+	}
+}
+
+// guard calls f as a goroutine of the run that has already been counted. For
+// the cell's own goroutine it closes returned.
+func (r *Run) guard(f func(), returned chan struct{}) {
+	id := goroutine()
+	routines.Store(id, &routine{run: r})
+	defer func() {
+		if value := recover(); value != nil {
+			r.fail(panicFault(value), returned == nil)
+		}
+		routines.Delete(id)
+		r.count(-1)
+		if returned != nil {
+			close(returned)
+		}
+	}()
+	f()
+}
+
+func panicFault(value any) *wire.Fault {
+	fault := &wire.Fault{Kind: wire.Panic, Text: display.Text(value), Stack: stack()}
+	var lost interface{ Fatal() bool } // the GPU, after an illegal access
+	if err, ok := value.(error); ok && errors.As(err, &lost) && lost.Fatal() {
+		fault.Kind = wire.Died
+	}
+	return fault
+}
+
+func stack() []wire.Frame {
+	pcs := make([]uintptr, 64)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
+	var all []wire.Frame
+	for more := true; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		all = append(all, wire.Frame{Function: f.Function, File: f.File, Line: f.Line})
+	}
+	return all
+}
+
+// Go stands in for a go statement.
+func Go(f func()) {
+	r := Current()
+	r.count(1)
+	go r.guard(f, nil)
+}
+
+// Guard wraps a function that a library will call in a goroutine of its own.
+func Guard(f func()) func() {
+	r := Current()
+	return func() {
+		if self() != nil {
+			f()
+			return
+		}
+		r.count(1)
+		r.guard(f, nil)
+	}
+}
+
+// GuardError is [Guard] for a function that returns an error.
+func GuardError(f func() error) func() error {
+	r := Current()
+	return func() (err error) {
+		if self() != nil {
+			return f()
+		}
+		r.count(1)
+		r.guard(func() { err = f() }, nil)
+		return err
+	}
+}
+
+// Tick is [Poll] for a counted loop, which calls it once in many turns.
+//
+//go:noinline
+func Tick() {
+	if atomic.LoadInt32(&Stopping) != 0 {
+		Poll()
+	}
+}
+
+// Poll ends the calling goroutine if its cell has been stopped.
+//
+//go:noinline
+func Poll() {
+	if me := self(); me != nil && !me.leaving && me.run.stopped() {
+		me.leaving = true
+		me.run.stoppedAt(stack())
+		runtime.Goexit()
+	}
+}
+
+func (r *Run) stoppedAt(frames []wire.Frame) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if fault := r.done.Fault; fault != nil && fault.Stack == nil {
+		fault.Stack = frames
+	}
+}
+
+// Exit stands in for [os.Exit]. It ends the cell and keeps the worker.
+func Exit(code int) { exit(fmt.Sprintf("os.Exit(%d)", code)) }
+
+func exit(why string) {
+	if me := self(); me != nil {
+		me.leaving = true
+	}
+	Current().fail(&wire.Fault{Kind: wire.Exit, Text: why, Stack: stack()}, true)
+	runtime.Goexit()
+}
+
+// Fail ends the cell with a fault of the given kind.
+func Fail(kind string, err error) {
+	Current().fail(&wire.Fault{Kind: kind, Text: err.Error(), Stack: stack()}, false)
+	runtime.Goexit()
+}

@@ -1,0 +1,91 @@
+package cellrt
+
+import (
+	"iter"
+	"time"
+)
+
+// Stop returns a channel that is closed when the calling goroutine has to
+// stop. A select statement that receives from it goes on to call [Poll].
+func Stop() <-chan struct{} {
+	if me := self(); me != nil && !me.leaving {
+		return me.run.stop
+	}
+	return nil
+}
+
+// Sleep stands in for [time.Sleep].
+func Sleep(d time.Duration) {
+	if d < 10*time.Millisecond {
+		time.Sleep(d)
+		return
+	}
+	select {
+	case <-time.After(d):
+	case <-Stop():
+		Poll()
+	}
+}
+
+// Receive stands in for <-c.
+func Receive[T any](c <-chan T) T {
+	v, _ := ReceiveOK(c)
+	return v
+}
+
+// ReceiveOK stands in for <-c with two results.
+func ReceiveOK[T any](c <-chan T) (v T, ok bool) {
+	select {
+	case v, ok = <-c:
+		return v, ok
+	default:
+	}
+	select {
+	case v, ok = <-c:
+	case <-Stop():
+		Poll()
+	}
+	return v, ok
+}
+
+// Range stands in for a channel in a range clause.
+func Range[T any](c <-chan T) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for {
+			if v, ok := ReceiveOK(c); !ok || !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+// A Sender is a channel to send on.
+type Sender[T any] chan<- T
+
+// To is the first half of c <- v. Being apart from the second, it lets v be
+// anything that is assignable to T.
+func To[T any](c chan<- T) Sender[T] { return c }
+
+// Send is the second half of c <- v.
+func (c Sender[T]) Send(v T) {
+	select {
+	case c <- v:
+		return
+	default:
+	}
+	select {
+	case c <- v:
+	case <-Stop():
+		Poll()
+	}
+}
+
+// Locked is [Poll] for a goroutine that has just been given a lock.
+func Locked(unlock func()) {
+	select {
+	case <-Stop():
+		unlock()
+		Poll()
+	default:
+	}
+}

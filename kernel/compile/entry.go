@@ -1,0 +1,292 @@
+package compile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/kernel/syntax"
+)
+
+// entryOwner stands for the id of a cell's statements, which is a hash of the
+// code that it is part of.
+const entryOwner = "zzzzzzzzzzzzzzzz"
+
+const timer = "_timer" + mark
+
+// entryPoint returns the body of the function that the worker calls.
+func (c *cell) entryPoint() string {
+	r := c.newRenderer(c.body, entryOwner)
+	r.top = newTopLevel(r)
+	var steps strings.Builder
+	for i, st := range c.steps {
+		steps.WriteString(r.step(st, i == len(c.steps)-1))
+	}
+	code := strings.Join(r.top.arguments, "") + steps.String()
+	if slices.ContainsFunc(c.Inline, syntax.Command.Times) {
+		code = fmt.Sprintf("var %s %sTimer; _ = %[1]s\n%[3]s", timer, rt, code)
+	}
+	id := hashOf(code)
+	r.registerClosures(id)
+	c.Next.places[id] = place{from: c.from}
+	for symbol, unit := range r.top.witnesses {
+		c.Next.units[symbol] = strings.ReplaceAll(unit, entryOwner, id)
+	}
+	if setUp := r.installations() + r.typeDefinitions() + c.watches(id); setUp != "" {
+		code = "/*line " + placeDir + id + ":1*/" + setUp + code
+	}
+	return strings.ReplaceAll(code, entryOwner, id)
+}
+
+// installs reports whether the worker has to be told of a definition.
+func (c *cell) installs(e *entity) bool {
+	was := c.prev.names[e.key]
+	return c.defined[e.key] || was == nil || was.id != e.id
+}
+
+// installations returns code that makes the cell's definitions the latest.
+func (r *renderer) installations() string {
+	var code strings.Builder
+	for _, d := range r.fresh {
+		if d.isFunction() && !d.fixed && r.installs(d.entity) {
+			fmt.Fprintf(&code, "%s = %s; %sv = 0x%s\n", r.slotOf(d.entity), r.direct(d.entity), d.slot, d.id)
+		}
+	}
+	for _, key := range r.changed.sorted() {
+		if r.prev.names[key].isVariable() && !r.Next.names[key].isVariable() {
+			fmt.Fprintf(&code, "%sBind(%q, nil)\n", rt, key)
+		}
+	}
+	for _, e := range r.retyped {
+		if e.id != r.prev.names[e.key].id {
+			fmt.Fprintf(&code, "%sBind(%q, %s)\n", rt, e.key, e.address())
+		}
+	}
+	for _, e := range r.declared {
+		if e.boxed() && len(r.decls) > 0 { // a function may use it before its declaration has run
+			fmt.Fprintf(&code, "if p := %s; *p == nil { *p = %s }\n", e.address(), e.allocation())
+		}
+	}
+	return code.String()
+}
+
+// typeDefinitions returns code that registers the cell's types.
+func (r *renderer) typeDefinitions() string {
+	var list, tables strings.Builder
+	for _, d := range r.fresh {
+		named, ok := d.obj.Type().(*types.Named)
+		if !d.isType() || !ok || !r.installs(d.entity) || isConstraint(named) {
+			continue
+		}
+		pointer := "nil"
+		if named.TypeParams().Len() == 0 {
+			pointer = "(*" + d.symbol() + ")(nil)"
+			tables.WriteString(r.methodTables(d.entity))
+		}
+		fmt.Fprintf(&list, "%sType{Name: %q, Identity: %q, Layout: %q, Pointer: %s}, ", rt, d.key, d.id, d.layout, pointer)
+	}
+	if list.Len() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("if %sDoomed < 0 { %s}\n%[1]sDefine(%[3]s)\n", rt, &tables, &list)
+}
+
+func isConstraint(t types.Type) bool {
+	i, ok := t.Underlying().(*types.Interface)
+	return ok && !i.IsMethodSet()
+}
+
+func (c *cell) watches(entry string) string {
+	owners := set{entry: true}
+	for _, d := range c.fresh {
+		owners[d.id] = c.installs(d.entity)
+	}
+	var code strings.Builder
+	for _, id := range slices.Sorted(maps.Keys(c.closures)) {
+		if owners[c.closures[id].owner] {
+			fmt.Fprintf(&code, "%sWatch(%q, &%s)\n", rt, id, flagOf(id))
+		}
+	}
+	return code.String()
+}
+
+// step returns the code of one step, which ends with a look at interrupts.
+func (r *renderer) step(st *step, last bool) string {
+	var before, after string
+	for _, command := range st.commands {
+		switch {
+		case command.Name == "%%time":
+			before += timer + ".Start(); defer " + timer + ".Stop()\n"
+		case !command.Times() && !r.export:
+			before += fmt.Sprintf("/*line %s%s:%d*/%sCommand(%q, %q)\n", placeDir, r.owner, syntax.Line(r.Cell.Text, command.Offset), rt, command.Name, command.Args)
+		}
+	}
+	if st.timed {
+		before, after = before+timer+".Start()\n", "; "+timer+".Stop()"
+	}
+	var code string
+	switch {
+	case st.call != "":
+		code = r.Next.names[st.call].symbol() + "()"
+	case st.stmt == nil:
+	case st.repeated:
+		r.findTransient(st.stmt)
+		code = r.repeat(st.stmt)
+	default:
+		r.findTransient(st.stmt)
+		code, after = r.topStatement(st, last, after)
+	}
+	return before + code + after + "; " + pollIf("Doomed") + "\n"
+}
+
+func (r *renderer) topStatement(st *step, last bool, after string) (code, rest string) {
+	if st.spec() != nil {
+		labels := r.source.between(st.stmt.Pos(), unlabelled(st.stmt).Pos())
+		if r.unused[st.stmt.Pos()] && labels != "" {
+			labels = ""
+		}
+		return labels + r.line(st.stmt.Pos()) + r.declaration(st), after
+	}
+	if e, ok := st.stmt.(*ast.ExprStmt); ok && last {
+		return r.line(e.Pos()) + r.result(e.X, after), ""
+	}
+	return r.listed(st.stmt), after
+}
+
+// declaration turns a declaration of variables into an assignment to them.
+func (r *renderer) declaration(st *step) string {
+	spec := st.spec()
+	var before, after strings.Builder
+	var targets, zeros []string
+	for i, name := range spec.Names {
+		e, isNew := r.Next.entityOf(r.info.Defs[name]), true
+		if e == nil {
+			e, isNew = r.Next.entityOf(r.info.Uses[name]), false
+		}
+		if e == nil {
+			targets = append(targets, "_")
+			continue
+		}
+		target := r.variable(e)
+		if isNew && e.boxed() {
+			box := fmt.Sprint("_box", mark, i)
+			fmt.Fprintf(&before, "%s := %s; ", box, e.allocation())
+			fmt.Fprintf(&after, "; *%s = %s", e.address(), box)
+			target = "*" + box
+		} else {
+			zeros = append(zeros, fmt.Sprintf("%s = *%s", target, e.allocation()))
+		}
+		if isNew {
+			fmt.Fprintf(&after, "; %sDeclared(%d, %q, %s)", rt, slices.Index(r.declared, e), e.key, e.address())
+			r.witness(e, spec, i)
+		}
+		targets = append(targets, target)
+	}
+	if len(spec.Values) == 0 {
+		return "{ " + before.String() + strings.Join(zeros, "; ") + after.String() + " }"
+	}
+	if spec.Type != nil { // so that the values have a type also where they go to _
+		for i := range targets {
+			if targets[i] == "_" {
+				targets[i] = "*new(" + r.text(spec.Type) + ")"
+			}
+		}
+	}
+	declare, report := r.unreadError(unlabelled(st.stmt), spec.Names, spec.Values, targets)
+	return fmt.Sprintf("{ %s%s%s = %s%s%s }", &before, declare, strings.Join(targets, ", "), r.list(spec.Values), &after, report)
+}
+
+// witness declares a package variable that gets its type as variable number i of
+// a declaration does. The initialisers of a cell's package are never run.
+func (r *renderer) witness(e *entity, spec *ast.ValueSpec, i int) {
+	if !e.witness || r.Next.units[e.symbol()] != "" || r.top.witnesses[e.symbol()] != "" {
+		return
+	}
+	names := slices.Repeat([]string{"_"}, len(spec.Names))
+	names[i] = e.symbol()
+	plain := r.newRenderer(r.source, r.owner)
+	plain.witnessing = true
+	if spec.Type != nil {
+		r.top.witnesses[e.symbol()] = fmt.Sprintf("var %s %s", e.symbol(), plain.text(spec.Type))
+	} else {
+		r.top.witnesses[e.symbol()] = fmt.Sprintf("var %s = %s", strings.Join(names, ", "), plain.list(spec.Values))
+	}
+}
+
+// result returns code that shows a cell's last expression. A final error is
+// shown only if it is not nil, and a count of bytes written not at all.
+func (r *renderer) result(x ast.Expr, after string) string {
+	tv := r.info.Types[x]
+	results := r.resultsOf(x)
+	call, isCall := ast.Unparen(x).(*ast.CallExpr)
+	switch {
+	case tv.IsNil():
+		return after
+	case tv.Value != nil && !fitsDefault(tv):
+		return fmt.Sprintf("%sResult(%q)%s", rt, tv.Value.String(), after)
+	case len(results) == 0 || isCall && r.writes(call):
+		return r.listed(&ast.ExprStmt{X: x}) + after
+	}
+	var names []string
+	for i := range results {
+		names = append(names, fmt.Sprint("_result", mark, i))
+	}
+	code := fmt.Sprintf("%s := %s%s; ", strings.Join(names, ", "), r.text(x), after)
+	if last := len(names) - 1; isCall && isError(results[last]) {
+		if last == 0 {
+			return fmt.Sprintf("{ %sif %s != nil { %sResult(%[2]s) } }", code, names[0], rt)
+		}
+		code, names = code+rt+"Unread("+names[last]+"); ", names[:last]
+	}
+	return fmt.Sprintf("{ %s%s%sResult(%s) }", code, pollIf("Doomed"), rt, strings.Join(names, ", "))
+}
+
+// fitsDefault reports whether a constant can be the value of a variable.
+func fitsDefault(tv types.TypeAndValue) bool {
+	basic, _ := tv.Type.(*types.Basic)
+	switch {
+	case basic == nil:
+	case basic.Kind() == types.UntypedInt || basic.Kind() == types.UntypedRune:
+		_, exact := constant.Int64Val(tv.Value)
+		return exact
+	case basic.Kind() == types.UntypedFloat:
+		return constant.Compare(tv.Value, token.LEQ, constant.MakeFloat64(math.MaxFloat64)) &&
+			constant.Compare(tv.Value, token.GEQ, constant.MakeFloat64(-math.MaxFloat64))
+	}
+	return true
+}
+
+// writes reports whether a call returns how many bytes it has written.
+func (r *renderer) writes(call *ast.CallExpr) bool {
+	f, results := r.callee(call), r.resultsOf(call)
+	if f == nil || len(results) != 2 || !isError(results[1]) || !types.Identical(results[0], types.Typ[types.Int]) {
+		return false
+	}
+	return slices.ContainsFunc([]string{"Print", "Fprint", "Write"}, func(verb string) bool { return strings.HasPrefix(f.Name(), verb) })
+}
+
+// repeat returns code that times a statement by running it many times.
+func (r *renderer) repeat(stmt ast.Stmt) string {
+	list := []ast.Stmt{stmt}
+	if block, ok := stmt.(*ast.BlockStmt); ok {
+		list = block.List
+	}
+	top := r.top
+	r.top = nil // the code is timed as written
+	defer func() { r.top = top }()
+	var code strings.Builder
+	for _, s := range list {
+		if e, ok := s.(*ast.ExprStmt); ok && len(r.resultsOf(e.X)) == 1 && !r.info.Types[e.X].IsNil() {
+			fmt.Fprintf(&code, "%s%sUse(%s)\n", r.line(s.Pos()), rt, r.text(e.X))
+		} else {
+			code.WriteString(r.listed(s) + "\n")
+		}
+	}
+	return fmt.Sprintf("for %[1]s := (%[2]sBench{}); %[1]s.Round(); { for range %[1]s.Loops { %[3]s%[4]s} }", "_bench"+mark, rt, pollIf("Doomed"), &code)
+}

@@ -1,0 +1,181 @@
+package compile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// statement returns the code for a statement, or "" if it needs no rewriting
+// but that of its parts.
+func (r *renderer) statement(stmt ast.Stmt) string {
+	switch s := stmt.(type) {
+	case *ast.BlockStmt:
+		return "{ " + r.body(s, s.List) + "}"
+	case *ast.CaseClause:
+		if s.List == nil {
+			return "default: " + r.body(s, s.Body)
+		}
+		return "case " + r.list(s.List) + ": " + r.body(s, s.Body)
+	case *ast.CommClause:
+		return r.commClause(s)
+	case *ast.LabeledStmt:
+		if r.unused[s.Label.Pos()] {
+			return r.text(s.Stmt) + " "
+		}
+	case *ast.IfStmt:
+		r.prefix(s.Body, r.uses(s.Init))
+		if r.mayBlock(s.Init) || r.mayBlock(s.Cond) {
+			r.prefix(s.Body, pollIf("Doomed"))
+		}
+	case *ast.SwitchStmt:
+		r.prefixFirst(s.Body, r.uses(s.Init))
+	case *ast.TypeSwitchStmt:
+		r.prefixFirst(s.Body, r.uses(s.Init)+r.uses(s.Assign))
+		r.prepareTypeSwitch(s)
+	case *ast.ForStmt:
+		r.prefix(s.Body, r.uses(s.Init)+r.forCheck(s))
+	case *ast.RangeStmt:
+		return r.rangeLoop(s)
+	case *ast.SelectStmt:
+		return r.selectStatement(s)
+	case *ast.SendStmt:
+		if !r.verbatim[s] {
+			return fmt.Sprintf("%sTo(%s).Send(%s)", rt, r.text(s.Chan), r.text(s.Value))
+		}
+	case *ast.GoStmt:
+		return r.goStatement(s.Call)
+	case *ast.BranchStmt:
+		if s.Tok == token.GOTO {
+			return "{ " + pollIf("Doomed") + r.splice(s) + " }"
+		}
+	}
+	return ""
+}
+
+func (r *renderer) body(owner ast.Node, list []ast.Stmt) string {
+	var code strings.Builder
+	for i, s := range list {
+		code.WriteString(r.listed(s))
+		// A deferred call may have to undo what the statement has done.
+		if _, deferred := list[min(i+1, len(list)-1)].(*ast.DeferStmt); !deferred || r.lockOf(s) != "" {
+			code.WriteString(r.checkAfter(s))
+		}
+		code.WriteString("\n")
+	}
+	if r.prefixes[owner] == "" {
+		return code.String()
+	}
+	if strings.HasSuffix(r.prefixes[owner], narrowed) {
+		return "{ " + r.prefixes[owner] + code.String() + "}\n"
+	}
+	return r.line(owner.Pos()) + r.prefixes[owner] + code.String()
+}
+
+// listed returns the code for a statement that stands in a list, where more can
+// be put around it.
+func (r *renderer) listed(s ast.Stmt) string {
+	code := ""
+	if r.top != nil {
+		code = r.topLevelStatement(s)
+	}
+	if code == "" {
+		code = r.text(s)
+	}
+	switch unlabelled(s).(type) {
+	case *ast.AssignStmt, *ast.DeclStmt:
+		code += "; " + r.uses(s)
+	}
+	return r.line(s.Pos()) + code
+}
+
+// uses returns code that uses the variables which a statement declares for
+// nothing.
+func (r *renderer) uses(s ast.Stmt) string {
+	var code string
+	for _, name := range declaredBy(s) {
+		if r.unused[name.Pos()] && name.Name != "_" {
+			code += "_ = " + name.Name + "; "
+		}
+	}
+	return code
+}
+
+func (r *renderer) prefixFirst(clauses *ast.BlockStmt, code string) {
+	if len(clauses.List) > 0 {
+		r.prefix(clauses.List[0], code)
+	} else if code != "" {
+		r.replaced[clauses] = "{ default: " + code + "}"
+	}
+}
+
+func (r *renderer) commClause(s *ast.CommClause) string {
+	switch comm := s.Comm.(type) {
+	case nil:
+		return "default: " + r.body(s, s.Body)
+	case *ast.ExprStmt:
+		r.verbatim[ast.Unparen(comm.X)] = true
+	case *ast.AssignStmt:
+		r.verbatim[ast.Unparen(comm.Rhs[0])] = true
+	}
+	r.verbatim[s.Comm] = true
+	r.prefix(s, r.uses(s.Comm))
+	return "case " + r.text(s.Comm) + ": " + r.body(s, s.Body)
+}
+
+func (r *renderer) selectStatement(s *ast.SelectStmt) string {
+	if slices.ContainsFunc(s.Body.List, func(c ast.Stmt) bool { return c.(*ast.CommClause).Comm == nil }) {
+		return ""
+	}
+	// The empty select is never reached. It keeps the statement a terminating one.
+	return fmt.Sprintf("select { case <-%[1]sStop(): %[1]sPoll(); select {}\n%s}", rt, r.body(s.Body, s.Body.List))
+}
+
+// goStatement evaluates a call's operands at once, as go does, and has the call
+// made by a goroutine that can be stopped and whose panic is caught.
+func (r *renderer) goStatement(call *ast.CallExpr) string {
+	var code strings.Builder
+	temporaries := 0
+	evaluate := func(x ast.Expr) string {
+		var names []string
+		for range r.resultsOf(x) {
+			names, temporaries = append(names, fmt.Sprint("_go", mark, temporaries)), temporaries+1
+		}
+		value := r.text(x)
+		switch ast.Unparen(x).(type) {
+		case *ast.BinaryExpr, *ast.UnaryExpr: // such as 1 << n, whose type depends on where it stands
+			if t, ok := r.typeText(r.info.TypeOf(x)); ok {
+				value = "(" + t + ")(" + value + ")"
+			}
+		}
+		fmt.Fprintf(&code, "%s := %s; ", strings.Join(names, ", "), value)
+		return strings.Join(names, ", ")
+	}
+	var fun string
+	if f := r.callee(call); f != nil && f.Signature().Recv() == nil || r.info.Types[call.Fun].IsBuiltin() {
+		r.prepareCall(call)
+		fun = r.text(call.Fun)
+	} else {
+		fun = evaluate(call.Fun)
+	}
+	var args []string
+	for _, arg := range call.Args {
+		if tv := r.info.Types[arg]; tv.Value != nil || tv.IsNil() || r.isGenericFunction(arg) {
+			args = append(args, r.text(arg))
+		} else {
+			args = append(args, evaluate(arg))
+		}
+	}
+	if call.Ellipsis.IsValid() {
+		args[len(args)-1] += "..."
+	}
+	return fmt.Sprintf("{ %s%sGo(func() { %s%s(%s) }) }", &code, rt, r.line(call.Pos()), fun, strings.Join(args, ", "))
+}
+
+func (r *renderer) isGenericFunction(x ast.Expr) bool {
+	f, ok := r.objectOf(x).(*types.Func)
+	return ok && f.Signature().TypeParams().Len() > 0
+}

@@ -1,0 +1,319 @@
+package compile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// A renderer writes a source as generated code. It copies the text, except for
+// the nodes that it has to rewrite.
+type renderer struct {
+	*cell
+	source *source
+	owner  string // the id of what is being written
+
+	indirect   bool      // functions are called through their fronts
+	witnessing bool      // the code will never run
+	top        *topLevel // nil within functions
+
+	prefixes  map[ast.Node]string // code to put at the start of a block or clause
+	replaced  map[ast.Node]string
+	verbatim  map[ast.Node]bool // operations that a select statement waits for
+	called    map[ast.Node]bool
+	transient map[*ast.FuncLit]bool
+	literals  map[int]map[string]stamp // what its lasting closures use, by ordinal
+	offsets   []int
+}
+
+func (c *cell) newRenderer(s *source, owner string) *renderer {
+	return &renderer{
+		cell: c, source: s, owner: owner,
+		prefixes: map[ast.Node]string{}, replaced: map[ast.Node]string{}, verbatim: map[ast.Node]bool{}, called: map[ast.Node]bool{},
+		transient: map[*ast.FuncLit]bool{}, literals: map[int]map[string]stamp{},
+	}
+}
+
+func (s *source) between(from, to token.Pos) string {
+	return s.text[s.file.Offset(from):s.file.Offset(to)]
+}
+
+// line returns a directive that gives the code after it its true line.
+func (r *renderer) line(pos token.Pos) string {
+	return fmt.Sprintf("/*line %s%s:%d*/", placeDir, r.owner, r.source.file.PositionFor(pos, false).Line)
+}
+
+// prefix puts code at the start of a block or clause, once however often that
+// is rendered.
+func (r *renderer) prefix(block ast.Node, code string) {
+	if !strings.Contains(r.prefixes[block], code) {
+		r.prefixes[block] += code
+	}
+}
+
+// text returns the code for a node.
+func (r *renderer) text(n ast.Node) string {
+	if code, ok := r.replaced[n]; ok {
+		return code
+	}
+	var code string
+	switch n := n.(type) {
+	case ast.Expr:
+		code = r.expression(n)
+	case ast.Stmt:
+		code = r.statement(n)
+	}
+	if code == "" {
+		code = r.splice(n)
+	}
+	return code
+}
+
+// splice returns a node's text with the code for each of its children.
+func (r *renderer) splice(n ast.Node) string {
+	var code strings.Builder
+	at := n.Pos()
+	ast.Inspect(n, func(child ast.Node) bool {
+		if child != nil && child != n && child.Pos() >= at {
+			code.WriteString(r.source.between(at, child.Pos()) + r.text(child))
+			at = child.End()
+		}
+		return child == n
+	})
+	return code.String() + r.source.between(at, n.End())
+}
+
+func (r *renderer) list(exprs []ast.Expr) string {
+	texts := make([]string, len(exprs))
+	for i, x := range exprs {
+		texts[i] = r.text(x)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// expression returns the code for an expression, or "" if it needs no rewriting.
+func (r *renderer) expression(x ast.Expr) string {
+	switch x := x.(type) {
+	case *ast.Ident:
+		return r.identifier(x)
+	case *ast.SelectorExpr:
+		return r.selector(x)
+	case *ast.CallExpr:
+		r.prepareCall(x)
+	case *ast.FuncLit:
+		return r.closure(x)
+	case *ast.ArrayType:
+		if length := r.info.Types[x.Len].Value; length != nil {
+			return fmt.Sprintf("[%s]%s", constant.ToInt(length).ExactString(), r.text(x.Elt))
+		}
+	case *ast.UnaryExpr:
+		if x.Op == token.ARROW && !r.verbatim[x] {
+			if len(r.resultsOf(x)) == 2 {
+				return rt + "ReceiveOK(" + r.text(x.X) + ")"
+			}
+			return rt + "Receive(" + r.text(x.X) + ")"
+		}
+	case *ast.TypeAssertExpr:
+		if x.Type != nil && r.tablesMayDiffer(x.X, x.Type) {
+			return fmt.Sprintf("%s(%s).(%s)", anyStorage, r.text(x.X), r.text(x.Type))
+		}
+	case *ast.BinaryExpr:
+		if (x.Op == token.EQL || x.Op == token.NEQ) && (r.tablesMayDiffer(x.X, x.Y) || r.tablesMayDiffer(x.Y, x.X)) {
+			return fmt.Sprintf("%s(%s) %v %[1]s(%[4]s)", anyStorage, r.text(x.X), x.Op, r.text(x.Y))
+		}
+	}
+	return ""
+}
+
+func (r *renderer) identifier(name *ast.Ident) string {
+	obj := r.info.Uses[name]
+	if obj == nil {
+		obj = r.info.Defs[name]
+	}
+	if e := r.Next.entityOf(obj); e != nil {
+		return r.entityText(e, r.called[name])
+	}
+	switch obj := obj.(type) {
+	case nil:
+		return ""
+	case *types.TypeName:
+		return r.typeName(obj)
+	case *types.Var:
+		if obj.Embedded() { // it is named after its type
+			t := obj.Type()
+			if pointer, ok := t.(*types.Pointer); ok {
+				t = pointer.Elem()
+			}
+			if named, ok := t.(typeName); ok && !isForeign(named.Obj()) {
+				return r.typeName(named.Obj())
+			}
+		}
+	}
+	if isForeign(obj) && obj.Parent() == obj.Pkg().Scope() {
+		return r.qualified(obj)
+	}
+	return ""
+}
+
+func (r *renderer) entityText(e *entity, called bool) string {
+	direct := called && !r.indirect
+	switch {
+	case e.isVariable():
+		return r.variable(e)
+	case e.receiver() != "" && (e.fixed || !direct):
+		return e.obj.Name()
+	case e.isFunction() && !e.fixed && !direct:
+		return e.symbol() + "f"
+	}
+	return e.symbol()
+}
+
+func (r *renderer) variable(e *entity) string {
+	stored := "*" + e.address()
+	if r.top != nil && r.top.copies[e] != "" {
+		stored = r.top.copies[e]
+	}
+	if e.boxed() {
+		return "(*" + stored + ")"
+	}
+	return "(" + stored + ")"
+}
+
+// typeName returns the name of a type in generated code. A local type is marked
+// too, or the loader would take it for that of another cell.
+func (r *renderer) typeName(obj *types.TypeName) string {
+	if e := r.Next.entityOf(obj); e != nil {
+		return e.symbol()
+	}
+	if isForeign(obj) {
+		return r.qualified(obj)
+	}
+	if _, isParam := obj.Type().(*types.TypeParam); isParam || obj.Pkg() == nil || obj.Name() == "_" {
+		return obj.Name()
+	}
+	return fmt.Sprintf("%s%s%s%x", obj.Name(), mark, r.owner, r.source.file.Offset(obj.Pos()))
+}
+
+// typeText returns a type as generated code has it, if it has a name there.
+func (r *renderer) typeText(t types.Type) (text string, ok bool) {
+	ok = true
+	visit := func(obj types.Object) { ok = ok && (obj.Exported() || !isForeign(obj)) }
+	text = typeMap{member: visit}.spell(t, func(obj *types.TypeName) string {
+		visit(obj)
+		return r.typeName(obj)
+	})
+	if strings.Contains(text, "unsafe.Pointer") {
+		text = strings.ReplaceAll(text, "unsafe.Pointer", rt+"Pointer")
+	}
+	return text, ok
+}
+
+// standIns replace what would end the worker, or could not be interrupted.
+var standIns = map[string]string{
+	"os.Exit": "Exit", "time.Sleep": "Sleep", "fmt.Scan": "Scan", "fmt.Scanf": "Scanf", "fmt.Scanln": "Scanln",
+	"log.Fatal": "StandardLog.Fatal", "log.Fatalf": "StandardLog.Fatalf", "log.Fatalln": "StandardLog.Fatalln",
+}
+
+func fullName(obj types.Object) string {
+	if f, ok := obj.(*types.Func); ok {
+		return f.FullName()
+	} else if obj == nil || obj.Pkg() == nil {
+		return ""
+	}
+	return obj.Pkg().Path() + "." + obj.Name()
+}
+
+func (r *renderer) qualified(obj types.Object) string {
+	if standIn := standIns[fullName(obj)]; standIn != "" {
+		return rt + standIn
+	}
+	path := obj.Pkg().Path()
+	r.Next.units[importName(path)] = importUnit(path)
+	return importName(path) + "." + obj.Name()
+}
+
+// objectOf returns what a name, with or without a qualifier, stands for.
+func (c *cell) objectOf(x ast.Expr) types.Object {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.Ident:
+		return c.info.Uses[x]
+	case *ast.SelectorExpr:
+		return c.info.Uses[x.Sel]
+	}
+	return nil
+}
+
+func (r *renderer) selector(x *ast.SelectorExpr) string {
+	obj := r.info.Uses[x.Sel]
+	if _, isPackage := r.objectOf(x.X).(*types.PkgName); isPackage {
+		return r.qualified(obj)
+	}
+	switch name, on := fullName(obj), fullName(r.objectOf(x.X)); {
+	case strings.HasPrefix(name, "(*log.Logger).Fatal") && r.info.Types[x.X].IsValue() && r.info.TypeOf(x.X).String() == "*log.Logger":
+		return rt + "Log(" + r.text(x.X) + ")." + obj.Name()
+	case on == "os.Stderr" && (name == "(*os.File).Write" || name == "(*os.File).WriteString"):
+		return rt + "Stderr." + obj.Name()
+	case on == "os.Stdin" && name == "(*os.File).Read":
+		return rt + "Stdin.Read"
+	}
+	return ""
+}
+
+// callee returns the function or method that a call names, or nil.
+func (c *cell) callee(call *ast.CallExpr) *types.Func {
+	f, _ := typeutil.Callee(c.info, call).(*types.Func)
+	return f
+}
+
+// resultsOf returns the types of an expression's values.
+func (c *cell) resultsOf(x ast.Expr) []types.Type {
+	tuple, ok := c.info.TypeOf(x).(*types.Tuple)
+	if !ok {
+		return []types.Type{c.info.TypeOf(x)}
+	}
+	var results []types.Type
+	for v := range tuple.Variables() {
+		results = append(results, v.Type())
+	}
+	return results
+}
+
+func isError(t types.Type) bool {
+	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
+}
+
+var (
+	streams = map[string]string{"os.Stderr as io.Writer": "Stderr", "os.Stdin as io.Reader": "Stdin"}
+	guards  = map[string]string{"func()": "Guard", "func() error": "GuardError"}
+)
+
+// prepareCall arranges for a call's parts to be rewritten.
+func (r *renderer) prepareCall(call *ast.CallExpr) {
+	switch fun := ast.Unparen(call.Fun).(type) {
+	case *ast.Ident:
+		r.called[fun] = true
+	case *ast.SelectorExpr:
+		r.called[fun.Sel] = true
+	}
+	sig, ok := r.info.TypeOf(call.Fun).(*types.Signature)
+	if !ok {
+		return
+	}
+	f := r.callee(call)
+	spawns := f != nil && isForeign(f) && slices.Contains([]string{"Go", "TryGo", "AfterFunc"}, f.Name())
+	for i, arg := range call.Args[:min(len(call.Args), sig.Params().Len())] {
+		param := sig.Params().At(i).Type().String()
+		if stream := streams[fullName(r.objectOf(arg))+" as "+strings.TrimPrefix(param, "[]")]; stream != "" {
+			r.replaced[arg] = rt + stream
+		} else if spawns && guards[param] != "" {
+			delete(r.replaced, arg)
+			r.replaced[arg] = rt + guards[param] + "(" + r.text(arg) + ")"
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package compile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// expressionStatement reports an error that a call's statement drops, and lets
+// any expression stand alone.
+func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
+	results := r.resultsOf(s.X)
+	call, isCall := r.realCall(ast.Unparen(s.X))
+	switch tv := r.info.Types[s.X]; {
+	case tv.IsNil() || tv.Value != nil:
+		return "{}"
+	case len(results) == 0 || isCall && (!isError(results[len(results)-1]) || r.printsToCell(call)):
+		return ""
+	case !isCall:
+		return "_ = " + r.text(s.X)
+	}
+	name := "_error" + mark
+	return fmt.Sprintf("{ %s%s := %s; %sUnread(%[2]s) }", strings.Repeat("_, ", len(results)-1), name, r.text(s.X), rt)
+}
+
+func (r *renderer) printsToCell(call *ast.CallExpr) bool {
+	return r.callee(call) != nil && strings.HasPrefix(r.callee(call).FullName(), "fmt.Print")
+}
+
+// unreadError returns code to go before and after an assignment, that reports
+// the error which it takes from a call and then drops or does not read. A blank
+// among targets is replaced for that.
+func (r *renderer) unreadError(s ast.Stmt, names []*ast.Ident, values []ast.Expr, targets []string) (declare, report string) {
+	for i, name := range names {
+		value := values[min(i, len(values)-1)]
+		results := r.resultsOf(value)
+		call, isCall := r.realCall(ast.Unparen(value))
+		if name == nil || !isCall || !isError(results[min(i, len(results)-1)]) {
+			continue
+		}
+		switch {
+		case name.Name == "_" && (!r.top.jumps || r.isStep(s)):
+			targets[i] = fmt.Sprint("_error", mark, r.top.errors)
+			r.top.errors++
+			declare += "var " + targets[i] + " error; "
+		case name.Name == "_" || !isError(r.info.TypeOf(name)) || r.isRead(name.Name, s) || r.isSentinel(name, call):
+			continue
+		}
+		report += "; " + rt + "Unread(" + targets[i] + ")"
+	}
+	return declare, report
+}
+
+func (r *renderer) isStep(s ast.Node) bool {
+	return slices.ContainsFunc(r.steps, func(st *step) bool { return st.stmt == s })
+}
+
+// isSentinel reports whether an assignment defines an error, as ErrFull does.
+func (r *renderer) isSentinel(name *ast.Ident, call *ast.CallExpr) bool {
+	f := r.callee(call)
+	return f != nil && f.FullName() == "errors.New" && name.Name != "err"
+}
+
+// isRead reports whether the cell may read a variable that a statement has set.
+func (r *renderer) isRead(name string, set ast.Stmt) bool {
+	first := slices.IndexFunc(r.steps, func(st *step) bool { return st.stmt != nil && st.stmt.Pos() <= set.Pos() && set.End() <= st.stmt.End() })
+	for _, st := range r.steps[max(first, 0):] {
+		if st.stmt == nil || st.stmt == set {
+			continue
+		}
+		if reads(st.stmt, name) {
+			return true
+		}
+		if assign, ok := st.stmt.(*ast.AssignStmt); ok && slices.ContainsFunc(assign.Lhs, func(x ast.Expr) bool { return isName(x, name) }) {
+			return false
+		}
+	}
+	return false
+}
+
+func isName(n ast.Node, name string) bool {
+	ident, ok := n.(*ast.Ident)
+	return ok && ident.Name == name
+}
+
+func reads(root ast.Node, name string) (found bool) {
+	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
+		if isName(n, name) {
+			assign, ok := stack[len(stack)-1].(*ast.AssignStmt)
+			written := ok && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE) && slices.Contains(assign.Lhs, n.(ast.Expr))
+			found = found || !written
+		}
+		return !found
+	})
+	return found
+}

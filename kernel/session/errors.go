@@ -1,0 +1,109 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/kernel/compile"
+	"github.com/gopherlab/gopherlab/kernel/wire"
+)
+
+// An Error is why a cell has failed.
+type Error struct {
+	Name      string   // CompileError, Panic, Exit, Interrupt, CommandError or WorkerDied
+	Value     string   // with the cell and line, where there is one
+	Traceback []string // all that there is to show; the first line has Name and Value
+}
+
+// Error returns the name and the value.
+func (e *Error) Error() string { return e.Name + ": " + e.Value }
+
+const (
+	compileError = "CompileError"
+	maxProblems  = 10
+	maxFrames    = 12
+)
+
+func newError(name, value string, details ...string) *Error {
+	return &Error{name, value, append([]string{name + ": " + value}, details...)}
+}
+
+// asError returns any error as an *Error, under the given name if it has none.
+func asError(ctx context.Context, name string, err error) error {
+	var known *Error
+	var problems compile.Problems
+	switch {
+	case err == nil || errors.As(err, &known):
+		return err
+	case ctx.Err() != nil:
+		return newError(wire.Interrupt, "the cell was interrupted before it ran")
+	case !errors.As(err, &problems):
+		return newError(name, err.Error())
+	}
+	details := excerpt(problems[0].Position)
+	for _, p := range problems[1:min(len(problems), maxProblems)] {
+		details = append(append(details, fmt.Sprintf("%v: %s", p.Position, p.Text)), excerpt(p.Position)...)
+	}
+	return newError(compileError, problems.Error(), details...)
+}
+
+var visible = regexp.MustCompile(`[^\t]`)
+
+// excerpt returns a line of a cell, with a pointer under it if there is a column.
+func excerpt(p compile.Position) []string {
+	const indent, longest = "    ", 200
+	switch {
+	case len(p.Source) > longest:
+		return nil
+	case p.Offset < 0:
+		return []string{indent + strings.TrimSpace(p.Source)}
+	}
+	return []string{indent + p.Source, indent + visible.ReplaceAllString(p.Source[:p.Offset], " ") + "^"}
+}
+
+// locate returns the first line of a cell on a stack.
+func (s *Session) locate(stack []wire.Frame) (compile.Position, bool) {
+	for _, f := range stack {
+		if p, ok := s.state.Load().Locate(f.File, f.Line); ok {
+			return p, true
+		}
+	}
+	return compile.Position{}, false
+}
+
+// remark returns a line of text that starts with its place, if that is known.
+func (s *Session) remark(text string, stack []wire.Frame) string {
+	if p, ok := s.locate(stack); ok {
+		return fmt.Sprintf("%v: %s\n", p, text)
+	}
+	return text + "\n"
+}
+
+var (
+	machinery    = regexp.MustCompile(`^(runtime\.|\S+/kernel/(cellrt|worker)\.)`)
+	cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(thin|full)[0-9a-f]+\.Run.*`)
+)
+
+func (s *Session) faultError(fault *wire.Fault) *Error {
+	var details []string
+	var last wire.Frame
+	shown := 0
+	for _, f := range fault.Stack {
+		if machinery.MatchString(f.Function) || strings.HasSuffix(f.File, "front") || f == last || shown == maxFrames {
+			continue
+		}
+		last, shown = f, shown+1
+		name := compile.Plain(cellFunction.ReplaceAllString(f.Function, ""))
+		if p, ok := s.state.Load().Locate(f.File, f.Line); !ok {
+			details = append(details, fmt.Sprintf("%s:%d, in %s", f.File, f.Line, name))
+		} else if name == "" {
+			details = append(append(details, p.String()), excerpt(p)...)
+		} else {
+			details = append(append(details, fmt.Sprintf("%v, in %s", p, name)), excerpt(p)...)
+		}
+	}
+	return newError(fault.Kind, strings.TrimSuffix(s.remark(fault.Text, fault.Stack), "\n"), details...)
+}

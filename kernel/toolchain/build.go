@@ -1,0 +1,191 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// SharedPrefix starts the names of the variables that all cells share. The
+// dynamic loader binds each such name to the first cell that has declared it.
+const SharedPrefix = "_shared_"
+
+// versionScript hides everything else of a cell's own package from other cells.
+const versionScript = "{ global: main." + SharedPrefix + "*; local: main.*; go?link.*; };"
+
+// A Program is the generated source of one cell: a package main with a function Run.
+type Program struct {
+	Source  string
+	Imports []string
+}
+
+// A Link says how much goes into a plugin.
+type Link string
+
+const (
+	// Thin leaves all but the cell's own code to the worker. It is quick, but
+	// the plugin fails to load if the worker lacks something.
+	Thin Link = "thin"
+	// Full puts all that the cell needs into the plugin.
+	Full Link = "full"
+)
+
+// A CompileError is what the compiler has to say about a program.
+type CompileError string
+
+// Error returns the compiler's messages.
+func (e CompileError) Error() string { return string(e) }
+
+// Path returns where the plugin for a program is kept.
+func (w *Workspace) Path(p Program, link Link) string {
+	hash := sha256.New()
+	fmt.Fprintln(hash, w.dir, p.Source)
+	for _, path := range p.Imports {
+		fmt.Fprintln(hash, w.Package(path).BuildID)
+	}
+	if link == Full { // it holds their code too
+		for _, dep := range w.closure(p.Imports) {
+			fmt.Fprintln(hash, dep.BuildID)
+		}
+	}
+	return filepath.Join(w.cache, "cells", fmt.Sprintf("%s%x.so", link, hash.Sum(nil)[:12]))
+}
+
+// Build makes sure that the plugin for a program is in the cache.
+func (w *Workspace) Build(ctx context.Context, p Program, link Link) error {
+	path := w.Path(p, link)
+	defer w.lockBuild(path)()
+	if stored(path) {
+		return nil
+	}
+	dir, err := os.MkdirTemp(w.scratch, "")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	b := build{w, dir, strings.TrimSuffix(filepath.Base(path), ".so"), p}
+	if err := b.run(ctx, link); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	plugin, err := os.ReadFile(filepath.Join(dir, "cell.so"))
+	if err != nil {
+		return err
+	}
+	w.makeRoom(len(plugin))
+	return store(path, plugin)
+}
+
+// lockBuild waits for anyone else who builds the same plugin.
+func (w *Workspace) lockBuild(path string) (unlock func()) {
+	w.mu.Lock()
+	lock := cmp.Or(w.builds[path], new(sync.Mutex))
+	w.builds[path] = lock
+	w.mu.Unlock()
+	lock.Lock()
+	return lock.Unlock
+}
+
+// makeRoom evicts at a session's first build, and then now and again.
+func (w *Workspace) makeRoom(size int) {
+	const slack = maxCellBytes / 16
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.written == 0 || w.written > slack {
+		w.written = 0
+		go evictCells(filepath.Join(w.cache, "cells"), maxCellBytes-slack)
+	}
+	w.written += size
+}
+
+type build struct {
+	*Workspace
+	tmp, name string
+	Program
+}
+
+func (b build) write(files map[string][]byte) (err error) {
+	for name, contents := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(b.tmp, name), contents, 0o600))
+	}
+	return err
+}
+
+func (b build) run(ctx context.Context, link Link) error {
+	needed := slices.Concat(b.Imports, []string{"runtime", "runtime/cgo"})
+	var config []byte
+	for _, p := range b.closure(needed) {
+		if (link == Full || slices.Contains(needed, p.ImportPath)) && !p.exists() { // Go has trimmed its cache
+			if err := b.Fetch(ctx, p.ImportPath); err != nil {
+				return err
+			}
+		}
+		config = fmt.Appendf(config, "packagefile %s=%s\n", p.ImportPath, p.Export)
+	}
+	if err := b.write(map[string][]byte{"cell.go": []byte(b.Source), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
+		return err
+	}
+	if err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", "-c=4",
+		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go"); err != nil {
+		return CompileError(err.Error())
+	}
+	archive, err := os.ReadFile(filepath.Join(b.tmp, "cell.a"))
+	if err != nil {
+		return err
+	}
+	cell, err := parseObject(archive)
+	if err != nil {
+		return err
+	}
+	cell.becomePlugin(b.name, link)
+	if link == Full {
+		return b.linkFull(ctx, cell)
+	}
+	return b.linkThin(ctx, cell, needed)
+}
+
+func (b build) link(ctx context.Context, args ...string) error {
+	return b.Go.tool(ctx, b.tmp, "link", slices.Concat([]string{"-buildmode=plugin", "-pluginpath=" + b.name,
+		"-w", "-importcfg=importcfg", "-tmpdir=.", "-o=cell.so"}, args, []string{"cell.a"})...)
+}
+
+func (b build) linkFull(ctx context.Context, cell *object) error {
+	if err := b.write(map[string][]byte{"cell.a": archiveOf(cell.bytes())}); err != nil {
+		return err
+	}
+	return b.link(ctx, "-s", "-extld="+b.Go.CC, "-extldflags=-Wl,--version-script=versions")
+}
+
+// linkThin has the Go linker write go.o and calls ld on that directly, which
+// spares several runs of the C compiler.
+func (b build) linkThin(ctx context.Context, cell *object, needed []string) error {
+	stub := stubLibrary(cell.importAll())
+	var config []byte
+	for _, p := range b.closure(needed) {
+		config = fmt.Appendf(config, "packageshlib %s=%s\n", p.ImportPath, filepath.Join(b.tmp, stubName))
+	}
+	if err := b.write(map[string][]byte{"cell.a": archiveOf(cell.bytes(), b.Trampoline), stubName: stub, "importcfg": config}); err != nil {
+		return err
+	}
+	if err := b.link(ctx, "-linkshared", "-extld=true"); err != nil {
+		return err
+	}
+	_, err := output(b.Go.command(ctx, b.tmp, "ld", "-shared", "-s", "-z", "now", "-z", "relro", "-z", "noexecstack",
+		"--version-script=versions", "-o", "cell.so", "go.o"))
+	return err
+}
+
+func archiveOf(objects ...[]byte) []byte {
+	archive := []byte("!<arch>\n")
+	for i, object := range objects {
+		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n", fmt.Sprintf("%d.o", i), 0, 0, 0, 0o644, len(object))
+		archive = append(append(archive, object...), make([]byte, len(object)%2)...)
+	}
+	return archive
+}

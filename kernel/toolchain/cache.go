@@ -1,0 +1,87 @@
+package toolchain
+
+import (
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+const (
+	maxCellBytes     = 512 << 20
+	maxInstallations = 3 // besides those in use
+)
+
+// store puts a plugin into the cache, with a checksum at its end. Loading a
+// damaged plugin would kill the worker, and the loader ignores what trails it.
+func store(path string, plugin []byte) error {
+	return renameio.WriteFile(path, le.AppendUint32(plugin, crc32.ChecksumIEEE(plugin)), 0o600)
+}
+
+// stored reports whether the cache holds a sound plugin at path.
+func stored(path string) bool {
+	touch(path)
+	file, err := os.ReadFile(path)
+	end := len(file) - 4
+	return err == nil && end > 0 && crc32.ChecksumIEEE(file[:end]) == le.Uint32(file[end:])
+}
+
+func touch(path string) {
+	now := time.Now()
+	_ = os.Chtimes(path, now, now) // it only guides eviction
+}
+
+// Eviction is best effort: other processes may be at it too.
+
+func newestFirst(dir string) []fs.FileInfo {
+	entries, _ := os.ReadDir(dir)
+	var infos []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			infos = append(infos, info)
+		}
+	}
+	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return infos
+}
+
+// evictCells removes the plugins that have been unused longest, down to a size.
+// It spares those of the last minute, which may be about to be loaded.
+func evictCells(dir string, limit int64) {
+	for _, info := range newestFirst(dir) {
+		if limit -= info.Size(); limit < 0 && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(dir, info.Name()))
+		}
+	}
+}
+
+func evictInstallations(cache string) {
+	dir := filepath.Join(cache, "workers")
+	installations := slices.DeleteFunc(newestFirst(dir), func(info fs.FileInfo) bool { return !info.IsDir() })
+	for _, info := range installations[min(maxInstallations-1, len(installations)):] {
+		removeIfUnused(filepath.Join(dir, info.Name()))
+	}
+}
+
+// evictWorkspaces removes what killed sessions have left behind.
+func evictWorkspaces(dir string) {
+	for _, info := range newestFirst(dir) {
+		if info.IsDir() && time.Since(info.ModTime()) > time.Hour {
+			removeIfUnused(filepath.Join(dir, info.Name()))
+		}
+	}
+}
+
+func removeIfUnused(dir string) {
+	lock := flock.New(dir + ".lock")
+	defer lock.Close()
+	if unused, _ := lock.TryLock(); unused {
+		_ = os.RemoveAll(dir)
+		_ = os.Remove(lock.Path())
+	}
+}

@@ -1,0 +1,133 @@
+package toolchain
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"iter"
+	"regexp"
+	"strings"
+)
+
+// Mark starts the suffix by which generated code tells apart the successive
+// definitions of one name. It is a letter, so that it is legal in identifiers.
+const Mark = "ǂ"
+
+var suffix = regexp.MustCompile(Mark + `[0-9a-z]*`)
+
+// Unmark returns s with the names that the user wrote.
+func Unmark(s string) string { return suffix.ReplaceAllString(s, "") }
+
+// An object is a compiled cell, in the format of cmd/internal/goobj, which
+// has been the same since Go 1.20.
+type object struct {
+	header []byte // the text before the magic
+	body   []byte
+}
+
+const (
+	objectMagic  = "\x00go120ld"
+	archiveBytes = 68 // before the only member of an archive
+	blocksAt     = 20 // after the magic, the fingerprint and the flags
+
+	blockDefs      = 3
+	blockRefs      = 7
+	blockRefFlags  = 8
+	blockDataIndex = 13
+	blockData      = 16
+
+	symbolBytes       = 21
+	symbolABI         = 8
+	symbolFlags       = 11
+	flagReflectMethod = 1 << 5
+
+	initDone = 2 // the state of a package's initialisation once it has run
+)
+
+var le = binary.LittleEndian
+
+func parseObject(archive []byte) (*object, error) {
+	at := bytes.Index(archive, []byte(objectMagic))
+	if at < archiveBytes {
+		return nil, errors.New("this version of Go writes object files that Gopherlab does not know: update Gopherlab")
+	}
+	return &object{archive[archiveBytes:at], bytes.Clone(archive[at:])}, nil
+}
+
+func (o *object) bytes() []byte { return append(bytes.Clone(o.header), o.body...) }
+
+func (o *object) word(at int) int { return int(le.Uint32(o.body[at:])) }
+func (o *object) block(n int) int { return o.word(blocksAt + 4*n) }
+
+// symbols yields the position and name of each symbol in a range of blocks.
+func (o *object) symbols(from, to int) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := o.block(from); at < o.block(to); at += symbolBytes {
+			size, start := o.word(at), o.word(at+4)
+			if !yield(at, string(o.body[start:start+size])) {
+				return
+			}
+		}
+	}
+}
+
+func (o *object) rename(at int, name string) {
+	le.PutUint32(o.body[at:], uint32(len(name)))
+	le.PutUint32(o.body[at+4:], uint32(len(o.body)))
+	o.body = append(o.body, name...)
+}
+
+func (o *object) data(at int) []byte {
+	index := o.block(blockDataIndex) + 4*((at-o.block(blockDefs))/symbolBytes)
+	return o.body[o.block(blockData):][o.word(index):o.word(index+4)]
+}
+
+// becomePlugin turns package main into the root of the plugin of that name.
+// Every cell is compiled as package main, which is what lets one cell use the
+// lower-case fields and methods of another, but a process accepts each plugin
+// name only once.
+func (o *object) becomePlugin(name string, link Link) {
+	for at, symbol := range o.symbols(blockDefs, blockRefs) {
+		switch {
+		case symbol == "main.Run":
+			o.rename(at, name+".Run")
+			o.body[at+symbolFlags] |= flagReflectMethod // keeps every method, for later cells
+		case symbol == "main..inittask" && link == Full:
+			// Imports are initialised. The cell's own initialisers only give
+			// types to variables and must not run.
+			o.rename(at, name+"..inittask")
+			le.PutUint32(o.data(at), initDone)
+		case strings.HasPrefix(symbol, "type:.namedata.") && strings.Contains(symbol, Mark):
+			unmarkName(o.data(at))
+		}
+	}
+}
+
+// unmarkName shortens in place a name that reflection reports: a flag byte,
+// then a string with its length. What follows, such as a tag, moves up.
+func unmarkName(data []byte) {
+	size, n := binary.Uvarint(data[1:])
+	end := 1 + n + int(size)
+	name := Unmark(string(data[1+n : end]))
+	short := append(binary.AppendUvarint(nil, uint64(len(name))), name...)
+	copy(data[1:], append(short, data[end:]...))
+}
+
+// importAll gives each symbol that the object uses but does not define the
+// name that it has in the worker's dynamic symbol table, and lists them.
+func (o *object) importAll() []string {
+	var names []string
+	for at, name := range o.symbols(blockRefs, blockRefFlags) {
+		// The linker has to recognise deferreturn, and imports it by itself.
+		if name == "" || strings.HasPrefix(name, "go:info.") || name == "runtime.deferreturn" {
+			continue
+		}
+		if strings.HasPrefix(name, "runtime.morestack") { // the only direct calls into assembly
+			name += ".abi0"
+			o.rename(at, name)
+		}
+		le.PutUint16(o.body[at+symbolABI:], 0)
+		names = append(names, name)
+	}
+	return names
+}

@@ -1,0 +1,165 @@
+// Package wire is what a session and its worker say to each other.
+//
+// Both ways, messages are JSON values on a pipe. So that events keep their
+// place among what a cell prints, the worker announces each one by writing a
+// random marker to its standard output.
+package wire
+
+import (
+	"encoding/json"
+	"io"
+	"sync"
+)
+
+// The worker's file descriptors, after the standard three.
+const (
+	RequestFD = 3
+	EventFD   = 4
+)
+
+// A Request asks the worker for one thing. All but Interrupt and Input are
+// answered by an event with Done.
+type Request struct {
+	Run       *Run     `json:",omitempty"`
+	Command   *Command `json:",omitempty"`
+	Interrupt bool     `json:",omitempty"`
+	Input     *Input   `json:",omitempty"`
+}
+
+// Run asks for a compiled cell to be run.
+type Run struct {
+	Plugin   string             // "" if the cell has no code
+	Literals [][]byte           // the constants that the cell takes as arguments
+	Closures map[string]Closure // those whose state this cell changes
+	Keep     []string           // variables whose old value a closure still uses
+}
+
+// Closure is the state of the closures made from one function literal.
+type Closure struct {
+	Changed bool   // something that they use has been redefined
+	Stale   string // the warning to give if they cannot see that change
+}
+
+// A Command is a line such as %cd that acts on the worker.
+type Command struct{ Name, Args string }
+
+// Input answers a Prompt.
+type Input struct {
+	Line string
+	EOF  bool
+}
+
+// An Event is one thing that happened in the worker.
+type Event struct {
+	Stderr  []byte   `json:",omitempty"`
+	Warning *Warning `json:",omitempty"`
+	Display *Bundle  `json:",omitempty"`
+	Update  *Bundle  `json:",omitempty"`
+	Clear   *bool    `json:",omitempty"` // true: wait for the next output
+	Prompt  *Prompt  `json:",omitempty"`
+	Fault   *Fault   `json:",omitempty"` // of a goroutine that outlived its cell
+	Record  *Record  `json:",omitempty"`
+	Seed    *uint64  `json:",omitempty"`
+	Opened  *File    `json:",omitempty"`
+	Done    *Done    `json:",omitempty"`
+}
+
+// A Warning is a remark about a place in a cell.
+type Warning struct {
+	Text  string
+	Stack []Frame
+}
+
+// A Bundle is one value in several MIME types.
+type Bundle struct {
+	Data, Metadata map[string]any
+	ID             string
+}
+
+// A Prompt asks the user for a line.
+type Prompt struct {
+	Text     string
+	Password bool
+}
+
+// A Record is a value that a cell has recorded by name.
+type Record struct {
+	Name  string          `json:"name"`
+	Value json.RawMessage `json:"value"`
+}
+
+// A File is one that a reader of the library has opened.
+type File struct{ Path, SHA256 string }
+
+// Done ends a request.
+type Done struct {
+	Fault    *Fault
+	Result   *Bundle
+	Declared []int // which of the cell's variables came into being
+	Device   *Device
+}
+
+// Device describes the default device, once it is open.
+type Device struct {
+	Name, Driver string
+	GPU          bool
+}
+
+// The kinds of Fault.
+const (
+	Panic        = "Panic"
+	Exit         = "Exit"
+	Interrupt    = "Interrupt"
+	CommandError = "CommandError"
+	LoadError    = "LoadError"
+	Died         = "WorkerDied" // the worker cannot go on
+)
+
+// A Fault is why a cell or a goroutine stopped early.
+type Fault struct {
+	Kind, Text string
+	Stack      []Frame
+}
+
+// A Frame is one call on a stack, the innermost first.
+type Frame struct {
+	Function, File string
+	Line           int
+}
+
+// sender is the worker's end. In any other program it stays unconnected.
+var sender struct {
+	sync.Mutex
+	marker         []byte
+	stdout, stderr io.Writer
+	events         io.Writer
+}
+
+// Connect makes this process a worker. It is called once, before any cell runs.
+func Connect(marker string, stdout, stderr, events io.Writer) {
+	sender.marker, sender.stdout, sender.stderr, sender.events = []byte(marker), stdout, stderr, events
+}
+
+// Connected reports whether this process is a worker.
+func Connected() bool { return sender.events != nil }
+
+// Send passes an event to the session, if there is one. It fails only for a
+// value that JSON cannot hold.
+func Send(e Event) error {
+	message, err := json.Marshal(e)
+	if err != nil || !Connected() {
+		return err
+	}
+	sender.Lock()
+	defer sender.Unlock()
+	// Writes fail once the session has gone, and then the worker is about to exit.
+	if e.Done != nil {
+		_, _ = sender.stderr.Write(sender.marker)
+	}
+	_, _ = sender.stdout.Write(sender.marker)
+	_, _ = sender.events.Write(message)
+	return nil
+}
+
+// Post is [Send] for an event that holds no value of the user's.
+func Post(e Event) { _ = Send(e) }

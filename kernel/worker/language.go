@@ -1,0 +1,39 @@
+package worker
+
+import (
+	"fmt"
+	"iter"
+	"unsafe"
+)
+
+// languageSupport is never called. It uses the parts of Go for which the
+// compiler calls into the runtime, so that the linker leaves those functions in
+// the worker even if no library needs them. A cell that misses one still runs,
+// after a slower link.
+func languageSupport(z complex128, n int, text string, values []any, seq iter.Seq[int], stringer fmt.Stringer) []any {
+	for i := range seq {
+		defer func() { n += i }()
+	}
+	print(z, complex64(z), real(z), float32(n), n, uint(n), text, values, values[0], stringer, &n, n > 0)
+	println()
+	runes := []rune(text)
+	return []any{
+		z / z, string(runes), []byte(text + text), []byte(text + text + text), []byte(text + text + text + text),
+		[]byte(text + text + text + text + text), len([]rune(text)), min(text, text[n:]), max(text, text[n:]),
+		min(real(z), imag(z)), max(real(z), imag(z)), [2]rune(runes), unsafe.Slice(&n, n), unsafe.String(new(byte), n),
+		useMap(int32(n)), useMap(n), useMap(text), useMap(&n), useMap(z), useMap(complex64(z)), useMap(real(z)),
+		useMap(float32(n)), useMap(int8(n)), useMap(int16(n)), useMap([2]int{}), useMap([3]int{}), useMap(struct{}{}),
+		useMap(values[0]), useMap(stringer),
+	}
+}
+
+//go:noinline
+func useMap[K comparable](key K) any {
+	small, large := map[K]int{key: 1}, map[K][256]int{key: {}}
+	small[key] += large[key][0]
+	_, inSmall := small[key]
+	_, inLarge := large[key]
+	delete(small, key)
+	clear(large)
+	return []any{small, large, small[key], inSmall, inLarge}
+}

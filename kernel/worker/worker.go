@@ -1,0 +1,114 @@
+// Package worker is the process in which cells run. It loads each compiled
+// cell as a plugin, so that all of them share one heap and one GPU context.
+package worker
+
+import (
+	"encoding/json"
+	"log"
+	"os"
+	"os/signal"
+	"plugin"
+	"sync"
+	"syscall"
+	_ "unsafe" // for go:linkname
+
+	"github.com/gopherlab/gopherlab/kernel/cellrt"
+	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/ops/observe"
+)
+
+// A cell that is linked against the worker takes these two from it: the
+// version that it expects, and the function that registers it with the runtime.
+//
+//go:linkname version go:link.abihash.worker
+var version string
+
+func register()
+
+// Exports keeps in the worker what only cells refer to.
+var Exports = []any{&version, register, languageSupport}
+
+// Main serves a session until it closes the pipe of requests. The only
+// argument of the process is the marker that announces events.
+func Main() {
+	requests := connect(os.Args[1])
+	os.Args = os.Args[:1]
+	log.SetOutput(cellrt.Stderr)
+	observe.Set(&observer{})
+	cellrt.Sync = syncDevice
+	cellrt.Command = runCommand
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	// When memory runs out, the worker is the process to lose.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("500"), 0)
+
+	var run *cellrt.Run
+	for {
+		var request wire.Request
+		if requests.Decode(&request) != nil {
+			_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL) // with all that cells have started
+			return
+		}
+		switch {
+		case request.Input != nil:
+			cellrt.Answer(*request.Input)
+		case request.Interrupt:
+			run.Interrupt()
+			_ = syscall.Kill(-os.Getpid(), syscall.SIGINT) // for the programs that it waits for
+		case request.Command != nil:
+			run = cellrt.Begin(wire.Run{})
+			go finish(run, func() { runCommand(request.Command.Name, request.Command.Args) })
+		case request.Run != nil:
+			run = cellrt.Begin(*request.Run)
+			go finish(run, func() { load(request.Run.Plugin)() })
+		}
+	}
+}
+
+func connect(marker string) *json.Decoder {
+	// Copies, so that a cell may close or replace its standard streams.
+	private := func(fd int) *os.File {
+		copied, err := syscall.Dup(fd)
+		must(err)
+		syscall.CloseOnExec(copied)
+		return os.NewFile(uintptr(copied), "session")
+	}
+	syscall.CloseOnExec(wire.RequestFD)
+	syscall.CloseOnExec(wire.EventFD)
+	wire.Connect(marker, private(syscall.Stdout), private(syscall.Stderr), os.NewFile(wire.EventFD, "events"))
+	return json.NewDecoder(os.NewFile(wire.RequestFD, "requests"))
+}
+
+func finish(run *cellrt.Run, cell func()) {
+	done := run.Do(func() {
+		cell()
+		syncDevice()
+	})
+	done.Device = describeDevice()
+	wire.Post(wire.Event{Done: &done})
+}
+
+// loaded holds each plugin's entry point, since its file may leave the cache.
+var loaded sync.Map
+
+func load(path string) func() {
+	if path == "" {
+		return func() {}
+	}
+	if entry, ok := loaded.Load(path); ok {
+		return entry.(func())
+	}
+	p, err := plugin.Open(path)
+	if err != nil {
+		cellrt.Fail(wire.LoadError, err)
+	}
+	entry, err := p.Lookup("Run")
+	must(err)
+	loaded.Store(path, entry)
+	return entry.(func())
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
