@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -88,6 +89,9 @@ func CheckClaim(rows, cols, entries int64) error {
 // It is a radix sort in two passes, so that random input stays in the cache:
 // into a few hundred bands of rows, and then into the rows of each band.
 func FromTriplets[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
+	if inRowOrder(parts) {
+		return concatenate(rows, cols, parts).Canonical()
+	}
 	shift := max(bits.Len(uint(rows))-9, 8)
 	bands := rows>>shift + 1
 	all, start := sortIntoBands(parts, shift, bands)
@@ -102,6 +106,40 @@ func FromTriplets[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] 
 		}
 	})
 	return a.Canonical()
+}
+
+func inRowOrder[T kernels.Scalar](parts []Triplets[T]) bool {
+	last := int32(0)
+	for _, part := range parts {
+		if len(part.Row) == 0 {
+			continue
+		}
+		if part.Row[0] < last || !slices.IsSorted(part.Row) {
+			return false
+		}
+		last = part.Row[len(part.Row)-1]
+	}
+	return true
+}
+
+// concatenate compresses entries that are in the order of their rows.
+func concatenate[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
+	ptr, start := kernels.HostSlice[int64](rows+1), make([]int, len(parts)+1)
+	for p, part := range parts {
+		start[p+1] = start[p] + len(part.Row)
+		for k, i := range part.Row {
+			ptr[i+1] = int64(start[p] + k + 1)
+		}
+	}
+	for i := range rows { // an empty row ends where it starts
+		ptr[i+1] = max(ptr[i+1], ptr[i])
+	}
+	a := CSR[T]{rows, cols, ptr, kernels.HostSlice[int32](start[len(parts)]), kernels.HostSlice[T](start[len(parts)])}
+	Each(len(parts), func(p int) {
+		copy(a.Col[start[p]:], parts[p].Col)
+		copy(a.Val[start[p]:], parts[p].Val)
+	})
+	return a
 }
 
 // sortIntoBands orders entries by row >> shift, stably, and returns where each band starts.
@@ -122,7 +160,7 @@ func sortIntoBands[T kernels.Scalar](parts []Triplets[T], shift, bands int) (all
 		}
 		start[b+1] = n
 	}
-	row, col, val := make([]int32, n), make([]int32, n), make([]T, n)
+	row, col, val := kernels.HostSlice[int32](n), kernels.HostSlice[int32](n), kernels.HostSlice[T](n)
 	Each(len(parts), func(p int) {
 		part, next := parts[p], next[p]
 		for k, i := range part.Row {

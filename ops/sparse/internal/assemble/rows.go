@@ -12,8 +12,8 @@ import (
 const grain = 1 << 13
 
 // Narrow copies indices that must be below n; name is what an error calls them.
-func Narrow[I int | int64](name string, indices []I, n int) ([]int32, error) {
-	out := make([]int32, len(indices))
+func Narrow[I int | int32 | int64](name string, indices []I, n int) ([]int32, error) {
+	out := kernels.HostSlice[int32](len(indices))
 	outside := func(i I) bool { return uint64(i) >= uint64(n) }
 	var bad atomic.Bool
 	kernels.For(len(out), grain, func(lo, hi int) {
@@ -68,7 +68,7 @@ func (a CSR[T]) Canonical() CSR[T] {
 	if n == a.RowPtr[a.Rows] {
 		return a
 	}
-	tight := CSR[T]{a.Rows, a.Cols, ptr, make([]int32, n), make([]T, n)}
+	tight := CSR[T]{a.Rows, a.Cols, ptr, kernels.HostSlice[int32](int(n)), kernels.HostSlice[T](int(n))}
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			copy(tight.Columns(i), a.Columns(i))
@@ -124,7 +124,7 @@ func addDuplicates[T kernels.Scalar](col []int32, val []T) int {
 
 // Triplets lists the entries of a. The list shares its columns and values with a.
 func (a CSR[T]) Triplets() Triplets[T] {
-	row := make([]int32, len(a.Col))
+	row := kernels.HostSlice[int32](len(a.Col))
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 	"sort"
 	"strconv"
 
@@ -40,13 +41,14 @@ func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T], f Form) error {
 	head := fmt.Sprintf("%s\n%d %d %d\n", banner[T](f), a.Rows, a.Cols, entries)
 	return writeLines(w, f, head, len(a.Val), func(text []byte, lo, hi int) []byte {
 		i := sort.Search(a.Rows, func(i int) bool { return a.RowPtr[i+1] > int64(lo) })
+		row := fmt.Append(nil, i+1, " ")
 		for k := lo; k < hi; k++ {
 			for a.RowPtr[i+1] <= int64(k) {
 				i++
+				row = append(strconv.AppendInt(row[:0], int64(i+1), 10), ' ')
 			}
 			if j := int(a.Col[k]); i >= f.Symmetry.top(j) {
-				text = append(strconv.AppendInt(text, int64(i+1), 10), ' ')
-				text = strconv.AppendInt(text, int64(j+1), 10)
+				text = strconv.AppendInt(append(text, row...), int64(j+1), 10)
 				if !f.Pattern {
 					text = appendValue(append(text, ' '), a.Val[k], f)
 				}
@@ -140,12 +142,19 @@ func appendValue[T kernels.Scalar](text []byte, v T, f Form) []byte {
 
 // writeLines writes head and then the text of n items, which every core formats
 // and compresses in batches. A series of gzip members is itself a gzip file.
-func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte, lo, hi int) []byte) error {
-	cores := runtime.GOMAXPROCS(0)
-	texts := make([][]byte, 2*cores)
-	for lo := 0; lo < max(n, 1); lo += batch * len(texts) {
-		texts = texts[:min(len(texts), (max(n, 1)-lo+batch-1)/batch)]
-		assemble.Each(len(texts), func(k int) {
+func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte, lo, hi int) []byte) (err error) {
+	ready, texts := [][]byte(nil), make([][]byte, 4*runtime.GOMAXPROCS(0))
+	spare := slices.Clone(texts)
+	for lo, batches := 0, max((n+batch-1)/batch, 1); err == nil && batches+len(ready) > 0; lo += batch * len(texts) {
+		count := min(len(texts), batches)
+		assemble.Each(1+count, func(task int) {
+			if task == 0 { // the round before goes out meanwhile
+				for k := 0; k < len(ready) && err == nil; k++ {
+					_, err = w.Write(ready[k])
+				}
+				return
+			}
+			k := task - 1
 			from, text := lo+k*batch, texts[k][:0]
 			if from == 0 {
 				text = append(text, head...)
@@ -154,13 +163,9 @@ func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte
 				texts[k] = append(texts[k][:0], compress(texts[k])...)
 			}
 		})
-		for _, text := range texts {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-		}
+		ready, texts, spare, batches = texts[:count], spare, texts, batches-count
 	}
-	return nil
+	return err
 }
 
 // compress cannot fail, as it writes to memory at a valid level.

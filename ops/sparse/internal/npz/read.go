@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
@@ -108,12 +109,19 @@ func (z *archive[T]) integers(name string) ([]int64, error) {
 
 // indices reads an array of count indices below n.
 func (z *archive[T]) indices(name string, count, n int) ([]int32, error) {
-	wide, err := z.integers(name)
+	a, err := z.array(name)
 	if err != nil {
 		return nil, err
 	}
-	if len(wide) != count {
-		return nil, fmt.Errorf("%s has %d elements, but data has %d", name, len(wide), count)
+	if !slices.Equal(a.shape, []int{count}) {
+		return nil, fmt.Errorf("%s has the shape %v, but there are %d entries", name, a.shape, count)
+	}
+	if a.dtype == "i4" {
+		return assemble.Narrow(name, kernels.Cast[int32](a.data), n)
+	}
+	wide, err := a.integers()
+	if err != nil {
+		return nil, err
 	}
 	return assemble.Narrow(name, wide, n)
 }
