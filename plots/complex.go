@@ -3,11 +3,11 @@ package plots
 import (
 	"image/color"
 	"math"
-	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/plot"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -23,7 +23,7 @@ func Complex[V ComplexValues](values V, nx, ny int) *Figure { return portraitOf(
 
 func portraitOf(values any, nx, ny int) *Figure {
 	var modulus []float64
-	var phase []complex64
+	var phase []direction
 	switch z := values.(type) {
 	case []complex128:
 		modulus, phase = polar(z)
@@ -44,15 +44,21 @@ func portraitOf(values any, nx, ny int) *Figure {
 	return m.figure(m).ColorLabel("phase")
 }
 
-// polar returns phases as numbers of modulus one, since few need their angle.
-func polar[T complex64 | complex128](z []T) (modulus []float64, phase []complex64) {
-	modulus, phase = make([]float64, len(z)), make([]complex64, len(z))
-	for i := range z {
-		v := complex128(z[i])
-		if modulus[i] = cmplx.Abs(v); modulus[i] > 0 {
-			phase[i] = complex(float32(real(v)/modulus[i]), float32(imag(v)/modulus[i]))
+// A direction is a phase, as a point on the circle of radius 127. That is finer
+// than hues can show, and saves computing the angles of values that are not drawn.
+type direction struct{ x, y int8 }
+
+func polar[T complex64 | complex128](z []T) (modulus []float64, phase []direction) {
+	modulus, phase = make([]float64, len(z)), make([]direction, len(z))
+	kernels.For(len(z), grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			x, y := real(complex128(z[i])), imag(complex128(z[i]))
+			r := math.Hypot(x, y)
+			if modulus[i] = r; r > 0 && finite(r) {
+				phase[i] = direction{int8(x / r * 127), int8(y / r * 127)}
+			}
 		}
-	}
+	})
 	return modulus, phase
 }
 
@@ -73,7 +79,7 @@ func sortedSample(values []float64) []float64 {
 
 type portrait struct {
 	scalars // the modulus
-	phase   []complex64
+	phase   []direction
 	typical float64 // the modulus that has the lightness of the colour bar
 }
 
@@ -96,7 +102,7 @@ func (m portrait) draw(v view, _ pen) {
 		if !finite(m.data[k]) {
 			return v.missing
 		}
-		hue, level := int((cmplx.Phase(complex128(m.phase[k]))/(2*math.Pi)+0.5)*hues+0.5), 0
+		hue, level := int((math.Atan2(float64(m.phase[k].y), float64(m.phase[k].x))/(2*math.Pi)+0.5)*hues+0.5), 0
 		if m.typical > 0 {
 			level = int(math.Sqrt(1/(1+m.typical/m.data[k]))*levels + 0.5)
 		}

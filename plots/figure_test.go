@@ -17,6 +17,9 @@ import (
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
+	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/sparse"
 	"github.com/gopherlab/gopherlab/plots"
 )
 
@@ -242,5 +245,29 @@ func TestOrderIsFitted(t *testing.T) {
 	wantText(t, plots.Order([]int{1, 100}, []float64{1, 0.1}), "slope −0.50")
 	if p := plots.FitOrder(h[:1], errs[:1]); !math.IsNaN(p) {
 		t.Errorf("one point has order %v", p)
+	}
+}
+
+func TestVectorsDrawAsSlicesDo(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		u, z := []float32{1, -2, 3, 4}, []complex128{1, 1i, -2, 0}
+		got := plots.Panels(2, plots.Heatmap(ops.FromSlice(u), 2, 2), plots.Complex(ops.FromSlice(z), 2, 2))
+		want := plots.Panels(2, plots.Heatmap(u, 2, 2), plots.Complex(z, 2, 2))
+		if !bytes.Equal(got.Image().Pix, want.Image().Pix) {
+			t.Error("the pictures differ")
+		}
+	})
+}
+
+func TestSpyShowsALoneEntry(t *testing.T) {
+	const n = 100000
+	a, err := sparse.FromTriplets(n, n, []int{n / 10}, []int{9 * n / 10}, []float64{1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	img := plots.Spy(a).Color(red).Image()
+	entry := where(img, color.RGBA{255, 128, 128, 255}) // the palest shade
+	if entry.Empty() || entry.Min.X < img.Rect.Dx()*3/4 || entry.Max.Y > img.Rect.Dy()/4 {
+		t.Errorf("the entry is at %v of %v, want the upper right", entry, img.Rect)
 	}
 }

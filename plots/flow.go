@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/plot/vg"
+
+	"github.com/gopherlab/gopherlab/kernels"
 )
 
 // Arrows draws the vector field (u, v), laid out as for [Heatmap], as at most 20
@@ -22,9 +24,11 @@ type flow struct {
 func newFlow(op string, u, v []float64, nx, ny int) flow {
 	sameLength(op, "u", u, "v", v)
 	magnitude := make([]float64, len(u))
-	for i := range u {
-		magnitude[i] = math.Hypot(u[i], v[i])
-	}
+	kernels.For(len(u), grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			magnitude[i] = math.Hypot(u[i], v[i])
+		}
+	})
 	return flow{newScalars(op, magnitude, nx, ny), u, v}
 }
 

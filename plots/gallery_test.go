@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/ops/fem"
+	"github.com/gopherlab/gopherlab/ops/sparse"
 	"github.com/gopherlab/gopherlab/plots"
 )
 
@@ -50,28 +52,30 @@ func vortices(n int) (u, v []float64) {
 		sampled(n, func(x, y float64) float64 { return -2 * math.Cos(math.Pi*x) * math.Sin(math.Pi*y/2+0.3) })
 }
 
-// ring is a sector of an annulus, or of a tube, with a vortex on it.
-type ring struct{ dim, across int }
-
-func (r ring) Elements() int { return int(math.Pow(float64(r.across), float64(r.dim))) }
-
-func (r ring) Sample(n int) (dim int, points, values []float64) {
-	perElement := int(math.Pow(float64(n), float64(r.dim)))
-	for k := range r.Elements() * perElement {
-		var t [3]float64
-		for d, e, i := 0, k/perElement, k%perElement; d < r.dim; d, e, i = d+1, e/r.across, i/n {
-			t[d] = (float64(e%r.across) + float64(i%n)/float64(n-1)) / float64(r.across)
-		}
-		sin, cos := math.Sincos(4.5*t[1] + 1.2)
-		points = append(points, []float64{(1 + t[0]) * cos, (1 + t[0]) * sin, t[2]}[:r.dim]...)
-		values = append(values, []float64{-sin / (1 + t[0]), cos / (1 + t[0]), t[2]}[:r.dim]...)
+// ring returns a vortex on a sector of an annulus, or of a tube.
+func ring(elements ...int) *fem.VectorField {
+	m, err := fem.Box(elements...).Warp(3, func(p fem.Vec) fem.Vec {
+		sin, cos := math.Sincos(4.5*p.Y + 1.2)
+		return fem.Vec{X: (1 + p.X) * cos, Y: (1 + p.X) * sin, Z: p.Z}
+	})
+	if err != nil {
+		panic(err)
 	}
-	return r.dim, points, values
+	space := fem.NewRT[float64](m, 1)
+	return space.Field(space.Project(func(p fem.Vec) fem.Vec {
+		rr := p.X*p.X + p.Y*p.Y
+		return fem.Vec{X: -p.Y / rr, Y: p.X / rr, Z: p.Z}
+	}))
 }
 
 var gallery = map[string]func() *plots.Figure{
-	"field":   func() *plots.Figure { return plots.Field(ring{2, 6}) },
-	"field3d": func() *plots.Figure { return plots.Panels(2, plots.Field(ring{3, 5}), plots.Mesh(ring{3, 4})) },
+	"field": func() *plots.Figure { return plots.Field(ring(3, 12)) },
+	"field3d": func() *plots.Figure {
+		return plots.Panels(2, plots.Field(ring(3, 12, 3)), plots.Mesh(fem.Box(4, 3, 2)))
+	},
+	"spy": func() *plots.Figure {
+		return plots.Panels(2, plots.Spy(sparse.Poisson2D[float32](5)), plots.Spy(sparse.Poisson3D[complex128](20)))
+	},
 	"trace": func() *plots.Figure {
 		chain := normals(3000, 1)
 		chain[0] = 25

@@ -3,11 +3,11 @@ package plots
 import (
 	"fmt"
 	"image"
+	"io"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/plots/internal/paint"
 )
 
@@ -41,13 +41,13 @@ func format(path string) string { return strings.ToLower(strings.TrimPrefix(file
 
 // write stores the result of an encoder.
 func write(path string, data []byte, err error) error {
-	if err == nil {
-		err = renameio.WriteFile(path, data, 0o666)
-	}
 	if err != nil {
 		return fmt.Errorf("plots: saving %s: %w", path, err)
 	}
-	return nil
+	return safefile.Stream(path, 0o666, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // Image draws the figure as a notebook shows it, at 192 dpi.

@@ -51,6 +51,9 @@ func sameLength(op, a string, x []float64, b string, y []float64) {
 	}
 }
 
+// grain is the number of values that is worth a goroutine.
+const grain = 1 << 16
+
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // A span is an interval.
