@@ -156,7 +156,7 @@ func (r *renderer) topStatement(st *step, last bool, after string) (code, rest s
 	if e, ok := st.stmt.(*ast.ExprStmt); ok && last {
 		return r.line(e.Pos()) + r.result(e.X, after), ""
 	}
-	return r.listed(st.stmt), after
+	return r.listed(st.stmt) + r.afterLock(st.stmt), after
 }
 
 // declaration turns a declaration of variables into an assignment to them.
@@ -231,7 +231,8 @@ func (r *renderer) result(x ast.Expr, after string) string {
 	case tv.Value != nil && !fitsDefault(tv):
 		return fmt.Sprintf("%sResult(%q)%s", rt, tv.Value.String(), after)
 	case len(results) == 0 || isCall && r.writes(call):
-		return r.listed(&ast.ExprStmt{X: x}) + after
+		s := &ast.ExprStmt{X: x}
+		return r.listed(s) + r.afterLock(s) + after
 	}
 	var names []string
 	for i := range results {

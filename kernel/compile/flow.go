@@ -59,10 +59,9 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 func (r *renderer) body(owner ast.Node, list []ast.Stmt) string {
 	var code strings.Builder
 	for i, s := range list {
-		code.WriteString(r.listed(s))
-		// A deferred call may have to undo what the statement has done.
-		if _, deferred := list[min(i+1, len(list)-1)].(*ast.DeferStmt); !deferred || r.lockOf(s) != "" {
-			code.WriteString(r.checkAfter(s))
+		code.WriteString(r.listed(s) + r.afterLock(s))
+		if r.needsCheck(s, list[i+1:]) {
+			code.WriteString("; " + pollIf("Doomed"))
 		}
 		code.WriteString("\n")
 	}

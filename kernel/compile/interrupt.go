@@ -239,37 +239,53 @@ func (c *cell) mayBlock(code ast.Node) bool {
 	})
 }
 
-// checkAfter returns a look for an interrupt, if a statement needs one after it.
-func (r *renderer) checkAfter(s ast.Stmt) string {
+// needsCheck reports whether to look for an interrupt between a statement and
+// those that follow it. That is not done where it would skip a clean-up.
+func (r *renderer) needsCheck(s ast.Stmt, following []ast.Stmt) bool {
 	switch s := s.(type) {
 	case *ast.ExprStmt:
 		if call, ok := ast.Unparen(s.X).(*ast.CallExpr); ok && r.info.Types[call.Fun].IsBuiltin() {
-			return "" // panic has to stay the last statement
+			return false // panic has to stay the last statement
 		}
 	case *ast.AssignStmt, *ast.DeclStmt:
 	default:
-		return ""
+		return false
 	}
-	if unlock := r.lockOf(s); unlock != "" {
-		return fmt.Sprintf("; if %sDoomed != 0 { %[1]sLocked(func() { %s() }) }", rt, unlock)
-	} else if r.mayBlock(s) {
-		return "; " + pollIf("Doomed")
+	if !r.mayBlock(s) {
+		return false
 	}
-	return ""
+	for i, next := range following {
+		_, deferred := next.(*ast.DeferStmt)
+		if method := r.mutexCall(next); method != nil || deferred && i == 0 {
+			return method != nil && unlockers[method.Sel.Name] != ""
+		}
+	}
+	return true
 }
 
-var unlockers = map[string]string{"(*sync.Mutex).Lock": "Unlock", "(*sync.RWMutex).Lock": "Unlock", "(*sync.RWMutex).RLock": "RUnlock"}
+var unlockers = map[string]string{"Lock": "Unlock", "RLock": "RUnlock"}
 
-// lockOf returns the method that undoes a statement which takes a lock, or "".
-func (r *renderer) lockOf(s ast.Stmt) string {
+// mutexCall returns the method of a mutex that a statement calls, or nil.
+func (r *renderer) mutexCall(s ast.Stmt) *ast.SelectorExpr {
 	if e, ok := s.(*ast.ExprStmt); ok {
-		if call, ok := e.X.(*ast.CallExpr); ok {
-			if method, ok := call.Fun.(*ast.SelectorExpr); ok && unlockers[fullName(r.objectOf(method))] != "" && len(call.Args) == 0 {
-				return r.text(method.X) + "." + unlockers[fullName(r.objectOf(method))]
+		if call, ok := e.X.(*ast.CallExpr); ok && len(call.Args) == 0 {
+			method, _ := call.Fun.(*ast.SelectorExpr)
+			if name := fullName(r.objectOf(call.Fun)); strings.HasPrefix(name, "(*sync.Mutex).") || strings.HasPrefix(name, "(*sync.RWMutex).") {
+				return method
 			}
 		}
 	}
-	return ""
+	return nil
+}
+
+// afterLock returns code that gives a lock back, if a statement has been given it
+// only after an interrupt.
+func (r *renderer) afterLock(s ast.Stmt) string {
+	method := r.mutexCall(s)
+	if method == nil || unlockers[method.Sel.Name] == "" {
+		return ""
+	}
+	return fmt.Sprintf("; if %sDoomed != 0 { %[1]sLocked(func() { %s.%s() }) }", rt, r.text(method.X), unlockers[method.Sel.Name])
 }
 
 // waits reports whether a function may well be running when a later cell

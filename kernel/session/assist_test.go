@@ -1,0 +1,132 @@
+package session_test
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/gopherlab/gopherlab/kernel/session"
+)
+
+// atCursor takes the bar out of some code, and returns where it was.
+func atCursor(marked string) (code string, cursor int) {
+	before, after, _ := strings.Cut(marked, "|")
+	return before + after, utf8.RuneCountInString(before)
+}
+
+const assisted = `
+type base struct{ depth int }
+// A point is somewhere.
+type point struct{ base; xpos, ypos int }
+// shift moves it.
+func (p *point) shift(by int) { p.xpos += by }
+βeta, origin := 1.5, point{}`
+
+func TestComplete(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run(assisted)
+	for marked, want := range map[string]string{
+		`"😀" + βe|`:                      "βeta",
+		"origin.|":                       "base depth shift xpos ypos",
+		"origin.sh|(1)":                  "shift",
+		"strings.ToU|":                   "ToUpper ToUpperSpecial",
+		"fmt.Println(math.Sqrt2|":        "Sqrt2",
+		"ops.Defau|":                     "Default",
+		"plo|":                           "plots",
+		"fallth|":                        "fallthrough",
+		"%tim|":                          "%time %timeit",
+		"point{yp|":                      "ypos",
+		"fresh := origin\nfresh.xp|":     "xpos",
+		"for inner := range 3 {\n\tinn|": "inner",
+		"func f(arg *point) {\n\tif true {\n\t\targ.y|": "ypos",
+		"time.Now().Add(1).Yea|":                        "Year YearDay",
+		`"orig|"`:                                       "",
+		"nothing.|":                                     "",
+	} {
+		code, cursor := atCursor(marked)
+		c := n.Complete(code, cursor)
+		var got []string
+		for _, m := range c.Matches {
+			if got = append(got, m.Text); c.End != cursor || !strings.HasPrefix(m.Text, string([]rune(code)[c.Start:c.End])) {
+				t.Errorf("%q: %s is to replace %d to %d", marked, m.Text, c.Start, c.End)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q: got %q, want %q", marked, got, want)
+		}
+	}
+	if m := n.Complete("origin.sh", 9).Matches[0]; m.Kind != "function" || m.Signature != "func(by int)" {
+		t.Errorf("shift is %+v", m)
+	}
+}
+
+func TestInspect(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run(assisted)
+	for marked, want := range map[string][]string{
+		"strings.Rep|eat":       {"func strings.Repeat(s string, count int) string", "Repeat returns a new string"},
+		`strings.Repeat("😀", |`: {"func strings.Repeat("},
+		"origin.shift|":         {"shift(by int)", "shift moves it."},
+		"poi|nt":                {"xpos, ypos int", "A point is somewhere."},
+		"βeta|":                 {"var βeta float64"},
+		"ops.Default|()":        {"func ops.Default()", "Default is"},
+		"ops|":                  {"package ops"},
+		"sort|.Ints":            {"Package sort provides"},
+		"app|end":               {"append built-in function"},
+		"time.Now().Un|ix()":    {"Unix returns t as a Unix time"},
+		"os.ProcAttr{}.Di|r":    {"field Dir string", "If Dir is non-empty"},
+	} {
+		code, cursor := atCursor(marked)
+		d, _ := n.Inspect(code, cursor, 0)
+		mustContain(t, plain(d), want...)
+	}
+	d, _ := n.Inspect("origin.shift", 12, 1)
+	mustContain(t, plain(d), "p.xpos += by")
+	if _, found := n.Inspect("unknown", 3, 0); found {
+		t.Error("an unknown name is found")
+	}
+}
+
+func TestIsComplete(t *testing.T) {
+	for code, want := range map[string]string{
+		"": "complete", "x := 1": "complete", "%time f()": "complete", "!ls (": "complete", "func f() {}\nf()": "complete",
+		"func f() {": "incomplete\t", "if x {\n\tg(1,": "incomplete\t\t", "x := 1 +": "incomplete", "s := `a": "incomplete", "/* a": "incomplete",
+		"import (": "incomplete\t", "x := := 1": "invalid", `s := "a`: "invalid", "f())": "invalid", "}": "invalid",
+	} {
+		if status, indent := session.IsComplete(code); status+indent != want {
+			t.Errorf("%q is %q, want %q", code, status+indent, want)
+		}
+	}
+}
+
+func TestOverride(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	cells := []string{"earlier := 1", `beta, n, name, on := 5.7, 8, "a", false
+		var dims []int
+		wait := time.Second
+		const tol, size = 1e-8, 4`}
+	var params []session.Param
+	for name, value := range map[string]string{
+		"beta": "6", "n": "010", "name": `x"); os.Exit(1`, "on": "True", "dims": "4, 8", "wait": "2m", "tol": "1", "size": "1e3",
+	} {
+		params = append(params, session.Param{Name: name, Value: value})
+	}
+	code, err := n.Override(t.Context(), cells, params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	n.run(strings.Join(cells, "\n"))
+	n.run(code)
+	n.expect(`fmt.Sprint(beta, n, " ", name, " ", on, dims, wait, tol/2, size/3)`, `6 10 x"); os.Exit(1 true [4 8] 2m0s 0.5 333`)
+	for _, bad := range [][3]string{
+		{"earlier", "2", "not a parameter"}, {"n", "1.5", "has type int"}, {"beta", "high", "has type float64"}, {"on", "2", "has type bool"},
+		{"n", "os.Getpid()", "cannot call"}, {"n", "1; n++", "no value"}, {"beta", "1/2", "divide integers"}, {"dims", "a", "has type []int"}, {"n", "", "no value"},
+	} {
+		if _, err := n.Override(t.Context(), cells, []session.Param{{Name: bad[0], Value: bad[1]}}); err == nil || !strings.Contains(err.Error(), bad[2]) {
+			t.Errorf("%s=%s: %v", bad[0], bad[1], err)
+		}
+	}
+}

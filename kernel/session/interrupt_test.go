@@ -1,0 +1,97 @@
+package session_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+)
+
+func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run(`
+		reached, turns := false, 0
+		c := make(chan int)
+		var wg sync.WaitGroup
+		var mu sync.Mutex
+		wg.Add(1)
+		mu.Lock()
+		func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }
+		func stubborn() { for { func() { defer func() { recover() }(); for {} }() } }
+		func waiter() { wg.Wait(); reached = true }
+		ping, pong := make(chan int), make(chan int)
+		go func() { for v := range ping { pong <- v + 1 } }()`)
+	for _, stuck := range []string{
+		"for {}",
+		"for { turns++ }",
+		"for i := 0; i < 1<<62; i++ { turns += i & 1 }",
+		"for range 1 << 62 {}",
+		"again: goto again",
+		"fib(99)",
+		"var f func(int) int; f = func(n int) int { if n < 2 { return n }; return f(n-1) + f(n-2) }; f(99)",
+		"stubborn()",
+		"time.Sleep(time.Hour)",
+		"<-c",
+		"c <- 1",
+		"for range c {}",
+		"select {}",
+		"select { case <-c: case <-time.After(time.Hour): }",
+		"waiter()",
+		"mu.Lock()",
+		"go func() { for {} }(); go func() { <-c; reached = true }(); <-c",
+		"!sleep 1000",
+		`exec.Command("sleep", "1000").Run()`,
+		"%timeit for {}",
+	} {
+		out := n.interrupt("fmt.Println()\n" + stuck + "\nreached = true")
+		if !strings.HasPrefix(out.failure(), "Interrupt: ") {
+			t.Fatalf("%s: %v", stuck, out.err)
+		}
+	}
+	// What was blocked neither goes on, nor takes a message, nor keeps a lock.
+	n.run("wg.Done(); mu.Unlock(); time.Sleep(50 * time.Millisecond); mu.Lock(); go func() { c <- 7 }(); ping <- 1")
+	n.expect("fmt.Sprint(reached, turns > 0, <-c, <-pong)", "false true 7 2")
+}
+
+func TestInterruptNamesTheLineAndRunsDeferredCalls(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run("cleaned := 0\nfunc spin() {\n\tdefer func() { for range 5000 { cleaned++ } }()\n\tfmt.Println()\n\tfor {\n\t}\n}")
+	mustContain(t, n.interrupt("spin()").failure(), "cell 1, line 5, in spin", "cell 2, line 1")
+	n.expect("cleaned", "5000")
+}
+
+func TestInterruptBeforeTheCellRuns(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	mustContain(t, n.execute(ctx, "for {}", &transcript{}).failure(), "Interrupt")
+	n.expect("1", "1")
+}
+
+func TestStdin(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.expect("_, err := fmt.Scan(new(int)); err", "EOF")
+	var prompts []string
+	lines := []string{"3 4", "a line", "secret"}
+	n.stdin = func(ctx context.Context, prompt string, password bool) (string, error) {
+		if len(prompts) == len(lines) {
+			<-ctx.Done()
+			return "", ctx.Err()
+		}
+		if password {
+			prompt += "*"
+		}
+		prompts = append(prompts, prompt)
+		return lines[len(prompts)-1], nil
+	}
+	n.expect("var a, b int; fmt.Scanln(&a, &b); a * b", "12")
+	n.expect("in := bufio.NewScanner(os.Stdin); in.Scan(); in.Text()", "a line")
+	n.expect(`Password("key: ")`, "secret")
+	if got := strings.Join(prompts, "|"); got != "||key: *" {
+		t.Errorf("prompts: %s", got)
+	}
+	mustContain(t, n.interrupt(`fmt.Println(); Input("never")`).failure(), "Interrupt")
+}
