@@ -133,9 +133,11 @@ func (f *ScalarField) value(el *element, q int) float64 {
 	return el.field[0][q]
 }
 
+func (f *ScalarField) valueInX(el *element, q int) Vec { return Vec{X: f.value(el, q)} }
+
 // Sample evaluates the field as [Field] describes.
 func (f *ScalarField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, 1, jacobians, func(el *element, q int) Vec { return Vec{X: f.value(el, q)} }, f.parts...)
+	return f.mesh.sample(n, 1, jacobians, f.valueInX, f.parts...)
 }
 
 // L2Error returns the L2 norm of the field minus exact. A nil exact is zero.

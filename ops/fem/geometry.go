@@ -47,6 +47,22 @@ func (g grid) size() int {
 	return n
 }
 
+func lobatto(n int) []float64 { return quad.GaussLobatto(n).Points }
+
+func legendre(n int) []float64 { return quad.GaussLegendre(n).Points }
+
+// equispaced returns n points from 0 to 1, or the centre.
+func equispaced(n int) []float64 {
+	points := []float64{0.5}
+	if n > 1 {
+		points = make([]float64, n)
+		for i := range points {
+			points[i] = float64(i) / float64(n-1)
+		}
+	}
+	return points
+}
+
 func lagrange(nodes, points []float64) tensor.Table {
 	values, _ := quad.Lagrange(nodes, points)
 	return tensor.Table{Points: len(points), Nodes: len(nodes), Values: values}

@@ -3,11 +3,10 @@ package fem
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/ops/observe"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // Limits of a mesh.
@@ -23,8 +22,9 @@ type Mesh struct {
 	nodes       []float64 // (Gauss–Lobatto node, coordinate, element)
 	regions     []int     // the attribute of each element
 	links       []link
-	labelled    map[int][]int32 // the sides that have each boundary attribute
-	names       map[string]int  // of boundary attributes
+	labelled    map[int][]int32      // the sides that have each boundary attribute
+	names       map[string]int       // of boundary attributes
+	boxes       atomic.Pointer[tree] // made when a point is first looked for
 }
 
 // Dim returns 2 or 3.
@@ -139,8 +139,7 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	if degree < 1 || degree > MaxDegree {
 		panic(fmt.Sprintf("fem.Mesh.Warp: degree %d, need 1 to %d", degree, MaxDegree))
 	}
-	w := *m
-	w.degree = degree
+	w := &Mesh{dim: m.dim, degree: degree, regions: m.regions, links: m.links, labelled: m.labelled, names: m.names}
 	w.nodes = make([]float64, m.Elements()*w.perElement())
 	m.walk(m.cube(lobatto(degree+1)), positions, func(el *element) {
 		nodes := w.nodes[el.number*w.perElement():]
@@ -151,7 +150,7 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	if e := slices.IndexFunc(w.orientations(), func(o orientation) bool { return o != upright }); e >= 0 {
 		return nil, fmt.Errorf("fem.Mesh.Warp: %w", &InvertedError{Element: e})
 	}
-	return &w, nil
+	return w, nil
 }
 
 // Refine returns the mesh with each element cut in two along each axis. The geometry stays exactly
@@ -219,79 +218,6 @@ func (m *Mesh) Volume() float64 {
 // Sample returns the mesh as a [Field] whose value is the attribute of each element.
 func (m *Mesh) Sample(n int) (dim int, points, values []float64) {
 	return m.sample(n, 1, 0, func(el *element, _ int) Vec { return Vec{X: float64(m.regions[el.number])} })
-}
-
-// An InvertedError reports an element whose Jacobian determinant is not positive throughout.
-type InvertedError struct {
-	Element int // counted from 0
-	Tag     int // its number in a Gmsh file; else 0
-}
-
-func (e *InvertedError) Error() string {
-	return elementName(e.Element, e.Tag) + " is inverted or flat: its Jacobian determinant is not positive everywhere"
-}
-
-func elementName(e, tag int) string {
-	if tag != 0 {
-		return fmt.Sprintf("element %d (counting from 0; Gmsh tag %d)", e, tag)
-	}
-	return fmt.Sprintf("element %d (counting from 0)", e)
-}
-
-type orientation uint8
-
-const (
-	upright orientation = 1 << iota
-	mirrored
-)
-
-// orientations tells for each element whether det J is positive, negative, or neither (0), on a
-// grid of 2·degree+1 points per axis. On the element's surface it may also vanish, as it does at
-// a corner of 180°.
-func (m *Mesh) orientations() []orientation {
-	n := 2*m.degree + 1
-	inner := make([]bool, power(n, m.dim))
-	for q := range inner {
-		inner[q] = true
-		for axis := range m.dim {
-			inner[q] = inner[q] && q/power(n, axis)%n%(n-1) != 0
-		}
-	}
-	all := make([]orientation, m.Elements())
-	m.walk(m.cube(lobatto(n)), jacobians|concurrently, func(el *element) {
-		slack := 1e-9 * math.Abs(el.det(el.points/2))
-		o := upright | mirrored
-		for q := range el.points {
-			det, least := el.det(q), -slack
-			if inner[q] {
-				least = slack
-			}
-			if !(det > least) {
-				o &^= upright
-			}
-			if !(-det > least) {
-				o &^= mirrored
-			}
-		}
-		all[el.number] = o
-	})
-	return all
-}
-
-func lobatto(n int) []float64 { return quad.GaussLobatto(n).Points }
-
-func legendre(n int) []float64 { return quad.GaussLegendre(n).Points }
-
-// equispaced returns n points from 0 to 1, or the centre.
-func equispaced(n int) []float64 {
-	points := []float64{0.5}
-	if n > 1 {
-		points = make([]float64, n)
-		for i := range points {
-			points[i] = float64(i) / float64(n-1)
-		}
-	}
-	return points
 }
 
 // pollEvery lets the observer stop a loop whose steps are short.

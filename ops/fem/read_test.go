@@ -216,7 +216,7 @@ func FuzzReadMesh(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := readText(t, text)
+		m, err := fem.ParseMesh([]byte(text))
 		if err != nil || m.Elements() > 1000 {
 			return
 		}

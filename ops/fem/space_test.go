@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
@@ -164,6 +166,33 @@ func TestSample(t *testing.T) {
 	for i, p := range points {
 		near(t, "u", values[i], p, 1e-14)
 		near(t, "div u", div[i/2], 2, 1e-14)
+	}
+}
+
+func TestAt(t *testing.T) {
+	for dim := 2; dim <= 3; dim++ {
+		V := fem.NewRT[float64](must(tumbled(t, 2, dim, 3).Warp(2, bend)), 2)
+		u := V.Field(noise(V.Dofs()))
+		_, points, values := u.Sample(5)
+		_, _, divergences := u.Div().Sample(5)
+		rapid.Check(t, func(r *rapid.T) {
+			i := rapid.IntRange(0, len(divergences)-1).Draw(r, "point")
+			p := fem.Vec{X: points[dim*i], Y: points[dim*i+1], Z: points[dim*i+dim-1]}
+			v, inside := u.At(p)
+			if !inside {
+				r.Fatalf("%v is not found", p)
+			}
+			if i%5%4 != 0 && i/5%5%4 != 0 && (dim == 2 || i/25%5%4 != 0) { // away from the jumps
+				div, _ := u.Div().At(p)
+				near(t, "value", v.Y, values[dim*i+1], 1e-9)
+				near(t, "divergence", div, divergences[i], 1e-9)
+			}
+		})
+		for _, p := range []fem.Vec{bend(fem.Vec{X: -1e-6, Y: 0.5, Z: 0.5 * float64(dim-2)}), {X: 9}, {X: math.NaN()}} {
+			if v, inside := u.At(p); inside || !math.IsNaN(v.X) {
+				t.Errorf("%v, outside the mesh, gives %v", p, v)
+			}
+		}
 	}
 }
 

@@ -62,47 +62,86 @@ func onSide(s, k, n, depth int) int {
 // A face lists the vertices of a side in the order of its coordinates. In 2D the last two are -1.
 type face [4]int32
 
+// key returns the vertices in descending order.
 func (f face) key() face {
-	slices.Sort(f[:])
-	return f
+	a, b, c, d := max(f[0], f[1]), min(f[0], f[1]), max(f[2], f[3]), min(f[2], f[3])
+	return face{max(a, c), max(min(a, c), max(b, d)), min(min(a, c), max(b, d)), min(b, d)}
 }
+
+// A keyed is a side with the key of its face.
+type keyed struct {
+	key  face
+	side int32
+}
+
+func byKey(a, b keyed) int { return slices.Compare(a.key[:], b.key[:]) }
 
 // A stitcher finds the links of a mesh from the vertex numbers in a file.
 type stitcher struct {
 	*Mesh
 	corners []int32            // of each element, x fastest
 	name    func(e int) string // of an element, in the file's terms
-	sideOf  map[face]int32     // the first side with a face's key
+	sorted  []keyed            // all sides
 }
 
 func (st *stitcher) face(side int32) face {
 	e, s := st.split(side)
-	f := face{-1, -1, -1, -1}
+	f, corners, bit := face{-1, -1, -1, -1}, st.corners[e<<st.dim:], 1<<(s/2)
 	for k := range 1 << (st.dim - 1) {
-		f[k] = st.corners[e<<st.dim+onSide(s, k, 2, 2)]
+		f[k] = corners[k&(bit-1)|s%2*bit|k&^(bit-1)<<1]
 	}
 	return f
 }
 
+// sort orders the sides by key: first by counting their highest vertices, which is several times
+// faster than a map or a plain sort.
+func (st *stitcher) sort() {
+	bucket := func(key face) int { return min(int(key[0]), len(st.corners)) }
+	next := make([]int32, len(st.corners)+2)
+	for side := range st.links {
+		next[bucket(st.face(int32(side)).key())+1]++
+	}
+	for b := range next[1:] {
+		next[b+1] += next[b]
+	}
+	st.sorted = make([]keyed, len(st.links))
+	for side := range st.links {
+		pollEvery(side)
+		key := st.face(int32(side)).key()
+		st.sorted[next[bucket(key)]] = keyed{key, int32(side)}
+		next[bucket(key)]++
+	}
+	start := int32(0)
+	for _, end := range next {
+		slices.SortStableFunc(st.sorted[start:end], byKey)
+		start = end
+	}
+}
+
+// find returns the first side with the vertices of f.
+func (st *stitcher) find(f face) (side int32, ok bool) {
+	i, ok := slices.BinarySearchFunc(st.sorted, keyed{key: f.key()}, byKey)
+	if !ok {
+		return 0, false
+	}
+	return st.sorted[i].side, true
+}
+
 // stitch links the sides that have the same vertices.
 func (st *stitcher) stitch() error {
-	st.links = make([]link, 2*st.dim*st.Elements())
-	st.sideOf = make(map[face]int32, len(st.links)/2)
-	for i := range st.links {
+	st.links = slices.Repeat([]link{{other: outside}}, 2*st.dim*st.Elements())
+	st.sort()
+	for i, second := range st.sorted[1:] {
 		pollEvery(i)
-		side := int32(i)
-		st.links[side].other = outside
-		f := st.face(side)
-		first, seen := st.sideOf[f.key()]
-		if !seen {
-			st.sideOf[f.key()] = side
+		if st.sorted[i].key != second.key {
 			continue
 		}
+		first, side := st.sorted[i].side, second.side
 		if st.links[first].other != outside {
 			return fmt.Errorf("%s shares a face that %s and %s share already",
-				st.owner(side), st.owner(first), st.owner(st.links[first].other))
+				st.owner(side), st.owner(st.links[first].other), st.owner(first))
 		}
-		if err := st.join(side, first, f); err != nil {
+		if err := st.join(side, first, st.face(side)); err != nil {
 			return err
 		}
 		if st.folded(side) {
@@ -163,7 +202,7 @@ func (st *stitcher) folded(side int32) bool {
 func (st *stitcher) label(vertices []int32, attribute int) bool {
 	f := face{-1, -1, -1, -1}
 	copy(f[:], vertices)
-	side, ok := st.sideOf[f.key()]
+	side, ok := st.find(f)
 	if ok && st.links[side].other == outside {
 		st.labelled[attribute] = append(st.labelled[attribute], side)
 	}
@@ -185,7 +224,7 @@ func (st *stitcher) glue(image map[int32]int32, around map[int32][]int32) (int, 
 		for k := 0; k < 1<<(st.dim-1) && whole; k++ {
 			f[k], whole = image[f[k]]
 		}
-		other, found := st.sideOf[f.key()]
+		other, found := st.find(f)
 		if !whole || !found || other == side {
 			continue
 		}

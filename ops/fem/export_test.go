@@ -1,0 +1,4 @@
+package fem
+
+// ParseMesh spares the fuzzer the file system.
+var ParseMesh = parseMesh
