@@ -68,7 +68,11 @@ func readMFEM(s *scanner) (*Mesh, error) {
 
 // readCells reads a list of segments, quadrilaterals or hexahedra.
 func readCells(s *scanner, dim int, what string) (attributes []int, vertices []int32) {
-	for i, n := 0, s.count("the number of "+what+"s"); i < n && s.ok(); i++ {
+	n := s.count("the number of " + what + "s")
+	if s.holds(n << dim) {
+		attributes, vertices = make([]int, 0, n), make([]int32, 0, n<<dim)
+	}
+	for i := 0; i < n && s.ok(); i++ {
 		attributes = append(attributes, s.integer("an attribute"))
 		switch shape := s.between(0, len(mfemShapes)-1, "the geometry type"); shape {
 		case 2*dim - 1:

@@ -164,7 +164,7 @@ func (nb *numbering) faces() {
 		dof            int
 		origin, second int32
 	}
-	frames, inner := map[face]frame{}, nb.degree-1
+	frames, inner := map[key]frame{}, nb.degree-1
 	for e := range nb.regions {
 		pollEvery(e)
 		for _, corners := range mfemFaces[nb.dim] {

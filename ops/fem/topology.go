@@ -1,6 +1,7 @@
 package fem
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -62,19 +63,27 @@ func onSide(s, k, n, depth int) int {
 // A face lists the vertices of a side in the order of its coordinates. In 2D the last two are -1.
 type face [4]int32
 
-// key returns the vertices in descending order.
-func (f face) key() face {
+// A key holds the vertices of a face in descending order, two to a word.
+type key struct{ high, low uint64 }
+
+func (f *face) key() key {
 	a, b, c, d := max(f[0], f[1]), min(f[0], f[1]), max(f[2], f[3]), min(f[2], f[3])
-	return face{max(a, c), max(min(a, c), max(b, d)), min(min(a, c), max(b, d)), min(b, d)}
+	word := func(first, second int32) uint64 { return uint64(first)<<32 | uint64(uint32(second)) }
+	return key{word(max(a, c), max(min(a, c), max(b, d))), word(min(min(a, c), max(b, d)), min(b, d))}
 }
 
 // A keyed is a side with the key of its face.
 type keyed struct {
-	key  face
+	key
 	side int32
 }
 
-func byKey(a, b keyed) int { return slices.Compare(a.key[:], b.key[:]) }
+func byKey(a, b keyed) int {
+	if a.high != b.high {
+		return cmp.Compare(a.high, b.high)
+	}
+	return cmp.Compare(a.low, b.low)
+}
 
 // A stitcher finds the links of a mesh from the vertex numbers in a file.
 type stitcher struct {
@@ -84,19 +93,25 @@ type stitcher struct {
 	sorted  []keyed            // all sides
 }
 
-func (st *stitcher) face(side int32) face {
-	e, s := st.split(side)
-	f, corners, bit := face{-1, -1, -1, -1}, st.corners[e<<st.dim:], 1<<(s/2)
-	for k := range 1 << (st.dim - 1) {
-		f[k] = corners[k&(bit-1)|s%2*bit|k&^(bit-1)<<1]
-	}
+func (st *stitcher) face(side int32) *face {
+	f := new(face)
+	st.fill(f, side)
 	return f
 }
 
-// sort orders the sides by key: first by counting their highest vertices, which is several times
-// faster than a map or a plain sort.
+func (st *stitcher) fill(f *face, side int32) {
+	e, s := st.split(side)
+	bit := 1 << (s / 2)
+	corners, first, second := st.corners[e<<st.dim+s%2*bit:], 1+bit&1, 4-bit&4/2
+	if f[0], f[1], f[2], f[3] = corners[0], corners[first], -1, -1; st.dim == 3 {
+		f[2], f[3] = corners[second], corners[first+second]
+	}
+}
+
+// sort orders the sides by key: first by counting their highest vertices, which is faster than a
+// map or a plain sort.
 func (st *stitcher) sort() {
-	bucket := func(key face) int { return min(int(key[0]), len(st.corners)) }
+	bucket := func(k key) int { return min(int(k.high>>32), len(st.corners)) }
 	next := make([]int32, len(st.corners)+2)
 	for side := range st.links {
 		next[bucket(st.face(int32(side)).key())+1]++
@@ -107,19 +122,21 @@ func (st *stitcher) sort() {
 	st.sorted = make([]keyed, len(st.links))
 	for side := range st.links {
 		pollEvery(side)
-		key := st.face(int32(side)).key()
-		st.sorted[next[bucket(key)]] = keyed{key, int32(side)}
-		next[bucket(key)]++
+		k := st.face(int32(side)).key()
+		st.sorted[next[bucket(k)]] = keyed{k, int32(side)}
+		next[bucket(k)]++
 	}
 	start := int32(0)
 	for _, end := range next {
-		slices.SortStableFunc(st.sorted[start:end], byKey)
+		if end > start+1 {
+			slices.SortStableFunc(st.sorted[start:end], byKey)
+		}
 		start = end
 	}
 }
 
 // find returns the first side with the vertices of f.
-func (st *stitcher) find(f face) (side int32, ok bool) {
+func (st *stitcher) find(f *face) (side int32, ok bool) {
 	i, ok := slices.BinarySearchFunc(st.sorted, keyed{key: f.key()}, byKey)
 	if !ok {
 		return 0, false
@@ -158,7 +175,7 @@ func (st *stitcher) owner(side int32) string {
 }
 
 // join links sides a and b, given the vertices of a as b numbers them.
-func (st *stitcher) join(a, b int32, ofA face) error {
+func (st *stitcher) join(a, b int32, ofA *face) error {
 	ofB := st.face(b)
 	there, ok := st.turnBetween(ofA, ofB)
 	if !ok {
@@ -169,17 +186,17 @@ func (st *stitcher) join(a, b int32, ofA face) error {
 	return nil
 }
 
-func (st *stitcher) turnBetween(from, to face) (turn, bool) {
+func (st *stitcher) turnBetween(from, to *face) (turn, bool) {
 	turns := turn(2)
 	if st.dim == 3 {
 		turns = 8
 	}
 	for t := range turns {
-		moved := to
-		for k := range 1 << (st.dim - 1) {
-			moved[t.apply(k, 2)] = from[k]
+		matches := true
+		for k := 0; k < 1<<(st.dim-1) && matches; k++ {
+			matches = to[t.apply(k, 2)] == from[k]
 		}
-		if moved == to {
+		if matches {
 			return t, true
 		}
 	}
@@ -200,7 +217,7 @@ func (st *stitcher) folded(side int32) bool {
 // label gives an attribute to the boundary face with these vertices. Labels inside the mesh are
 // dropped. It reports whether the mesh has the face.
 func (st *stitcher) label(vertices []int32, attribute int) bool {
-	f := face{-1, -1, -1, -1}
+	f := &face{-1, -1, -1, -1}
 	copy(f[:], vertices)
 	side, ok := st.find(f)
 	if ok && st.links[side].other == outside {
