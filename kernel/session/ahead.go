@@ -53,7 +53,7 @@ func buildAhead(ctx context.Context, state *compile.State, codes []string) {
 			slots <- struct{}{}
 			builds.Go(func() {
 				defer func() { <-slots }()
-				_ = ws.Build(ctx, plan.Program, links(ws, plan.Program)[0]) // the cell's own run reports errors
+				_ = ws.Build(ctx, plan.Program, ws.Links(plan.Program)[0]) // the cell's own run reports errors
 			})
 		}
 	}

@@ -84,7 +84,7 @@ func (s *Session) remark(text string, stack []wire.Frame) string {
 
 var (
 	machinery    = regexp.MustCompile(`^(runtime\.|\S+/kernel/(cellrt|worker)\.)`)
-	cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(thin|full)[0-9a-f]+\.Run.*`)
+	cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(lean|thin|full)[0-9a-f]+\.Run.*`)
 )
 
 func (s *Session) faultError(fault *wire.Fault) *Error {

@@ -154,7 +154,7 @@ func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) 
 		try(w.plugins[key])
 		return done, nil
 	}
-	for _, link := range links(w.ws, program) {
+	for _, link := range w.ws.Links(program) {
 		var rejected toolchain.CompileError
 		if err = w.ws.Build(ctx, program, link); errors.As(err, &rejected) {
 			return nil, plan.Explain(rejected)
@@ -169,14 +169,6 @@ func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) 
 		err = errors.New(done.Fault.Text)
 	}
 	return nil, err
-}
-
-// links returns the ways to link a program that may work, the quickest first.
-func links(ws *toolchain.Workspace, program toolchain.Program) []toolchain.Link {
-	if ws.Holds(program.Imports) {
-		return []toolchain.Link{toolchain.Thin, toolchain.Full}
-	}
-	return []toolchain.Link{toolchain.Full}
 }
 
 // outcome returns the error with which a request has ended, if any.

@@ -30,12 +30,25 @@ type Program struct {
 type Link string
 
 const (
+	// Lean is Thin, and leaves the library's generic functions to the worker too.
+	Lean Link = "lean"
 	// Thin leaves all but the cell's own code to the worker. It is quick, but
 	// the plugin fails to load if the worker lacks something.
 	Thin Link = "thin"
 	// Full puts all that the cell needs into the plugin.
 	Full Link = "full"
 )
+
+// Links returns the ways to link a program that may work, the quickest first.
+func (w *Workspace) Links(p Program) []Link {
+	switch {
+	case !w.Holds(p.Imports):
+		return []Link{Full}
+	case slices.ContainsFunc(p.Imports, isLibrary):
+		return []Link{Lean, Thin, Full}
+	}
+	return []Link{Thin, Full}
+}
 
 // A CompileError is what the compiler has to say about a program.
 type CompileError string
@@ -126,14 +139,20 @@ func (b build) run(ctx context.Context, link Link) error {
 				return err
 			}
 		}
-		config = fmt.Appendf(config, "packagefile %s=%s\n", p.ImportPath, p.Export)
+		archive := p.Export
+		if lean := b.Lean[p.ImportPath]; link == Lean && lean != "" {
+			archive = lean
+		}
+		config = fmt.Appendf(config, "packagefile %s=%s\n", p.ImportPath, archive)
 	}
 	if err := b.write(map[string][]byte{"cell.go": []byte(b.Source), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
 		return err
 	}
 	if err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", "-c=4",
-		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go"); err != nil {
+		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go"); err != nil && link != Lean {
 		return CompileError(err.Error())
+	} else if err != nil {
+		return err
 	}
 	archive, err := os.ReadFile(filepath.Join(b.tmp, "cell.a"))
 	if err != nil {
@@ -147,7 +166,7 @@ func (b build) run(ctx context.Context, link Link) error {
 	if link == Full {
 		return b.linkFull(ctx, cell)
 	}
-	return b.linkThin(ctx, cell, needed)
+	return b.linkThin(ctx, cell, needed, link)
 }
 
 func (b build) link(ctx context.Context, args ...string) error {
@@ -164,8 +183,12 @@ func (b build) linkFull(ctx context.Context, cell *object) error {
 
 // linkThin has the Go linker write go.o and calls ld on that directly, which
 // spares several runs of the C compiler.
-func (b build) linkThin(ctx context.Context, cell *object, needed []string) error {
-	stub := stubLibrary(cell.importAll())
+func (b build) linkThin(ctx context.Context, cell *object, needed []string, link Link) error {
+	imports := cell.importAll()
+	if link == Lean {
+		imports = append(imports, cell.dropLibrary()...)
+	}
+	stub := stubLibrary(imports)
 	var config []byte
 	for _, p := range b.closure(needed) {
 		config = fmt.Appendf(config, "packageshlib %s=%s\n", p.ImportPath, filepath.Join(b.tmp, stubName))
@@ -173,10 +196,17 @@ func (b build) linkThin(ctx context.Context, cell *object, needed []string) erro
 	if err := b.write(map[string][]byte{"cell.a": archiveOf(cell.bytes(), b.Trampoline), stubName: stub, "importcfg": config}); err != nil {
 		return err
 	}
-	if err := b.link(ctx, "-linkshared", "-extld=true"); err != nil {
+	if err := b.link(ctx, "-linkshared", "-extld=true", "-compressdwarf=false"); err != nil {
 		return err
 	}
-	_, err := output(b.Go.command(ctx, b.tmp, "ld", "-shared", "-s", "-z", "now", "-z", "relro", "-z", "noexecstack",
+	linked, err := os.ReadFile(filepath.Join(b.tmp, "go.o"))
+	if err != nil {
+		return err
+	}
+	if err := b.write(map[string][]byte{"go.o": withWorkerNames(linked)}); err != nil {
+		return err
+	}
+	_, err = output(b.Go.command(ctx, b.tmp, "ld", "-shared", "-s", "-z", "now", "-z", "relro", "-z", "noexecstack",
 		"--version-script=versions", "-o", "cell.so", "go.o"))
 	return err
 }

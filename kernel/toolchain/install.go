@@ -34,6 +34,7 @@ type Installation struct {
 type manifest struct {
 	Packages    map[string]*Package // those in the worker, by path
 	Names       map[string][]string // the paths that a name can stand for without an import, the likeliest first
+	Lean        map[string]string   // the archives of the library's lean copy, by path
 	WorkerBytes int64
 	Trampoline  []byte
 }
@@ -90,7 +91,7 @@ func (in *Installation) load() bool {
 		return false
 	}
 	for _, p := range in.Packages {
-		if !p.exists() {
+		if !p.exists() || !fileExists(cmp.Or(in.Lean[p.ImportPath], "/")) {
 			return false
 		}
 	}
@@ -98,9 +99,11 @@ func (in *Installation) load() bool {
 	return err == nil && info.Size() == in.WorkerBytes
 }
 
-func (p *Package) exists() bool {
-	_, err := os.Stat(p.Export)
-	return err == nil || p.ImportPath == "unsafe"
+func (p *Package) exists() bool { return p.ImportPath == "unsafe" || fileExists(p.Export) }
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func (in *Installation) buildOnce(ctx context.Context, progress func(string)) error {
@@ -130,6 +133,7 @@ func (in *Installation) buildOnce(ctx context.Context, progress func(string)) er
 		{"unpacking the library", in.unpack},
 		{"compiling the library for cells", in.compileLibrary},
 		{"building the worker", in.buildWorker},
+		{"preparing for quick cells", in.compileLean},
 	}
 	for i, step := range steps {
 		progress(fmt.Sprintf("one-off build, step %d of %d: %s", i+1, len(steps), step.what))
@@ -175,7 +179,7 @@ func writeFile(path string, contents []byte) error {
 }
 
 func (in *Installation) unpack(context.Context) error {
-	in.manifest = manifest{Packages: map[string]*Package{}, Names: map[string][]string{}}
+	in.manifest = manifest{Packages: map[string]*Package{}, Names: map[string][]string{}, Lean: map[string]string{}}
 	return WriteSource(in.Source())
 }
 

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -9,24 +10,33 @@ import (
 	"strings"
 )
 
+// maxInstances bounds the instances of one generic that the worker holds.
+const maxInstances = 32
+
 // workerSource returns the worker's package main. It refers to all that the
 // given packages export, so that the linker keeps it for cells to use.
 func workerSource(packages map[string]*Package, paths []string) ([]byte, error) {
+	aliases := map[string]string{}
+	qualify := func(p *types.Package) string {
+		aliases[p.Path()] = cmp.Or(aliases[p.Path()], fmt.Sprint("p", len(aliases)))
+		return aliases[p.Path()]
+	}
 	var imports, kept strings.Builder
 	fset, known := token.NewFileSet(), map[string]*types.Package{}
-	for i, path := range paths {
+	for _, path := range paths {
 		p, err := readTypes(fset, known, packages[path])
 		if err != nil {
 			return nil, err
 		}
-		alias := "_"
+		fmt.Fprintf(&imports, "import _ %q\n", path)
 		for _, name := range p.Scope().Names() {
-			for _, reference := range references(p.Scope().Lookup(name), fmt.Sprintf("p%d.%s", i, name)) {
-				alias = fmt.Sprint("p", i)
+			for _, reference := range references(p.Scope().Lookup(name), qualify) {
 				fmt.Fprintf(&kept, "\t%s,\n", reference)
 			}
 		}
-		fmt.Fprintf(&imports, "import %s %q\n", alias, path)
+	}
+	for _, path := range slices.Sorted(maps.Keys(aliases)) {
+		fmt.Fprintf(&imports, "import %s %q\n", aliases[path], path)
 	}
 	return fmt.Appendf(nil, `package main
 
@@ -43,53 +53,78 @@ func main() {
 }
 
 // references returns expressions that make the linker keep an object.
-func references(object types.Object, name string) []string {
-	if !object.Exported() {
-		return nil
-	}
-	format := "%s"
+func references(object types.Object, qualify types.Qualifier) []string {
+	format := "%s.%s%s"
 	switch object.(type) {
 	case *types.Const:
 		return nil
 	case *types.Var:
-		return []string{"&" + name}
+		format = "&" + format
 	case *types.TypeName:
 		if constraint, ok := object.Type().Underlying().(*types.Interface); ok && !constraint.IsMethodSet() {
 			return nil
 		}
-		format = "(*%s)(nil)"
+		format = "(*" + format + ")(nil)"
 	}
 	var all []string
-	for _, arguments := range instances(object.Type()) {
-		all = append(all, fmt.Sprintf(format, name+arguments))
+	for _, arguments := range instances(object) {
+		var names []string
+		for _, t := range arguments {
+			names = append(names, types.TypeString(t, qualify))
+		}
+		list := ""
+		if names != nil {
+			list = "[" + strings.Join(names, ", ") + "]"
+		}
+		all = append(all, fmt.Sprintf(format, qualify(object.Pkg()), object.Name(), list))
 	}
 	return all
 }
 
-// instances returns lists of type arguments for t, in brackets: each of the
-// library's scalars, or slices of them, wherever they fit. The worker then
-// holds the code for those, and what that code needs.
-func instances(t types.Type) []string {
-	generic, ok := t.(interface{ TypeParams() *types.TypeParamList })
-	if !ok || generic.TypeParams().Len() == 0 {
-		return []string{""}
+// instances returns the lists of type arguments with which the worker holds an
+// exported object: for the library all that its constraints name, and otherwise
+// one, for the sake of the code that it needs.
+func instances(object types.Object) [][]types.Type {
+	generic, ok := object.Type().(interface{ TypeParams() *types.TypeParamList })
+	if !object.Exported() {
+		return nil
 	}
-	n := generic.TypeParams().Len()
-	found := map[string]bool{}
-	for _, kind := range []types.BasicKind{types.Float32, types.Float64, types.Complex64, types.Complex128} {
-		for sliced := range 1 << min(n, 4) {
-			arguments, names := make([]types.Type, n), make([]string, n)
-			for i := range arguments {
-				if arguments[i] = types.Typ[kind]; sliced>>i&1 != 0 {
-					arguments[i] = types.NewSlice(arguments[i])
-				}
-				names[i] = arguments[i].String()
-			}
-			if _, err := types.Instantiate(nil, t, arguments, true); err == nil {
-				found["["+strings.Join(names, ", ")+"]"] = true
-				break
+	if _, isVariable := object.(*types.Var); isVariable || !ok || generic.TypeParams().Len() == 0 {
+		return [][]types.Type{nil}
+	}
+	lists := [][]types.Type{nil}
+	for param := range generic.TypeParams().TypeParams() {
+		choices := terms(param.Constraint())
+		if number := types.Typ[types.Float64]; choices == nil || !isLibrary(object.Pkg().Path()) {
+			choices = []types.Type{number, types.NewSlice(number)}
+		}
+		var longer [][]types.Type
+		for _, list := range lists {
+			for _, choice := range choices {
+				longer = append(longer, append(slices.Clone(list), choice))
 			}
 		}
+		lists = longer[:min(len(longer), maxInstances)]
 	}
-	return slices.Sorted(maps.Keys(found))
+	return slices.DeleteFunc(lists, func(arguments []types.Type) bool {
+		_, err := types.Instantiate(nil, object.Type(), arguments, true)
+		return err != nil
+	})
+}
+
+// terms returns the types that a constraint names.
+func terms(constraint types.Type) (named []types.Type) {
+	switch t := constraint.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			named = append(named, terms(embedded)...)
+		}
+		return named
+	case *types.Union:
+		for term := range t.Terms() {
+			named = append(named, terms(term.Type())...)
+		}
+		return named
+	}
+	return []types.Type{constraint}
 }

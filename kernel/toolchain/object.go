@@ -30,14 +30,17 @@ const (
 	archiveBytes = 68 // before the only member of an archive
 	blocksAt     = 20 // after the magic, the fingerprint and the flags
 
-	blockDefs      = 3
-	blockRefs      = 7
-	blockRefFlags  = 8
-	blockDataIndex = 13
-	blockData      = 16
+	blockDefs       = 3
+	blockRefs       = 7
+	blockRefFlags   = 8
+	blockRelocIndex = 11
+	blockDataIndex  = 13
+	blockRelocs     = 14
+	blockData       = 16
 
 	symbolBytes       = 21
 	symbolABI         = 8
+	relocBytes        = 23
 	symbolFlags       = 11
 	flagReflectMethod = 1 << 5
 
@@ -77,10 +80,13 @@ func (o *object) rename(at int, name string) {
 	o.body = append(o.body, name...)
 }
 
-func (o *object) data(at int) []byte {
-	index := o.block(blockDataIndex) + 4*((at-o.block(blockDefs))/symbolBytes)
-	return o.body[o.block(blockData):][o.word(index):o.word(index+4)]
+// share returns a symbol's part of a block whose entries have the given size.
+func (o *object) share(at, indexBlock, block, size int) []byte {
+	index := o.block(indexBlock) + 4*((at-o.block(blockDefs))/symbolBytes)
+	return o.body[o.block(block):][size*o.word(index) : size*o.word(index+4)]
 }
+
+func (o *object) data(at int) []byte { return o.share(at, blockDataIndex, blockData, 1) }
 
 // becomePlugin turns package main into the root of the plugin of that name.
 // Every cell is compiled as package main, which is what lets one cell use the
@@ -118,7 +124,7 @@ func unmarkName(data []byte) {
 func (o *object) importAll() []string {
 	var names []string
 	for at, name := range o.symbols(blockRefs, blockRefFlags) {
-		// The linker has to recognise deferreturn, and imports it by itself.
+		// The linker has to recognise deferreturn, so that one keeps its ABI.
 		if name == "" || strings.HasPrefix(name, "go:info.") || name == "runtime.deferreturn" {
 			continue
 		}
@@ -131,3 +137,20 @@ func (o *object) importAll() []string {
 	}
 	return names
 }
+
+// dropLibrary makes the object import the instances of the library's generic
+// functions and types that it defines, and lists them.
+func (o *object) dropLibrary() []string {
+	var names []string
+	for at, name := range o.symbols(blockDefs, blockRefs) {
+		if isLibrary(strings.TrimPrefix(strings.TrimPrefix(name, "type:"), "*")) && !auxiliary.MatchString(name) {
+			clear(o.body[at+symbolABI : at+symbolFlags+1]) // its ABI, kind and flags
+			clear(o.share(at, blockRelocIndex, blockRelocs, relocBytes))
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// auxiliary matches what belongs to a function without being one of the source.
+var auxiliary = regexp.MustCompile(`(\.(func|deferwrap|gowrap|jump|stmp_|arginfo)[\d.]+|-range\d+|-fm|·f|\.argliveinfo|\.stkobj|\.opendefer|\.args_stackmap|\.wrapinfo)$`)

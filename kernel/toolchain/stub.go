@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"strings"
 )
 
 // stubName is the stub's file name. A cell that is linked against it expects
@@ -26,6 +27,7 @@ var linkerImports = map[string]elf.SymType{
 	"runtime.addmoduledata.abi0":            elf.STT_OBJECT,
 	"runtime.mapinitnoop.abiinternal":       elf.STT_FUNC,
 	"runtime.unreachableMethod.abiinternal": elf.STT_FUNC,
+	"runtime.deferreturn.abiinternal":       elf.STT_FUNC,
 	"runtime.lastmoduledatap":               elf.STT_OBJECT,
 	"go:link.abihash." + stubName:           elf.STT_OBJECT,
 }
@@ -37,6 +39,17 @@ var (
 	describedTypes = []string{"type:runtime.moduledata", "type:bool", "type:int"}
 	descriptor     = [2]uint64{2048, 0}
 )
+
+// withWorkerNames cuts the suffix off the functions that the linker has found
+// by it. In the worker they have none.
+func withWorkerNames(linked []byte) []byte {
+	for name := range linkerImports {
+		if plain, ok := strings.CutSuffix(name, ".abiinternal"); ok {
+			linked = bytes.ReplaceAll(linked, []byte(name+"\x00"), []byte(plain+"\x00abiinternal\x00"))
+		}
+	}
+	return linked
+}
 
 // stubLibrary returns a shared library that holds nothing but the given
 // names. Linking against it makes the Go linker leave them to the dynamic
