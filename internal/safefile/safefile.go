@@ -16,7 +16,32 @@ import (
 // panics. An existing file keeps its permissions, and a symbolic link keeps
 // pointing at it.
 func Stream(path string, perm fs.FileMode, write func(w io.Writer) error) error {
-	err := stream(path, perm, write)
+	return explain(path, stream(path, perm, write))
+}
+
+// Write is [Stream] for data that is at hand.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	return Stream(path, perm, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Check makes the folder of path and tests that the file can be created, so
+// that long work is not begun in vain.
+func Check(path string) error {
+	probe := errors.New("only a probe")
+	err := os.MkdirAll(filepath.Dir(path), 0o777)
+	if err == nil {
+		err = stream(path, 0o600, func(io.Writer) error { return probe })
+	}
+	if errors.Is(err, probe) {
+		return nil
+	}
+	return explain(path, err)
+}
+
+func explain(path string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 
-	"github.com/gopherlab/gopherlab/kernel/internal/safefile"
+	"github.com/gopherlab/gopherlab/internal/safefile"
 )
 
 // minorWithIDs is the first minor version in which cells have ids.

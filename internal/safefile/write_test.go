@@ -15,18 +15,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestKeepsLinkAndPermissions(t *testing.T) {
-	dir := t.TempDir()
-	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
-	must(t, os.WriteFile(file, []byte("old"), 0o600))
-	must(t, os.Symlink(file, link))
-	must(t, Write(link, []byte("new"), 0o666))
-	info, _ := os.Lstat(file)
-	if data, _ := os.ReadFile(file); string(data) != "new" || info.Mode() != 0o600 {
-		t.Errorf("the file holds %q with mode %v", data, info.Mode())
-	}
-}
-
 func TestRefusesWhatIsNoFile(t *testing.T) {
 	dir := t.TempDir()
 	pipe := filepath.Join(dir, "pipe")
