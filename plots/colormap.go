@@ -33,7 +33,7 @@ func diverging(ends, middle float64) func(float64) color.RGBA {
 
 // cyclic goes once round the hues at one lightness, with red in the middle.
 func cyclic(t, lightness float64) color.RGBA {
-	return oklch(lightness, min(0.2*lightness, 0.55*(1-lightness)), 360*t-155)
+	return oklch(lightness, min(0.175*lightness, 0.5*(1-lightness)), 360*t-155)
 }
 
 // oklch converts a colour of Ottosson's Oklab space, with its hue in degrees, to sRGB.
@@ -55,7 +55,7 @@ func oklch(lightness, chroma, hue float64) color.RGBA {
 func gamma(linear float64) uint8 {
 	x := 12.92 * linear
 	if linear > 0.0031308 {
-		x = 1.055*math.Pow(linear, 1/2.4) - 0.055
+		x = 1.055*math.Exp(math.Log(linear)/2.4) - 0.055
 	}
 	return uint8(255*clamp(x, 0, 1) + 0.5)
 }

@@ -95,21 +95,15 @@ func (m portrait) note() string {
 }
 
 func (m portrait) draw(v view, _ pen) {
-	const hues, levels = 120, 64
-	var table [hues + 1][levels + 1]color.RGBA // filled as needed
 	m.drawImage(v, func(b block) color.RGBA {
 		k := m.standout(m.data, b, m.usual)
-		if !finite(m.data[k]) {
+		switch {
+		case !finite(m.data[k]):
 			return v.missing
+		case m.data[k] == 0:
+			return rgb(0)
 		}
-		hue, level := int((math.Atan2(float64(m.phase[k].y), float64(m.phase[k].x))/(2*math.Pi)+0.5)*hues+0.5), 0
-		if m.typical > 0 {
-			level = int(math.Sqrt(1/(1+m.typical/m.data[k]))*levels + 0.5)
-		}
-		c := &table[hue][level]
-		if c.A == 0 {
-			*c = cyclic(float64(hue)/hues, float64(level)/levels)
-		}
-		return *c
+		turn := math.Atan2(float64(m.phase[k].y), float64(m.phase[k].x))/(2*math.Pi) + 0.5
+		return cyclic(turn, math.Sqrt(1/(1+m.typical/m.data[k])))
 	})
 }

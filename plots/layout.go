@@ -176,6 +176,9 @@ func (f *Figure) page() paint.Page {
 // draw draws the figure on c with margins that are at least its own.
 func (l *layout) draw(c draw.Canvas, m margins) {
 	area := draw.Canvas{Canvas: c.Canvas, Rectangle: l.fitted(m.inside(c.Rectangle))}
+	if l.tag != "" { // panels hang from a common line
+		area.Rectangle = area.Add(vg.Point{Y: c.Max.Y - m.top - area.Max.Y})
+	}
 	l.withLegend(func() { l.bare.Draw(draw.Canvas{Canvas: c.Canvas, Rectangle: l.inner.around(area.Rectangle)}) })
 	p, whole, middle := l.plot, l.outer.around(area.Rectangle), area.Center()
 	c.FillText(p.X.Label.TextStyle, vg.Point{X: middle.X, Y: whole.Min.Y + edge}, p.X.Label.Text)
