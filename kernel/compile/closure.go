@@ -85,8 +85,12 @@ func (r *renderer) closure(lit *ast.FuncLit) string {
 	if r.witnessing {
 		return r.text(lit.Type) + ` { panic(0) }`
 	}
+	if r.export != nil {
+		r.indirect = indirect || !r.transient[lit]
+		return r.splice(lit)
+	}
 	if r.callsVariable(lit.Body) { // it may be calling itself
-		r.prefix(lit.Body, pollIf("Stopping"))
+		r.prefix(lit.Body, r.pollIf("Stopping"))
 	}
 	stamps, calls := r.stampsOf(lit)
 	if r.transient[lit] || len(stamps) == 0 {

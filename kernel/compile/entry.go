@@ -21,9 +21,12 @@ const entryOwner = "zzzzzzzzzzzzzzzz"
 const timer = "_timer" + mark
 
 // entryPoint returns the body of the function that the worker calls.
-func (c *cell) entryPoint() string {
+func (c *cell) entryPoint() (string, Problems) {
 	r := c.newRenderer(c.body, entryOwner)
 	r.top = newTopLevel(r)
+	if c.export != nil {
+		return r.plainEntry()
+	}
 	var steps strings.Builder
 	for i, st := range c.steps {
 		steps.WriteString(r.step(st, i == len(c.steps)-1))
@@ -41,7 +44,7 @@ func (c *cell) entryPoint() string {
 	if setUp := r.installations() + r.typeDefinitions() + c.watches(id); setUp != "" {
 		code = "/*line " + placeDir + id + ":1*/" + setUp + code
 	}
-	return strings.ReplaceAll(code, entryOwner, id)
+	return strings.ReplaceAll(code, entryOwner, id), nil
 }
 
 // installs reports whether the worker has to be told of a definition.
@@ -70,7 +73,7 @@ func (r *renderer) installations() string {
 	}
 	for _, e := range r.declared {
 		if e.boxed() && len(r.decls) > 0 { // a function may use it before its declaration has run
-			fmt.Fprintf(&code, "if p := %s; *p == nil { *p = %s }\n", e.address(), e.allocation())
+			fmt.Fprintf(&code, "if p := %s; *p == nil { *p = %s }\n", e.address(), r.allocation(e))
 		}
 	}
 	return code.String()
@@ -123,8 +126,8 @@ func (r *renderer) step(st *step, last bool) string {
 		switch {
 		case command.Name == "%%time":
 			before += timer + ".Start(); defer " + timer + ".Stop()\n"
-		case !command.Times() && !r.export:
-			before += fmt.Sprintf("/*line %s%s:%d*/%sCommand(%q, %q)\n", placeDir, r.owner, syntax.Line(r.Cell.Text, command.Offset), rt, command.Name, command.Args)
+		case !command.Times():
+			before += r.command(command)
 		}
 	}
 	if st.timed {
@@ -142,7 +145,7 @@ func (r *renderer) step(st *step, last bool) string {
 		r.findTransient(st.stmt)
 		code, after = r.topStatement(st, last, after)
 	}
-	return before + code + after + "; " + pollIf("Doomed") + "\n"
+	return before + code + after + "; " + r.pollIf("Doomed") + "\n"
 }
 
 func (r *renderer) topStatement(st *step, last bool, after string) (code, rest string) {
@@ -174,22 +177,22 @@ func (r *renderer) declaration(st *step) string {
 			continue
 		}
 		target := r.variable(e)
-		if isNew && e.boxed() {
+		if isNew && r.isBoxed(e) {
 			box := fmt.Sprint("_box", mark, i)
-			fmt.Fprintf(&before, "%s := %s; ", box, e.allocation())
-			fmt.Fprintf(&after, "; *%s = %s", e.address(), box)
+			fmt.Fprintf(&before, "%s := %s; ", box, r.allocation(e))
+			fmt.Fprintf(&after, "; %s = %s", r.stored(e), box)
 			target = "*" + box
 		} else {
-			zeros = append(zeros, fmt.Sprintf("%s = *%s", target, e.allocation()))
+			zeros = append(zeros, fmt.Sprintf("%s = *%s", target, r.allocation(e)))
 		}
-		if isNew {
+		if isNew && r.export == nil {
 			fmt.Fprintf(&after, "; %sDeclared(%d, %q, %s)", rt, slices.Index(r.declared, e), e.key, e.address())
 			r.witness(e, spec, i)
 		}
 		targets = append(targets, target)
 	}
 	if len(spec.Values) == 0 {
-		return "{ " + before.String() + strings.Join(zeros, "; ") + after.String() + " }"
+		return scoped(before.String(), strings.Join(zeros, "; ")+after.String())
 	}
 	if spec.Type != nil { // so that the values have a type also where they go to _
 		for i := range targets {
@@ -199,7 +202,15 @@ func (r *renderer) declaration(st *step) string {
 		}
 	}
 	declare, report := r.unreadError(unlabelled(st.stmt), spec.Names, spec.Values, targets)
-	return fmt.Sprintf("{ %s%s%s = %s%s%s }", &before, declare, strings.Join(targets, ", "), r.list(spec.Values), &after, report)
+	return scoped(before.String()+declare, strings.Join(targets, ", ")+" = "+r.list(spec.Values)+after.String()+report)
+}
+
+// scoped returns code in a block with its temporaries, if it has any.
+func scoped(temporaries, code string) string {
+	if temporaries == "" {
+		return code
+	}
+	return "{ " + temporaries + code + " }"
 }
 
 // witness declares a package variable that gets its type as variable number i of
@@ -234,6 +245,9 @@ func (r *renderer) result(x ast.Expr, after string) string {
 		s := &ast.ExprStmt{X: x}
 		return r.listed(s) + r.afterLock(s) + after
 	}
+	if r.export != nil && len(results) == 1 && !isError(results[0]) && after == "" {
+		return r.member(displayPath, "Show") + "(" + r.text(x) + ")"
+	}
 	var names []string
 	for i := range results {
 		names = append(names, fmt.Sprint("_result", mark, i))
@@ -245,7 +259,7 @@ func (r *renderer) result(x ast.Expr, after string) string {
 		}
 		code, names = code+rt+"Unread("+names[last]+"); ", names[:last]
 	}
-	return fmt.Sprintf("{ %s%s%sResult(%s) }", code, pollIf("Doomed"), rt, strings.Join(names, ", "))
+	return fmt.Sprintf("{ %s%s%sResult(%s) }", code, r.pollIf("Doomed"), rt, strings.Join(names, ", "))
 }
 
 // fitsDefault reports whether a constant can be the value of a variable.
@@ -289,5 +303,5 @@ func (r *renderer) repeat(stmt ast.Stmt) string {
 			code.WriteString(r.listed(s) + "\n")
 		}
 	}
-	return fmt.Sprintf("for %[1]s := (%[2]sBench{}); %[1]s.Round(); { for range %[1]s.Loops { %[3]s%[4]s} }", "_bench"+mark, rt, pollIf("Doomed"), &code)
+	return fmt.Sprintf("for %[1]s := (%[2]sBench{}); %[1]s.Round(); { for range %[1]s.Loops { %[3]s%[4]s} }", "_bench"+mark, rt, r.pollIf("Doomed"), &code)
 }

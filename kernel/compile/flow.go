@@ -14,6 +14,9 @@ import (
 func (r *renderer) statement(stmt ast.Stmt) string {
 	switch s := stmt.(type) {
 	case *ast.BlockStmt:
+		if r.export != nil && len(s.List) > 0 {
+			return "{\n" + strings.TrimLeft(r.remarks(s.Lbrace, s.List[0].Pos()), "\n") + r.body(s, s.List) + "}"
+		}
 		return "{ " + r.body(s, s.List) + "}"
 	case *ast.CaseClause:
 		if s.List == nil {
@@ -29,7 +32,7 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 	case *ast.IfStmt:
 		r.prefix(s.Body, r.uses(s.Init))
 		if r.mayBlock(s.Init) || r.mayBlock(s.Cond) {
-			r.prefix(s.Body, pollIf("Doomed"))
+			r.prefix(s.Body, r.pollIf("Doomed"))
 		}
 	case *ast.SwitchStmt:
 		r.prefixFirst(s.Body, r.uses(s.Init))
@@ -40,6 +43,11 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		r.prefix(s.Body, r.uses(s.Init)+r.forCheck(s))
 	case *ast.RangeStmt:
 		return r.rangeLoop(s)
+	}
+	if r.export != nil {
+		return ""
+	}
+	switch s := stmt.(type) {
 	case *ast.SelectStmt:
 		return r.selectStatement(s)
 	case *ast.SendStmt:
@@ -50,7 +58,7 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		return r.goStatement(s.Call)
 	case *ast.BranchStmt:
 		if s.Tok == token.GOTO {
-			return "{ " + pollIf("Doomed") + r.splice(s) + " }"
+			return "{ " + r.pollIf("Doomed") + r.splice(s) + " }"
 		}
 	}
 	return ""
@@ -59,12 +67,16 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 func (r *renderer) body(owner ast.Node, list []ast.Stmt) string {
 	var code strings.Builder
 	for i, s := range list {
+		if r.export != nil && i > 0 {
+			code.WriteString(r.remarks(list[i-1].End(), s.Pos()))
+		}
 		code.WriteString(r.listed(s) + r.afterLock(s))
 		if r.needsCheck(s, list[i+1:]) {
-			code.WriteString("; " + pollIf("Doomed"))
+			code.WriteString("; " + r.pollIf("Doomed"))
 		}
-		code.WriteString("\n")
+		code.WriteString("; ")
 	}
+	code.WriteString("\n")
 	if r.prefixes[owner] == "" {
 		return code.String()
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -44,6 +45,11 @@ func importUnit(path string) string { return fmt.Sprintf("import %s %q", importN
 // generate writes the program for a cell that has been checked.
 func (c *cell) generate() Problems {
 	c.hashDefinitions()
+	if c.export != nil {
+		if problems := c.export.note(c); problems != nil {
+			return problems
+		}
+	}
 	c.findQuickFunctions()
 	c.findExposure()
 	for _, e := range c.freshVariables {
@@ -59,21 +65,28 @@ func (c *cell) generate() Problems {
 				return Problems{c.problem(d.name.Pos(), "a cell cannot keep a constant of the unexported type %v: make %s a variable", obj.Type(), d.key)}
 			}
 			c.Next.units[d.symbol()] = fmt.Sprintf("const %s = %s", d.symbol(), value)
+			if c.export != nil {
+				c.Next.units[d.symbol()] = cmp.Or(r.plainConstant(d), c.Next.units[d.symbol()])
+			}
 		case *types.TypeName:
 			c.Next.units[d.symbol()] = r.typeUnit(d)
 		case *types.Func:
 			r.functionUnits(d)
 		}
 	}
-	c.entry = c.entryPoint()
+	var problems Problems
+	if c.entry, problems = c.entryPoint(); problems != nil {
+		return problems
+	}
 	for key := range c.defined {
-		if strings.HasPrefix(key, "init"+mark) {
+		if strings.HasPrefix(key, initPrefix) {
 			delete(c.Next.names, key)
 		}
 	}
 	c.updateClosures()
 	c.warnOfLosses()
 	if c.entry != "" || c.sideEffects != nil {
+		// Run comes first, since the runtime has no name for a module's first function.
 		c.Program = c.Next.assemble("func main() {}\nfunc Run() {\n"+c.entry+"}\n", c.sideEffects)
 	}
 	return nil
@@ -139,10 +152,15 @@ func (e *entity) boxed() bool {
 // symbol an alias for its type. If the type has no name that a cell could use,
 // the symbol is a witness instead, which the declaring statement writes.
 func (c *cell) declareVariable(e *entity) {
+	r := c.newRenderer(c.body, "")
+	text, ok := r.typeText(e.obj.Type())
+	if e.witness = !ok; c.export != nil {
+		r.plainVariable(e, text)
+		return
+	}
 	storage, _ := storageOf(e.obj.Type())
 	c.Next.units[e.storage] = fmt.Sprintf("var %s %s", e.storage, storage)
-	text, ok := c.newRenderer(c.body, "").typeText(e.obj.Type())
-	if e.witness = !ok; ok {
+	if ok {
 		c.Next.units[e.symbol()] = fmt.Sprintf("type %s = %s", e.symbol(), text)
 	}
 }
@@ -162,7 +180,10 @@ func (e *entity) address() string {
 }
 
 // allocation returns an expression for a new zero value of a variable's type.
-func (e *entity) allocation() string {
+func (r *renderer) allocation(e *entity) string {
+	if text, _ := r.typeText(e.obj.Type()); r.export != nil {
+		return "new(" + text + ")"
+	}
 	if e.witness {
 		return fmt.Sprintf("%sZero(&%s)", rt, e.symbol())
 	}
@@ -198,15 +219,18 @@ func fraction(v constant.Value) string {
 	return fmt.Sprintf("(%s.0 / %s.0)", constant.Num(v).ExactString(), constant.Denom(v).ExactString())
 }
 
+// needs starts a line that names a unit which goes with the one above.
+const needs = "//needs "
+
 // typeUnit declares a type with the fronts of its methods, which have the
 // methods' true names.
 func (r *renderer) typeUnit(d definition) string {
 	specs := d.source.specs()
 	spec := specs[slices.IndexFunc(specs, func(s ast.Spec) bool { return s.(*ast.TypeSpec).Name == d.name })]
-	unit := r.line(spec.Pos()) + "type " + r.text(spec)
+	unit := r.doc(d) + r.line(spec.Pos()) + "type " + r.text(spec)
 	for _, m := range r.Next.methodsOf(d.entity) {
 		if m.fixed {
-			unit += "\n// with " + m.symbol()
+			unit += "\n" + needs + m.symbol()
 		} else {
 			unit += "\n" + r.front(m)
 		}
@@ -222,18 +246,32 @@ func (r *renderer) functionUnits(d definition) {
 	r.indirect = r.waits(f.Body)
 	r.findTransient(f.Body)
 	if reach(d.entity, wholeOf)[d.entity] && !d.quick {
-		r.prefix(f.Body, pollIf("Stopping"))
+		r.prefix(f.Body, r.pollIf("Stopping"))
 	}
-	r.Next.units[d.symbol()] = fmt.Sprintf("%s%sfunc %s %s%s%s %s %s", d.decl.noinline(), r.line(f.Pos()),
+	r.Next.units[d.symbol()] = fmt.Sprintf("%s%sfunc %s %s%s%s %s %s", r.doc(d), r.line(f.Pos()),
 		r.fields(f.Recv), name, r.fields(f.Type.TypeParams), r.fields(f.Type.Params), r.fields(f.Type.Results), r.text(f.Body))
 	r.registerClosures(d.id)
 	if d.fixed {
 		return
 	}
 	r.Next.units[d.slot] = fmt.Sprintf("var %s %s\nvar %[1]sv uint64", d.slot, pointerStorage)
+	if r.export != nil {
+		signature, _ := r.typeText(plainSignature(d.obj.(*types.Func).Signature()))
+		r.Next.units[d.slot] = fmt.Sprintf("var %s %s", d.slot, signature)
+	}
 	if f.Recv == nil {
 		r.Next.units[d.symbol()+"f"] = r.front(d.entity)
 	}
+}
+
+// doc returns what has to stay of a declaration's comment.
+func (r *renderer) doc(d definition) string {
+	if r.export != nil {
+		return d.decl.Doc
+	} else if d.isFunction() {
+		return d.decl.noinline()
+	}
+	return ""
 }
 
 func (r *renderer) fields(list *ast.FieldList) string {
@@ -281,6 +319,9 @@ func (r *renderer) front(e *entity) string {
 	if results != nil {
 		call = "return " + call
 	}
-	return fmt.Sprintf("/*line front:1*/func %s(%s) (%s) { if %sv == 0x%s { %s } else { %s } }", head, strings.Join(params, ", "),
-		strings.Join(results, ", "), e.slot, e.id, fmt.Sprintf(call, r.direct(e)), fmt.Sprintf(call, r.slotOf(e)))
+	head = fmt.Sprintf("func %s(%s) (%s)", head, strings.Join(params, ", "), strings.Join(results, ", "))
+	if r.export != nil {
+		return fmt.Sprintf("%s { %s }", head, fmt.Sprintf(call, e.slot))
+	}
+	return fmt.Sprintf("/*line front:1*/%s { if %sv == 0x%s { %s } else { %s } }", head, e.slot, e.id, fmt.Sprintf(call, r.direct(e)), fmt.Sprintf(call, r.slotOf(e)))
 }

@@ -128,7 +128,7 @@ func (c *cell) describeFunction(d definition, sig *types.Signature) {
 	d.whole = part{hashOf(d.key, d.decl.Text, d.decl.noinline(), fmt.Sprint(d.decl.imports, d.decl.dots)), c.references(f)}
 	d.fixed = sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 || c.recovers(f.Body)
 	if !d.fixed {
-		d.slot = toolchain.SharedPrefix + mark + hashOf(d.key, c.Next.typeKey(plainSignature(sig), layoutOf))
+		d.slot = toolchain.SharedPrefix + d.obj.Name() + "Latest" + mark + hashOf(d.key, c.Next.typeKey(plainSignature(sig), layoutOf)) + "s"
 	}
 }
 
@@ -136,6 +136,9 @@ func (c *cell) describeFunction(d definition, sig *types.Signature) {
 // code of those that have no front.
 func (c *cell) describeType(e *entity) {
 	e.whole = part{e.shape.text, slices.Clone(e.shape.refs)}
+	if c.export != nil {
+		return
+	}
 	for _, m := range c.Next.methodsOf(e) {
 		if m.fixed {
 			e.whole.refs = append(e.whole.refs, m)

@@ -69,7 +69,7 @@ func (c *cell) readImport(spec *ast.ImportSpec) error {
 	}
 	switch name {
 	case "_":
-		if !c.ws.Holds([]string{path}) {
+		if !c.ws.Holds([]string{path}) || c.export != nil {
 			c.sideEffects = append(c.sideEffects, path)
 		}
 	case ".":

@@ -17,7 +17,12 @@ const (
 )
 
 // pollIf returns a look at one of the two flags of package cellrt.
-func pollIf(flag string) string { return fmt.Sprintf("if %s%s != 0 { %[1]sPoll() }; ", rt, flag) }
+func (r *renderer) pollIf(flag string) string {
+	if r.export != nil {
+		return ""
+	}
+	return fmt.Sprintf("if %s%s != 0 { %[1]sPoll() }; ", rt, flag)
+}
 
 var (
 	// The functions of these packages take nanoseconds and touch nothing else.
@@ -163,14 +168,14 @@ func (c *cell) isShort(loop ast.Node) bool {
 func (r *renderer) loopCheck(loop ast.Stmt, counter string, parts ...ast.Node) string {
 	quick := !slices.ContainsFunc(parts, func(n ast.Node) bool { return !r.isQuick(n) })
 	switch {
-	case quick && r.isShort(loop):
+	case quick && r.isShort(loop), r.export != nil:
 		return ""
 	case quick && counter != "":
 		return fmt.Sprintf("if %s&%d == %[2]d { %sTick() }; ", counter, tickMask, rt)
 	case contains(loop, func(n ast.Node) bool { _, real := r.realCall(n); return real }):
-		return pollIf("Doomed")
+		return r.pollIf("Doomed")
 	}
-	return pollIf("Stopping")
+	return r.pollIf("Stopping")
 }
 
 func (r *renderer) forCheck(s *ast.ForStmt) string {
@@ -183,6 +188,9 @@ func (r *renderer) forCheck(s *ast.ForStmt) string {
 
 func (r *renderer) rangeLoop(s *ast.RangeStmt) string {
 	r.prefix(s.Body, r.uses(s))
+	if r.export != nil {
+		return ""
+	}
 	var indexed, inMemory bool
 	switch t := r.info.TypeOf(s.X).Underlying().(type) {
 	case *types.Chan:
@@ -282,7 +290,7 @@ func (r *renderer) mutexCall(s ast.Stmt) *ast.SelectorExpr {
 // only after an interrupt.
 func (r *renderer) afterLock(s ast.Stmt) string {
 	method := r.mutexCall(s)
-	if method == nil || unlockers[method.Sel.Name] == "" {
+	if method == nil || unlockers[method.Sel.Name] == "" || r.export != nil {
 		return ""
 	}
 	return fmt.Sprintf("; if %sDoomed != 0 { %[1]sLocked(func() { %s.%s() }) }", rt, r.text(method.X), unlockers[method.Sel.Name])

@@ -50,6 +50,9 @@ func (c *cell) problem(pos token.Pos, format string, args ...any) Problem {
 	return p
 }
 
+// initPrefix starts the names that a cell's functions init are given.
+const initPrefix = "initˌ"
+
 // parseDecl parses a declaration and finds what it defines.
 func (c *cell) parseDecl(d *decl) (*source, Problems) {
 	s, problems := c.parse(d, syntax.DeclPrefix, "\n")
@@ -61,7 +64,7 @@ func (c *cell) parseDecl(d *decl) (*source, Problems) {
 	}
 	if f := s.function(); f != nil {
 		if f.Name.Name == "init" && f.Recv == nil { // a cell may have several
-			f.Name.Name = fmt.Sprint("init", mark, d.Offset)
+			f.Name.Name = fmt.Sprint(initPrefix, d.Offset)
 		}
 		define(receiverPrefix(f), f.Name)
 	}

@@ -33,8 +33,8 @@ type cell struct {
 	*syntax.Cell
 	ctx     context.Context
 	ws      *toolchain.Workspace
-	lenient bool // make the most of broken code, and compile no package
-	export  bool // the code is for a program, not for the worker
+	lenient bool      // make the most of broken code, and compile no package
+	export  *exporter // nil if the code is for the worker
 
 	sources     map[*token.File]*source
 	decls       []*source // its own

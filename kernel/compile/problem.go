@@ -63,12 +63,15 @@ func (s *State) Locate(file string, line int) (Position, bool) {
 	return Position{p.from.count, line, lines[line-1], -1}, true
 }
 
-var generatedName = regexp.MustCompile(`\b_([\pL\pN_]*)` + mark)
+var (
+	generatedName = regexp.MustCompile(`\b_([\pL\pN_]*)` + mark)
+	initName      = regexp.MustCompile(initPrefix + `\d+`)
+)
 
 // Plain returns a message or a function's name without the traces of
 // generated code.
 func Plain(text string) string {
-	return toolchain.Unmark(generatedName.ReplaceAllString(text, "${1}"+mark))
+	return toolchain.Unmark(generatedName.ReplaceAllString(initName.ReplaceAllString(text, "init"), "${1}"+mark))
 }
 
 var compilerMessage = regexp.MustCompile(`^(\S+?):(\d+)(?::\d+)?(?:\[.*?\])?: (.*)`)

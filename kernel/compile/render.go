@@ -46,6 +46,9 @@ func (s *source) between(from, to token.Pos) string {
 
 // line returns a directive that gives the code after it its true line.
 func (r *renderer) line(pos token.Pos) string {
+	if r.export != nil {
+		return ""
+	}
 	return fmt.Sprintf("/*line %s%s:%d*/", placeDir, r.owner, r.source.file.PositionFor(pos, false).Line)
 }
 
@@ -109,11 +112,11 @@ func (r *renderer) expression(x ast.Expr) string {
 	case *ast.FuncLit:
 		return r.closure(x)
 	case *ast.ArrayType:
-		if length := r.info.Types[x.Len].Value; length != nil {
+		if length := r.info.Types[x.Len].Value; length != nil && r.export == nil {
 			return fmt.Sprintf("[%s]%s", constant.ToInt(length).ExactString(), r.text(x.Elt))
 		}
 	case *ast.UnaryExpr:
-		if x.Op == token.ARROW && !r.verbatim[x] {
+		if x.Op == token.ARROW && !r.verbatim[x] && r.export == nil {
 			if len(r.resultsOf(x)) == 2 {
 				return rt + "ReceiveOK(" + r.text(x.X) + ")"
 			}
@@ -166,6 +169,7 @@ func (r *renderer) entityText(e *entity, called bool) string {
 	switch {
 	case e.isVariable():
 		return r.variable(e)
+	case r.export != nil && e.fixed:
 	case e.receiver() != "" && (e.fixed || !direct):
 		return e.obj.Name()
 	case e.isFunction() && !e.fixed && !direct:
@@ -175,7 +179,10 @@ func (r *renderer) entityText(e *entity, called bool) string {
 }
 
 func (r *renderer) variable(e *entity) string {
-	stored := "*" + e.address()
+	if r.export != nil && !r.isBoxed(e) {
+		return e.storage
+	}
+	stored := r.stored(e)
 	if r.top != nil && r.top.copies[e] != "" {
 		stored = r.top.copies[e]
 	}
@@ -183,6 +190,20 @@ func (r *renderer) variable(e *entity) string {
 		return "(*" + stored + ")"
 	}
 	return "(" + stored + ")"
+}
+
+// stored returns an expression for what a variable's storage holds.
+func (r *renderer) stored(e *entity) string {
+	if r.export != nil {
+		return e.storage
+	}
+	return "*" + e.address()
+}
+
+// isBoxed reports whether a variable's storage points to it. A program needs that
+// only for a variable that is declared again.
+func (r *renderer) isBoxed(e *entity) bool {
+	return e.boxed() && (r.export == nil || r.export.varies(e.storage) && !e.witness)
 }
 
 // typeName returns the name of a type in generated code. A local type is marked
@@ -230,12 +251,16 @@ func fullName(obj types.Object) string {
 }
 
 func (r *renderer) qualified(obj types.Object) string {
-	if standIn := standIns[fullName(obj)]; standIn != "" {
+	if standIn := standIns[fullName(obj)]; standIn != "" && r.export == nil {
 		return rt + standIn
 	}
-	path := obj.Pkg().Path()
+	return r.member(obj.Pkg().Path(), obj.Name())
+}
+
+// member returns a qualified name.
+func (r *renderer) member(path, name string) string {
 	r.Next.units[importName(path)] = importUnit(path)
-	return importName(path) + "." + obj.Name()
+	return importName(path) + "." + name
 }
 
 // objectOf returns what a name, with or without a qualifier, stands for.
@@ -255,6 +280,7 @@ func (r *renderer) selector(x *ast.SelectorExpr) string {
 		return r.qualified(obj)
 	}
 	switch name, on := fullName(obj), fullName(r.objectOf(x.X)); {
+	case r.export != nil:
 	case strings.HasPrefix(name, "(*log.Logger).Fatal") && r.info.Types[x.X].IsValue() && r.info.TypeOf(x.X).String() == "*log.Logger":
 		return rt + "Log(" + r.text(x.X) + ")." + obj.Name()
 	case on == "os.Stderr" && (name == "(*os.File).Write" || name == "(*os.File).WriteString"):
@@ -302,7 +328,7 @@ func (r *renderer) prepareCall(call *ast.CallExpr) {
 		r.called[fun.Sel] = true
 	}
 	sig, ok := r.info.TypeOf(call.Fun).(*types.Signature)
-	if !ok {
+	if !ok || r.export != nil {
 		return
 	}
 	f := r.callee(call)

@@ -185,7 +185,7 @@ func (c *cell) addCalls() {
 	var calls []*step
 	for _, s := range c.decls {
 		for key := range s.names {
-			if strings.HasPrefix(key, "init"+mark) {
+			if strings.HasPrefix(key, initPrefix) {
 				calls = append(calls, &step{call: key})
 			}
 		}

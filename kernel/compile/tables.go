@@ -58,7 +58,7 @@ func (r *renderer) hasTables(t types.Type) bool {
 func (r *renderer) tablesMayDiffer(x, other ast.Expr) bool {
 	iface, tv := r.info.TypeOf(x), r.info.Types[other]
 	switch {
-	case iface == nil || !hasMethods(iface) || tv.IsNil() || tv.Type == nil:
+	case r.export != nil || iface == nil || !hasMethods(iface) || tv.IsNil() || tv.Type == nil:
 		return false
 	case types.IsInterface(tv.Type):
 		_, isParam := types.Unalias(tv.Type).(*types.TypeParam)

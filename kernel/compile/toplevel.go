@@ -26,7 +26,7 @@ func newTopLevel(r *renderer) *topLevel {
 			branch, ok := n.(*ast.BranchStmt)
 			return ok && branch.Tok == token.GOTO
 		})
-		if st.stmt != nil && !st.repeated && !r.export {
+		if st.stmt != nil && !st.repeated && r.export == nil {
 			top.lift(r, st.stmt)
 		}
 	}
@@ -111,7 +111,7 @@ func (r *renderer) topLevelStatement(stmt ast.Stmt) string {
 // compiler can keep in registers. Each assignment also goes to the variable
 // itself, so that nothing is lost if the loop is cut short.
 func (r *renderer) withCopies(loop ast.Stmt) string {
-	if r.top.jumps {
+	if r.top.jumps || r.export != nil {
 		return ""
 	}
 	outer := r.top.copies

@@ -43,14 +43,15 @@ func (s *Session) command(ctx context.Context, c syntax.Command, req Request) er
 		return s.start(ctx)
 	case "%replay":
 		return s.replay(ctx, req.Stdin)
-	case "!", "%cd", "%env", "%device":
+	default:
+		if !c.ActsOnProcess() {
+			return fmt.Errorf("cell %d, line %d: %s is not a command; %%help lists them", req.Count, syntax.Line(req.Code, c.Offset), c.Name)
+		}
 		done := s.worker.do(ctx, wire.Request{Command: &wire.Command{Name: c.Name, Args: c.Args}}, nil)
 		if f := done.Fault; f != nil && f.Kind == wire.CommandError {
 			f.Text, f.Stack = fmt.Sprintf("cell %d, line %d: %s", req.Count, syntax.Line(req.Code, c.Offset), f.Text), nil
 		}
 		return s.outcome(ctx, done)
-	default:
-		return fmt.Errorf("cell %d, line %d: %s is not a command; %%help lists them", req.Count, syntax.Line(req.Code, c.Offset), c.Name)
 	}
 	return nil
 }

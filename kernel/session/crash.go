@@ -20,7 +20,7 @@ const maxHeld = 1 << 20
 var (
 	crashStart = regexp.MustCompile(`(?m)^(runtime: |fatal error: |panic: |SIG[A-Z]+: |unexpected fault address)`)
 	crashCause = regexp.MustCompile(`(?m)^(?:fatal error: (.*)|(panic: .*|SIG[A-Z]+: .*))`)
-	crashFrame = regexp.MustCompile(`(?m)^(\S+)\(.*\)\n\t(\S+):(\d+)`)
+	crashFrame = regexp.MustCompile(`(?m)^(\S*)\(.*\)\n\t(\S+):(\d+)`)
 )
 
 // filter returns the part of some text that can be shown now.

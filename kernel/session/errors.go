@@ -83,7 +83,7 @@ func (s *Session) remark(text string, stack []wire.Frame) string {
 }
 
 var (
-	machinery    = regexp.MustCompile(`^(runtime\.|\S+/kernel/(cellrt|worker)\.)`)
+	machinery    = regexp.MustCompile(`^(runtime\.|\S+/kernel/(cellrt|commands|worker)\.)`)
 	cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(lean|thin|full)[0-9a-f]+\.Run.*`)
 )
 

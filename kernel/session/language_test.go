@@ -34,6 +34,11 @@ func TestNotebooks(t *testing.T) {
 				for cell := range strings.SplitSeq(string(f.Data), "\n----\n") {
 					n.check(cell)
 				}
+				// Full links are right too, but slow.
+				maps := n.run(`text, _ := os.ReadFile("/proc/self/maps"); bytes.Contains(text, []byte("/cells/full"))`)
+				if full := plain(*maps.result) == "true"; full != strings.Contains(f.Name, "worker lacks") {
+					t.Errorf("linked in full: %v", full)
+				}
 			})
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,11 @@ type Command struct {
 func (c Command) Times() bool {
 	name := strings.TrimLeft(c.Name, "%")
 	return name == "time" || name == "timeit"
+}
+
+// ActsOnProcess reports whether the command is one for package commands.
+func (c Command) ActsOnProcess() bool {
+	return slices.Contains([]string{"!", "%cd", "%env", "%device"}, c.Name)
 }
 
 // Line returns the number, from 1, of the line that holds an offset.

@@ -171,11 +171,12 @@ func WriteSource(dir string) error {
 	})
 }
 
+// writeFile leaves privacy to the folders of the cache.
 func writeFile(path string, contents []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, contents, 0o600)
+	return os.WriteFile(path, contents, 0o666)
 }
 
 func (in *Installation) unpack(context.Context) error {

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
-	"github.com/gopherlab/gopherlab/kernel/display"
 	"github.com/gopherlab/gopherlab/kernel/wire"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -35,16 +34,4 @@ func describeDevice() *wire.Device {
 	}
 	described = dev
 	return &wire.Device{Name: dev.String(), Driver: dev.Info().Driver, GPU: dev.IsGPU()}
-}
-
-func device(name string) error {
-	dev, err := ops.Current()
-	if name != "" {
-		dev, err = ops.Open(name)
-	}
-	if err != nil {
-		return err
-	}
-	ops.SetDefault(dev)
-	return display.Display(display.Transient(dev))
 }

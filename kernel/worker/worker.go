@@ -13,6 +13,7 @@ import (
 	_ "unsafe" // for go:linkname
 
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
+	"github.com/gopherlab/gopherlab/kernel/commands"
 	"github.com/gopherlab/gopherlab/kernel/wire"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -76,6 +77,12 @@ func connect(marker string) *json.Decoder {
 	syscall.CloseOnExec(wire.EventFD)
 	wire.Connect(marker, private(syscall.Stdout), private(syscall.Stderr), os.NewFile(wire.EventFD, "events"))
 	return json.NewDecoder(os.NewFile(wire.RequestFD, "requests"))
+}
+
+func runCommand(name, args string) {
+	if err := commands.Run(name, args); err != nil {
+		cellrt.Fail(wire.CommandError, err)
+	}
 }
 
 func finish(run *cellrt.Run, cell func()) {

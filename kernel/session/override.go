@@ -54,8 +54,3 @@ func (s *Session) Override(ctx context.Context, cells []string, params []Param) 
 	}
 	return code, nil
 }
-
-// Export writes into dir a Go module that builds, and prints what the cells print.
-func (s *Session) Export(ctx context.Context, cells []string, dir string) error {
-	return errors.New("export is not written yet")
-}

@@ -1,4 +1,6 @@
-package worker
+// Package commands carries out the lines of a cell that act on the process, such
+// as %cd, for the worker and for exported programs.
+package commands
 
 import (
 	"fmt"
@@ -10,19 +12,18 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
-	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/kernel/display"
+	"github.com/gopherlab/gopherlab/ops"
 )
 
 var commands = map[string]func(args string) error{"!": shell, "%cd": changeDir, "%env": environment, "%device": device}
 
-func runCommand(name, args string) {
-	err := fmt.Errorf("%s is not a command that can stand here; %%help lists the commands", name)
+// Run carries out a command. That of the shell has the name "!".
+func Run(name, args string) error {
 	if command := commands[name]; command != nil {
-		err = command(args)
+		return command(args)
 	}
-	if err != nil {
-		cellrt.Fail(wire.CommandError, err)
-	}
+	return fmt.Errorf("%s is not a command that can stand here; %%help lists the commands", name)
 }
 
 func shell(line string) error {
@@ -95,4 +96,16 @@ func environment(args string) error {
 	}
 	fmt.Println(value)
 	return nil
+}
+
+func device(name string) error {
+	dev, err := ops.Current()
+	if name != "" {
+		dev, err = ops.Open(name)
+	}
+	if err != nil {
+		return err
+	}
+	ops.SetDefault(dev)
+	return display.Display(display.Transient(dev))
 }
