@@ -48,10 +48,13 @@ func TestSweep(t *testing.T) {
 	f.starts(map[string]int{"1": 0})
 
 	args := []string{"sweep", "a.ipynb", "-p", "n=1:3", "-p", "scale=0.5"}
+	f.write("a.sweep.csv", "earlier")
 	killed := f.startUntil("started-3-*", append(args, "-j", "1")...)
 	f.contains(f.gopherlab(1, args...), "another sweep")
 	f.must(killed.Process.Kill())
 	_ = killed.Wait()
+	f.contains(f.read("a.sweep.csv"), "earlier")
+	f.contains(f.table("a.sweep.partial.csv"), "| 1,0.5,0.5,,ok, |", "| 3,0.5,,,pending, |")
 
 	f.must(os.Remove(f.path("hold")))
 	f.contains(f.gopherlab(1, args...), "1 done already", "n=2 scale=0.5: failed", "1 failed")
@@ -84,7 +87,7 @@ func TestSweepOnSlurm(t *testing.T) {
 		kill -9 $pid; wait $pid
 		"$0" $sweep 2>resumed & pid=$!
 		while kill -0 $pid && ! grep -qs Waiting resumed; do sleep 0.1; done
-		rm hold; wait $pid; echo "status $?"; cat resumed; cp *.csv first
+		rm hold; wait $pid; echo "status $?"; cat resumed; cp *a.csv first
 		rm broken; "$0" $sweep`, program)),
 		"invalid partition", "Submitted 3 points", "still in the queue", "status 1", "Submitted 1 points")
 	f.contains(f.table("first"), "| 1,1,0,ok, | 2,,,failed,", "| 3,9,2,ok, |")

@@ -66,33 +66,44 @@ func (l privateListener) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		if tcp, ok := conn.(*net.TCPConn); !ok || admits(tcp) {
-			return &greeter{Conn: conn}, conn.SetReadDeadline(time.Now().Add(greetingTime))
+			return &peer{Conn: conn}, conn.SetReadDeadline(time.Now().Add(greetingTime))
 		}
 		log.Printf("refused a connection from %v, which belongs to another user", conn.RemoteAddr())
 		conn.Close()
 	}
 }
 
-// A peer has greetingTime to send its greeting. ZeroMQ greets peers one at a
-// time, so a silent one would otherwise lock out all that follow.
+// Package zmq4 greets its peers and writes to them one at a time, so one that
+// is silent or has stopped reading would hold up all others. It is cut off instead.
 const (
 	greetingTime = 3 * time.Second
 	greetingSize = 64
+	writingTime  = time.Minute
 )
 
-type greeter struct {
+type peer struct {
 	net.Conn
 	received int
 }
 
-func (g *greeter) Read(p []byte) (int, error) {
-	n, err := g.Conn.Read(p)
-	if g.received < greetingSize {
-		if g.received += n; err != nil {
-			g.Close()
-		} else if g.received >= greetingSize {
-			err = g.SetReadDeadline(time.Time{})
+func (c *peer) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if c.received < greetingSize {
+		if c.received += n; err != nil {
+			c.Close()
+		} else if c.received >= greetingSize {
+			err = c.SetReadDeadline(time.Time{})
 		}
+	}
+	return n, err
+}
+
+func (c *peer) Write(p []byte) (n int, err error) {
+	if err = c.SetWriteDeadline(time.Now().Add(writingTime)); err == nil {
+		n, err = c.Conn.Write(p)
+	}
+	if err != nil {
+		c.Close()
 	}
 	return n, err
 }

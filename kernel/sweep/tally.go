@@ -3,6 +3,7 @@ package sweep
 import (
 	"fmt"
 	"io"
+	"os"
 	"sync"
 	"time"
 
@@ -16,6 +17,7 @@ const tableEvery = 2 * time.Second
 type tally struct {
 	plan  *plan
 	table string
+	draft string // takes the table while points are pending, so that an earlier one is not lost
 	log   io.Writer
 
 	mu           sync.Mutex
@@ -25,7 +27,10 @@ type tally struct {
 }
 
 func newTally(p *plan, opt Options) *tally {
-	t := &tally{plan: p, table: opt.Table, log: opt.Log, results: make([]result, len(p.Points)), start: time.Now()}
+	t := &tally{plan: p, table: opt.Table, draft: opt.Table, log: opt.Log, results: make([]result, len(p.Points)), start: time.Now()}
+	if _, err := os.Stat(t.table); err == nil {
+		t.draft = runner.Beside(t.table, ".partial.csv")
+	}
 	changed := map[string]bool{} // most points read the same files, which are hashed once
 	stale := func(run *runner.Provenance) bool {
 		key := hash(run.Files)
@@ -79,21 +84,28 @@ func (t *tally) collect(i int, fault error) {
 	}
 	fmt.Fprintln(t.log, line)
 	if time.Since(t.saved) >= tableEvery {
-		_ = writeTable(t.table, t.plan, t.results) // finish reports a lasting fault
+		_ = writeTable(t.draft, t.plan, t.results) // finish reports a lasting fault
 		t.saved = time.Now()
 	}
 }
 
 // finish writes the table, and returns an error unless all points have succeeded.
 func (t *tally) finish() error {
-	if err := writeTable(t.table, t.plan, t.results); err != nil {
-		return err
-	}
 	count := map[string]int{}
 	for _, r := range t.results {
 		count[r.status]++
 	}
-	fmt.Fprintf(t.log, "Wrote %s\n", t.table)
+	path := t.table
+	if count[pending] > 0 {
+		path = t.draft
+	}
+	if err := writeTable(path, t.plan, t.results); err != nil {
+		return err
+	}
+	if path != t.draft {
+		os.Remove(t.draft)
+	}
+	fmt.Fprintf(t.log, "Wrote %s\n", path)
 	if count[done] < len(t.results) {
 		return fmt.Errorf("of %d points, %d failed and %d did not run; the same command tries those again",
 			len(t.results), count[failed], count[pending])

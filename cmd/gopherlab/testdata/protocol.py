@@ -29,7 +29,7 @@ class Conformance(jupyter_kernel_test.KernelTests):
     code_execute_result = [{"code": "6*7", "result": "42"}, {"code": "1+2+3", "result": "6"}]
     code_display_data = [{"code": 'Display(display.HTML("<b>x</b>"))', "mime": "text/html"}]
     code_history_pattern = "1?2*"
-    supported_history_operations = ("tail", "range", "search")  # type: ignore[assignment]
+    supported_history_operations = ("tail", "range", "search")
     code_inspect_sample = "strings.Fields"
     code_clear_output = "display.Clear()"
 
