@@ -1,35 +1,48 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
 	"github.com/gopherlab/gopherlab/kernel/syntax"
 )
 
+// A hint is the work that the last call of Ahead has started.
+type hint struct {
+	sync.Mutex
+	codes  []string
+	cancel context.CancelFunc
+}
+
 // Ahead says which cells come next, in order, so that they can be compiled side
-// by side while earlier ones run. It returns at once, and replaces the last hint.
+// by side while earlier ones run. It returns at once, and replaces the last hint
+// unless that one ends with the same cells.
 func (s *Session) Ahead(codes []string) {
-	ctx, cancel := context.WithCancel(s.ctx)
-	if stop := s.ahead.Swap(&cancel); stop != nil {
-		(*stop)()
+	s.hint.Lock()
+	defer s.hint.Unlock()
+	if done := len(s.hint.codes) - len(codes); len(codes) > 0 && done > 0 && slices.Equal(s.hint.codes[done:], codes) {
+		s.hint.codes = s.hint.codes[done:]
+		return
 	}
+	if s.hint.cancel != nil {
+		s.hint.cancel()
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.hint.codes, s.hint.cancel = slices.Clone(codes), cancel
 	if len(codes) == 0 || ctx.Err() != nil {
 		return
 	}
-	state := s.state.Load()
+	state, codes := s.state.Load(), s.hint.codes
 	s.tasks.Go(func() {
-		if state == nil {
-			select {
-			case <-s.ready:
-				state = s.state.Load()
-			case <-ctx.Done():
-				return
-			}
+		select {
+		case <-s.ready:
+			buildAhead(ctx, cmp.Or(state, s.state.Load()), codes)
+		case <-ctx.Done():
 		}
-		buildAhead(ctx, state, codes)
 	})
 }
 

@@ -72,7 +72,7 @@ type Session struct {
 	record provenance
 	state  atomic.Pointer[compile.State] // nil until the session is ready
 	ready  chan struct{}                 // closed then
-	ahead  atomic.Pointer[context.CancelFunc]
+	hint   hint
 
 	turn    chan struct{} // holds a token while the fields below are in use
 	step    atomic.Value  // of the one-off build, as a string

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // SharedPrefix starts the names of the variables that all cells share. The
@@ -74,7 +74,11 @@ func (w *Workspace) Path(p Program, link Link) string {
 // Build makes sure that the plugin for a program is in the cache.
 func (w *Workspace) Build(ctx context.Context, p Program, link Link) error {
 	path := w.Path(p, link)
-	defer w.lockBuild(path)()
+	building := w.lockOf(path)
+	if err := building.take(ctx); err != nil {
+		return err
+	}
+	defer building.release()
 	if stored(path) {
 		return nil
 	}
@@ -95,14 +99,14 @@ func (w *Workspace) Build(ctx context.Context, p Program, link Link) error {
 	return store(path, plugin)
 }
 
-// lockBuild waits for anyone else who builds the same plugin.
-func (w *Workspace) lockBuild(path string) (unlock func()) {
+// lockOf returns the lock that is held while a plugin is built.
+func (w *Workspace) lockOf(path string) lock {
 	w.mu.Lock()
-	lock := cmp.Or(w.builds[path], new(sync.Mutex))
-	w.builds[path] = lock
-	w.mu.Unlock()
-	lock.Lock()
-	return lock.Unlock
+	defer w.mu.Unlock()
+	if w.builds[path] == nil {
+		w.builds[path] = make(lock, 1)
+	}
+	return w.builds[path]
 }
 
 // makeRoom evicts at a session's first build, and then now and again.
@@ -148,7 +152,7 @@ func (b build) run(ctx context.Context, link Link) error {
 	if err := b.write(map[string][]byte{"cell.go": []byte(b.Source), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
 		return err
 	}
-	if err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", "-c=4",
+	if err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)),
 		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go"); err != nil && link != Lean {
 		return CompileError(err.Error())
 	} else if err != nil {

@@ -28,15 +28,29 @@ type Workspace struct {
 	scratch  string
 	alive    *flock.Flock
 
-	fetching sync.Mutex // held while the go command runs
+	fetching lock // held while the go command runs
 	mu       sync.Mutex
 	packages map[string]*Package
 	types    map[string]*types.Package
 	loaded   map[string]bool // packages that the worker has initialised
 	used     map[string]string
-	builds   map[string]*sync.Mutex
+	builds   map[string]lock
 	written  int
 }
+
+// A lock is a mutex that one can give up waiting for.
+type lock chan struct{}
+
+func (l lock) take(ctx context.Context) error {
+	select {
+	case l <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (l lock) release() { <-l }
 
 // NewWorkspace returns a workspace for a notebook in the given folder.
 func (in *Installation) NewWorkspace(notebook string) (*Workspace, error) {
@@ -47,8 +61,8 @@ func (in *Installation) NewWorkspace(notebook string) (*Workspace, error) {
 	}
 	w := &Workspace{
 		Installation: in, Fset: token.NewFileSet(), notebook: notebook, scratch: scratch, alive: flock.New(scratch + ".lock"),
-		packages: maps.Clone(in.Packages), types: map[string]*types.Package{},
-		loaded: map[string]bool{}, used: map[string]string{}, builds: map[string]*sync.Mutex{},
+		fetching: make(lock, 1), packages: maps.Clone(in.Packages), types: map[string]*types.Package{},
+		loaded: map[string]bool{}, used: map[string]string{}, builds: map[string]lock{},
 	}
 	for path := range in.Packages {
 		w.loaded[path] = true
@@ -117,8 +131,10 @@ func (w *Workspace) Fetch(ctx context.Context, path string) error {
 	if err := module.CheckImportPath(path); err != nil || path == "C" {
 		return fmt.Errorf("a cell cannot import %q: give the full path of a Go package", path)
 	}
-	w.fetching.Lock()
-	defer w.fetching.Unlock()
+	if err := w.fetching.take(ctx); err != nil {
+		return err
+	}
+	defer w.fetching.release()
 	modfile := filepath.Join(w.scratch, "go.mod")
 	if err := w.writeModFile(modfile); err != nil {
 		return err

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gopherlab/gopherlab/bench/internal/bench"
+	"github.com/gopherlab/gopherlab/kernel/toolchain"
+)
+
+const trials = 5
+
+// A kind is a sort of cell. NAME and NUMBER in its code are what gets edited.
+type kind struct {
+	name, code string
+	packages   []string // of the library, for GoNB to import
+}
+
+var kinds = []kind{
+	{"plain Go", "NAME := NUMBER\nfmt.Println(NAME * NAME)", nil},
+	{"a solve", `NAME := sparse.Poisson3D[float64](4)
+		b, x := ops.Zeros[float64](64), ops.Zeros[float64](64)
+		rng.Uniform(rng.New(NUMBER), b, -1, 1)
+		res, err := solve.CG(NAME, b, x, solve.Options{Precond: solve.Jacobi})
+		fmt.Println(res.Iterations, err)`, []string{"ops", "ops/sparse", "ops/rng", "ops/solve"}},
+	{"a figure, not drawn", `NAME := plots.Line([]float64{1, 2}, []float64{3, NUMBER}).Title("a")
+		fmt.Println(NAME != nil)`, []string{"plots"}},
+}
+
+// cell returns code that no cache has seen, unless the name is an old one.
+func (c kind) cell(name string, number int, forGoNB bool) string {
+	code := strings.NewReplacer("NAME", name, "NUMBER", fmt.Sprint(number)).Replace(c.code)
+	if !forGoNB {
+		return code
+	}
+	imports := ""
+	for _, path := range c.packages {
+		imports += fmt.Sprintf("import %q\n", toolchain.Module+"/"+path)
+	}
+	return imports + "%%\n" + code
+}
+
+func newName() string { return "v" + rand.Text()[:8] }
+
+func milliseconds(f func()) float64 {
+	start := time.Now()
+	f()
+	return 1e3 * time.Since(start).Seconds()
+}
+
+// median returns the milliseconds that a kernel takes for a cell, or 0 if there
+// is no kernel.
+func (k *kernel) median(cell func(trial int) string) float64 {
+	if k == nil {
+		return 0
+	}
+	var times []float64
+	for trial := range trials {
+		times = append(times, milliseconds(func() { k.run(cell(trial)) }))
+	}
+	return bench.Median(times)
+}
+
+func (l lab) latency() {
+	bench.Table("cell", "Gopherlab, ms", "GoNB, ms", "ratio")
+	row := func(label string, ours, theirs float64) { bench.Row(label, ours, theirs, theirs/ours) }
+	ours, gonb := l.ours(), l.gonb()
+	for _, c := range kinds {
+		name := newName()
+		compare := func(label string, cell func(trial int, forGoNB bool) string) float64 {
+			theirs := gonb.median(func(trial int) string { return cell(trial, true) })
+			row(c.name+": "+label, ours.median(func(trial int) string { return cell(trial, false) }), theirs)
+			return theirs
+		}
+		compare("new", func(_ int, forGoNB bool) string { return c.cell(newName(), 1, forGoNB) })
+		ours.run(c.cell(name, 1, false))
+		compare("a number edited", func(trial int, forGoNB bool) string { return c.cell(name, 2+trial, forGoNB) })
+		again := compare("unchanged", func(_ int, forGoNB bool) string { return c.cell(name, 2, forGoNB) })
+		var restarts []float64
+		for range trials {
+			k := l.ours()
+			restarts = append(restarts, milliseconds(func() { k.run(c.cell(name, 2, false)) }))
+			k.stop()
+		}
+		row(c.name+": unchanged, after a restart", bench.Median(restarts), again)
+	}
+	row("Run All of 12 new cells", ours.runAll(false), gonb.runAll(true))
+	bench.Row("starting the kernel", 1e3*ours.startUp, "", "")
+	if ours.stop(); gonb != nil {
+		gonb.stop()
+	}
+}
+
+func (k *kernel) runAll(isGoNB bool) float64 {
+	if k == nil {
+		return 0
+	}
+	var cells []string
+	for i := range 12 {
+		cells = append(cells, kinds[i%len(kinds)].cell(newName(), i, isGoNB))
+	}
+	return milliseconds(func() { k.run(cells...) })
+}
+
+// growth times cells early and late in a long notebook, in which each defines a
+// type, a function and a variable.
+func (l lab) growth() {
+	k, prefix := l.ours(), newName()
+	defer k.stop()
+	var times []float64
+	for i := range 510 {
+		cell := strings.ReplaceAll("type @t struct{ n int }\nfunc @f(t @t) int { return t.n }\n@ := @f(@t{1})", "@", fmt.Sprint(prefix, i))
+		times = append(times, milliseconds(func() { k.run(cell) }))
+	}
+	ask := func(request, code string) float64 {
+		return milliseconds(func() { k.await(k.send(request, map[string]any{"code": code, "cursor_pos": len(code)})) })
+	}
+	bench.Table("in a long notebook", "ms")
+	bench.Row("cells 1 to 20, median", bench.Median(times[:20]))
+	bench.Row("cells 491 to 510, median", bench.Median(times[490:]))
+	bench.Row("the first completion of `sparse.`", ask("complete_request", "sparse."))
+	bench.Row("completion of any name", ask("complete_request", "x := 1\n"))
+	bench.Row("the first inspection of `fmt.Printf(`", ask("inspect_request", "fmt.Printf("))
+}
