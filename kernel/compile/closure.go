@@ -79,9 +79,9 @@ func (r *renderer) findTransient(root ast.Node) {
 // It then runs a second copy of its body, which calls functions through their
 // fronts, and it warns if there is a change that it cannot follow.
 func (r *renderer) closure(lit *ast.FuncLit) string {
-	top, indirect := r.top, r.indirect
-	r.top = nil
-	defer func() { r.top, r.indirect = top, indirect }()
+	top, copies, indirect := r.top, r.copies, r.indirect
+	r.top, r.copies = nil, map[*entity]string{}
+	defer func() { r.top, r.copies, r.indirect = top, copies, indirect }()
 	if r.witnessing {
 		return r.text(lit.Type) + ` { panic(0) }`
 	}
@@ -90,7 +90,7 @@ func (r *renderer) closure(lit *ast.FuncLit) string {
 		return r.splice(lit)
 	}
 	if r.callsVariable(lit.Body) { // it may be calling itself
-		r.prefix(lit.Body, r.pollIf("Stopping"))
+		r.checkRecursion(lit.Body)
 	}
 	stamps, calls := r.stampsOf(lit)
 	if r.transient[lit] || len(stamps) == 0 {

@@ -20,15 +20,25 @@ const entryOwner = "zzzzzzzzzzzzzzzz"
 
 const timer = "_timer" + mark
 
+// topLevel is what only the statements outside functions need.
+type topLevel struct {
+	arguments []string // statements that fetch the lifted constants
+	witnesses map[string]string
+	errors    int // temporaries so far
+}
+
 // entryPoint returns the body of the function that the worker calls.
 func (c *cell) entryPoint() (string, Problems) {
 	r := c.newRenderer(c.body, entryOwner)
-	r.top = newTopLevel(r)
+	r.top = &topLevel{witnesses: map[string]string{}}
 	if c.export != nil {
 		return r.plainEntry()
 	}
 	var steps strings.Builder
 	for i, st := range c.steps {
+		if st.stmt != nil && !st.repeated {
+			r.top.lift(r, st.stmt)
+		}
 		steps.WriteString(r.step(st, i == len(c.steps)-1))
 	}
 	code := strings.Join(r.top.arguments, "") + steps.String()

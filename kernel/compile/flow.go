@@ -26,7 +26,7 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 	case *ast.CommClause:
 		return r.commClause(s)
 	case *ast.LabeledStmt:
-		if r.unused[s.Label.Pos()] {
+		if r.labelled[s.Stmt] = true; r.unused[s.Label.Pos()] {
 			return r.text(s.Stmt) + " "
 		}
 	case *ast.IfStmt:
@@ -40,7 +40,7 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		r.prefixFirst(s.Body, r.uses(s.Init)+r.uses(s.Assign))
 		r.prepareTypeSwitch(s)
 	case *ast.ForStmt:
-		r.prefix(s.Body, r.uses(s.Init)+r.forCheck(s))
+		return r.forLoop(s)
 	case *ast.RangeStmt:
 		return r.rangeLoop(s)
 	}
@@ -89,18 +89,16 @@ func (r *renderer) body(owner ast.Node, list []ast.Stmt) string {
 // listed returns the code for a statement that stands in a list, where more can
 // be put around it.
 func (r *renderer) listed(s ast.Stmt) string {
-	code := ""
-	if r.top != nil {
-		code = r.topLevelStatement(s)
+	var code string
+	switch inner := unlabelled(s).(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		code = r.withCopies(s)
+	case *ast.AssignStmt, *ast.IncDecStmt, *ast.DeclStmt:
+		code = r.simple(s) + r.writeThrough(inner) + "; " + r.uses(s)
+	default:
+		code = r.simple(s)
 	}
-	if code == "" {
-		code = r.text(s)
-	}
-	switch unlabelled(s).(type) {
-	case *ast.AssignStmt, *ast.DeclStmt:
-		code += "; " + r.uses(s)
-	}
-	return r.line(s.Pos()) + code
+	return r.line(s.Pos()) + r.before[s] + code
 }
 
 // uses returns code that uses the variables which a statement declares for

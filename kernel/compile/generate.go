@@ -51,9 +51,10 @@ func (c *cell) generate() Problems {
 		}
 	}
 	c.findQuickFunctions()
-	c.findExposure()
+	c.findShared()
+	body := c.newRenderer(c.body, "")
 	for _, e := range c.freshVariables {
-		c.declareVariable(e)
+		body.declareVariable(e)
 	}
 	for _, d := range c.fresh {
 		r := c.newRenderer(d.source, d.id)
@@ -151,17 +152,16 @@ func (e *entity) boxed() bool {
 // declareVariable writes the units of a variable: its storage, and under its
 // symbol an alias for its type. If the type has no name that a cell could use,
 // the symbol is a witness instead, which the declaring statement writes.
-func (c *cell) declareVariable(e *entity) {
-	r := c.newRenderer(c.body, "")
+func (r *renderer) declareVariable(e *entity) {
 	text, ok := r.typeText(e.obj.Type())
-	if e.witness = !ok; c.export != nil {
+	if e.witness = !ok; r.export != nil {
 		r.plainVariable(e, text)
 		return
 	}
 	storage, _ := storageOf(e.obj.Type())
-	c.Next.units[e.storage] = fmt.Sprintf("var %s %s", e.storage, storage)
+	r.Next.units[e.storage] = fmt.Sprintf("var %s %s", e.storage, storage)
 	if ok {
-		c.Next.units[e.symbol()] = fmt.Sprintf("type %s = %s", e.symbol(), text)
+		r.Next.units[e.symbol()] = fmt.Sprintf("type %s = %s", e.symbol(), text)
 	}
 }
 
@@ -246,7 +246,7 @@ func (r *renderer) functionUnits(d definition) {
 	r.indirect = r.waits(f.Body)
 	r.findTransient(f.Body)
 	if reach(d.entity, wholeOf)[d.entity] && !d.quick {
-		r.prefix(f.Body, r.pollIf("Stopping"))
+		r.checkRecursion(f.Body)
 	}
 	r.Next.units[d.symbol()] = fmt.Sprintf("%s%sfunc %s %s%s%s %s %s", r.doc(d), r.line(f.Pos()),
 		r.fields(f.Recv), name, r.fields(f.Type.TypeParams), r.fields(f.Type.Params), r.fields(f.Type.Results), r.text(f.Body))

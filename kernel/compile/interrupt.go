@@ -3,17 +3,10 @@ package compile
 import (
 	"fmt"
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
-)
-
-const (
-	shortLoop = 64   // turns, in which there is no need to look for an interrupt
-	tickMask  = 1023 // a counted loop looks once in so many turns and one
-	tinyBody  = 48   // nodes, in a loop that gets through all of memory in a second
 )
 
 // pollIf returns a look at one of the two flags of package cellrt.
@@ -73,7 +66,7 @@ func (c *cell) findQuickFunctions() {
 		again = false
 		for _, d := range c.fresh {
 			if d.isFunction() && !d.quick && c.isQuick(d.source.function().Body) {
-				d.quick, again = true, true
+				d.quick, d.sealed, again = true, c.isSealed(d.source.function().Body) && !c.setsVariables(d.source.function().Body), true
 			}
 		}
 	}
@@ -98,140 +91,16 @@ func (c *cell) isQuick(code ast.Node) bool {
 	})
 }
 
-// counter returns the variable that a loop steps by one, and nothing else sets.
-func (c *cell) counter(s *ast.ForStmt) *ast.Ident {
-	post, ok := s.Post.(*ast.IncDecStmt)
-	if !ok || !slices.ContainsFunc(declaredBy(s.Init), func(n *ast.Ident) bool { return c.info.Defs[n] == c.objectOf(post.X) }) {
-		return nil
-	}
-	name, _ := post.X.(*ast.Ident)
-	if name == nil || !isWide(c.info.TypeOf(name)) || c.sets(s.Body, c.info.Uses[name]) {
-		return nil
-	}
-	return name
+func (c *cell) calls(code ast.Node) bool {
+	return contains(code, func(n ast.Node) bool { _, real := c.realCall(n); return real })
 }
 
-func isWide(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0 && basic.Kind() != types.Int8 && basic.Kind() != types.Uint8
-}
-
-// targetsOf returns what a node assigns to, or takes the address of.
-func targetsOf(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		return []ast.Expr{n.Key, n.Value}
-	case *ast.UnaryExpr:
-		if n.Op == token.AND {
-			return []ast.Expr{n.X}
-		}
+// checkRecursion makes a function look for an interrupt before its first call,
+// which spares the calls that end a recursion.
+func (r *renderer) checkRecursion(body *ast.BlockStmt) {
+	if i := slices.IndexFunc(body.List, func(s ast.Stmt) bool { return !r.isQuick(s) }); i >= 0 {
+		r.before[body.List[i]] = r.pollIf("Stopping")
 	}
-	return nil
-}
-
-func (c *cell) sets(root ast.Node, obj types.Object) bool {
-	for n := range ast.Preorder(root) {
-		if slices.ContainsFunc(targetsOf(n), func(x ast.Expr) bool { return c.objectOf(x) == obj }) {
-			return true
-		}
-	}
-	return false
-}
-
-// isShort reports whether a loop plainly has few turns.
-func (c *cell) isShort(loop ast.Node) bool {
-	small := func(x ast.Expr) bool {
-		v := c.info.Types[x].Value
-		if v == nil {
-			return false
-		}
-		n, exact := constant.Int64Val(constant.ToInt(v))
-		return exact && 0 <= n && n <= shortLoop
-	}
-	if s, ok := loop.(*ast.RangeStmt); ok {
-		array, isArray := c.info.TypeOf(s.X).Underlying().(*types.Array)
-		return small(s.X) || isArray && array.Len() <= shortLoop
-	}
-	s := loop.(*ast.ForStmt)
-	i := c.counter(s)
-	test, ok := s.Cond.(*ast.BinaryExpr)
-	return i != nil && ok && s.Post.(*ast.IncDecStmt).Tok == token.INC && small(s.Init.(*ast.AssignStmt).Rhs[0]) &&
-		len(declaredBy(s.Init)) == 1 && (test.Op == token.LSS || test.Op == token.LEQ) && c.objectOf(test.X) == c.info.Uses[i] && small(test.Y)
-}
-
-// loopCheck returns the look for an interrupt that starts each turn of a loop.
-// counter is the name of a variable that steps by one, or "".
-func (r *renderer) loopCheck(loop ast.Stmt, counter string, parts ...ast.Node) string {
-	quick := !slices.ContainsFunc(parts, func(n ast.Node) bool { return !r.isQuick(n) })
-	switch {
-	case quick && r.isShort(loop), r.export != nil:
-		return ""
-	case quick && counter != "":
-		return fmt.Sprintf("if %s&%d == %[2]d { %sTick() }; ", counter, tickMask, rt)
-	case contains(loop, func(n ast.Node) bool { _, real := r.realCall(n); return real }):
-		return r.pollIf("Doomed")
-	}
-	return r.pollIf("Stopping")
-}
-
-func (r *renderer) forCheck(s *ast.ForStmt) string {
-	counter := ""
-	if name := r.counter(s); name != nil {
-		counter = name.Name
-	}
-	return r.loopCheck(s, counter, s.Cond, s.Post, s.Body)
-}
-
-func (r *renderer) rangeLoop(s *ast.RangeStmt) string {
-	r.prefix(s.Body, r.uses(s))
-	if r.export != nil {
-		return ""
-	}
-	var indexed, inMemory bool
-	switch t := r.info.TypeOf(s.X).Underlying().(type) {
-	case *types.Chan:
-		delete(r.replaced, s.X)
-		r.replaced[s.X] = rt + "Range(" + r.text(s.X) + ")"
-	case *types.Slice, *types.Array, *types.Pointer:
-		indexed, inMemory = true, true
-	case *types.Basic:
-		indexed = isWide(t)
-	}
-	if inMemory && r.isTiny(s.Body) {
-		return ""
-	}
-	key, _ := s.Key.(*ast.Ident)
-	counter := ""
-	switch {
-	case !indexed || s.Tok == token.ASSIGN || !r.isQuick(s.Body) || r.isShort(s):
-	case key != nil && key.Name != "_":
-		counter = key.Name
-	default:
-		counter = "_index" + mark
-	}
-	if key != nil && counter == key.Name && r.sets(s.Body, r.info.Defs[key]) {
-		counter = ""
-	}
-	r.prefix(s.Body, r.loopCheck(s, counter, s.Body))
-	if !strings.Contains(counter, mark) {
-		return ""
-	} else if s.Value != nil {
-		counter += ", " + r.text(s.Value)
-	}
-	return fmt.Sprintf("for %s := range %s %s", counter, r.text(s.X), r.text(s.Body))
-}
-
-func (r *renderer) isTiny(body *ast.BlockStmt) bool {
-	nodes := 0
-	return r.isQuick(body) && !contains(body, func(n ast.Node) bool {
-		_, real := r.realCall(n)
-		nodes++
-		return real || nodes > tinyBody
-	})
 }
 
 // mayBlock reports whether code calls a library that may keep it waiting past

@@ -19,11 +19,16 @@ type renderer struct {
 	source *source
 	owner  string // the id of what is being written
 
-	indirect   bool      // functions are called through their fronts
-	witnessing bool      // the code will never run
-	top        *topLevel // nil within functions
+	indirect      bool      // functions are called through their fronts
+	witnessing    bool      // the code will never run
+	hidesBuiltins bool      // a local name hides one that a rewritten loop needs
+	jumps         bool      // the source has a goto
+	top           *topLevel // nil within functions
 
 	prefixes  map[ast.Node]string // code to put at the start of a block or clause
+	before    map[ast.Node]string // code to put before a statement
+	copies    map[*entity]string  // local copies of variables, within a loop
+	labelled  map[ast.Node]bool
 	replaced  map[ast.Node]string
 	verbatim  map[ast.Node]bool // operations that a select statement waits for
 	called    map[ast.Node]bool
@@ -33,11 +38,18 @@ type renderer struct {
 }
 
 func (c *cell) newRenderer(s *source, owner string) *renderer {
-	return &renderer{
+	r := &renderer{
 		cell: c, source: s, owner: owner,
 		prefixes: map[ast.Node]string{}, replaced: map[ast.Node]string{}, verbatim: map[ast.Node]bool{}, called: map[ast.Node]bool{},
+		before: map[ast.Node]string{}, copies: map[*entity]string{}, labelled: map[ast.Node]bool{},
 		transient: map[*ast.FuncLit]bool{}, literals: map[int]map[string]stamp{},
 	}
+	for n := range ast.Preorder(s.tree) {
+		branch, isBranch := n.(*ast.BranchStmt)
+		r.jumps = r.jumps || isBranch && branch.Tok == token.GOTO
+		r.hidesBuiltins = r.hidesBuiltins || slices.ContainsFunc(declaredBy(n), func(name *ast.Ident) bool { return name.Name == "len" || name.Name == "uint64" })
+	}
+	return r
 }
 
 func (s *source) between(from, to token.Pos) string {
@@ -183,8 +195,8 @@ func (r *renderer) variable(e *entity) string {
 		return e.storage
 	}
 	stored := r.stored(e)
-	if r.top != nil && r.top.copies[e] != "" {
-		stored = r.top.copies[e]
+	if r.copies[e] != "" {
+		stored = r.copies[e]
 	}
 	if e.boxed() {
 		return "(*" + stored + ")"

@@ -45,7 +45,7 @@ type State struct {
 	units    map[string]string // the generated declaration of each symbol
 	places   map[string]place  // by the file name that generated code gives itself
 	closures map[string]*closure
-	exposure map[string]exposure // of each variable's storage
+	shared   set // storage that functions, closures or pointers can reach
 }
 
 // A lineage is what all the states of one worker have in common.
@@ -62,7 +62,7 @@ func New(ws *toolchain.Workspace) *State {
 	return &State{
 		lineage: &lineage{ws: ws, pkg: types.NewPackage("main", "main"), entities: map[types.Object]*entity{}},
 		names:   map[string]*entity{}, imports: map[string]string{"display": displayPath}, guessed: map[string]string{},
-		units: maps.Clone(storageTypes), places: map[string]place{}, closures: map[string]*closure{}, exposure: map[string]exposure{},
+		units: maps.Clone(storageTypes), places: map[string]place{}, closures: map[string]*closure{}, shared: set{},
 	}
 }
 
@@ -70,7 +70,7 @@ func (s *State) clone() *State {
 	return &State{
 		lineage: s.lineage,
 		names:   maps.Clone(s.names), imports: maps.Clone(s.imports), guessed: maps.Clone(s.guessed), dots: slices.Clone(s.dots),
-		units: maps.Clone(s.units), places: maps.Clone(s.places), closures: maps.Clone(s.closures), exposure: maps.Clone(s.exposure),
+		units: maps.Clone(s.units), places: maps.Clone(s.places), closures: maps.Clone(s.closures), shared: maps.Clone(s.shared),
 	}
 }
 
@@ -107,9 +107,10 @@ type entity struct {
 	id           string // changes with anything that the definition depends on
 	layout       string // of a type: changes with its fields but not with its methods
 
-	fixed bool // a function without a front: it is generic or calls recover
-	quick bool // a function that takes next to no time
-	slot  string
+	fixed  bool // a function without a front: it is generic or calls recover
+	quick  bool // a function that takes next to no time
+	sealed bool // a quick one that sets no variable but its own
+	slot   string
 
 	storage string // of a variable
 	witness bool   // its type cannot be named

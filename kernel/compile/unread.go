@@ -8,6 +8,28 @@ import (
 	"strings"
 )
 
+// simple returns the code for a statement in a list. Outside functions, that
+// reports the errors which the statement drops.
+func (r *renderer) simple(stmt ast.Stmt) string {
+	switch s := stmt.(type) {
+	case *ast.AssignStmt:
+		if r.top != nil && (s.Tok == token.ASSIGN || s.Tok == token.DEFINE) {
+			names, targets := make([]*ast.Ident, len(s.Lhs)), make([]string, len(s.Lhs))
+			for i, x := range s.Lhs {
+				names[i], _ = x.(*ast.Ident)
+				targets[i] = r.text(x)
+			}
+			declare, report := r.unreadError(s, names, s.Rhs, targets)
+			return fmt.Sprintf("%s%s %v %s%s", declare, strings.Join(targets, ", "), s.Tok, r.list(s.Rhs), report)
+		}
+	case *ast.ExprStmt:
+		if r.top != nil {
+			return r.expressionStatement(s)
+		}
+	}
+	return r.text(stmt)
+}
+
 // expressionStatement reports an error that a call's statement drops, and lets
 // any expression stand alone.
 func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
@@ -17,7 +39,7 @@ func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
 	case tv.IsNil() || tv.Value != nil:
 		return "{}"
 	case len(results) == 0 || isCall && (!isError(results[len(results)-1]) || r.printsToCell(call)):
-		return ""
+		return r.text(s)
 	case !isCall:
 		return "_ = " + r.text(s.X)
 	}
@@ -41,7 +63,7 @@ func (r *renderer) unreadError(s ast.Stmt, names []*ast.Ident, values []ast.Expr
 			continue
 		}
 		switch {
-		case name.Name == "_" && (!r.top.jumps || r.isStep(s)):
+		case name.Name == "_" && (!r.jumps || r.isStep(s)):
 			targets[i] = fmt.Sprint("_error", mark, r.top.errors)
 			r.top.errors++
 			declare += "var " + targets[i] + " error; "

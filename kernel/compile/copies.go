@@ -1,0 +1,134 @@
+package compile
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// findShared finds the variables that code other than a cell's own statements
+// can reach.
+func (c *cell) findShared() {
+	share := func(x ast.Expr) {
+		if e := c.Next.entityOf(c.objectOf(x)); e.isVariable() {
+			c.Next.shared[e.storage] = true
+		}
+	}
+	shareAll := func(root ast.Node) {
+		for n := range ast.Preorder(root) {
+			if name, ok := n.(*ast.Ident); ok {
+				share(name)
+			}
+		}
+	}
+	for _, d := range c.fresh {
+		shareAll(d.source.tree)
+	}
+	ast.Inspect(c.body.tree, func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.FuncLit:
+			shareAll(n)
+			return false
+		case *ast.UnaryExpr, *ast.SelectorExpr:
+			for _, x := range c.changes(n) {
+				share(x)
+			}
+		}
+		return true
+	})
+}
+
+// withCopies returns a loop that works on local copies of the notebook's
+// variables, which the compiler can keep in registers, if nothing else can set
+// them meanwhile. Each assignment also goes to the variable itself, so that
+// nothing is lost if the loop is cut short.
+func (r *renderer) withCopies(loop ast.Stmt) string {
+	if r.jumps || r.export != nil {
+		return r.text(loop)
+	}
+	outer := r.copies
+	r.copies = maps.Clone(outer)
+	defer func() { r.copies = outer }()
+	sealed, excluded := r.isSealed(loop) && !(r.indirect && r.calls(loop)), r.setOutsideLists(loop)
+	var code strings.Builder
+	for _, e := range r.references(loop) {
+		if !e.isVariable() || outer[e] != "" {
+			continue
+		}
+		private := r.top != nil && (e.boxed() || !r.Next.shared[e.storage])
+		if (sealed || private) && (e.boxed() || !excluded[e]) {
+			r.copies[e] = fmt.Sprint("_copy", mark, len(r.copies))
+			fmt.Fprintf(&code, "%s := *%s; _ = %[1]s; ", r.copies[e], e.address())
+		}
+	}
+	return scoped(code.String(), r.text(loop))
+}
+
+// isSealed reports whether only plain assignments in some code can set a variable
+// while it runs: it sets nothing through a pointer, calls nothing that might, and
+// is not waiting for another goroutine.
+func (c *cell) isSealed(code ast.Node) bool {
+	return !contains(code, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.ForStmt:
+			return c.counter(n) == nil
+		case *ast.RangeStmt:
+			switch c.info.TypeOf(n.X).Underlying().(type) {
+			case *types.Signature, *types.Interface:
+				return true
+			}
+		}
+		if call, real := c.realCall(n); real {
+			f := c.callee(call)
+			return !inPackages(f, arithmetic) && (f == nil || c.Next.entityOf(f) == nil || !c.Next.entityOf(f).sealed)
+		}
+		return c.usesChannel(n) || slices.ContainsFunc(targetsOf(n), func(x ast.Expr) bool {
+			_, through := ast.Unparen(x).(*ast.StarExpr)
+			return through
+		})
+	})
+}
+
+// setsVariables reports whether code assigns to any of the notebook's variables.
+func (c *cell) setsVariables(code ast.Node) bool {
+	return contains(code, func(n ast.Node) bool {
+		return slices.ContainsFunc(targetsOf(n), func(x ast.Expr) bool { return c.Next.entityOf(c.objectOf(x)) != nil })
+	})
+}
+
+// setOutsideLists returns the variables that a loop sets where no statement can
+// follow, as in the header of a for.
+func (r *renderer) setOutsideLists(loop ast.Stmt) map[*entity]bool {
+	found := map[*entity]bool{}
+	ast.PreorderStack(loop, nil, func(n ast.Node, stack []ast.Node) bool {
+		listed := false
+		if _, isRange := n.(*ast.RangeStmt); !isRange && len(stack) > 0 {
+			switch parent := stack[len(stack)-1].(type) {
+			case *ast.BlockStmt, *ast.CaseClause:
+				listed = true
+			case *ast.CommClause:
+				listed = n != parent.Comm
+			}
+		}
+		for _, x := range r.changes(n) {
+			if !listed {
+				found[r.Next.entityOf(r.objectOf(x))] = true
+			}
+		}
+		return true
+	})
+	return found
+}
+
+func (r *renderer) writeThrough(s ast.Stmt) string {
+	var code string
+	for _, x := range targetsOf(s) {
+		if e := r.Next.entityOf(r.objectOf(x)); r.copies[e] != "" && !e.boxed() {
+			code += fmt.Sprintf("; *%s = %s", e.address(), r.copies[e])
+		}
+	}
+	return code
+}
