@@ -18,6 +18,7 @@ func TestEveryFileCompiles(t *testing.T) {
 		if path.Ext(file) == ".cuh" {
 			source = fmt.Sprintf("#include %q", file)
 		}
+		source = "#pragma nv_diag_suppress 177\n" + source // what only templates use looks unused
 		t.Run(file, func(t *testing.T) { devtest.CompileSource(t, "main.cu", source) })
 	}
 }

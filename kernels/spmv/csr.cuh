@@ -13,3 +13,27 @@ inline int64 findEntry(const int* col, int64 lo, int64 hi, int j) {
     }
     return -1;
 }
+
+template <class T> struct CSR {
+    const int64* ptr;
+    const int* col;
+    const T* val;
+    int rows, cols;
+
+    // at returns the entry (i, j), which is 0 if it is not stored.
+    T at(int i, int j) const {
+        int64 k = findEntry(col, ptr[i], ptr[i + 1], j);
+        return k < 0 ? T(0) : val[k];
+    }
+
+    // rowOf returns the row of the entry that stands at k.
+    int rowOf(int64 k) const {
+        int lo = 0, hi = rows;
+        while (hi - lo > 1) {
+            int mid = lo + (hi - lo) / 2;
+            if (ptr[mid] <= k) lo = mid;
+            else hi = mid;
+        }
+        return lo;
+    }
+};

@@ -1,10 +1,19 @@
-// Package spmv stores sparse matrices for fast products with vectors.
+// Package spmv stores sparse matrices for fast products with vectors. A matrix
+// arrives as [CSR], and a [Matrix] finds the best layout for it from that.
 package spmv
 
-import "github.com/gopherlab/gopherlab/kernels"
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+)
 
 // CSR is a matrix in compressed sparse rows on one device. The entries of row
 // i are at [RowPtr[i], RowPtr[i+1]) in Col and Val, by strictly rising column.
+// Rows and Cols are below 2³¹.
 type CSR[T kernels.Scalar] struct {
 	Rows, Cols int
 	RowPtr     kernels.Array[int64]
@@ -25,4 +34,65 @@ func (a CSR[T]) Free() {
 	a.RowPtr.Free()
 	a.Col.Free()
 	a.Val.Free()
+}
+
+// onHost returns the arrays of a matrix on the CPU.
+func (a CSR[T]) onHost() hostCSR[T] { return hostCSR[T]{a.RowPtr.Data(), a.Col.Data(), a.Val.Data()} }
+
+type hostCSR[T kernels.Scalar] struct {
+	ptr []int64
+	col []int32
+	val []T
+}
+
+// at returns the entry (i, j), which is 0 if it is not stored.
+func (a hostCSR[T]) at(i, j int) T {
+	if k, ok := slices.BinarySearch(a.col[a.ptr[i]:a.ptr[i+1]], int32(j)); ok {
+		return a.val[int(a.ptr[i])+k]
+	}
+	return 0
+}
+
+// Product sets dst to the rows of a·x from lo on.
+func (a hostCSR[T]) Product(dst []T, lo int, x []T) {
+	start := a.ptr[lo]
+	for i, end := range a.ptr[lo+1:][:len(dst)] {
+		col, val := a.col[start:end], a.val[start:end]
+		var even, odd T // two chains of additions overlap in the processor
+		k := 1
+		for ; k < len(col); k += 2 {
+			even += val[k-1] * x[col[k-1]]
+			odd += val[k] * x[col[k]]
+		}
+		if k == len(col) {
+			even += val[k-1] * x[col[k-1]]
+		}
+		dst[i], start = even+odd, end
+	}
+}
+
+// csrArgument is the CSR of csr.cuh.
+type csrArgument struct {
+	ptr, col, val uintptr
+	rows, cols    int32
+}
+
+func (a CSR[T]) argument() csrArgument {
+	c := a.Device().Context()
+	return csrArgument{a.RowPtr.DeviceAddr(c), a.Col.DeviceAddr(c), a.Val.DeviceAddr(c), int32(a.Rows), int32(a.Cols)}
+}
+
+// launch runs a kernel of file, whose first parameter is a CSR, on so many threads.
+func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
+	a.Device().Kernel(file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.argument()}, args...)...)
+	runtime.KeepAlive(a)
+}
+
+// instance returns the name of a template whose first argument is T.
+func instance[T kernels.Scalar](template string, more ...any) string {
+	name := template + "<" + kernels.CName[T]()
+	for _, arg := range more {
+		name += fmt.Sprint(", ", arg)
+	}
+	return name + ">"
 }

@@ -1,0 +1,57 @@
+package kernels
+
+import (
+	"math"
+
+	"github.com/gopherlab/gopherlab/cuda"
+)
+
+// The limits of grid.cuh. The number of logical blocks fixes the order of sums
+// on every GPU; it is that of the multiprocessors of an H100.
+const (
+	gridBlocks = 132
+	// GridSums is how many real numbers one barrier can sum.
+	GridSums = 8
+	// GridThreads is the largest block of a launch through a [Grid].
+	GridThreads = 1024
+)
+
+// A Grid launches kernels whose blocks wait for each other through the Grid of
+// grid.cuh. The zero value is ready for use, by one goroutine at a time.
+type Grid struct {
+	slots Array[[2]uint64]
+	tag   int
+}
+
+type gridArgument struct {
+	slots  uintptr
+	tag    uint32
+	blocks int32
+}
+
+// Launch runs k, which passes at most so many barriers, with enough threads
+// for width items of work between two of them. The Grid is k's first parameter.
+func (g *Grid) Launch(dev *Device, k *cuda.Kernel, width, barriers int, args ...any) {
+	if g.slots.Len() == 0 || g.tag+barriers > math.MaxUint32 {
+		g.Free()
+		g.slots, g.tag = Zeros[[2]uint64](dev, 2*GridSums*gridBlocks), 1
+	}
+	blocks := 1 // which needs no barrier through memory
+	if width > 2*GridThreads {
+		blocks = min(gridBlocks, ceilDiv(width, 32*GridSums))
+	}
+	threads := min(GridThreads, 32*max(GridSums, ceilDiv(width, 32*blocks)))
+	turns := 1
+	if blocks > dev.gpu.Multiprocessors {
+		turns = ceilDiv(blocks, k.Resident(threads, 0))
+	}
+	shape := cuda.Blocks(ceilDiv(blocks, turns), threads)
+	shape.Cooperative = true
+	k.Launch(shape, append([]any{gridArgument{g.slots.DeviceAddr(dev.gpu), uint32(g.tag), int32(blocks)}}, args...)...)
+	g.tag += barriers
+}
+
+// Free releases the grid's memory.
+func (g *Grid) Free() { g.slots.Free() }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,123 @@
+package seq
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+)
+
+// ringSize is how many records a GPU holds until the host fetches them.
+const ringSize = 512
+
+// state is the State of seq.cuh.
+type state struct {
+	stop, emitted int64
+	vars          [maxVars]complex128
+	ring          [ringSize]complex128
+}
+
+type gpuState struct {
+	grid    kernels.Grid
+	state   kernels.Array[state]
+	copy    []state
+	stale   bool  // a kernel may have changed the state since the last fetch
+	pending int   // the most records that it may have added
+	fetched int64 // records so far
+}
+
+func (g *gpuState) free() {
+	g.grid.Free()
+	g.state.Free()
+}
+
+// fetch brings the host's view of the scalars up to date.
+func (m *Machine[T]) fetch() {
+	g := &m.gpu
+	if !g.stale {
+		return
+	}
+	g.state.Read(g.copy)
+	s := &g.copy[0]
+	m.vars, m.stop = s.vars, Stop(s.stop)
+	for ; g.fetched < s.emitted; g.fetched++ {
+		m.records = append(m.records, s.ring[g.fetched%ringSize])
+	}
+	g.stale, g.pending = false, 0
+}
+
+// A launch is a kernel composed from phases, with what its parameters stand for.
+type launch[T kernels.Scalar] struct {
+	kernel   *cuda.Kernel
+	n        int
+	width    int // the threads that it can keep busy
+	tile     int // the rows that a thread takes at a time
+	barriers int // in a round; without any it changes no scalar, and takes no Grid
+	emits    int // the most records in a round
+	arrays   []int
+	inputs   []int
+	matrices []*spmv.Matrix[T]
+}
+
+func (m *Machine[T]) load(phases []*phase[T], loop bool) *launch[T] {
+	l, source := compose(phases, loop)
+	l.kernel = m.dev.Generated(source, "run")
+	return l
+}
+
+func (m *Machine[T]) start(l *launch[T], rounds int) {
+	g := &m.gpu
+	if g.copy == nil && (m.numVars > 0 || l.barriers > 0) {
+		g.state, g.copy = kernels.Zeros[state](m.dev, 1), make([]state, 1)
+	}
+	args := []any{g.state, l.n, rounds}
+	for _, array := range l.arrays {
+		args = append(args, m.arrays[array-1])
+	}
+	for _, in := range l.inputs {
+		args = append(args, m.inputs[in])
+	}
+	for _, a := range l.matrices {
+		args = append(args, a.OnDevice().Argument())
+	}
+	if l.barriers == 0 {
+		l.kernel.Launch(cuda.Cover((l.width+l.tile-1)/l.tile, plainThreads), args...)
+	} else {
+		if g.pending+rounds*l.emits > ringSize {
+			m.fetch()
+		}
+		g.grid.Launch(m.dev, l.kernel, l.width, rounds*l.barriers, args...)
+		g.stale, g.pending = true, g.pending+rounds*l.emits
+	}
+	runtime.KeepAlive(l.matrices)
+}
+
+func (m *Machine[T]) runOnGPU(ph *phase[T]) {
+	if ph.alone == nil {
+		ph.alone = m.load([]*phase[T]{ph}, false)
+	}
+	m.start(ph.alone, 1)
+}
+
+// batchOnGPU runs as many rounds in one launch as take about one pause at the
+// speed of a fast GPU. A clock would make the order of sums vary between runs.
+func (p *Program[T]) batchOnGPU() Stop {
+	if p.loop == nil {
+		p.loop = p.m.load(p.phases, true)
+	}
+	const bytesPerSecond = 1e12
+	entries := 1
+	for _, ph := range p.phases {
+		for _, s := range ph.steps {
+			entries += 2 * s.n
+			if s.matrix != nil {
+				entries += s.matrix.Val.Len()
+			}
+		}
+	}
+	rounds := int(pause.Seconds() * bytesPerSecond / float64(entries*int(unsafe.Sizeof(T(0)))))
+	p.m.start(p.loop, max(1, min(rounds, ringSize/max(p.loop.emits, 1))))
+	return p.m.takeStop()
+}

@@ -1,0 +1,148 @@
+package seq
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// A Program is a recorded sequence of steps.
+type Program[T kernels.Scalar] struct {
+	m      *Machine[T]
+	phases []*phase[T]
+	loop   *launch[T] // all phases as one kernel
+}
+
+// A phase is one pass over n rows followed by scalar logic, or else a call.
+type phase[T kernels.Scalar] struct {
+	n     int
+	steps []step[T]
+	logic []statement
+	call  func()
+	alone *launch[T] // the phase as a kernel of its own
+}
+
+// maxSums is the most sums in a phase, each of which may have two parts.
+const maxSums = kernels.GridSums / 2
+
+// Record returns the program of the steps that state calls on m.
+func (m *Machine[T]) Record(state func()) *Program[T] {
+	defer func(outer *Program[T]) { m.recording = outer }(m.recording)
+	m.recording = &Program[T]{m: m}
+	state()
+	return m.recording
+}
+
+// lastPhase returns the last phase if it fits, and otherwise a new one.
+func (m *Machine[T]) lastPhase(fits func(*phase[T]) bool) *phase[T] {
+	p := m.recording
+	if k := len(p.phases) - 1; k < 0 || p.phases[k].call != nil || !fits(p.phases[k]) {
+		p.phases = append(p.phases, &phase[T]{})
+	}
+	return p.phases[len(p.phases)-1]
+}
+
+func (m *Machine[T]) add(s step[T]) {
+	for _, t := range s.terms {
+		if t.vec.n != s.n {
+			panic(fmt.Sprintf("seq: a step on vectors of %d and %d entries", s.n, t.vec.n))
+		}
+	}
+	ph := m.lastPhase(s.joins)
+	ph.n, ph.steps = s.n, append(ph.steps, s)
+}
+
+func (m *Machine[T]) addLogic(s statement) {
+	ph := m.lastPhase(func(*phase[T]) bool { return true })
+	ph.logic = append(ph.logic, s)
+}
+
+// joins reports whether s can be done in the same pass as the steps of ph.
+func (s step[T]) joins(ph *phase[T]) bool {
+	if len(ph.steps) == 0 || ph.n != s.n {
+		return false
+	}
+	if s.sum != nil || s.private {
+		// It reads no scalar and changes nothing that a stop would keep, so it may pass the logic.
+		return len(ph.sums()) < maxSums && ph.steps[0].kind != sumChunks
+	}
+	return len(ph.logic) == 0 && s.kind != sumChunks && !slices.ContainsFunc(ph.steps, func(before step[T]) bool {
+		return before.kind == sumChunks || s.gathersResultOf(before) || before.gathersResultOf(s) ||
+			before.sum != nil && slices.ContainsFunc(s.terms, func(t Term) bool { return t.coef.reads(before.sum) })
+	})
+}
+
+func (s step[T]) gathersResultOf(other step[T]) bool {
+	return other.sum == nil && slices.Contains(s.gather.arrays[:], other.dst.array())
+}
+
+// sums returns the variables that receive the sums of ph.
+func (ph *phase[T]) sums() (sums []*Scalar) {
+	for _, s := range ph.steps {
+		if s.sum != nil {
+			sums = append(sums, s.sum)
+		}
+	}
+	return sums
+}
+
+func (ph *phase[T]) canStop() bool {
+	return slices.ContainsFunc(ph.logic, func(s statement) bool { return s.stop != 0 })
+}
+
+// Run runs the program once. On a GPU it waits only where the program can stop.
+func (p *Program[T]) Run() Stop {
+	m := p.m
+	for _, ph := range p.phases {
+		switch {
+		case ph.call != nil:
+			ph.call()
+		case m.dev.IsGPU():
+			m.runOnGPU(ph)
+		default:
+			m.runOnCPU(ph)
+		}
+		if ph.canStop() {
+			if stop := m.takeStop(); stop != 0 {
+				return stop
+			}
+		}
+	}
+	return 0
+}
+
+func (m *Machine[T]) takeStop() Stop {
+	m.fetch()
+	stop := m.stop
+	m.stop = 0
+	return stop
+}
+
+// pause is about how long a loop runs before it comes up for air.
+const pause = 50 * time.Millisecond
+
+// Loop runs the program again and again until it stops. It calls between, which
+// may panic to end it, several times a second.
+func (p *Program[T]) Loop(between func()) Stop {
+	batch := p.batchFromHost
+	if p.m.dev.IsGPU() && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.call != nil || ph.n != p.phases[0].n }) {
+		batch = p.batchOnGPU
+	}
+	for {
+		if stop := batch(); stop != 0 {
+			return stop
+		}
+		between()
+	}
+}
+
+func (p *Program[T]) batchFromHost() Stop {
+	for start := time.Now(); time.Since(start) < pause; {
+		if stop := p.Run(); stop != 0 {
+			return stop
+		}
+	}
+	return 0
+}

@@ -1,0 +1,8 @@
+//go:build !amd64
+
+package spmv
+
+import "github.com/gopherlab/gopherlab/kernels"
+
+// sumTermsWide takes no entries: there is no vector code for this processor.
+func sumTermsWide[T kernels.Scalar]([]T, []term[T]) (done int, anyNaN bool) { return 0, false }

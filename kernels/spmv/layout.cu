@@ -1,0 +1,67 @@
+// Building the layouts from CSR, and their products with a vector.
+#include "spmv/bands.cuh"
+#include "spmv/slices.cuh"
+
+// fillBands takes a thread for each row, and offsets in ascending order.
+template <class T> __global__ void fillBands(CSR<T> a, const int* offsets, int count, int64 stride, T* val) {
+    int64 i = threadIndex();
+    if (i >= a.rows) return;
+    int64 k = a.ptr[i], end = a.ptr[i + 1];
+    for (int band = 0; band < count; band++) {
+        int64 j = i + offsets[band];
+        while (k < end && a.col[k] < j) k++;
+        val[band * stride + i] = k < end && a.col[k] == j ? a.val[k] : T(0);
+    }
+}
+
+struct Plan {
+    int chunks;
+    int wide;  // some slice spans more columns than 16 bits can count
+};
+
+// planSlices takes a thread for each row. A row is long if its own thread would
+// keep the rest of its warp, or of a GPU with few rows to share out, waiting.
+template <class T> __global__ void planSlices(CSR<T> a, Slice* slices, unsigned char* lengths, int* firstChunk, Plan* plan) {
+    int64 i = threadIndex();
+    int64 start = a.ptr[min(i, int64(a.rows))];
+    int length = i < a.rows ? a.ptr[i + 1] - start : 0, alike = 0;
+    for (int lane = 0; lane < 32; lane++) alike += __shfl_sync(~0u, length, lane) >= length / 2;
+    bool isLong = length >= longRow || (length > 32 && (alike < 8 || a.rows < 16384));
+    bool counts = length > 0 && !isLong;
+    auto least = [](int p, int q) { return min(p, q); };
+    int first = warpReduce(counts ? a.col[start] : 2147483647, least);
+    int last = -warpReduce(counts ? -a.col[start + length - 1] : 0, least);
+    int width = -warpReduce(counts ? -length : 0, least);
+    if (i >= a.rows) return;
+    lengths[i] = isLong ? longRow : length;
+    if (isLong) firstChunk[i] = atomicAdd(&plan->chunks, chunkCount(length));
+    if (i % 32 != 0) return;
+    slices[i / 32] = {start, first, width};
+    if (last - first > 65535) plan->wide = 1;
+}
+
+// fillSlices takes a thread for each row.
+template <class T, class Index> __global__ void fillSlices(CSR<T> a, Slices<T, Index> m) {
+    int64 i = threadIndex();
+    Slice s = m.slices[min(i, int64(a.rows - 1)) / 32];
+    int64 start = a.ptr[min(i, int64(a.rows))];
+    int stored = i < a.rows ? m.lengths[i] : 0;
+    for (int k = 0, next = 0; k < s.width; k++) {
+        bool has = stored != longRow && k < stored;
+        int64 place = s.start + advance(next, has);
+        if (has) m.col[place] = a.col[start + k] - s.base, m.val[place] = a.val[start + k];
+    }
+    if (stored != longRow) return;
+    int64 length = a.ptr[i + 1] - start, size = chunkSize(length);
+    for (int c = 0; c * size < length; c++) m.chunks[m.firstChunk[i] + c] = {start + c * size, min(size, length - c * size)};
+}
+
+template <class T, class Layout> __global__ void sumChunks(Layout a, const T* x, T* chunkSums) {
+    a.sumChunks([=](uint32 j) { return x[j]; }, chunkSums);
+}
+
+template <class T, class Layout> __global__ void product(const __grid_constant__ Layout a, int64 rows, T* y, const T* x, const T* chunkSums) {
+    int64 i = threadIndex();
+    T sum = a.product(i, [=](uint32 j) { return x[j]; }, chunkSums);
+    if (i < rows) y[i] = sum;
+}

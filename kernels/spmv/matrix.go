@@ -1,0 +1,135 @@
+package spmv
+
+import (
+	"runtime"
+	"sync"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+const layoutFile = "spmv/layout.cu"
+
+// A Matrix is a [CSR] with what is worked out from it on first use: its survey,
+// and the layout that its products read. It is safe for concurrent use.
+type Matrix[T kernels.Scalar] struct {
+	CSR[T]
+
+	mu     sync.Mutex
+	survey *Survey
+	layout layout
+}
+
+type layout interface {
+	String() string
+	free()
+}
+
+// A DeviceLayout is how a kernel reads a matrix.
+type DeviceLayout interface {
+	// CType names a type of bands.cuh or slices.cuh, and Argument is its value,
+	// which is valid while the matrix is reachable.
+	CType() string
+	Argument() any
+	// Chunks is the length of the array that the type's sumChunks must fill
+	// before its product is called. If it is 0, there is no such pass.
+	Chunks() int
+}
+
+// A HostLayout is how the CPU reads a matrix.
+type HostLayout[T kernels.Scalar] interface {
+	// Product sets dst to the rows from lo on of the product with x.
+	Product(dst []T, lo int, x []T)
+}
+
+// NewMatrix returns the matrix that takes over the arrays of a.
+func NewMatrix[T kernels.Scalar](a CSR[T]) *Matrix[T] { return &Matrix[T]{CSR: a} }
+
+// Survey returns what a pass over the entries finds.
+func (m *Matrix[T]) Survey() *Survey {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.surveyLocked()
+}
+
+func (m *Matrix[T]) surveyLocked() *Survey {
+	if m.survey == nil {
+		m.survey = new(survey(m.CSR))
+	}
+	return m.survey
+}
+
+func (m *Matrix[T]) chooseLayout() layout {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case m.Val.Freed():
+		panic("gopherlab: use of a freed matrix")
+	case m.layout != nil:
+	case m.Rows == m.Cols && suitsBands(m.CSR, m.surveyLocked()):
+		m.layout = newBanded(m.CSR, m.survey)
+	case m.Device().IsGPU():
+		m.layout = newSliced(m.CSR)
+	default:
+		m.layout = rowwise[T]{m.onHost()}
+	}
+	return m.layout
+}
+
+// rowwise is the CPU's layout for any matrix: CSR as it is.
+type rowwise[T kernels.Scalar] struct{ hostCSR[T] }
+
+func (rowwise[T]) String() string { return "compressed rows" }
+func (rowwise[T]) free()          {}
+
+// Storage describes the layout.
+func (m *Matrix[T]) Storage() string { return m.chooseLayout().String() }
+
+// OnDevice returns the layout of a matrix on a GPU.
+func (m *Matrix[T]) OnDevice() DeviceLayout { return m.chooseLayout().(DeviceLayout) }
+
+// OnHost returns the layout of a matrix on the CPU.
+func (m *Matrix[T]) OnHost() HostLayout[T] { return m.chooseLayout().(HostLayout[T]) }
+
+// IsBanded reports whether the layout is by diagonals, so that adjacent rows
+// read adjacent entries of a vector.
+func (m *Matrix[T]) IsBanded() bool {
+	_, ok := m.chooseLayout().(*banded[T])
+	return ok
+}
+
+// Grain returns how many rows one CPU core should take at a time.
+func (a CSR[T]) Grain() int {
+	const entries, fewest, most = 1 << 16, 64, 8192
+	return min(max(entries/(1+a.Val.Len()/max(a.Rows, 1))/fewest, 1)*fewest, most)
+}
+
+// Product sets y to the product with x. They must not overlap.
+func (m *Matrix[T]) Product(y, x kernels.Array[T]) {
+	dev := m.Device()
+	if !dev.IsGPU() {
+		l, dst, src := m.OnHost(), y.Data(), x.Data()
+		kernels.For(m.Rows, m.Grain(), func(lo, hi int) { l.Product(dst[lo:hi], lo, src) })
+		return
+	}
+	l := m.OnDevice()
+	var sums kernels.Array[T]
+	if chunks := l.Chunks(); chunks > 0 {
+		sums = kernels.Make[T](dev, chunks)
+		defer sums.Free()
+		dev.Kernel(layoutFile, instance[T]("sumChunks", l.CType())).Launch(cuda.Cover(32*chunks, 256), l.Argument(), x, sums)
+	}
+	dev.Kernel(layoutFile, instance[T]("product", l.CType())).Launch(cuda.Cover(m.Rows, 256), l.Argument(), m.Rows, y, x, sums)
+	runtime.KeepAlive(m)
+}
+
+// Free releases the arrays and the layout.
+func (m *Matrix[T]) Free() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.CSR.Free()
+	if m.layout != nil {
+		m.layout.free()
+		m.layout = nil
+	}
+}

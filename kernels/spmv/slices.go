@@ -1,0 +1,89 @@
+package spmv
+
+import (
+	"fmt"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// sliced is the GPU's layout for any matrix. A thread takes a row, and a warp a
+// slice of 32. The entries of a slice are those of CSR in another order: the
+// first of each row that has one, then the second, and so on. So a warp reads
+// adjacent memory with no padding and no reordering of rows. Columns count from
+// the slice's first, in 16 bits if all slices allow it.
+//
+// Long rows stay in the CSR arrays. They are cut into chunks, which whole warps
+// sum in a pass before the product.
+type sliced[T kernels.Scalar] struct {
+	csr        CSR[T]
+	slices     kernels.Array[[2]int64]
+	lengths    kernels.Array[uint8]
+	col        kernels.Array[uint16] // two for each entry if wide
+	val        kernels.Array[T]
+	chunks     kernels.Array[[2]int64]
+	firstChunk kernels.Array[int32]
+	wide       bool
+}
+
+// slicesArgument is the Slices of slices.cuh.
+type slicesArgument struct {
+	csr                                           csrArgument
+	slices, lengths, col, val, chunks, firstChunk uintptr
+	numChunks                                     int
+}
+
+func newSliced[T kernels.Scalar](a CSR[T]) *sliced[T] {
+	dev := a.Device()
+	s := &sliced[T]{
+		csr:        a,
+		slices:     kernels.Make[[2]int64](dev, (a.Rows+31)/32),
+		lengths:    kernels.Make[uint8](dev, a.Rows),
+		firstChunk: kernels.Make[int32](dev, a.Rows),
+		val:        kernels.Make[T](dev, a.Val.Len()),
+	}
+	plans := kernels.Zeros[struct{ chunks, wide int32 }](dev, 1)
+	defer plans.Free()
+	a.launch(layoutFile, instance[T]("planSlices"), a.Rows, s.slices, s.lengths, s.firstChunk, plans)
+	plan := plans.At(0)
+	s.wide = plan.wide != 0
+	s.col = kernels.Make[uint16](dev, a.Val.Len()<<plan.wide)
+	s.chunks = kernels.Make[[2]int64](dev, int(plan.chunks))
+	a.launch(layoutFile, instance[T]("fillSlices", s.indexType()), a.Rows, s.Argument())
+	return s
+}
+
+func (s *sliced[T]) indexType() string {
+	if s.wide {
+		return "int"
+	}
+	return "unsigned short"
+}
+
+func (s *sliced[T]) CType() string { return instance[T]("Slices", s.indexType()) }
+
+func (s *sliced[T]) Chunks() int { return s.chunks.Len() }
+
+func (s *sliced[T]) Argument() any {
+	c := s.csr.Device().Context()
+	return slicesArgument{
+		s.csr.argument(), s.slices.DeviceAddr(c), s.lengths.DeviceAddr(c), s.col.DeviceAddr(c), s.val.DeviceAddr(c),
+		s.chunks.DeviceAddr(c), s.firstChunk.DeviceAddr(c), s.chunks.Len(),
+	}
+}
+
+func (s *sliced[T]) String() string {
+	bits := 16
+	if s.wide {
+		bits = 32
+	}
+	return fmt.Sprintf("slices with %d-bit indices", bits)
+}
+
+func (s *sliced[T]) free() {
+	s.slices.Free()
+	s.lengths.Free()
+	s.col.Free()
+	s.val.Free()
+	s.chunks.Free()
+	s.firstChunk.Free()
+}

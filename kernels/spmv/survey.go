@@ -1,0 +1,147 @@
+package spmv
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// maxOffsets is the most diagonals that a matrix stored by bands can have.
+const maxOffsets = 32
+
+// An Entry is a place in a matrix.
+type Entry struct{ Row, Col int }
+
+// A Survey is what one pass over a matrix finds.
+type Survey struct {
+	// NotFinite is the first NaN or infinity, if there is one.
+	NotFinite *Entry
+	// Asymmetric is the first entry of a square matrix that differs from the
+	// conjugate of its mirror image by more than rounding can explain.
+	Asymmetric *Entry
+
+	mirrored bool  // the matrix equals its conjugate transpose exactly
+	offsets  []int // column minus row of all entries, ascending; nil if more than maxOffsets
+}
+
+// findings is the Findings of survey.cu. A place is row·2³² + column.
+type findings struct {
+	notFinite, asymmetric uint64
+	inexact, tooMany      int32
+	offsets               [maxOffsets]int32 // filled from the front
+}
+
+const (
+	nowhere  = math.MaxUint64
+	noOffset = math.MinInt32
+)
+
+func noFindings() findings {
+	f := findings{notFinite: nowhere, asymmetric: nowhere}
+	for k := range f.offsets {
+		f.offsets[k] = noOffset
+	}
+	return f
+}
+
+func (f *findings) addOffset(offset int32) {
+	for k, known := range &f.offsets {
+		if known == offset || known == noOffset {
+			f.offsets[k] = offset
+			return
+		}
+	}
+	f.tooMany = 1
+}
+
+func (f *findings) merge(g findings) {
+	f.notFinite, f.asymmetric = min(f.notFinite, g.notFinite), min(f.asymmetric, g.asymmetric)
+	f.inexact, f.tooMany = f.inexact|g.inexact, f.tooMany|g.tooMany
+	for _, offset := range g.offsets {
+		if offset != noOffset {
+			f.addOffset(offset)
+		}
+	}
+}
+
+func survey[T kernels.Scalar](a CSR[T]) Survey {
+	f, tolerance := noFindings(), math.Sqrt(kernels.Epsilon[T]())
+	if dev := a.Device(); dev.IsGPU() {
+		shared := kernels.Upload(dev, []findings{f})
+		defer shared.Free()
+		a.launch("spmv/survey.cu", instance[T]("survey"), a.Val.Len(), tolerance, shared)
+		f = shared.At(0)
+	} else {
+		host := a.onHost()
+		for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
+			return host.survey(lo, hi, a.Rows == a.Cols, tolerance)
+		}) {
+			f.merge(part)
+		}
+	}
+	s := Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), mirrored: f.inexact == 0}
+	for _, offset := range f.offsets {
+		if offset != noOffset && f.tooMany == 0 {
+			s.offsets = append(s.offsets, int(offset))
+		}
+	}
+	slices.Sort(s.offsets)
+	return s
+}
+
+func entryAt(place uint64) *Entry {
+	if place == nowhere {
+		return nil
+	}
+	return &Entry{int(place >> 32), int(uint32(place))}
+}
+
+func (a hostCSR[T]) survey(lo, hi int, square bool, tolerance float64) findings {
+	f := noFindings()
+	abs := func(v T) float64 { return cmplx.Abs(kernels.Widen(v)) }
+	isComplex := kernels.IsComplex[T]()
+	for i := lo; i < hi; i++ {
+		for k := a.ptr[i]; k < a.ptr[i+1]; k++ {
+			j, v := int(a.col[k]), a.val[k]
+			place := uint64(i)<<32 | uint64(j)
+			if v*0 != 0 {
+				f.notFinite = min(f.notFinite, place)
+			}
+			if f.tooMany == 0 {
+				f.addOffset(int32(j - i))
+			}
+			if !square || f.asymmetric != nowhere {
+				continue
+			}
+			mirror := a.at(j, i)
+			if isComplex {
+				mirror = kernels.Conj(mirror)
+			}
+			if v != mirror {
+				f.inexact = 1
+				if abs(v-mirror) > tolerance*(abs(v)+math.Sqrt(abs(a.at(i, i)))*math.Sqrt(abs(a.at(j, j)))) {
+					f.asymmetric = place
+				}
+			}
+		}
+	}
+	return f
+}
+
+// Diagonal returns a new array with the entries (i, i).
+func (a CSR[T]) Diagonal() kernels.Array[T] {
+	d := kernels.Make[T](a.Device(), min(a.Rows, a.Cols))
+	if a.Device().IsGPU() {
+		a.launch("spmv/survey.cu", instance[T]("diagonal"), d.Len(), d)
+		return d
+	}
+	host, dst := a.onHost(), d.Data()
+	kernels.For(len(dst), a.Grain(), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			dst[i] = host.at(i, i)
+		}
+	})
+	return d
+}

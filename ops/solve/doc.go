@@ -1,0 +1,12 @@
+// Package solve solves linear systems A·x = b by Krylov methods: [CG] for
+// symmetric (Hermitian) definite matrices, and [BiCGStab] and [GMRES] for any.
+// Each works on either device and in all four scalar types, on a sparse matrix
+// or any other [Operator].
+//
+// x is the guess and the answer. The zero [Options] work. A [Result] is always
+// returned, and the error is nil exactly if it has converged, which means that
+// the true residual b − A·x, and not only the method's estimate of it, meets
+// the tolerance. Otherwise the error names the cause and x is the last iterate.
+//
+// Vectors of the wrong length or on another device panic.
+package solve

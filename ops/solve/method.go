@@ -1,0 +1,86 @@
+package solve
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// A method states its steps on a system, and returns the cycle that runs them.
+type method[T ops.Scalar] struct {
+	name          string
+	needsSymmetry bool
+	state         func(*system[T]) cycle
+}
+
+// A cycle starts from the system's residual, and improves x until it stops.
+type cycle func() seq.Stop
+
+func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
+	started := time.Now()
+	n := m.checkOperands(a, b, x)
+	invalid := opt.validate()
+	opt = withDefaults[T](opt, n)
+	res := &Result{Method: m.name, Precond: opt.Precond.String(), Norm: opt.Norm, Tol: opt.Tol, Residual: math.NaN()}
+	if invalid != nil {
+		return res, res.conclude(invalid)
+	}
+	precond, err := m.prepare(a, b, opt.Precond)
+	res.SetupTime = time.Since(started)
+	if err != nil {
+		return res, res.conclude(err)
+	}
+	if Preconditioner(precond) != opt.Precond {
+		defer precond.Free()
+	}
+	s := newSystem(a, precond, b, x, opt)
+	defer s.Free()
+	err = (&driver[T]{system: s, method: m, res: res}).run()
+	res.SolveTime = time.Since(started) - res.SetupTime
+	return res, res.conclude(err)
+}
+
+// checkOperands panics on misuse, and returns the number of unknowns.
+func (m method[T]) checkOperands(a Operator[T], b, x *ops.Vector[T]) int {
+	op := "solve." + m.name
+	n, dev := order(op, a), b.Device()
+	if entries := entriesOf(a); entries != nil {
+		dev = entries.Device()
+		operand.Check(op, "A", entries.Val, dev, entries.Val.Len())
+	}
+	operand.Check(op, "b", b.Array(), dev, n)
+	operand.Check(op, "x", x.Array(), dev, n)
+	if x.Array().Overlaps(b.Array()) {
+		panic(op + ": b and x share memory")
+	}
+	return n
+}
+
+// prepare checks and converts a matrix, and returns the preconditioner.
+func (m method[T]) prepare(a Operator[T], b *ops.Vector[T], choice Preconditioner) (p *Built[T], err error) {
+	if entries := entriesOf(a); entries != nil {
+		if err = checkFinite(entries); err == nil && m.needsSymmetry {
+			err = checkSymmetric(entries, "use BiCGStab or GMRES")
+		}
+		if err != nil {
+			return nil, err
+		}
+		entries.Storage()
+	}
+	switch choice := choice.(type) {
+	case Kind:
+		if p, err = build(choice, a); err != nil {
+			return nil, err
+		}
+	case *Built[T]:
+		p = choice
+	default:
+		panic(fmt.Sprintf("solve.%s: a preconditioner of type %T on vectors of %T", m.name, choice, T(0)))
+	}
+	p.check("solve."+m.name, "b", b)
+	return p, nil
+}

@@ -1,0 +1,150 @@
+package solve
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// A Preconditioner is a [Kind] or a [*Built].
+type Preconditioner interface {
+	fmt.Stringer
+	isPreconditioner()
+}
+
+// A Kind is a way to build a preconditioner from a matrix.
+type Kind int
+
+const (
+	// None leaves the system as it is.
+	None Kind = iota
+	// Jacobi divides by the diagonal. OpenFOAM calls it diagonal.
+	Jacobi
+	// DIC is OpenFOAM's diagonal incomplete Cholesky, for symmetric matrices.
+	DIC
+	// DILU is OpenFOAM's diagonal incomplete LU, for any matrix.
+	DILU
+)
+
+// String returns "none" or the name of the constant.
+func (k Kind) String() string { return name(k, "none", "Jacobi", "DIC", "DILU") }
+
+func (Kind) isPreconditioner() {}
+
+// Built is a preconditioner M that is ready for any number of solves. It is
+// safe for concurrent use, but applies itself to one vector at a time.
+type Built[T ops.Scalar] struct {
+	name string
+	dev  ops.Device // nil if it suits vectors of any length on any device
+	n    int
+
+	scale kernels.Array[T] // M⁻¹ if that is diagonal, which solves fuse into their steps
+
+	mu    sync.Mutex
+	apply func(z, r *ops.Vector[T]) // nil for none
+	free  func()
+}
+
+func (*Built[T]) isPreconditioner() {}
+
+// String returns the name of its kind, or "custom".
+func (p *Built[T]) String() string { return p.name }
+
+// Apply sets z to M⁻¹·r. The two must not share memory.
+func (p *Built[T]) Apply(z, r *ops.Vector[T]) {
+	const op = "solve.Built.Apply"
+	p.check(op, "r", r)
+	operand.Check(op, "z", z.Array(), r.Device(), r.Len())
+	if z.Array().Overlaps(r.Array()) {
+		panic(op + ": z and r share memory")
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.apply == nil {
+		z.Array().CopyFrom(r.Array())
+		return
+	}
+	p.apply(z, r)
+}
+
+// check panics unless p can be applied to v.
+func (p *Built[T]) check(op, name string, v *ops.Vector[T]) {
+	if p.dev != nil {
+		operand.Check(op+" with a prebuilt "+p.name, name, v.Array(), p.dev, p.n)
+	}
+}
+
+// Free releases the preconditioner's memory at once. It is optional.
+func (p *Built[T]) Free() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.free != nil {
+		p.free()
+	}
+	p.free, p.apply = nil, func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }
+}
+
+// Custom returns the preconditioner whose apply sets all of z to M⁻¹·r, and
+// neither changes r nor keeps the two. It must be linear, and for CG symmetric
+// and definite.
+func Custom[T ops.Scalar](apply func(z, r *ops.Vector[T])) *Built[T] {
+	return &Built[T]{name: "custom", apply: apply}
+}
+
+// Build builds a preconditioner once, for many solves with a or with matrices
+// near it. Kinds other than None and Jacobi need a *sparse.Matrix.
+func Build[T ops.Scalar](kind Kind, a Operator[T]) (*Built[T], error) {
+	order("solve.Build", a)
+	p, err := build(kind, a)
+	if err != nil {
+		return nil, fmt.Errorf("solve.Build: %w", err)
+	}
+	return p, nil
+}
+
+func build[T ops.Scalar](kind Kind, a Operator[T]) (p *Built[T], err error) {
+	entries := entriesOf(a)
+	if entries != nil {
+		if err := checkFinite(entries); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case kind == None:
+		p = &Built[T]{}
+	case kind == Jacobi:
+		p, err = jacobi(a)
+	case entries == nil:
+		err = fmt.Errorf("a *sparse.Matrix is needed, not a %T; use Jacobi or Custom, or Build it from a matrix near the operator", a)
+	default:
+		if p, err = fromEntries(kind, entries); err == nil {
+			p.dev, p.n = entries.Device(), entries.Rows
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", kind, err)
+	}
+	p.name = kind.String()
+	return p, nil
+}
+
+func fromEntries[T ops.Scalar](kind Kind, a *spmv.Matrix[T]) (*Built[T], error) {
+	if err := checkDiagonal(a); err != nil {
+		return nil, err
+	}
+	switch kind {
+	case DIC:
+		if err := checkSymmetric(a, "use DILU"); err != nil {
+			return nil, err
+		}
+		return incomplete(a), nil
+	case DILU:
+		return incomplete(a), nil
+	}
+	return nil, errors.New("unknown preconditioner")
+}

@@ -1,0 +1,197 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// The reasons for which a cycle of a method stops.
+const (
+	small seq.Stop = iota + 1 // by the method's own estimate, the residual is small enough
+	outOfIterations
+	outOfBasis
+	notFinite
+	breakdown
+	indefiniteMatrix
+	indefinitePrecond
+)
+
+// A system is A·x = b on a machine, with the steps that all methods share.
+//
+// A method starts from the residual r in units of a power of two that brings
+// its entries near 1, and scales what it adds to x by that unit. So its inner
+// products neither overflow nor vanish however b is scaled, and no digit changes.
+type system[T ops.Scalar] struct {
+	*seq.Machine[T]
+	a       Operator[T]
+	precond *Built[T]
+	opt     Options
+
+	x, b, r seq.Vec
+	work    seq.Vec // free for a method's use during a cycle
+
+	unit       *seq.Scalar
+	toResidual *seq.Scalar // turns a norm of r into a residual
+	target     *seq.Scalar // the residual below which a cycle stops
+	iterations *seq.Scalar
+	minIter    *seq.Scalar
+	maxIter    *seq.Scalar
+
+	between func() // what a method calls now and then
+}
+
+var zero, one = seq.Const(0), seq.Const(1)
+
+func newSystem[T ops.Scalar](a Operator[T], precond *Built[T], b, x *ops.Vector[T], opt Options) *system[T] {
+	m := seq.New[T](b.Device())
+	return &system[T]{
+		Machine: m, a: a, precond: precond, opt: opt,
+		x: m.Bind(x.Array()), b: m.Bind(b.Array()), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
+		unit: m.Var(), iterations: m.Var(), toResidual: m.Input(0), target: m.Input(0),
+		minIter: m.Input(complex(float64(opt.MinIter), 0)), maxIter: m.Input(complex(float64(opt.MaxIter), 0)),
+	}
+}
+
+func (s *system[T]) vector(v seq.Vec) *ops.Vector[T] { return ops.Adopt(s.Array(v)) }
+
+func (s *system[T]) real(v *seq.Scalar) float64 { return real(s.Get(v)) }
+
+// multiply states y = A·x.
+func (s *system[T]) multiply(y, x seq.Vec) {
+	if entries := entriesOf(s.a); entries != nil {
+		s.Product(y, entries, x)
+		return
+	}
+	x = s.Stored(x)
+	s.Call(func() { s.a.Apply(s.vector(y), s.vector(x)) })
+}
+
+// preconditioned returns the vector M⁻¹·v, and the function that states the
+// steps that bring it up to date after v has changed.
+func (s *system[T]) preconditioned(v seq.Vec) (z seq.Vec, update func()) {
+	switch {
+	case s.precond.apply == nil:
+		return v, func() {}
+	case s.precond.scale.Len() > 0:
+		return seq.Times(s.Bind(s.precond.scale), v), func() {}
+	}
+	z = s.Temp(v.Len())
+	return z, func() { s.Call(func() { s.precond.Apply(s.vector(z), s.vector(v)) }) }
+}
+
+// norm states the norm that the options ask for, of a vector with entries near 1.
+func (s *system[T]) norm(v seq.Vec) *seq.Scalar {
+	if s.opt.Norm == Foam {
+		return s.SumAbs(v)
+	}
+	return s.Dot(v, v).Sqrt()
+}
+
+// rescale states dst = v/unit, for a unit that brings the entries near 1, and
+// returns that unit and the norm of v.
+func (s *system[T]) rescale(dst, v seq.Vec) (unit, norm *seq.Scalar) {
+	smallest := 0x1p-1022 // whose reciprocal T can still hold
+	if kernels.IsSingle[T]() {
+		smallest = 0x1p-126
+	}
+	unit = s.SumAbs(v).Div(s.Input(complex(float64(v.Len()), 0))).Binade().Max(seq.Const(smallest))
+	s.Combine(dst, v.By(one.Div(unit)))
+	return unit, s.norm(dst).Mul(unit)
+}
+
+// normFactor returns what the norm of the residual is divided by.
+func (s *system[T]) normFactor() float64 {
+	var factor *seq.Scalar
+	s.Record(func() {
+		if s.opt.Norm == Relative {
+			_, factor = s.rescale(s.work, s.b)
+			return
+		}
+		ones, ref, minus := seq.Ones(s.x.Len()), s.r, one.Neg()
+		s.Combine(s.work, ones.By(s.Dot(ones, s.x).Div(s.Input(complex(float64(s.x.Len()), 0)))))
+		s.multiply(ref, s.work)
+		s.multiply(s.work, s.x)
+		s.Combine(s.work, s.work.Plain(), ref.By(minus))
+		s.Combine(ref, s.b.Plain(), ref.By(minus))
+		_, ofGuess := s.rescale(s.work, s.work)
+		_, ofRight := s.rescale(ref, ref)
+		factor = ofGuess.Add(ofRight).Add(seq.Const(1e-20))
+	}).Run()
+	return s.real(factor)
+}
+
+// residual returns the function that sets r from b − A·x, and returns the norm of that.
+func (s *system[T]) residual() func() float64 {
+	var norm *seq.Scalar
+	program := s.Record(func() {
+		s.multiply(s.r, s.x)
+		s.Combine(s.r, s.b.Plain(), s.r.By(one.Neg()))
+		var unit *seq.Scalar
+		unit, norm = s.rescale(s.r, s.r)
+		s.Let(s.unit, unit)
+	})
+	return func() float64 {
+		program.Run()
+		return s.real(norm)
+	}
+}
+
+// estimate states the residual that r stands for. It returns that, and the
+// condition that it is small enough: below the target, or about to underflow.
+func (s *system[T]) estimate() (residual, isSmall *seq.Scalar) {
+	floor := 1e-100
+	if kernels.IsSingle[T]() {
+		floor = 1e-25
+	}
+	norm := s.norm(s.r)
+	residual = norm.Mul(s.toResidual)
+	return residual, residual.Less(s.target).And(s.minIter.AtMost(s.iterations)).Or(norm.Less(seq.Const(floor)))
+}
+
+// endIteration states that r is the residual of one more iteration, and the
+// tests of whether that was the last.
+func (s *system[T]) endIteration() {
+	residual, isSmall := s.estimate()
+	s.Let(s.iterations, s.iterations.Add(one))
+	s.Emit(residual)
+	s.StopIf(residual.IsBroken(), notFinite)
+	s.StopIf(isSmall, small)
+	s.StopIf(s.maxIter.AtMost(s.iterations), outOfIterations)
+}
+
+// endIterationIfSmall states that the cycle ends part way through an iteration,
+// which counts as a whole one, if r is small enough already.
+func (s *system[T]) endIterationIfSmall() {
+	residual, isSmall := s.estimate()
+	ends := s.Var()
+	s.Let(ends, isSmall)
+	s.Let(s.iterations, s.iterations.Add(ends))
+	s.EmitIf(ends, residual)
+	s.StopIf(ends, small)
+}
+
+// checkDivisor states that the cycle stops unless one can divide by d.
+func (s *system[T]) checkDivisor(d *seq.Scalar) {
+	s.StopIf(d.IsBroken(), notFinite)
+	s.StopIf(d.IsZero(), breakdown)
+}
+
+// cycleOf returns the cycle of a method that runs start and then repeats
+// iteration, which may stop while step·direction is still to be added to x.
+func (s *system[T]) cycleOf(start, iteration func(), step *seq.Scalar, direction seq.Vec) cycle {
+	first, repeated := s.Record(start), s.Record(iteration)
+	last := s.Record(func() { s.Combine(s.x, s.x.Plain(), direction.By(step)) })
+	return func() seq.Stop {
+		first.Run()
+		stop := repeated.Loop(s.between)
+		if s.Get(step) != 0 && stop != notFinite {
+			last.Run()
+		}
+		return stop
+	}
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
