@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/ops/fem"
+	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 	"github.com/gopherlab/gopherlab/plots"
 )
@@ -75,6 +76,9 @@ var gallery = map[string]func() *plots.Figure{
 	},
 	"spy": func() *plots.Figure {
 		return plots.Panels(2, plots.Spy(sparse.Poisson2D[float32](5)), plots.Spy(sparse.Poisson3D[complex128](20)))
+	},
+	"convergence": func() *plots.Figure {
+		return plots.Convergence(solved(1, solve.Options{}), solved(1, solve.Options{Precond: solve.DIC}))
 	},
 	"trace": func() *plots.Figure {
 		chain := normals(3000, 1)
