@@ -41,14 +41,14 @@ template <class T> __global__ void countStrong(ROWS_OF(T), int64* counts, const 
     if (i >= rows) return;
     int count = 0;
     for (int64 k = rowPtr[i], end = rowPtr[i + 1]; k < end; k++) count += kept(unit, bar, i, col[k], val[k]);
-    counts[i] = count;
+    counts[i] = bar[i] > 0 ? count : 0;
 }
 
 template <class T>
 __global__ void fillSmoother(ROWS_OF(T), const int64* outPtr, int* __restrict__ outCol, T* __restrict__ outVal,
                              const double* unit, const double* bar, const T* weight, double omega) {
     int64 i = threadIndex();
-    if (i >= rows) return;
+    if (i >= rows || outPtr[i] == outPtr[i + 1]) return;
     T weak = T(0), factor = Real<T>(-omega) * weight[i];
     int64 at = outPtr[i], diagonalAt = -1;
     for (int64 k = rowPtr[i], end = rowPtr[i + 1]; k < end; k++) {

@@ -16,8 +16,8 @@ type Scales[T kernels.Scalar] struct {
 	// divided by the sign of its diagonal. If the matrix is Hermitian and
 	// definite, then diag(Weight)·A has its eigenvalues in (0, 1].
 	Weight kernels.Array[T]
-	// unit is 1/√|aᵢᵢ|, or zero for a row that needs no coarse level.
-	unit kernels.Array[float64]
+	// Unit is 1/√|aᵢᵢ|, or zero for a row that needs no coarse level.
+	Unit kernels.Array[float64]
 }
 
 // Measure returns the scales of a. A row whose diagonal exceeds the sum of the
@@ -30,10 +30,10 @@ func Measure[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise, domi
 	dev := a.Device()
 	s := Scales[T]{kernels.Zeros[T](dev, a.Rows), kernels.Zeros[float64](dev, a.Rows)}
 	if dev.IsGPU() {
-		launch(a, "smoother.cu", "measure", s.Weight, s.unit, mass, noise, dominance)
+		launch(a, "smoother.cu", "measure", s.Weight, s.Unit, mass, noise, dominance)
 		return s
 	}
-	weight, unit, masses := s.Weight.Data(), s.unit.Data(), mass.Data()
+	weight, unit, masses := s.Weight.Data(), s.Unit.Data(), mass.Data()
 	eachRowSized(a, func(i int, col []int32, val []T, sizes []float64) {
 		at, sum := -1, 0.0
 		for k, size := range sizes {
@@ -53,15 +53,9 @@ func Measure[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise, domi
 	return s
 }
 
-// Free releases the scales.
-func (s Scales[T]) Free() {
-	s.Weight.Free()
-	s.unit.Free()
-}
-
 // Smoother returns I − ω·diag(Weight)·F, where F is a with its weak couplings
 // moved to the diagonal. So its pattern is the graph of strong couplings. Rows
-// and columns that need no coarse level are empty.
+// and columns that need no coarse level are empty, as are rows coupled to those alone.
 //
 // A coupling is strong if |aᵢⱼ|/√|aᵢᵢ·aⱼⱼ| is at least θ times the largest such
 // value in row i and in row j.
@@ -70,13 +64,13 @@ func Smoother[T kernels.Scalar](a spmv.CSR[T], s Scales[T], theta, omega float64
 	bars, lengths := kernels.Make[float64](dev, a.Rows), kernels.Zeros[int64](dev, a.Rows+1)
 	defer bars.Free()
 	if dev.IsGPU() {
-		launch(a, "smoother.cu", "setBars", bars, s.unit, theta)
-		launch(a, "smoother.cu", "countStrong", lengths, s.unit, bars)
+		launch(a, "smoother.cu", "setBars", bars, s.Unit, theta)
+		launch(a, "smoother.cu", "countStrong", lengths, s.Unit, bars)
 		m := spalg.Allocate[T](a.Cols, lengths)
-		launch(a, "smoother.cu", "fillSmoother", m.RowPtr, m.Col, m.Val, s.unit, bars, s.Weight, omega)
+		launch(a, "smoother.cu", "fillSmoother", m.RowPtr, m.Col, m.Val, s.Unit, bars, s.Weight, omega)
 		return m
 	}
-	g, count := &strength{s.unit.Data(), bars.Data()}, lengths.Data()
+	g, count := &strength{s.Unit.Data(), bars.Data()}, lengths.Data()
 	eachRowSized(a, func(i int, col []int32, _ []T, sizes []float64) { g.bar[i] = theta * g.peak(i, col, sizes) })
 	eachRowSized(a, func(i int, col []int32, _ []T, sizes []float64) { count[i] = g.countKept(i, col, sizes) })
 	m := spalg.Allocate[T](a.Cols, lengths)
@@ -115,6 +109,9 @@ func (g *strength) kept(i int, j int32, size float64) int64 {
 }
 
 func (g *strength) countKept(i int, col []int32, sizes []float64) (n int64) {
+	if g.bar[i] == 0 {
+		return 0
+	}
 	for k, j := range col {
 		n += g.kept(i, j, sizes[k])
 	}
@@ -124,6 +121,9 @@ func (g *strength) countKept(i int, col []int32, sizes []float64) (n int64) {
 func fillSmoother[T kernels.Scalar](m, a spmv.CSR[T], g *strength, weight []T, minusOmega T) {
 	ptr, outCol, outVal := m.RowPtr.Data(), m.Col.Data(), m.Val.Data()
 	eachRowSized(a, func(i int, col []int32, val []T, sizes []float64) {
+		if ptr[i] == ptr[i+1] {
+			return
+		}
 		var weak T
 		at, diagonalAt, factor := ptr[i], int64(-1), minusOmega*weight[i]
 		for k, j := range col {
