@@ -29,10 +29,16 @@ const (
 	DIC
 	// DILU is OpenFOAM's diagonal incomplete LU, for any matrix.
 	DILU
+	// SPAI is a factorised sparse approximate inverse on the matrix's own
+	// pattern. It is applied by two products, which suits a GPU.
+	SPAI
+	// AMG is one V-cycle of smoothed-aggregation multigrid. On diffusion and
+	// pressure equations the iterations hardly grow with the mesh.
+	AMG
 )
 
 // String returns "none" or the name of the constant.
-func (k Kind) String() string { return name(k, "none", "Jacobi", "DIC", "DILU") }
+func (k Kind) String() string { return name(k, "none", "Jacobi", "DIC", "DILU", "SPAI", "AMG") }
 
 func (Kind) isPreconditioner() {}
 
@@ -145,6 +151,10 @@ func fromEntries[T ops.Scalar](kind Kind, a *spmv.Matrix[T]) (*Built[T], error) 
 		return incomplete(a), nil
 	case DILU:
 		return incomplete(a), nil
+	case SPAI:
+		return approximateInverse(a), nil
+	case AMG:
+		return multigrid(a), nil
 	}
 	return nil, errors.New("unknown preconditioner")
 }

@@ -1,0 +1,65 @@
+package solve
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/fsai"
+	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/ops/solve/internal/amg"
+)
+
+// multigrid builds AMG.
+func multigrid[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
+	h := amg.Build(a)
+	return fromSteps(a, h.Cycle, h.Free)
+}
+
+// approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
+func approximateInverse[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
+	left, scale := fsai.Factor(a.CSR)
+	right := left
+	if observe.Poll(); a.Survey().Asymmetric != nil {
+		adjoint := spalg.Adjoint(a.CSR)
+		defer adjoint.Free()
+		observe.Poll()
+		var unused kernels.Array[T]
+		right, unused = fsai.Factor(adjoint)
+		defer right.Free()
+		unused.Free()
+	}
+	lower, upper := spmv.NewMatrix(left), spmv.NewMatrix(spalg.Adjoint(right))
+	steps := func(m *seq.Machine[T], z, r seq.Vec) {
+		between := m.Temp(r.Len())
+		m.Product(between, lower, r)
+		m.Combine(between, seq.Times(m.Bind(scale), between).Plain())
+		m.Product(z, upper, between)
+	}
+	return fromSteps(a, steps, func() {
+		lower.Free()
+		upper.Free()
+		scale.Free()
+	})
+}
+
+// fromSteps returns the preconditioner for a whose steps state z = M⁻¹·r.
+func fromSteps[T ops.Scalar](a *spmv.Matrix[T], steps func(m *seq.Machine[T], z, r seq.Vec), free func()) *Built[T] {
+	m := seq.New[T](a.Device())
+	standIn := kernels.Make[T](a.Device(), a.Rows) // until there are vectors to bind
+	defer standIn.Free()
+	out, in := m.Bind(standIn), m.Bind(standIn)
+	program := m.Record(func() { steps(m, out, in) })
+	return &Built[T]{
+		apply: func(z, r *ops.Vector[T]) {
+			m.Rebind(out, z.Array())
+			m.Rebind(in, r.Array())
+			program.Run()
+		},
+		free: func() {
+			m.Free()
+			free()
+		},
+	}
+}

@@ -1,0 +1,133 @@
+// Package amg is multigrid by smoothed aggregation (Vaněk, Mandel and Brezina,
+// Computing 56, 1996), written once over the primitives of either device.
+package amg
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/coarsen"
+	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/ops/observe"
+)
+
+const (
+	// denseRows is the most rows of a level that is inverted outright.
+	denseRows = 128
+	// strength is the share of its rows' largest couplings that a strong one has.
+	strength = 0.25
+	// dominance is the ratio of a diagonal to the rest of its row above which sweeps suffice.
+	dominance = 5
+	// widestSpread is the most entries in an average row of a smoothed
+	// prolongator. Meshes stay well below it; a network such as a social graph
+	// does not, and its next level would be dense.
+	widestSpread = 7
+)
+
+// A Hierarchy is a matrix with its coarser versions.
+type Hierarchy[T kernels.Scalar] struct {
+	levels    []level[T]
+	inverse   *spmv.Matrix[T] // of the last level, if that is small
+	hermitian bool
+}
+
+// A level is a matrix, with the ways to the next level and back if there is one.
+type level[T kernels.Scalar] struct {
+	a                 *spmv.Matrix[T]
+	weight            kernels.Array[T]
+	prolong, restrict *spmv.Matrix[T]
+}
+
+// Build returns the hierarchy of a finite square matrix with no zero on its
+// diagonal. The hierarchy goes on using a.
+func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
+	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
+	noise := 4 * kernels.Epsilon[T]()
+	mass := kernels.Zeros[T](a.Device(), a.Rows)
+	defer func() { mass.Free() }()
+	for {
+		scales := coarsen.Measure(a.CSR, mass, noise, dominance)
+		l := level[T]{a: a, weight: scales.Weight}
+		if a.Rows <= denseRows {
+			h.inverse = spmv.NewMatrix(invert(a.CSR, mass, noise))
+		} else {
+			l.prolong, l.restrict = h.transfers(a.CSR, scales)
+		}
+		scales.Unit.Free()
+		if h.levels = append(h.levels, l); l.prolong == nil {
+			return h
+		}
+		a = spmv.NewMatrix(galerkin(l.restrict.CSR, a.CSR, l.prolong.CSR))
+		fine := mass
+		mass = kernels.Make[T](a.Device(), a.Rows)
+		l.restrict.Product(mass, fine)
+		fine.Free()
+	}
+}
+
+// damping returns the weight of the Jacobi step that smooths the prolongator of
+// the level being built: about 4/3 over the largest eigenvalue that matters.
+// The ℓ1 weights overstate that eigenvalue more on the coarse levels.
+func (h *Hierarchy[T]) damping() float64 {
+	switch {
+	case !h.hermitian:
+		return 1.45
+	case len(h.levels) == 0:
+		return 1.6
+	}
+	return 1.9
+}
+
+// transfers returns the prolongator and the restriction of a, or nil if a
+// coarser level would not help.
+func (h *Hierarchy[T]) transfers(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong, restrict *spmv.Matrix[T]) {
+	observe.Poll()
+	smoother := coarsen.Smoother(a, scales, strength, h.damping())
+	defer smoother.Free()
+	observe.Poll()
+	groups := coarsen.Aggregate(a, smoother)
+	defer groups.Free()
+	if groups.Cols == 0 || groups.Cols > a.Rows/10*9 {
+		return nil, nil
+	}
+	observe.Poll()
+	p := spalg.Product(smoother, groups)
+	left := p
+	observe.Poll()
+	switch {
+	case p.Val.Len() > widestSpread*a.Rows && p.Cols*p.Cols > a.Val.Len():
+		p.Free()
+		p, left = groups.To(a.Device()), groups
+	case !h.hermitian:
+		// Convection in the restriction as well would cost the coarse levels their upwinding.
+		coarsen.KeepMutual(smoother, a)
+		left = spalg.Product(smoother, groups)
+		defer left.Free()
+	}
+	return spmv.NewMatrix(p), spmv.NewMatrix(spalg.Adjoint(left))
+}
+
+func galerkin[T kernels.Scalar](r, a, p spmv.CSR[T]) spmv.CSR[T] {
+	observe.Poll()
+	ap := spalg.Product(a, p)
+	defer ap.Free()
+	observe.Poll()
+	coarse := spalg.Product(r, ap)
+	observe.Poll()
+	return coarse
+}
+
+// Free releases all but the matrix that the hierarchy was built from.
+func (h *Hierarchy[T]) Free() {
+	for k, l := range h.levels {
+		if l.weight.Free(); k > 0 {
+			l.a.Free()
+		}
+		if l.prolong != nil {
+			l.prolong.Free()
+			l.restrict.Free()
+		}
+	}
+	if h.inverse != nil {
+		h.inverse.Free()
+	}
+}
