@@ -21,7 +21,7 @@ var peerSource string
 
 func main() {
 	points := flag.Float64("points", 0, "quadrature points of a case (default 30e6 on a GPU, 1e6 on the CPU)")
-	tables := flag.String("tables", "mfem,orders,methods,fem", "the tables to print")
+	tables := flag.String("tables", "mfem,orders,methods,fem,darcy", "the tables to print")
 	flag.Parse()
 	s := setting{dev: bench.Start("H(div) interpolation and finite elements"), points: *points}
 	if s.points == 0 {
@@ -36,7 +36,7 @@ func main() {
 	} else if !s.dev.IsGPU() {
 		fmt.Println("\nMFEM did not run: MFEM_DIR is not set.")
 	}
-	printers := map[string]func(){"mfem": s.besideMFEM, "orders": s.highOrders, "methods": s.methods, "fem": s.elements}
+	printers := map[string]func(){"mfem": s.besideMFEM, "orders": s.highOrders, "methods": s.methods, "fem": s.elements, "darcy": s.darcy}
 	for name := range strings.SplitSeq(*tables, ",") {
 		if printers[name] == nil {
 			bench.Check(fmt.Errorf("no table is named %q", name))

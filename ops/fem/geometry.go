@@ -17,6 +17,11 @@ type grid [][]float64
 
 func (m *Mesh) cube(points []float64) grid { return slices.Repeat(grid{points}, m.dim) }
 
+// onFace returns the grid on side s of an element that has these points along its coordinates.
+func (m *Mesh) onFace(s int, points []float64) grid {
+	return m.cube(points).with(s/2, []float64{float64(s % 2)})
+}
+
 // with returns g with other points along one axis.
 func (g grid) with(axis int, points []float64) grid {
 	g = slices.Clone(g)

@@ -80,11 +80,8 @@ func (a *Operator[T]) Fix(b, x *ops.Vector[T], attributes ...int) (*Operator[T],
 	s.check(op, "b", b, s.dofs)
 	s.check(op, "x", x, s.dofs)
 	sides := s.mesh.exterior(op, attributes)
-	fixed, given := a.without(sides), x.Array().OnHost()
-	dofs, lifted := s.dofsOn(sides), kernels.HostSlice[T](s.dofs)
-	for _, dof := range dofs {
-		lifted[dof] = given[dof]
-	}
+	dofs := s.dofsOn(sides)
+	lifted := only(x.Array().OnHost(), dofs)
 	image, rhs := s.Zeros(), b.Host()
 	defer image.Free()
 	a.Apply(image, s.place(lifted))
@@ -92,9 +89,18 @@ func (a *Operator[T]) Fix(b, x *ops.Vector[T], attributes ...int) (*Operator[T],
 		rhs[dof] -= v
 	}
 	for _, dof := range dofs {
-		rhs[dof] = given[dof]
+		rhs[dof] = lifted[dof]
 	}
-	return fixed, s.place(rhs)
+	return a.without(sides), s.place(rhs)
+}
+
+// only returns a copy of x that is zero but at these dofs.
+func only[T ops.Real](x []T, dofs []int) []T {
+	kept := kernels.HostSlice[T](len(x))
+	for _, dof := range dofs {
+		kept[dof] = x[dof]
+	}
+	return kept
 }
 
 func (a *Operator[T]) without(sides []int32) *Operator[T] {

@@ -80,7 +80,7 @@ func (s *RT[T]) boundaryLoad(g func(p Vec) float64, sides []int32) []T {
 				elements = append(elements, e)
 			}
 		}
-		m.walkOver(elements, m.cube(rule.Points).with(which/2, []float64{float64(which % 2)}), positions, func(el *element) {
+		m.walkOver(elements, m.onFace(which, rule.Points), positions, func(el *element) {
 			for q, w := range weights {
 				values = append(values, w*g(el.position(q)))
 			}
@@ -204,7 +204,11 @@ func (s *RT[T]) mass(c coefficient) term[T] {
 // Field returns a copy, on the host, of the field with dofs x.
 func (s *RT[T]) Field(x *ops.Vector[T]) *VectorField {
 	s.check("fem.RT.Field", "x", x, s.dofs)
-	m, dofs := s.mesh, x.Array().OnHost()
+	return s.field(x.Array().OnHost())
+}
+
+func (s *RT[T]) field(dofs []T) *VectorField {
+	m := s.mesh
 	f := &VectorField{field{mesh: m, order: s.order, q1d: s.q1d}}
 	for c, nodes := range s.nodes() {
 		n := nodes.size()

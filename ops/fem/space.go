@@ -153,7 +153,7 @@ func (s *L2[T]) Project(f func(p Vec) float64) *ops.Vector[T] {
 	return s.place(dofs)
 }
 
-// Load returns the integral of f times each basis function.
+// Load returns the integral of f times each basis function. A nil f is 1.
 func (s *L2[T]) Load(f func(p Vec) float64) *ops.Vector[T] { return s.load(s.volumes(f)) }
 
 // Mass returns the operator of (c p, q). A nil c is 1.
@@ -171,8 +171,12 @@ func (s *L2[T]) volumes(c coefficient) kernels.Array[T] {
 // Field returns a copy, on the host, of the field with dofs x.
 func (s *L2[T]) Field(x *ops.Vector[T]) *ScalarField {
 	s.check("fem.L2.Field", "x", x, s.dofs)
+	return s.field(x.Array().OnHost())
+}
+
+func (s *L2[T]) field(dofs []T) *ScalarField {
 	values := kernels.HostSlice[float64](s.dofs)
-	for i, v := range x.Array().OnHost() {
+	for i, v := range dofs {
 		values[i] = float64(v)
 	}
 	return &ScalarField{field: field{s.mesh, s.order, s.q1d, []polynomial{{values, s.nodes()[0]}}}}
