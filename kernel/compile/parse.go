@@ -63,6 +63,10 @@ func (c *cell) parseDecl(d *decl) (*source, Problems) {
 		}
 	}
 	if f := s.function(); f != nil {
+		if f.Body == nil && problems == nil { // gophernotes accepts that
+			d.Text = fmt.Sprintf("%s { panic(%q) }", s.between(f.Pos(), f.End()), f.Name.Name+" has been declared without a body")
+			return c.parseDecl(d)
+		}
 		if f.Name.Name == "init" && f.Recv == nil { // a cell may have several
 			f.Name.Name = fmt.Sprint(initPrefix, d.Offset)
 		}

@@ -58,7 +58,7 @@ func buildAhead(ctx context.Context, state *compile.State, codes []string) {
 		if ctx.Err() != nil || restarts(code) {
 			return
 		}
-		plan, err := state.Plan(ctx, cell, 0)
+		plan, err := planCell(ctx, state, cell, 0)
 		if err != nil {
 			continue
 		}

@@ -40,7 +40,8 @@ var (
 
 // Complete returns the names that could stand at a cursor, which counts code
 // points. It may be called while a cell runs.
-func (s *Session) Complete(code string, cursor int) Completion {
+func (s *Session) Complete(code string, cursor int) (c Completion) {
+	defer survive(new(error))
 	end := byteOffset(code, cursor)
 	start, matches := end, []Match(nil)
 	if m := commandTyped.FindStringSubmatch(code[:end]); m != nil {
@@ -59,6 +60,7 @@ func (s *Session) Complete(code string, cursor int) Completion {
 // Inspect describes the name at a cursor, or else the function whose arguments
 // the cursor is in. With detail above 0 it adds the source.
 func (s *Session) Inspect(code string, cursor, detail int) (d Data, found bool) {
+	defer survive(new(error))
 	text := ""
 	if state := s.stateSoon(); state != nil {
 		text = state.Inspect(code, byteOffset(code, cursor), detail > 0)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
@@ -123,7 +125,7 @@ func (s *Session) runParts(ctx context.Context, cell *syntax.Cell, req Request) 
 
 func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {
 	before := s.state.Load()
-	plan, err := before.Plan(ctx, cell, req.Count)
+	plan, err := planCell(ctx, before, cell, req.Count)
 	if err != nil {
 		return nil, err
 	}
@@ -137,6 +139,19 @@ func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, req Request) (
 		s.out.stream("stderr", []byte(warning+"\n"))
 	}
 	return done.Result, s.outcome(ctx, done)
+}
+
+func planCell(ctx context.Context, state *compile.State, cell *syntax.Cell, count int) (_ *compile.Plan, err error) {
+	defer survive(&err)
+	return state.Plan(ctx, cell, count)
+}
+
+// survive, when deferred, keeps a fault in the cell compiler from costing the
+// user the notebook's values.
+func survive(err *error) {
+	if value := recover(); value != nil {
+		*err = fmt.Errorf("a fault in Gopherlab has kept this cell from compiling: %v\n%s", value, debug.Stack())
+	}
 }
 
 // runPlan builds a cell and has the worker run it. It links the cell thinly if

@@ -34,7 +34,7 @@ func (s *Session) Override(ctx context.Context, cells []string, params []Param) 
 	var plan *compile.Plan
 	err = errors.New("the notebook has no cell of parameters")
 	for i, text := range cells {
-		if plan, err = state.Plan(ctx, syntax.Split(text, state.Defines), i+1); err == nil {
+		if plan, err = planCell(ctx, state, syntax.Split(text, state.Defines), i+1); err == nil {
 			state = plan.Next
 		}
 	}

@@ -6,10 +6,8 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -27,19 +25,7 @@ type Config struct {
 }
 
 func (c Config) install(ctx context.Context, progress func(string)) (*toolchain.Installation, error) {
-	cache := cmp.Or(c.Cache, os.Getenv("GOPHERLAB_CACHE"))
-	if cache == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return nil, err
-		}
-		cache = filepath.Join(base, "gopherlab")
-	}
-	cache, err := filepath.Abs(cache)
-	if err != nil {
-		return nil, err
-	}
-	return toolchain.Install(ctx, cache, func(step string) {
+	return toolchain.Install(ctx, c.Cache, func(step string) {
 		if progress(step); c.Progress != nil {
 			c.Progress(step)
 		}

@@ -1,11 +1,14 @@
 package toolchain
 
 import (
+	"cmp"
+	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,6 +19,37 @@ const (
 	maxCellBytes     = 512 << 20
 	maxInstallations = 3 // besides those in use
 )
+
+// cacheDir makes the folders of a cache. What lies in them gets run, so they have
+// to be the user's alone.
+func cacheDir(dir string) (string, error) {
+	if dir = cmp.Or(dir, os.Getenv("GOPHERLAB_CACHE")); dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("set GOPHERLAB_CACHE to a folder for the cache: %w", err)
+		}
+		dir = filepath.Join(base, "gopherlab")
+	}
+	for _, name := range []string{"workers", "cells", "tmp"} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(path, 0o700); err != nil {
+			return "", err
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return "", err
+		}
+		if int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+			return "", fmt.Errorf("%s belongs to another user: set GOPHERLAB_CACHE to a folder of your own", path)
+		}
+		if info.Mode().Perm()&0o077 != 0 {
+			if err := os.Chmod(path, 0o700); err != nil {
+				return "", err
+			}
+		}
+	}
+	return filepath.Abs(dir)
+}
 
 // store puts a plugin into the cache, with a checksum at its end. Loading a
 // damaged plugin would kill the worker, and the loader ignores what trails it.

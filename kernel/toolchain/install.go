@@ -48,10 +48,13 @@ func (in *Installation) Source() string { return filepath.Join(in.dir, "src") }
 // Close lets the installation be evicted from the cache.
 func (in *Installation) Close() error { return in.inUse.Close() }
 
-// Install returns the installation in a cache folder, first building it if need
-// be. Any number of processes may call it at once.
+// Install returns the installation in a cache folder ("" for the user's), first
+// building it if need be. Any number of processes may call it at once.
 func Install(ctx context.Context, cache string, progress func(step string)) (*Installation, error) {
 	g, err := FindGo(ctx)
+	if err == nil {
+		cache, err = cacheDir(cache)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +68,6 @@ func Install(ctx context.Context, cache string, progress func(step string)) (*In
 		return nil, err
 	}
 	in := &Installation{Go: g, cache: cache, dir: filepath.Join(cache, "workers", fmt.Sprintf("%x", hash.Sum(nil)[:10]))}
-	for _, dir := range []string{"workers", "cells", "tmp"} {
-		if err := os.MkdirAll(filepath.Join(cache, dir), 0o700); err != nil {
-			return nil, err
-		}
-	}
 	in.inUse = flock.New(in.dir + ".lock")
 	if err := in.inUse.RLock(); err != nil {
 		return nil, err
@@ -191,6 +189,10 @@ var common = strings.Fields(`bufio bytes cmp container/heap container/list conte
 	maps math math/big math/bits math/cmplx math/rand math/rand/v2 os os/exec path/filepath reflect regexp runtime
 	runtime/debug slices sort strconv strings sync sync/atomic text/tabwriter time unicode unicode/utf8`)
 
+// gonum is what else the worker holds in full, if the library imports it.
+var gonum = strings.Fields(`gonum.org/v1/gonum/mat gonum.org/v1/gonum/floats gonum.org/v1/gonum/stat
+	gonum.org/v1/plot gonum.org/v1/plot/plotter gonum.org/v1/plot/vg gonum.org/v1/plot/vg/draw`)
+
 // favourites settle what a name that several packages have stands for, unless
 // the cell uses something that only another one has.
 var favourites = []string{"math/rand/v2", "math/rand", "text/template", "text/scanner", "runtime/pprof"}
@@ -231,7 +233,8 @@ func (in *Installation) compileLibrary(ctx context.Context) error {
 }
 
 func (in *Installation) buildWorker(ctx context.Context) error {
-	main, err := workerSource(in.Packages, slices.Concat(preloaded(), common, []string{Module + "/kernel/cellrt"}))
+	held := slices.DeleteFunc(slices.Clone(gonum), func(path string) bool { return in.Packages[path] == nil })
+	main, err := workerSource(in.Packages, slices.Concat(preloaded(), common, held, []string{Module + "/kernel/cellrt"}))
 	if err != nil {
 		return err
 	}
