@@ -26,12 +26,22 @@ func (top *topLevel) lift(r *renderer, stmt ast.Stmt) {
 			return n.Tok == token.VAR
 		case ast.Expr:
 			tv := r.info.Types[n]
-			if tv.Value != nil && len(top.arguments) < maxLifted && r.mayLift(n, stack) {
+			if tv.Value != nil && len(top.arguments) < maxLifted && r.mayLift(n, stack) && !r.usesLocal(n) {
 				top.liftConstant(r, n, tv)
 			}
 			return tv.Value == nil && !tv.IsType()
 		}
 		return true
+	})
+}
+
+// usesLocal reports whether a constant, such as len(a), may be the only use of a
+// local variable.
+func (c *cell) usesLocal(x ast.Expr) bool {
+	return contains(x, func(n ast.Node) bool {
+		name, _ := n.(*ast.Ident)
+		v, isVariable := c.info.Uses[name].(*types.Var)
+		return isVariable && c.Next.entityOf(v) == nil
 	})
 }
 

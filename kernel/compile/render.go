@@ -124,7 +124,7 @@ func (r *renderer) expression(x ast.Expr) string {
 	case *ast.FuncLit:
 		return r.closure(x)
 	case *ast.ArrayType:
-		if length := r.info.Types[x.Len].Value; length != nil && r.export == nil {
+		if length := r.info.Types[x.Len].Value; length != nil && r.export == nil && !r.usesLocal(x.Len) {
 			return fmt.Sprintf("[%s]%s", constant.ToInt(length).ExactString(), r.text(x.Elt))
 		}
 	case *ast.UnaryExpr:
