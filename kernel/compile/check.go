@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -188,7 +189,8 @@ func (c *cell) run(bodies bool, sources []*source, files []*ast.File, adjust fun
 	var problems Problems
 	config := types.Config{Importer: imported{c}, IgnoreFuncBodies: !bodies, Sizes: types.SizesFor("gc", runtime.GOARCH)}
 	config.Error = func(err error) {
-		e := err.(types.Error)
+		var e types.Error
+		errors.As(err, &e)
 		switch {
 		case unusedName.MatchString(e.Msg):
 			c.unused[e.Pos] = true

@@ -29,13 +29,12 @@ func (s *State) explore(code string, offset int) (*cell, []ast.Node) {
 	c := s.begin(context.Background(), text, 0)
 	c.lenient = true
 	defer c.forgetSources()
-	c.readImports()
-	c.read()
+	_, _ = c.readImports(), c.read() // unfinished code has problems
 	if c.body.function() == nil || c.body.function().Body == nil {
 		c.info = newInfo()
 		return c, nil
 	}
-	c.check()
+	_ = c.check()
 	within := c.body
 	for _, d := range c.decls {
 		if d.Offset <= offset && offset <= d.Offset+len(d.Text) {

@@ -52,7 +52,7 @@ func (r *renderer) withCopies(loop ast.Stmt) string {
 	outer := r.copies
 	r.copies = maps.Clone(outer)
 	defer func() { r.copies = outer }()
-	sealed, excluded := r.isSealed(loop) && !(r.indirect && r.calls(loop)), r.setOutsideLists(loop)
+	sealed, excluded := r.isSealed(loop) && (!r.indirect || !r.calls(loop)), r.setOutsideLists(loop)
 	var code strings.Builder
 	for _, e := range r.references(loop) {
 		if !e.isVariable() || outer[e] != "" {

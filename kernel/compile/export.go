@@ -199,7 +199,7 @@ func (r *renderer) plainEntry() (string, Problems) {
 		}
 	}
 	for _, d := range r.Decls { // their comments go with them
-		end := strings.LastIndexByte(r.Cell.Text[:d.Offset], '\n') + 1 - r.source.shift
+		end := strings.LastIndexByte(r.Text[:d.Offset], '\n') + 1 - r.source.shift
 		if start := end - len(d.Doc); !strings.ContainsAny(d.Doc, "`*") {
 			r.source.text = r.source.text[:start] + strings.Repeat(" ", len(d.Doc)) + r.source.text[end:]
 		}
@@ -247,7 +247,7 @@ func (r *renderer) plainWitnesses(st *step) Problems {
 // command returns the code for a command.
 func (r *renderer) command(c syntax.Command) string {
 	if r.export == nil {
-		return fmt.Sprintf("/*line %s%s:%d*/%sCommand(%q, %q)\n", placeDir, r.owner, syntax.Line(r.Cell.Text, c.Offset), rt, c.Name, c.Args)
+		return fmt.Sprintf("/*line %s%s:%d*/%sCommand(%q, %q)\n", placeDir, r.owner, syntax.Line(r.Text, c.Offset), rt, c.Name, c.Args)
 	} else if !c.ActsOnProcess() {
 		return ""
 	}

@@ -110,7 +110,7 @@ func valueExpression(t types.Type, value string) (string, error) {
 			return "", errors.New("a parameter cannot call a function")
 		case *ast.BinaryExpr:
 			if x, ok := n.X.(*ast.BasicLit); ok && n.Op == token.QUO && x.Kind == token.INT && basic != nil && basic.Info()&types.IsInteger == 0 {
-				return "", errors.New("Go would divide integers here; write a decimal point")
+				return "", errors.New("that would divide integers; write a decimal point")
 			}
 		}
 	}

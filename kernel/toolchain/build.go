@@ -152,13 +152,7 @@ func (b build) run(ctx context.Context, link Link) error {
 	if err := b.write(map[string][]byte{"cell.go": []byte(b.Source), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
 		return err
 	}
-	if err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)),
-		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go"); err != nil && link != Lean {
-		return CompileError(err.Error())
-	} else if err != nil {
-		return err
-	}
-	archive, err := os.ReadFile(filepath.Join(b.tmp, "cell.a"))
+	archive, err := b.compile(ctx, link)
 	if err != nil {
 		return err
 	}
@@ -171,6 +165,32 @@ func (b build) run(ctx context.Context, link Link) error {
 		return b.linkFull(ctx, cell)
 	}
 	return b.linkThin(ctx, cell, needed, link)
+}
+
+// A compiled is a program's archive.
+type compiled struct {
+	key     string
+	archive []byte
+}
+
+// compile runs the compiler, unless a full link follows a thin one of the same program.
+func (b build) compile(ctx context.Context, link Link) ([]byte, error) {
+	key := b.Path(b.Program, Thin)
+	if last := b.lastThin.Load(); link == Full && last != nil && last.key == key {
+		return last.archive, nil
+	}
+	err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)),
+		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go")
+	if err != nil && link != Lean {
+		return nil, CompileError(err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	archive, err := os.ReadFile(filepath.Join(b.tmp, "cell.a"))
+	if err == nil && link == Thin {
+		b.lastThin.Store(&compiled{key, archive})
+	}
+	return archive, err
 }
 
 func (b build) link(ctx context.Context, args ...string) error {
@@ -188,11 +208,7 @@ func (b build) linkFull(ctx context.Context, cell *object) error {
 // linkThin has the Go linker write go.o and calls ld on that directly, which
 // spares several runs of the C compiler.
 func (b build) linkThin(ctx context.Context, cell *object, needed []string, link Link) error {
-	imports := cell.importAll()
-	if link == Lean {
-		imports = append(imports, cell.dropLibrary()...)
-	}
-	stub := stubLibrary(imports)
+	stub := stubLibrary(cell.imports(link == Lean))
 	var config []byte
 	for _, p := range b.closure(needed) {
 		config = fmt.Appendf(config, "packageshlib %s=%s\n", p.ImportPath, filepath.Join(b.tmp, stubName))

@@ -129,7 +129,7 @@ func (g Go) describe(ctx context.Context, dir string, args ...string) ([]*Packag
 	var packages []*Package
 	for stream := json.NewDecoder(bytes.NewReader(out)); err == nil; {
 		p := new(Package)
-		if err = stream.Decode(p); err == io.EOF {
+		if err = stream.Decode(p); errors.Is(err, io.EOF) {
 			return packages, nil
 		}
 		packages = append(packages, p)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -31,6 +32,7 @@ const (
 	blocksAt     = 20 // after the magic, the fingerprint and the flags
 
 	blockDefs       = 3
+	blockNamedDefs  = 6
 	blockRefs       = 7
 	blockRefFlags   = 8
 	blockRelocIndex = 11
@@ -40,9 +42,19 @@ const (
 
 	symbolBytes       = 21
 	symbolABI         = 8
-	relocBytes        = 23
 	symbolFlags       = 11
 	flagReflectMethod = 1 << 5
+
+	relocBytes   = 23
+	relocSize    = 4
+	relocKind    = 5
+	relocPackage = 15
+	relocSymbol  = 19
+	byName       = 1<<31 - 1 // in place of a package
+	callOnAMD64  = 7
+	callOnARM64  = 9
+
+	assembly = ".abi0" // ends the names of functions that are written in assembly
 
 	initDone = 2 // the state of a package's initialisation once it has run
 )
@@ -66,13 +78,14 @@ func (o *object) block(n int) int { return o.word(blocksAt + 4*n) }
 func (o *object) symbols(from, to int) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := o.block(from); at < o.block(to); at += symbolBytes {
-			size, start := o.word(at), o.word(at+4)
-			if !yield(at, string(o.body[start:start+size])) {
+			if !yield(at, o.name(at)) {
 				return
 			}
 		}
 	}
 }
+
+func (o *object) name(at int) string { return string(o.body[o.word(at+4):][:o.word(at)]) }
 
 func (o *object) rename(at int, name string) {
 	le.PutUint32(o.body[at:], uint32(len(name)))
@@ -87,6 +100,8 @@ func (o *object) share(at, indexBlock, block, size int) []byte {
 }
 
 func (o *object) data(at int) []byte { return o.share(at, blockDataIndex, blockData, 1) }
+
+func (o *object) relocs(at int) []byte { return o.share(at, blockRelocIndex, blockRelocs, relocBytes) }
 
 // becomePlugin turns package main into the root of the plugin of that name.
 // Every cell is compiled as package main, which is what lets one cell use the
@@ -119,37 +134,55 @@ func unmarkName(data []byte) {
 	copy(data[1:], append(short, data[end:]...))
 }
 
-// importAll gives each symbol that the object uses but does not define the
-// name that it has in the worker's dynamic symbol table, and lists them.
-func (o *object) importAll() []string {
-	var names []string
-	for at, name := range o.symbols(blockRefs, blockRefFlags) {
-		// The linker has to recognise deferreturn, so that one keeps its ABI.
-		if name == "" || strings.HasPrefix(name, "go:info.") || name == "runtime.deferreturn" {
-			continue
+// outside yields, for each of a symbol's relocations that refers to something
+// which the object does not define, the relocation and that thing's position.
+func (o *object) outside(at int) iter.Seq2[[]byte, int] {
+	return func(yield func([]byte, int) bool) {
+		for reloc := range slices.Chunk(o.relocs(at), relocBytes) {
+			target := o.block(blockNamedDefs) + symbolBytes*int(le.Uint32(reloc[relocSymbol:]))
+			if le.Uint32(reloc[relocPackage:]) == byName && target >= o.block(blockRefs) && !yield(reloc, target) {
+				return
+			}
 		}
-		if strings.HasPrefix(name, "runtime.morestack") { // the only direct calls into assembly
-			name += ".abi0"
-			o.rename(at, name)
-		}
-		le.PutUint16(o.body[at+symbolABI:], 0)
-		names = append(names, name)
 	}
-	return names
 }
 
-// dropLibrary makes the object import the instances of the library's generic
-// functions and types that it defines, and lists them.
-func (o *object) dropLibrary() []string {
-	var names []string
+// imports lists the symbols that the object takes from the worker, after giving
+// them the names that they have there. If lean, they include the instances of the
+// library's generics, which the object then no longer defines.
+func (o *object) imports(lean bool) (names []string) {
+	borrowed := map[string]bool{} // types whose methods another package has compiled
 	for at, name := range o.symbols(blockDefs, blockRefs) {
-		if isLibrary(strings.TrimPrefix(strings.TrimPrefix(name, "type:"), "*")) && !auxiliary.MatchString(name) {
+		for reloc, target := range o.outside(at) {
+			kind, symbol := le.Uint16(reloc[relocKind:]), o.name(target)
+			if isCall := kind == callOnAMD64 || kind == callOnARM64; isCall && le.Uint16(o.body[target+symbolABI:]) == 0 && !strings.HasSuffix(symbol, assembly) {
+				o.rename(target, symbol+assembly)
+			} else if t, isType := typeOf(name); isType && reloc[relocSize] == 4 && !strings.HasPrefix(symbol, "type:") {
+				borrowed[t] = true
+			}
+		}
+	}
+	for at, name := range o.symbols(blockRefs, blockRefFlags) {
+		// The linker has to recognise deferreturn, so that one keeps its ABI.
+		if name != "" && !strings.HasPrefix(name, "go:info.") && name != "runtime.deferreturn" {
+			le.PutUint16(o.body[at+symbolABI:], 0)
+			names = append(names, name)
+		}
+	}
+	for at, name := range o.symbols(blockDefs, blockRefs) {
+		if t, isType := typeOf(name); isType && borrowed[t] || lean && isLibrary(t) && !auxiliary.MatchString(name) {
 			clear(o.body[at+symbolABI : at+symbolFlags+1]) // its ABI, kind and flags
-			clear(o.share(at, blockRelocIndex, blockRelocs, relocBytes))
+			clear(o.relocs(at))
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// typeOf returns T for the descriptor of T or *T, and any other symbol as it is.
+func typeOf(symbol string) (t string, isType bool) {
+	t, isType = strings.CutPrefix(symbol, "type:")
+	return strings.TrimPrefix(t, "*"), isType && !strings.HasPrefix(t, ".")
 }
 
 // auxiliary matches what belongs to a function without being one of the source.

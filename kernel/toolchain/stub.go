@@ -85,7 +85,7 @@ func stubLibrary(names []string) []byte {
 	table := [sections]elf.Section64{
 		1: {Type: uint32(elf.SHT_STRTAB), Off: textAt, Size: uint64(len(text))},
 		2: {Type: uint32(elf.SHT_DYNSYM), Off: textAt + uint64(len(text)), Size: uint64(len(symbols) * elf.Sym64Size), Link: 1},
-		3: {Type: uint32(elf.SHT_RELA)},
+		3: {Type: uint32(elf.SHT_RELA)}, //nolint:misspell // relocations with addends
 		4: {Type: uint32(elf.SHT_PROGBITS), Off: dataAt, Size: dataBytes},
 	}
 	var file bytes.Buffer

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/mod/module"
@@ -28,6 +29,7 @@ type Workspace struct {
 	scratch  string
 	alive    *flock.Flock
 
+	lastThin atomic.Pointer[compiled]
 	fetching lock // held while the go command runs
 	mu       sync.Mutex
 	packages map[string]*Package
@@ -110,7 +112,7 @@ func readTypes(fset *token.FileSet, known map[string]*types.Package, p *Package)
 		return nil, err
 	}
 	defer archive.Close()
-	data, err := gcexportdata.NewReader(archive)
+	data, err := gcexportdata.NewReader(archive) //nolint:staticcheck // the compiler needs archives, and this reads them
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ func languageSupport(z complex128, n int, text string, values []any, seq iter.Se
 	println()
 	runes := []rune(text)
 	return []any{
-		z / z, string(runes), []byte(text + text), []byte(text + text + text), []byte(text + text + text + text),
+		1 / z, string(runes), []byte(text + text), []byte(text + text + text), []byte(text + text + text + text),
 		[]byte(text + text + text + text + text), len([]rune(text)), min(text, text[n:]), max(text, text[n:]),
 		min(real(z), imag(z)), max(real(z), imag(z)), [2]rune(runes), unsafe.Slice(&n, n), unsafe.String(new(byte), n),
 		useMap(int32(n)), useMap(n), useMap(text), useMap(&n), useMap(z), useMap(complex64(z)), useMap(real(z)),
