@@ -13,78 +13,75 @@ func Product[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
 	if a.Device().IsGPU() {
 		return productOnGPU(a, b)
 	}
-	// Gustavson's method (ACM TOMS 4(3), 1978), once to count and once to add.
-	spare := sync.Pool{New: func() any { return &accumulator[T]{make([]int32, b.Cols), make([]T, b.Cols)} }}
-	pass := func(rows func(w *accumulator[T], lo, hi int)) {
-		kernels.For(a.Rows, Grain(a), func(lo, hi int) {
-			w := spare.Get().(*accumulator[T])
-			rows(w, lo, hi)
-			spare.Put(w)
-		})
-	}
-	lengths := kernels.Make[int64](kernels.CPU, a.Rows+1)
-	pass(func(w *accumulator[T], lo, hi int) { w.count(lengths.Data(), a, b, lo, hi) })
+	// Gustavson's method (ACM TOMS 4(3), 1978). Each task keeps its rows until all lengths are known.
+	spare := sync.Pool{New: func() any {
+		return &accumulator[T]{ptr: b.RowPtr.Data(), b: entries[T]{b.Col.Data(), b.Val.Data()}, slots: make([]slot[T], b.Cols), found: make([]int32, b.Cols+1)}
+	}}
+	lengths, grain := kernels.Make[int64](kernels.CPU, a.Rows+1), Grain(a)
+	ptr, col, val, length := a.RowPtr.Data(), a.Col.Data(), a.Val.Data(), lengths.Data()
+	parts := kernels.Partials(a.Rows, grain, func(lo, hi int) entries[T] {
+		w := spare.Get().(*accumulator[T])
+		defer spare.Put(w)
+		w.out = entries[T]{w.out.col[:0], w.out.val[:0]}
+		for i := lo; i < hi; i++ {
+			found := w.gather(int32(i+1), col[ptr[i]:ptr[i+1]], val[ptr[i]:ptr[i+1]])
+			w.emit(found)
+			length[i] = int64(len(found))
+		}
+		return entries[T]{slices.Clone(w.out.col), slices.Clone(w.out.val)}
+	})
 	c := Allocate[T](b.Cols, lengths)
-	pass(func(w *accumulator[T], lo, hi int) { w.fill(c, a, b, lo, hi) })
+	kernels.For(a.Rows, grain, func(lo, _ int) {
+		copy(c.Col.Data()[length[lo]:], parts[lo/grain].col)
+		copy(c.Val.Data()[length[lo]:], parts[lo/grain].val)
+	})
 	return c
 }
 
-// An accumulator gathers one row of a product at a time.
+type entries[T kernels.Scalar] struct {
+	col []int32
+	val []T
+}
+
+// An accumulator adds up one row of a product with b at a time.
 type accumulator[T kernels.Scalar] struct {
-	mark []int32 // for each column, the last row that had it: i+1 while counting, -(i+1) while filling
-	sum  []T     // zero between rows
+	ptr    []int64
+	b, out entries[T]
+	slots  []slot[T] // one for each column
+	found  []int32   // the columns of the row so far
 }
 
-func (w *accumulator[T]) count(lengths []int64, a, b spmv.CSR[T], lo, hi int) {
-	aPtr, aCol, bPtr, bCol, mark := a.RowPtr.Data(), a.Col.Data(), b.RowPtr.Data(), b.Col.Data(), w.mark
-	for i := lo; i < hi; i++ {
-		n, stamp := int64(0), int32(i+1)
-		for _, k := range aCol[aPtr[i]:aPtr[i+1]] {
-			n += markNew(mark, bCol[bPtr[k]:bPtr[k+1]], stamp)
-		}
-		lengths[i] = n
-	}
+type slot[T kernels.Scalar] struct {
+	sum   T     // zero between rows
+	stamp int32 // of the last row that had this column
 }
 
-// markNew stamps columns and counts those that had another stamp, without a branch.
-func markNew(mark, columns []int32, stamp int32) (n int64) {
-	for _, j := range columns {
-		n += int64(min(uint32(mark[j]^stamp), 1))
-		mark[j] = stamp
-	}
-	return n
-}
-
-func (w *accumulator[T]) fill(c, a, b spmv.CSR[T], lo, hi int) {
-	aPtr, aCol, aVal := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
-	bPtr, bCol, bVal := b.RowPtr.Data(), b.Col.Data(), b.Val.Data()
-	cPtr, cCol, cVal := c.RowPtr.Data(), c.Col.Data(), c.Val.Data()
-	var found []int32
-	for i := lo; i < hi; i++ {
-		length, n := int(cPtr[i+1]-cPtr[i]), 0
-		found = slices.Grow(found[:0], length+1)[:length+1]
-		for at := aPtr[i]; at < aPtr[i+1]; at++ {
-			from, to := bPtr[aCol[at]], bPtr[aCol[at]+1]
-			n = w.add(found, n, int32(-i-1), aVal[at], bCol[from:to], bVal[from:to])
-		}
-		col, val := cCol[cPtr[i]:cPtr[i+1]], cVal[cPtr[i]:cPtr[i+1]]
-		sortInto(col, found[:n])
-		for k, j := range col {
-			val[k], w.sum[j] = w.sum[j], 0
+// gather adds up the given multiples of rows of b, and returns the columns that they have.
+func (w *accumulator[T]) gather(stamp int32, rows []int32, scales []T) []int32 {
+	n := 0
+	for k, row := range rows {
+		scale, col := scales[k], w.b.col[w.ptr[row]:w.ptr[row+1]]
+		val := w.b.val[w.ptr[row]:][:len(col)]
+		for e, j := range col {
+			s := &w.slots[j]
+			w.found[n] = j
+			n += int(uint32((s.stamp-stamp)|(stamp-s.stamp)) >> 31) // one if they differ, without a branch
+			s.stamp = stamp
+			s.sum += scale * val[e]
 		}
 	}
+	return w.found[:n]
 }
 
-// add adds a multiple of a row, and lists new columns in found from position n.
-func (w *accumulator[T]) add(found []int32, n int, stamp int32, scale T, col []int32, val []T) int {
-	mark, sum := w.mark, w.sum[:len(w.mark)]
-	for k, j := range col[:len(val)] {
-		found[n] = j
-		n += int(min(uint32(mark[j]^stamp), 1))
-		mark[j] = stamp
-		sum[j] += scale * val[k]
+// emit moves the row that has been gathered to the output.
+func (w *accumulator[T]) emit(found []int32) {
+	from, to := len(w.out.col), len(w.out.col)+len(found)
+	w.out = entries[T]{slices.Grow(w.out.col, len(found))[:to], slices.Grow(w.out.val, len(found))[:to]}
+	col, val := w.out.col[from:], w.out.val[from:]
+	sortInto(col, found)
+	for k, j := range col {
+		val[k], w.slots[j].sum = w.slots[j].sum, 0
 	}
-	return n
 }
 
 // sortInto sorts distinct columns. For a short row, counting the smaller ones

@@ -17,10 +17,11 @@ const (
 	strength = 0.25
 	// dominance is the ratio of a diagonal to the rest of its row above which sweeps suffice.
 	dominance = 5
-	// widestSpread is the most entries in an average row of a smoothed
-	// prolongator. Meshes stay well below it; a network such as a social graph
-	// does not, and its next level would be dense.
-	widestSpread = 7
+	// A smoothed prolongator P may have widestSpread entries in an average row,
+	// and A·P may have widestFill times those of A. Meshes stay well below both.
+	// A network with hubs or far links does not, and its next level would be dense.
+	widestSpread = 8
+	widestFill   = 3
 )
 
 // A Hierarchy is a matrix with its coarser versions.
@@ -50,13 +51,12 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
 		if a.Rows <= denseRows {
 			h.inverse = spmv.NewMatrix(invert(a.CSR, mass, noise))
 		} else {
-			l.prolong, l.restrict = h.transfers(a.CSR, scales)
+			l.prolong, l.restrict, a = h.coarsen(a.CSR, scales)
 		}
 		scales.Unit.Free()
 		if h.levels = append(h.levels, l); l.prolong == nil {
 			return h
 		}
-		a = spmv.NewMatrix(galerkin(l.restrict.CSR, a.CSR, l.prolong.CSR))
 		fine := mass
 		mass = kernels.Make[T](a.Device(), a.Rows)
 		l.restrict.Product(mass, fine)
@@ -77,43 +77,45 @@ func (h *Hierarchy[T]) damping() float64 {
 	return 1.9
 }
 
-// transfers returns the prolongator and the restriction of a, or nil if a
-// coarser level would not help.
-func (h *Hierarchy[T]) transfers(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong, restrict *spmv.Matrix[T]) {
-	observe.Poll()
-	smoother := coarsen.Smoother(a, scales, strength, h.damping())
+// coarsen returns the prolongator P, the restriction R and the matrix R·A·P of
+// the next level, or nil if another level would not help.
+func (h *Hierarchy[T]) coarsen(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong, restrict, coarse *spmv.Matrix[T]) {
+	smoother := polled(coarsen.Smoother(a, scales, strength, h.damping()))
 	defer smoother.Free()
-	observe.Poll()
-	groups := coarsen.Aggregate(a, smoother)
+	groups := polled(coarsen.Aggregate(a, smoother))
 	defer groups.Free()
 	if groups.Cols == 0 || groups.Cols > a.Rows/10*9 {
-		return nil, nil
+		return nil, nil, nil
 	}
-	observe.Poll()
-	p := spalg.Product(smoother, groups)
+	p, ap, smoothed := prolongator(a, smoother, groups)
+	defer ap.Free()
 	left := p
-	observe.Poll()
-	switch {
-	case p.Val.Len() > widestSpread*a.Rows && p.Cols*p.Cols > a.Val.Len():
-		p.Free()
-		p, left = groups.To(a.Device()), groups
-	case !h.hermitian:
+	if smoothed && !h.hermitian {
 		// Convection in the restriction as well would cost the coarse levels their upwinding.
 		coarsen.KeepMutual(smoother, a)
-		left = spalg.Product(smoother, groups)
+		left = polled(spalg.Product(smoother, groups))
 		defer left.Free()
 	}
-	return spmv.NewMatrix(p), spmv.NewMatrix(spalg.Adjoint(left))
+	r := polled(spalg.Adjoint(left))
+	return spmv.NewMatrix(p), spmv.NewMatrix(r), spmv.NewMatrix(polled(spalg.Product(r, ap)))
 }
 
-func galerkin[T kernels.Scalar](r, a, p spmv.CSR[T]) spmv.CSR[T] {
+// prolongator returns P and A·P. P is smoothed unless that would fill in too much.
+func prolongator[T kernels.Scalar](a, smoother, groups spmv.CSR[T]) (p, ap spmv.CSR[T], smoothed bool) {
+	if p = polled(spalg.Product(smoother, groups)); p.Val.Len() <= widestSpread*a.Rows {
+		if ap = polled(spalg.Product(a, p)); ap.Val.Len() <= widestFill*a.Val.Len() {
+			return p, ap, true
+		}
+		ap.Free()
+	}
+	p.Free()
+	return groups.To(a.Device()), polled(spalg.Product(a, groups)), false
+}
+
+// polled lets an observer stop the set-up after the step that made v.
+func polled[V any](v V) V {
 	observe.Poll()
-	ap := spalg.Product(a, p)
-	defer ap.Free()
-	observe.Poll()
-	coarse := spalg.Product(r, ap)
-	observe.Poll()
-	return coarse
+	return v
 }
 
 // Free releases all but the matrix that the hierarchy was built from.

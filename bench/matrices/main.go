@@ -1,0 +1,53 @@
+// Command matrices times reading, writing and assembling sparse matrices, and
+// the multigrid and approximate-inverse preconditioners, beside their peers.
+package main
+
+import (
+	"flag"
+	"log"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/bench/internal/bench"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+func main() {
+	parts := flag.String("parts", "files,multigrid,preconditioners", "the tables to print")
+	entries := flag.Int("entries", 10_000_000, "entries of the matrix in the files")
+	peers := flag.Bool("peers", true, "run the peers")
+	flag.Parse()
+	dev := bench.Start("Matrices")
+	dir := bench.Must(os.MkdirTemp("", "gopherlab-bench-"))
+	defer os.RemoveAll(dir)
+	s := session{dev, dir, *peers}
+	for part := range strings.SplitSeq(*parts, ",") {
+		switch part {
+		case "files":
+			s.files(*entries)
+		case "multigrid":
+			s.multigrid()
+		case "preconditioners":
+			s.preconditioners()
+		default:
+			log.Printf("there is no part %q", part)
+		}
+	}
+}
+
+// A session is what every table needs.
+type session struct {
+	dev   ops.Device
+	dir   string // for files that the peers read
+	peers bool
+}
+
+// best returns the seconds of the faster of two calls, as the peers do.
+func (s session) best(f func()) float64 {
+	once := func() float64 {
+		runtime.GC()
+		return bench.Once(s.dev, f)
+	}
+	return min(once(), once())
+}
