@@ -31,6 +31,10 @@ func (errorStream) Write(p []byte) (int, error) {
 // WriteString is Write for a string.
 func (s errorStream) WriteString(text string) (int, error) { return s.Write([]byte(text)) }
 
+// Barrier keeps the order of what is written to the real standard error, as by
+// println, if it is called before and after.
+func Barrier() { wire.Post(wire.Event{Barrier: true}) }
+
 // Stdin stands in for [os.Stdin] where a cell only reads from it. It asks the
 // user for a line at a time.
 var Stdin = inputStream{bufio.NewReader(&prompter{})}

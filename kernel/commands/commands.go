@@ -27,6 +27,8 @@ func Run(name, args string) error {
 }
 
 func shell(line string) error {
+	cellrt.Barrier()
+	defer cellrt.Barrier()
 	cmd := exec.Command("/bin/sh", "-c", line)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	if err := cmd.Start(); err != nil {

@@ -98,7 +98,21 @@ func (r *renderer) listed(s ast.Stmt) string {
 	default:
 		code = r.simple(s)
 	}
+	if r.export == nil && r.printsRaw(s) {
+		code = rt + "Barrier(); " + code + "; " + rt + "Barrier()"
+	}
 	return r.line(s.Pos()) + r.before[s] + code
+}
+
+// printsRaw reports whether a statement calls the builtin print or println.
+func (r *renderer) printsRaw(s ast.Stmt) bool {
+	if e, ok := s.(*ast.ExprStmt); ok {
+		if call, ok := e.X.(*ast.CallExpr); ok {
+			builtin, _ := r.objectOf(call.Fun).(*types.Builtin)
+			return builtin != nil && strings.HasPrefix(builtin.Name(), "print")
+		}
+	}
+	return false
 }
 
 // uses returns code that uses the variables which a statement declares for

@@ -105,5 +105,5 @@ func (s *Session) faultError(fault *wire.Fault) *Error {
 			details = append(append(details, fmt.Sprintf("%v, in %s", p, name)), excerpt(p)...)
 		}
 	}
-	return newError(fault.Kind, strings.TrimSuffix(s.remark(fault.Text, fault.Stack), "\n"), details...)
+	return newError(fault.Kind, strings.TrimSuffix(s.remark(compile.Plain(fault.Text), fault.Stack), "\n"), details...)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +20,8 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 			fmt.Print(i)
 			fmt.Fprint(os.Stderr, i)
 			display.Show(i)
+			println(i)
+			fmt.Print(i)
 			log.Print(i)
 		}
 		h := display.New("old")
@@ -28,10 +29,13 @@ func TestOutputKeepsItsOrder(t *testing.T) {
 		display.Clear()`)
 	var want []string
 	for i := range 50 {
-		want = append(want, fmt.Sprint("stdout:", i), fmt.Sprint("stderr:", i), fmt.Sprint("display:", i), fmt.Sprint("stderr:", i, "\n"))
+		want = append(want, fmt.Sprint("stdout:", i), fmt.Sprint("stderr:", i), fmt.Sprint("display:", i), fmt.Sprint("stderr:", i, "\n"),
+			fmt.Sprint("stdout:", i), fmt.Sprint("stderr:", i, "\n"))
 	}
-	if want = append(want, "display:old", "update:new", "clear:"); !slices.Equal(out.events, want) {
-		t.Errorf("got %q", out.events)
+	// println writes its line end apart.
+	got := strings.ReplaceAll(strings.Join(out.events, "|"), "|stderr:\n", "\n")
+	if got != strings.Join(append(want, "display:old", "update:new", "clear:"), "|") {
+		t.Errorf("got %q", got)
 	}
 }
 

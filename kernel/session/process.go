@@ -33,7 +33,7 @@ type process struct {
 	requests *os.File
 	done     chan *wire.Done
 	prompts  chan wire.Prompt
-	flushed  chan struct{} // signalled when stderr has been read up to a marker
+	flushed  chan struct{} // where the readers of the two streams meet, at a barrier
 	exited   chan struct{} // closed once all of its output has been read
 	crash    crashLog
 }
@@ -45,7 +45,7 @@ func (s *Session) startProcess() (*process, error) {
 	}
 	p := &process{
 		session: s, ws: ws, plugins: map[string]string{}, marker: []byte("\x01" + rand.Text()),
-		done: make(chan *wire.Done, 1), prompts: make(chan wire.Prompt, 1), flushed: make(chan struct{}, 1), exited: make(chan struct{}),
+		done: make(chan *wire.Done, 1), prompts: make(chan wire.Prompt, 1), flushed: make(chan struct{}), exited: make(chan struct{}),
 	}
 	var readers, writers [4]*os.File // stdout, stderr, requests, events
 	for i := range readers {
@@ -80,15 +80,19 @@ func closeAll(files ...*os.File) {
 // supervise reads the worker's output until it has ended.
 func (p *process) supervise(stdout, stderr, events *os.File) {
 	var readers sync.WaitGroup
-	stderrEnded := make(chan struct{})
+	stdoutEnded, stderrEnded := make(chan struct{}), make(chan struct{})
 	readers.Go(func() {
 		defer close(stderrEnded)
 		p.read(stderr, func(text []byte) { p.session.out.stream("stderr", p.crash.filter(text)) }, func() {
 			p.session.out.stream("stderr", p.crash.release())
-			p.flushed <- struct{}{}
+			select {
+			case p.flushed <- struct{}{}:
+			case <-stdoutEnded:
+			}
 		})
 	})
 	readers.Go(func() {
+		defer close(stdoutEnded)
 		decoder := json.NewDecoder(events)
 		decoder.UseNumber()
 		p.read(stdout, func(text []byte) { p.session.out.stream("stdout", text) }, func() {
@@ -136,12 +140,14 @@ func (p *process) read(pipe io.Reader, text func([]byte), marker func()) {
 
 func (p *process) handle(e wire.Event, stderrEnded <-chan struct{}) {
 	s := p.session
-	switch {
-	case e.Done != nil:
+	if e.Done != nil || e.Barrier {
 		select {
 		case <-p.flushed:
 		case <-stderrEnded:
 		}
+	}
+	switch {
+	case e.Done != nil:
 		p.done <- e.Done
 	case e.Prompt != nil:
 		s.out.flush()

@@ -61,6 +61,7 @@ type Event struct {
 	Record  *Record  `json:",omitempty"`
 	Seed    *uint64  `json:",omitempty"`
 	Opened  *File    `json:",omitempty"`
+	Barrier bool `json:",omitempty"` // all that came before on either stream comes first
 	Done    *Done    `json:",omitempty"`
 }
 
@@ -153,7 +154,7 @@ func Send(e Event) error {
 	sender.Lock()
 	defer sender.Unlock()
 	// Writes fail once the session has gone, and then the worker is about to exit.
-	if e.Done != nil {
+	if e.Done != nil || e.Barrier {
 		_, _ = sender.stderr.Write(sender.marker)
 	}
 	_, _ = sender.stdout.Write(sender.marker)
