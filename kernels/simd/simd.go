@@ -58,3 +58,30 @@ func SumAbs[T kernels.Scalar](x []T) (sum float64) {
 	}
 	return sum
 }
+
+// DotU returns the sum of x·y, in double precision.
+func DotU[T kernels.Scalar](x, y []T) (sum complex128) {
+	for i := range x {
+		sum += kernels.Widen(x[i]) * kernels.Widen(y[i])
+	}
+	return sum
+}
+
+// Sum returns the sum of x, in double precision.
+func Sum[T kernels.Scalar](x []T) (sum complex128) {
+	for _, v := range x {
+		sum += kernels.Widen(v)
+	}
+	return sum
+}
+
+// SumSquares returns the sum of the squared moduli, in double precision.
+func SumSquares[T kernels.Scalar](x []T) float64 { return real(Dot(x, x)) }
+
+// MaxAbs returns the largest modulus.
+func MaxAbs[T kernels.Scalar](x []T) (m float64) {
+	for _, v := range x {
+		m = max(m, cmplx.Abs(kernels.Widen(v)))
+	}
+	return m
+}

@@ -1,0 +1,64 @@
+// Fills of arrays with random numbers; see fill.go.
+#include "philox/philox.cuh"
+
+using namespace philox;
+
+// Values are the numbers that one block gives.
+template <class R> struct alignas(16) Values {
+    static constexpr int count = 16 / sizeof(R);
+    R at[count];
+};
+
+template <class R> struct Affine { R offset[2], scale[2], top[2], gain[2]; };
+
+struct Uniform {
+    static Values<float> of(Block w, float) { return {{unit(w[0]), unit(w[1]), unit(w[2]), unit(w[3])}}; }
+    static Values<double> of(Block w, double) { return {{unit(w[0], w[1]), unit(w[2], w[3])}}; }
+    template <class R> static R limit(R v, R gain, R top) { return fmin(detail::mul(v, gain), top); }
+};
+
+struct Unlimited {
+    template <class R> static R limit(R v, R, R) { return v; }
+};
+
+struct Normal : Unlimited {
+    static Values<float> of(Block w, float) {
+        float2 a = normal(w[0], w[1]), b = normal(w[2], w[3]);
+        return {{a.x, a.y, b.x, b.y}};
+    }
+    static Values<double> of(Block w, double) {
+        double2 a = normal(w);
+        return {{a.x, a.y}};
+    }
+};
+
+struct Exponential : Unlimited {
+    static Values<float> of(Block w, float) { return {{exponential(w[0]), exponential(w[1]), exponential(w[2]), exponential(w[3])}}; }
+    static Values<double> of(Block w, double) { return {{exponential(w[0], w[1]), exponential(w[2], w[3])}}; }
+};
+
+// fill sets dst[i] to value skip+i of the stream. A thread takes each blocks.
+template <class Law, class R> __global__ void fill(R* dst, int64 n, Stream stream, int skip, Affine<R> map, int each) {
+    constexpr int count = Values<R>::count;
+    bool aligned = uint64(dst - skip) % 16 == 0;
+    int64 block = int64(blockIdx.x) * each * blockDim.x + threadIdx.x;
+    for (; each > 0 && block * count - skip < n; each--, block += blockDim.x) {
+        Values<R> v = Law::of(stream.block(block), R());
+#pragma unroll
+        for (int k = 0; k < count; k++)
+            v.at[k] = Law::limit(detail::add(detail::mul(v.at[k], map.scale[k % 2]), map.offset[k % 2]), map.gain[k % 2], map.top[k % 2]);
+        int64 i = block * count - skip;
+        if (aligned && i >= 0 && i + count <= n) {
+            *(Values<R>*)(dst + i) = v;
+        } else {
+#pragma unroll
+            for (int k = 0; k < count; k++)
+                if (i + k >= 0 && i + k < n) dst[i + k] = v.at[k];
+        }
+    }
+}
+
+template <class R> __global__ void integers(R* dst, int64 n, Stream stream, int64 low, uint64 span) {
+    int64 i = threadIndex();
+    if (i < n) dst[i] = R(low + int64(below(stream.block(i), span)));
+}

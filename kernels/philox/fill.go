@@ -1,0 +1,146 @@
+package philox
+
+import (
+	"unsafe"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// A Law is a standard distribution. One block gives four of its values in
+// single precision and two in double.
+type Law string
+
+// The laws, by their names in fill.cu.
+const (
+	Uniform     Law = "Uniform"     // on [0, 1)
+	Normal      Law = "Normal"      // of mean 0 and deviation 1
+	Exponential Law = "Exponential" // of mean 1
+)
+
+// An Affine takes a law's value v to v·Scale + Offset. A uniform one is then
+// multiplied by Gain and limited to Top. Element 0 of each field is for the
+// even numbers of a fill, such as real parts, and element 1 for the odd ones.
+type Affine[R kernels.Real] struct{ Offset, Scale, Top, Gain [2]R }
+
+func (m Affine[R]) swapped() Affine[R] {
+	swap := func(p [2]R) [2]R { return [2]R{p[1], p[0]} }
+	return Affine[R]{swap(m.Offset), swap(m.Scale), swap(m.Top), swap(m.Gain)}
+}
+
+const (
+	grain   = 1 << 12 // blocks that one core takes at a time
+	batch   = 256     // blocks that are made and then transformed, within the first cache
+	threads = 256
+)
+
+// Fill sets the real numbers that make up dst, of type R, to the values of a
+// law from number skip on, which is within the first block of s.
+func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip int, law Law, m Affine[R]) {
+	if skip%2 == 1 {
+		m = m.swapped()
+	}
+	size := int(unsafe.Sizeof(R(0)))
+	per, n := 16/size, dst.Len()*int(unsafe.Sizeof(*new(T)))/size
+	if dev := dst.Device(); dev.IsGPU() {
+		blocks := (skip + n + per - 1) / per
+		each := min(1+blocks>>18, 8)
+		dev.Kernel("philox/fill.cu", "fill<"+string(law)+","+kernels.CName[R]()+">").
+			Launch(cuda.Cover((blocks+each-1)/each, threads), dst, n, s, int32(skip), m, int32(each))
+		return
+	}
+	out := kernels.Cast[R](dst.Data())
+	var edge [4]R
+	if skip > 0 {
+		m.draw(edge[:per], s, 0, law)
+		out = out[copy(out, edge[skip:per]):]
+		s.Start++
+	}
+	whole := len(out) / per
+	kernels.For(whole, grain, func(lo, hi int) {
+		for ; lo < hi; lo += batch {
+			m.draw(out[lo*per:min(lo+batch, hi)*per], s, uint64(lo), law)
+		}
+	})
+	if tail := out[whole*per:]; len(tail) > 0 {
+		m.draw(edge[:per], s, uint64(whole), law)
+		copy(tail, edge[:])
+	}
+}
+
+// draw fills out, a whole number of blocks, from block i on. The words are put
+// where their values go, and changed in place.
+func (m *Affine[R]) draw(out []R, s Stream, i uint64, law Law) {
+	words := kernels.Cast[uint32](out)
+	s.Blocks(words, i)
+	if kernels.IsSingle[R]() {
+		standard32(words, law)
+	} else {
+		standard64(words, law)
+	}
+	for j, v := range out {
+		v = R(v*m.Scale[j%2]) + m.Offset[j%2]
+		if law == Uniform {
+			v = min(v*m.Gain[j%2], m.Top[j%2])
+		}
+		out[j] = v
+	}
+}
+
+func standard32(words []uint32, law Law) {
+	out := kernels.Cast[float32](words)
+	for j := 0; j < len(out); j += 2 {
+		a, b := words[j], words[j+1]
+		switch law {
+		case Uniform:
+			out[j], out[j+1] = Unit32(a), Unit32(b)
+		case Normal:
+			out[j], out[j+1] = Normal32(a, b)
+		case Exponential:
+			out[j], out[j+1] = Exponential32(a), Exponential32(b)
+		}
+	}
+}
+
+func standard64(words []uint32, law Law) {
+	out := kernels.Cast[float64](words)
+	for j := 0; j < len(out); j += 2 {
+		w := Block(words[2*j:])
+		switch law {
+		case Uniform:
+			out[j], out[j+1] = Unit64(w[0], w[1]), Unit64(w[2], w[3])
+		case Normal:
+			out[j], out[j+1] = Normal64(w)
+		case Exponential:
+			out[j], out[j+1] = Exponential64(w[0], w[1]), Exponential64(w[2], w[3])
+		}
+	}
+}
+
+// Integer is any of Go's integer types.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Integers sets dst[i] to an integer in [low, low+span) from block i of s.
+func Integers[R kernels.Real](dst kernels.Array[R], s Stream, low int64, span uint64) {
+	if dev := dst.Device(); dev.IsGPU() {
+		dev.Kernel("philox/fill.cu", "integers<"+kernels.CName[R]()+">").Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
+		return
+	}
+	HostIntegers(dst.Data(), s, low, span)
+}
+
+// HostIntegers is [Integers] for a slice.
+func HostIntegers[E kernels.Real | Integer](dst []E, s Stream, low int64, span uint64) {
+	kernels.For(len(dst), grain, func(lo, hi int) {
+		var words [4 * batch]uint32
+		for ; lo < hi; lo += batch {
+			out := dst[lo:min(lo+batch, hi)]
+			s.Blocks(words[:4*len(out)], uint64(lo))
+			for j := range out {
+				out[j] = E(low + int64(Below(Block(words[4*j:]), span)))
+			}
+		}
+	})
+}

@@ -1,0 +1,103 @@
+package philox
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// Unit32 returns a number in [0, 1) with 24 random bits.
+func Unit32(w uint32) float32 { return float32(float32(int32(w>>8)) * 0x1p-24) }
+
+// Unit64 returns a number in [0, 1) with 53 random bits.
+func Unit64(a, b uint32) float64 { return float64(float64(int64(join(a, b)>>11)) * 0x1p-53) }
+
+// Exponential32 returns an exponential number of mean 1.
+func Exponential32(w uint32) float32 {
+	// The logarithm of an odd number of 31 bits, split as m·2^e with m near 1.
+	const root = 0x3F3504F3 // √½
+	shifted := int32(math.Float32bits(float32(int32(w>>1|1)))) - root
+	m := math.Float32frombits(uint32(shifted&(1<<23-1) + root))
+	return minusLog(m, float32(31-shifted>>23), single.log)
+}
+
+// Exponential64 returns an exponential number of mean 1.
+func Exponential64(a, b uint32) float64 {
+	const root = 0x3FE6A09E667F3BCD // √½
+	shifted := int64(math.Float64bits(oneToTwo(a, b)-(1-0x1p-53))) - root
+	m := math.Float64frombits(uint64(shifted&(1<<52-1) + root))
+	return minusLog(m, float64(-(shifted >> 52)), double.log)
+}
+
+// Normal32 returns two independent standard normal numbers.
+func Normal32(a, b uint32) (x, y float32) {
+	return boxMuller(Exponential32(a), float32(int32(b)>>1|1)*float32(math.Pi/4*0x1p-30), b, &single)
+}
+
+// Normal64 returns two independent standard normal numbers.
+func Normal64(w Block) (x, y float64) {
+	return boxMuller(Exponential64(w[0], w[1]), (oneToTwo(w[2], w[3])-1.5)*(math.Pi/2), w[2], &double)
+}
+
+// Below returns an integer in [0, n). As it is made from 128 bits, no value's
+// probability is off by more than one part in 2^64.
+func Below(w Block, n uint64) uint64 {
+	spill, _ := bits.Mul64(join(w[0], w[1]), n)
+	hi, lo := bits.Mul64(join(w[2], w[3]), n)
+	_, carry := bits.Add64(lo, spill, 0)
+	return hi + carry
+}
+
+func join(low, high uint32) uint64 { return uint64(high)<<32 | uint64(low) }
+
+// oneToTwo returns a number in [1, 2) from the high 52 bits of two words.
+func oneToTwo(a, b uint32) float64 { return math.Float64frombits(1023<<52 | join(a, b)>>12) }
+
+// minusLog returns -log(m / 2^halvings) for m in [√½, √2).
+func minusLog[R kernels.Real](m, halvings R, terms []R) R {
+	s := (m - 1) / (m + 1)
+	return R(halvings*R(math.Ln2)) - R(s*polynomial(s*s, terms))
+}
+
+// boxMuller returns the point at radius √(2·exponential) and an angle within
+// ±π/4, moved to one of four quadrants by the two lowest bits of turn.
+func boxMuller[R kernels.Real](exponential, angle R, turn uint32, s *series[R]) (x, y R) {
+	r := R(math.Sqrt(float64(exponential + exponential)))
+	square := R(angle * angle)
+	x, y = r*polynomial(square, s.cos), r*R(angle*polynomial(square, s.sin))
+	if turn&1 != 0 {
+		x = -x
+	}
+	if turn&2 != 0 {
+		x, y = y, x
+	}
+	return R(x), R(y)
+}
+
+func polynomial[R kernels.Real](x R, terms []R) R {
+	sum := terms[len(terms)-1]
+	for k := len(terms) - 2; k >= 0; k-- {
+		sum = R(sum*x) + terms[k]
+	}
+	return sum
+}
+
+// A series has the Taylor coefficients, in powers of x², of 2·atanh(x)/x,
+// sin(x)/x and cos(x), as many as a precision needs.
+type series[R kernels.Real] struct{ log, sin, cos []R }
+
+var single, double = taylor[float32](5, 5), taylor[float64](10, 9)
+
+func taylor[R kernels.Real](logTerms, circleTerms int) (s series[R]) {
+	for k := range logTerms {
+		s.log = append(s.log, R(2/float64(2*k+1)))
+	}
+	factorial := 1.0 // (2k)!, with the sign of the term
+	for k := range circleTerms {
+		s.cos = append(s.cos, R(1/factorial))
+		s.sin = append(s.sin, R(1/(factorial*float64(2*k+1))))
+		factorial *= -float64((2*k + 1) * (2*k + 2))
+	}
+	return s
+}

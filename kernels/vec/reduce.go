@@ -1,0 +1,136 @@
+package vec
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
+)
+
+// maxBlocks fixes the order of a reduction on every GPU.
+const maxBlocks = 132 * 32
+
+// A workspace is what the reductions on one GPU share.
+type workspace struct {
+	sync.Mutex
+	partials, result kernels.Array[complex128]
+	finished         kernels.Array[uint32]
+}
+
+var workspaces sync.Map // *kernels.Device to *workspace
+
+func workspaceOf(dev *kernels.Device) *workspace {
+	w, ok := workspaces.Load(dev)
+	if !ok {
+		w, _ = workspaces.LoadOrStore(dev, &workspace{
+			partials: kernels.Make[complex128](dev, maxBlocks),
+			result:   kernels.Make[complex128](dev, 1),
+			finished: kernels.Zeros[uint32](dev, 1),
+		})
+	}
+	return w.(*workspace)
+}
+
+// reduce runs the reduction of reduce.cu called op, or on the CPU combines what
+// loop gives for the pieces of the arrays. Without elements it returns 0.
+func reduce[T kernels.Scalar](op string, scale float64, x, y kernels.Array[T], loop func(x, y []T) complex128, combine func(a, b complex128) complex128) complex128 {
+	if x.Len() == 0 {
+		return 0
+	}
+	dev := x.Device()
+	if !dev.IsGPU() {
+		xs, ys := x.Data(), y.Data()
+		if len(xs) <= grain {
+			return loop(xs, ys)
+		}
+		return pairwise(kernels.Partials(len(xs), grain, func(lo, hi int) complex128 { return loop(xs[lo:hi], piece(ys, lo, hi)) }), combine)
+	}
+	sources := present(x, y)
+	k := dev.Kernel("vec/reduce.cu", "reduce<"+op+strings.Repeat(","+kernels.CName[T](), sources)+">")
+	w := workspaceOf(dev)
+	args := []any{x.Len(), scale, w.partials, w.finished, w.result, x, y}
+	w.Lock()
+	defer w.Unlock()
+	k.Launch(cuda.Blocks(min(tiles[T, T](x.Len()), maxBlocks), threads), args[:5+sources]...)
+	return w.result.At(0)
+}
+
+func pairwise(terms []complex128, combine func(a, b complex128) complex128) complex128 {
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return combine(pairwise(terms[:len(terms)/2], combine), pairwise(terms[len(terms)/2:], combine))
+}
+
+func plus(a, b complex128) complex128    { return a + b }
+func larger(a, b complex128) complex128  { return complex(max(real(a), real(b)), 0) }
+func smaller(a, b complex128) complex128 { return complex(min(real(a), real(b)), 0) }
+
+// measure is reduce for one array and a real result.
+func measure[T kernels.Scalar](op string, scale float64, x kernels.Array[T], loop func([]T) float64, combine func(a, b complex128) complex128) float64 {
+	return real(reduce(op, scale, x, kernels.Array[T]{}, func(x, _ []T) complex128 { return complex(loop(x), 0) }, combine))
+}
+
+// Sum returns the sum of x.
+func Sum[T kernels.Scalar](x kernels.Array[T]) complex128 {
+	return reduce("Sum", 1, x, kernels.Array[T]{}, func(x, _ []T) complex128 { return simd.Sum(x) }, plus)
+}
+
+// Dot returns the sum of conj(x)·y.
+func Dot[T kernels.Scalar](x, y kernels.Array[T]) complex128 {
+	return reduce("Dot", 1, x, y, simd.Dot[T], plus)
+}
+
+// DotU returns the sum of x·y.
+func DotU[T kernels.Scalar](x, y kernels.Array[T]) complex128 {
+	return reduce("DotU", 1, x, y, simd.DotU[T], plus)
+}
+
+// Min returns the smallest element, or NaN if there is one.
+func Min[R kernels.Real](x kernels.Array[R]) R {
+	return R(measure("Min", 1, x, func(x []R) float64 { return float64(slices.Min(x)) }, smaller))
+}
+
+// Max returns the largest element, or NaN if there is one.
+func Max[R kernels.Real](x kernels.Array[R]) R {
+	return R(measure("Max", 1, x, func(x []R) float64 { return float64(slices.Max(x)) }, larger))
+}
+
+// Norm1 returns the sum of the moduli.
+func Norm1[T kernels.Scalar](x kernels.Array[T]) float64 {
+	return measure("SumAbs", 1, x, simd.SumAbs[T], plus)
+}
+
+// NormInf returns the largest modulus.
+func NormInf[T kernels.Scalar](x kernels.Array[T]) float64 {
+	return measure("MaxAbs", 1, x, simd.MaxAbs[T], larger)
+}
+
+// Norm2 returns the Euclidean norm. Where the squares overflow, or are so small
+// that digits are lost, it takes a second pass with scaled elements.
+func Norm2[T kernels.Scalar](x kernels.Array[T]) float64 {
+	sum := measure("SumSquares", 1, x, simd.SumSquares[T], plus)
+	var scale float64
+	switch {
+	case kernels.IsSingle[T](): // whose squares are all in range
+		return math.Sqrt(sum)
+	case sum < 0x1p-900:
+		scale = 0x1p600
+	case math.IsInf(sum, 1):
+		scale = 0x1p-600
+	default:
+		return math.Sqrt(sum)
+	}
+	return math.Sqrt(measure("SumSquares", scale, x, func(x []T) (sum float64) {
+		var scaled [512]float64
+		for part := range slices.Chunk(kernels.Cast[float64](x), len(scaled)) {
+			simd.Scale(scaled[:len(part)], scale, part)
+			sum += simd.SumSquares(scaled[:len(part)])
+		}
+		return sum
+	}, plus)) / scale
+}
