@@ -4,10 +4,10 @@
 
 // A reduction turns elements into terms in double precision, and combines those.
 struct Adding : Plus {
-    static constexpr double neutral = 0;
+    static double neutral() { return 0; }
 };
 template <int Sign> struct Extreme {
-    static constexpr double neutral = -Sign * __builtin_huge_val();
+    static double neutral() { return -Sign * __longlong_as_double(0x7FFll << 52); }
     double operator()(double a, double b) const { return (Sign > 0 ? a > b : a < b) || a != a ? a : b; }
 };
 
@@ -48,7 +48,7 @@ template <class Op, class... T>
 __global__ void __launch_bounds__(threads) reduce(int64 n, double scale, complex128* partials, uint32* finished, complex128* result, const T*... src) {
     constexpr int width = packWidth<T...>, tile = threads * depth * width;
     using V = decltype(Op::term(scale, Wide<T>(*src)...));
-    const V neutral = double(Op::neutral);
+    const V neutral = Op::neutral();
     V total = neutral;
     int64 start = int64(blockIdx.x) * tile, stride = int64(gridDim.x) * tile;
     if (packable<width>(src...)) {
