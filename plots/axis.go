@@ -172,7 +172,7 @@ func (t ticker) decades(lo, hi float64) []plot.Tick {
 				tick.Label = "10" + superscript(power)
 			case few && (m == 2 || m == 5):
 				tick.Label = scientific(m, 0, power)
-			case m > 1 && stride > 1, stride > 5:
+			case m > 1 && (stride > 1 || b-a > 6), stride > 5:
 				continue
 			}
 			ticks = append(ticks, tick)

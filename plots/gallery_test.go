@@ -186,7 +186,7 @@ func encode(t *testing.T, f *plots.Figure, format string) []byte {
 func svgText(t interface{ Fatal(...any) }, svg []byte) (text string) {
 	for d := xml.NewDecoder(bytes.NewReader(svg)); ; {
 		token, err := d.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return text
 		} else if err != nil {
 			t.Fatal(err)

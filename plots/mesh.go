@@ -151,7 +151,7 @@ func (s surface) drawEdges(b *depthBuffer, style draw.LineStyle) {
 					continue
 				}
 				if len(path) > 1 {
-					b.view.stroke(style, path)
+					b.stroke(style, path)
 					drawn[key] = true
 				}
 				path = nil

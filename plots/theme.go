@@ -98,7 +98,7 @@ func (f *Figure) restyle() *Figure {
 	p.BackgroundColor = colors.paper
 	p.Title.TextStyle = paint.Style(titleSize, colors.ink, text.XCenter, text.YTop)
 	p.Legend.TextStyle = paint.Style(tickSize, colors.ink, text.XLeft, text.YBottom)
-	p.X.Tick.Label = paint.Style(tickSize, colors.ink, text.XCenter, text.YTop)
+	p.X.Tick.Label = paint.Style(tickSize, colors.ink, text.XCenter, 1.15*text.YTop) // clear of the ticks
 	p.Y.Tick.Label = paint.Style(tickSize, colors.ink, text.XRight, text.YCenter)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.Label.TextStyle = paint.Style(labelSize, colors.ink, text.XCenter, text.YBottom)
@@ -107,6 +107,7 @@ func (f *Figure) restyle() *Figure {
 		a.Tick.Length = tickLength
 		a.Padding = -frameWidth / 2 // the axis lies on the frame
 	}
+	p.Y.Padding -= p.Y.Label.TextStyle.Width(" ") - p.Y.Tick.Label.Width(" ") // gonum reserves one and uses the other
 	if f.unframed {
 		p.HideAxes()
 	}

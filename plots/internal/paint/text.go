@@ -42,7 +42,8 @@ var derived = []struct {
 	{[]rune("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ"), []rune("0123456789+−=()aehijklmnoprstx"), form{0.72, -0.16, 1}},
 	{[]rune("⟨⟩"), []rune("‹›"), form{1, -0.38, 2.5}},
 	{[]rune("∇"), []rune("∆"), form{1, 0.69, -1}},
-	{[]rune("⋅∥∈∝"), []rune("·‖ϵα"), upright},
+	{[]rune("‖∥"), []rune("‖‖"), form{1, -0.2, 1.4}}, // the font's is like ll
+	{[]rune("⋅∈∝"), []rune("·ϵα"), upright},
 }
 
 // A run is a stretch of a line in one form.
