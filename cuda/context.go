@@ -18,6 +18,9 @@ var (
 	cuStreamSynchronize      = driverEntry("cuStreamSynchronize")
 )
 
+// oldestArch is the first architecture with the memory model that barriers between blocks use.
+const oldestArch = 70
+
 // Properties describes a GPU.
 type Properties struct {
 	Ordinal         int
@@ -89,6 +92,9 @@ func Open(ordinal int) (*Context, error) {
 	p, err := Describe(ordinal)
 	if err != nil {
 		return nil, err
+	}
+	if p.Arch < oldestArch {
+		return nil, fmt.Errorf("%s cannot be used: compute capability %d.0 (Volta) or later is needed", p.Name, oldestArch/10)
 	}
 	c := &Context{Properties: p}
 	if c.Compiler, err = FindCompiler(p.Arch); err != nil {

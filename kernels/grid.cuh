@@ -5,15 +5,18 @@
 // A Grid has a fixed number of logical blocks, which the real ones take in
 // turn, so that sums do not depend on how many blocks a GPU can run at once.
 //
-// A barrier is one write and one read: every logical block publishes its sums
-// tagged with the barrier's number, and every real block waits until it has
-// seen that tag on all of them. Slots alternate between two sets, since no
-// block can be two barriers ahead of another.
+// At a barrier each logical block writes its sums and adds one to a counter,
+// and each real block waits for the counter and then reads all sums. Waiting on
+// the sums themselves is slower, since the readers hold the writers up. Sums
+// carry the barrier's tag, so that they need no fence, and alternate between
+// two sets of slots, since no block can be two barriers ahead of another.
 struct Grid {
     static constexpr int maxBlocks = 132, maxSums = 8;
 
     ulonglong2* slots;
-    uint32 tag;
+    uint32* counter;      // which is 0 at the launch
+    uint32* nextCounter;  // which this launch clears for the next
+    uint32 tag, arrivals;
     int blocks;
 
     // publish offers the Sums numbers that each thread has for a logical block.
@@ -26,16 +29,18 @@ struct Grid {
             if (lane() == 0) ofWarp[k][warp()] = v;
         }
         __syncthreads();
-        if (warp() < max(Sums, 1)) {
-            double v = Sums == 0 ? 0 : warpReduce(lane() < blockDim.x / 32 ? ofWarp[warp()][lane()] : 0);
+        if (Sums > 0 && warp() < Sums) {
+            double v = warpReduce(lane() < blockDim.x / 32 ? ofWarp[warp()][lane()] : 0);
             if (lane() == 0 && blocks == 1) totals()[warp()] = v;
-            if (lane() == 0 && blocks > 1) {
-                if (Fence && warp() == 0) fence();
-                // The tag is in both words, as only eight bytes are sure to arrive together.
-                uint64 high = uint64(tag) << 32;
+            // The tag is in both words, as only eight bytes are sure to arrive together.
+            uint64 high = uint64(tag) << 32;
+            if (lane() == 0 && blocks > 1)
                 asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(row() + block),
                              "l"(high | uint32(__double2loint(v))), "l"(high | uint32(__double2hiint(v))) : "memory");
-            }
+        }
+        if (threadIdx.x == 0 && blocks > 1) {
+            if (Fence) asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+            else asm volatile("red.relaxed.gpu.global.add.u32 [%0], 1;" ::"l"(counter) : "memory");
         }
         if (block + gridDim.x < blocks) __syncthreads();
     }
@@ -43,26 +48,15 @@ struct Grid {
     // collect waits until all logical blocks have published, and returns their
     // sums, which stay valid until the next publish.
     template <int Sums, bool Fence> const double* collect() {
-        if (blocks > 1 && warp() < max(Sums, 1)) {
-            constexpr int each = (maxBlocks + 31) / 32;
-            uint64 lo[each], hi[each];
-            for (bool all = false; !all;) {
-                all = true;
-#pragma unroll
-                for (int j = 0; j < each; j++)
-                    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(lo[j]), "=l"(hi[j])
-                                 : "l"(row() + min(lane() + 32 * j, blocks - 1)) : "memory");
-#pragma unroll
-                for (int j = 0; j < each; j++) all &= (lo[j] >> 32 == tag) & (hi[j] >> 32 == tag);
-            }
-            if (Fence && warp() == 0) fence();
-            if (Sums > 0) {
-                double v = 0;
-#pragma unroll
-                for (int j = 0; j < each; j++) v += lane() + 32 * j < blocks ? __hiloint2double(hi[j], lo[j]) : 0;
-                v = warpReduce(v);
-                if (lane() == 0) totals()[warp()] = v;
-            }
+        if (arrivals == 0 && threadIndex() == 0) *nextCounter = 0;
+        arrivals += blocks;
+        for (uint32 seen = arrivals - 1; threadIdx.x == 0 && blocks > 1 && int(seen - arrivals) < 0;) {
+            if (Fence) asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+            else asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+        }
+        if (Sums > 0 && blocks > 1) {
+            __syncthreads();
+            if (warp() < Sums) addUp();
         }
         tag++;
         __syncthreads();
@@ -78,10 +72,31 @@ struct Grid {
   private:
     static int lane() { return threadIdx.x % 32; }
     static int warp() { return threadIdx.x / 32; }
-    static void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
     static double* totals() {
         __shared__ __align__(16) double t[maxSums];
         return t;
     }
     ulonglong2* row() const { return slots + (tag % 2 * maxSums + warp()) * maxBlocks; }
+
+    // addUp has a warp add the slots of its sum, once they all carry the tag.
+    void addUp() const {
+        constexpr int each = (maxBlocks + 31) / 32;
+        uint64 lo[each], hi[each];
+        for (bool all = false; !all;) {
+            all = true;
+#pragma unroll
+            for (int j = 0; j < each; j++) {
+                lo[j] = hi[j] = uint64(tag) << 32;
+                if (lane() + 32 * j < blocks)
+                    asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(lo[j]), "=l"(hi[j]) : "l"(row() + lane() + 32 * j) : "memory");
+            }
+#pragma unroll
+            for (int j = 0; j < each; j++) all &= (lo[j] >> 32 == tag) & (hi[j] >> 32 == tag);
+        }
+        double v = 0;
+#pragma unroll
+        for (int j = 0; j < each; j++) v += __hiloint2double(hi[j], lo[j]);
+        v = warpReduce(v);
+        if (lane() == 0) totals()[warp()] = v;
+    }
 };

@@ -19,26 +19,29 @@ const (
 // A Grid launches kernels whose blocks wait for each other through the Grid of
 // grid.cuh. The zero value is ready for use, by one goroutine at a time.
 type Grid struct {
-	slots Array[[2]uint64]
-	tag   int
+	memory   Array[[2]uint64] // two counters, each on a cache line of its own, and the slots
+	tag      int
+	launches uintptr
 }
 
 type gridArgument struct {
-	slots  uintptr
-	tag    uint32
-	blocks int32
+	slots, counter, nextCounter uintptr
+	tag, arrivals               uint32
+	blocks                      int32
 }
 
-// Launch runs k, which passes at most so many barriers, with enough threads
-// for width items of work between two of them. The Grid is k's first parameter.
+// Launch runs k, which passes at least one and at most so many barriers, with
+// enough threads for width items of work between two of them. The Grid is k's
+// first parameter.
 func (g *Grid) Launch(dev *Device, k *cuda.Kernel, width, barriers int, args ...any) {
-	if g.slots.Len() == 0 || g.tag+barriers > math.MaxUint32 {
+	const line = 128
+	if g.memory.Len() == 0 || g.tag+barriers > math.MaxUint32 {
 		g.Free()
-		g.slots, g.tag = Zeros[[2]uint64](dev, 2*GridSums*gridBlocks), 1
+		g.memory, g.tag = Zeros[[2]uint64](dev, 2*line/16+2*GridSums*gridBlocks), 1
 	}
 	blocks := 1 // which needs no barrier through memory
 	if width > 2*GridThreads {
-		blocks = min(gridBlocks, ceilDiv(width, 32*GridSums))
+		blocks = min(gridBlocks, ceilDiv(width, GridThreads/2))
 	}
 	threads := min(GridThreads, 32*max(GridSums, ceilDiv(width, 32*blocks)))
 	turns := 1
@@ -47,11 +50,14 @@ func (g *Grid) Launch(dev *Device, k *cuda.Kernel, width, barriers int, args ...
 	}
 	shape := cuda.Blocks(ceilDiv(blocks, turns), threads)
 	shape.Cooperative = true
-	k.Launch(shape, append([]any{gridArgument{g.slots.DeviceAddr(dev.gpu), uint32(g.tag), int32(blocks)}}, args...)...)
+	base, turn := g.memory.DeviceAddr(dev.gpu), g.launches%2
+	grid := gridArgument{slots: base + 2*line, counter: base + turn*line, nextCounter: base + (1-turn)*line, tag: uint32(g.tag), blocks: int32(blocks)}
+	k.Launch(shape, append([]any{grid}, args...)...)
 	g.tag += barriers
+	g.launches++
 }
 
 // Free releases the grid's memory.
-func (g *Grid) Free() { g.slots.Free() }
+func (g *Grid) Free() { g.memory.Free() }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -2,15 +2,25 @@
 #pragma once
 #include "scalar.cuh"
 
-// shuffleXor returns v of the lane whose number is this one's xor mask. V is
-// any plain type of a multiple of four bytes. The whole warp must call it.
-template <class V> V shuffleXor(V v, int mask) {
+// byWords maps each four bytes of v, which is of a plain type made of such words.
+template <class V, class F> V byWords(V v, F f) {
     int words[sizeof(V) / 4];
     memcpy(words, &v, sizeof(V));
 #pragma unroll
-    for (int& w : words) w = __shfl_xor_sync(~0u, w, mask);
+    for (int& w : words) w = f(w);
     memcpy(&v, words, sizeof(V));
     return v;
+}
+
+// shuffle returns v of another lane, whose number is taken modulo 32. The whole
+// warp must call it, as it must the functions below.
+template <class V> V shuffle(V v, int lane) {
+    return byWords(v, [=](int w) { return __shfl_sync(~0u, w, lane); });
+}
+
+// shuffleXor returns v of the lane whose number is this one's xor mask.
+template <class V> V shuffleXor(V v, int mask) {
+    return byWords(v, [=](int w) { return __shfl_xor_sync(~0u, w, mask); });
 }
 
 struct Plus {

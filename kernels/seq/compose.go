@@ -2,37 +2,31 @@ package seq
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
 // plainThreads is the size of the blocks of a kernel without barriers.
 const plainThreads = 256
 
-func knob(name string, def int) int { // TUNING
-	if v, err := strconv.Atoi(os.Getenv("K_" + name)); err == nil {
-		return v
-	}
-	return def
-}
-
-// A composer writes the CUDA source of a launch. Parameters are numbered by
+// A composer writes the CUDA source of phases. Parameters are numbered by
 // first use, so equal steps give equal source, which is compiled once.
 type composer[T kernels.Scalar] struct {
-	launch[T]
-	body    strings.Builder
-	varsOut string // the format of a variable
+	composed
+	matrices []*spmv.Matrix[T]
+	body     strings.Builder
+	varsOut  string // the format of a variable
 }
 
 // compose returns the kernel "run" for one phase, or for a loop over several.
-func compose[T kernels.Scalar](phases []*phase[T], loop bool) (*launch[T], string) {
+func compose[T kernels.Scalar](phases []*phase[T], loop bool) (*composed, string) {
 	first := phases[0]
-	c := &composer[T]{launch: launch[T]{n: first.n, width: first.n}}
+	c := &composer[T]{matrices: matricesOf(phases)}
 	head, bounds := "Grid grid, ", kernels.GridThreads
 	if loop || len(first.logic) > 0 || len(first.sums()) > 0 {
 		c.withBarriers(phases, loop)
@@ -49,10 +43,8 @@ func compose[T kernels.Scalar](phases []*phase[T], loop bool) (*launch[T], strin
 	}
 	for k, a := range c.matrices {
 		head += fmt.Sprintf(", const __grid_constant__ %s m%d", a.OnDevice().CType(), k)
-		c.width = max(c.width, 32*a.OnDevice().Chunks())
 	}
-	pre := fmt.Sprintf("#define BATCH %d\n", knob("BATCH", 4))
-	return &c.launch, pre + fmt.Sprintf("#include \"seq/seq.cuh\"\ntypedef %s T;\ntypedef Wide<T> W;\n__global__ void __launch_bounds__(%d) run(%s) {\n%s}\n",
+	return new(c.composed), fmt.Sprintf("#include \"seq/seq.cuh\"\ntypedef %s T;\ntypedef Wide<T> W;\n__global__ void __launch_bounds__(%d) run(%s) {\n%s}\n",
 		kernels.CName[T](), bounds, head, &c.body)
 }
 
@@ -103,11 +95,7 @@ func (c *composer[T]) withBarriers(phases []*phase[T], loop bool) {
 			if len(ph.sums()) > 0 {
 				c.line("const W* sums =")
 			}
-			dir := "backward = !backward"
-			if !loop || knob("ZIGZAG", 1) == 0 {
-				dir = "!backward"
-			}
-			c.line("sweep<%d, %d, %t, W>(grid, n, %s, compute, store);", tile(ph), len(ph.sums()), fence, dir)
+			c.line("sweep<%d, %d, %t, W>(grid, n, backward = !backward, compute, store);", tile(ph), len(ph.sums()), fence)
 		}
 		c.logic(ph)
 		c.line("}")
@@ -137,9 +125,9 @@ func tile[T kernels.Scalar](ph *phase[T]) int {
 		}
 	}
 	if ph.gathers() {
-		return max(knob("TILEM", 8)/size, 1)
+		return max(8/size, 1)
 	}
-	return max(knob("TILE", 16)/size, 1)
+	return max(16/size, 1)
 }
 
 func (c *composer[T]) scalar(s *Scalar) string {

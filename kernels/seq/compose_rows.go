@@ -25,14 +25,14 @@ func (c *composer[T]) gather(v Vec) string {
 }
 
 func (c *composer[T]) sumChunks(s step[T]) {
-	c.line("m%d.sumChunks(%s, %s);", number(&c.matrices, s.matrix), c.gather(s.gather), c.array(s.dst.array()))
+	c.line("m%d.sumChunks(%s, %s);", slices.Index(c.matrices, s.matrix), c.gather(s.gather), c.array(s.dst.array()))
 }
 
 // rows writes the functions compute and store of a phase, for takeRows. Within
 // a row every array is loaded at most once and stored at most once. In a loop,
 // the caches are asked to keep only what the next phase reads.
 func (c *composer[T]) rows(ph, next *phase[T]) {
-	once := func(array int) bool { return next != nil && !next.reads(array) && knob("STREAM", 1) == 1 }
+	once := func(array int) bool { return next != nil && !next.reads(array) }
 	var code strings.Builder
 	var stored []int
 	held := map[int]string{} // the local that holds an array's entry
@@ -104,7 +104,7 @@ func (c *composer[T]) value(k int, s step[T], read func(Vec) string) string {
 		if s.chunks.n > 0 {
 			chunks = c.array(s.chunks.array())
 		}
-		return fmt.Sprintf("m%d.product(row, %s, %s)", number(&c.matrices, s.matrix), c.gather(s.gather), chunks)
+		return fmt.Sprintf("m%d.product(row, %s, %s)", slices.Index(c.matrices, s.matrix), c.gather(s.gather), chunks)
 	}
 	return strings.Join(terms, " + ")
 }

@@ -2,6 +2,7 @@ package seq
 
 import (
 	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -48,22 +49,41 @@ func (m *Machine[T]) fetch() {
 	g.stale, g.pending = false, 0
 }
 
-// A launch is a kernel composed from phases, with what its parameters stand for.
-type launch[T kernels.Scalar] struct {
+// A composed kernel serves all phases of one structure, on any machine.
+type composed struct {
 	kernel   *cuda.Kernel
+	tile     int   // the rows that a thread takes at a time
+	barriers int   // in a round; without any it changes no scalar, and takes no Grid
+	emits    int   // the most records in a round
+	arrays   []int // what its parameters stand for
+	inputs   []int
+}
+
+// A launch is a composed kernel for particular phases.
+type launch[T kernels.Scalar] struct {
+	*composed
 	n        int
 	width    int // the threads that it can keep busy
-	tile     int // the rows that a thread takes at a time
-	barriers int // in a round; without any it changes no scalar, and takes no Grid
-	emits    int // the most records in a round
-	arrays   []int
-	inputs   []int
 	matrices []*spmv.Matrix[T]
 }
 
+// composedKernels maps the structure of phases to their *composed, since
+// writing the source again would take longer than a small solve.
+var composedKernels sync.Map
+
 func (m *Machine[T]) load(phases []*phase[T], loop bool) *launch[T] {
-	l, source := compose(phases, loop)
-	l.kernel = m.dev.Generated(source, "run")
+	l := &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases)}
+	for _, a := range l.matrices {
+		l.width = max(l.width, 32*a.OnDevice().Chunks())
+	}
+	key := structure{m.dev, kernels.CName[T](), loop, string(describe(phases, l.matrices))}
+	known, ok := composedKernels.Load(key)
+	if !ok {
+		c, source := compose(phases, loop)
+		c.kernel = m.dev.Generated(source, "run")
+		known, _ = composedKernels.LoadOrStore(key, c)
+	}
+	l.composed = known.(*composed)
 	return l
 }
 

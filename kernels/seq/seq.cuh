@@ -82,7 +82,7 @@ const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store)
     for (int block = blockIdx.x; block < grid.blocks; block += gridDim.x) {
         W sums[Sums + 1] = {};
         int64 first = block * blockDim.x + threadIdx.x;
-        if (n <= stride) {
+        if (Tile > 1 && n <= stride) {
             takeRows<1, Sums>(first, 0, n, sums, compute, store);
         } else {
             int64 step = Tile * stride;

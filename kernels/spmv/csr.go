@@ -3,7 +3,6 @@
 package spmv
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -89,10 +88,10 @@ func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
 }
 
 // instance returns the name of a template whose first argument is T.
-func instance[T kernels.Scalar](template string, more ...any) string {
+func instance[T kernels.Scalar](template string, more ...string) string {
 	name := template + "<" + kernels.CName[T]()
 	for _, arg := range more {
-		name += fmt.Sprint(", ", arg)
+		name += ", " + arg
 	}
 	return name + ">"
 }

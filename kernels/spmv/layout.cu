@@ -31,24 +31,27 @@ template <class T> __global__ void planSlices(CSR<T> a, Slice* slices, unsigned 
     auto least = [](int p, int q) { return min(p, q); };
     int first = warpReduce(counts ? a.col[start] : 2147483647, least);
     int last = -warpReduce(counts ? -a.col[start + length - 1] : 0, least);
-    int width = -warpReduce(counts ? -length : 0, least);
+    int count = warpReduce(counts ? length : 0);
     if (i >= a.rows) return;
     lengths[i] = isLong ? longRow : length;
     if (isLong) firstChunk[i] = atomicAdd(&plan->chunks, chunkCount(length));
     if (i % 32 != 0) return;
-    slices[i / 32] = {start, first, width};
+    slices[i / 32] = {start, first, count};
     if (last - first > 65535) plan->wide = 1;
 }
 
 // fillSlices takes a thread for each row.
 template <class T, class Index> __global__ void fillSlices(CSR<T> a, Slices<T, Index> m) {
     int64 i = threadIndex();
-    Slice s = m.slices[min(i, int64(a.rows - 1)) / 32];
+    if (i - i % 32 >= a.rows) return;
+    Slice s = m.slices[i / 32];
     int64 start = a.ptr[min(i, int64(a.rows))];
     int stored = i < a.rows ? m.lengths[i] : 0;
-    for (int k = 0, next = 0; k < s.width; k++) {
+    for (int k = 0, next = 0; next < s.count; k++) {
         bool has = stored != longRow && k < stored;
-        int64 place = s.start + advance(next, has);
+        uint32 lanes = __ballot_sync(~0u, has);
+        int64 place = s.start + next + lanesBefore(lanes);
+        next += __popc(lanes);
         if (has) m.col[place] = a.col[start + k] - s.base, m.val[place] = a.val[start + k];
     }
     if (stored != longRow) return;
@@ -62,6 +65,7 @@ template <class T, class Layout> __global__ void sumChunks(Layout a, const T* x,
 
 template <class T, class Layout> __global__ void product(const __grid_constant__ Layout a, int64 rows, T* y, const T* x, const T* chunkSums) {
     int64 i = threadIndex();
+    if (i - i % 32 >= rows) return;
     T sum = a.product(i, [=](uint32 j) { return x[j]; }, chunkSums);
     if (i < rows) y[i] = sum;
 }

@@ -4,14 +4,10 @@
 #include "spmv/csr.cuh"
 #include "stream.cuh"
 
-#ifndef BATCH
-#define BATCH 4
-#endif
-
 struct alignas(16) Slice {
     int64 start;  // of its entries
     int base;     // what its column indices count from
-    int width;    // the length of its longest short row
+    int count;    // of the entries in its short rows
 };
 
 // A Chunk is a part of a long row in the CSR arrays.
@@ -23,16 +19,28 @@ constexpr int longRow = 255;  // in place of a length
 
 // chunkSize balances the work of a warp on one chunk against that of the row's
 // thread on the sums of all its chunks.
-inline int chunkSize(int length) { return max(256, 2 << (32 - __clz(length)) / 2); }
+inline int chunkSize(int length) { return max(384, 2 << (32 - __clz(length)) / 2); }
 inline int chunkCount(int length) { return (length - 1) / chunkSize(length) + 1; }
 
-// advance returns the place of this lane's next entry in a slice, and moves
-// next past those of all lanes that have one.
-inline int advance(int& next, bool has) {
-    uint32 lanes = __ballot_sync(~0u, has);
-    int place = next + __popc(lanes & ((1u << threadIdx.x % 32) - 1));
-    next += __popc(lanes);
-    return place;
+// lanesBefore counts the lanes of a set that come before this one.
+inline int lanesBefore(uint32 lanes) { return __popc(lanes & ((1u << threadIdx.x % 32) - 1)); }
+
+// products has a warp multiply the entries [lo, hi) among the next 32·Batch
+// from first, a lane for each, with all their loads in flight together.
+template <int Batch, class T, class Index, class X>
+void products(T* out, const Index* col, const T* val, int first, int lo, int hi, X x) {
+    int j[Batch];
+#pragma unroll
+    for (int u = 0; u < Batch; u++) {
+        int k = first + 32 * u + threadIdx.x % 32;
+        j[u] = lo <= k && k < hi ? loadOnce(col + k) : -1;
+        out[u] = lo <= k && k < hi ? loadOnce(val + k) : T(0);
+    }
+    T factor[Batch];
+#pragma unroll
+    for (int u = 0; u < Batch; u++) factor[u] = j[u] >= 0 ? x(j[u]) : T(0);
+#pragma unroll
+    for (int u = 0; u < Batch; u++) out[u] *= factor[u];
 }
 
 template <class T, class Index> struct Slices {
@@ -45,28 +53,31 @@ template <class T, class Index> struct Slices {
     int* firstChunk;  // of each long row
     int64 numChunks;
 
+    static constexpr int batch = sizeof(T) == 16 ? 3 : 6;
+
     // product returns a row of the product with the vector whose entries x
     // gives, after sumChunks. A whole warp calls it, for the rows of one slice.
     template <class X> T product(int64 row, X x, const T* chunkSums) const {
-        Slice s = slices[min(row, int64(csr.rows - 1)) / 32];
+        Slice s = slices[row / 32];
         int stored = row < csr.rows ? lengths[row] : 0, length = stored == longRow ? 0 : stored;
-        const Index* cols = col + s.start;
-        const T* vals = val + s.start;
-        constexpr int batch = sizeof(T) == 16 ? BATCH / 2 : BATCH;  // loads in flight
+        // The warp reads aligned windows of 32 entries. The k-th entries of its
+        // rows start at next, and each lane fetches its own from the lane that has it.
+        const int lo = s.start % 32, hi = lo + s.count;
         T sum = 0;
-        for (int k = 0, next = 0; k < s.width; k += batch) {
-            T a[batch], b[batch];
-            int j[batch];
+        for (int first = 0, next = lo, k = 0; next < hi; first += 32 * batch) {
+            T window[batch];
+            products<batch>(window, col + s.start - lo, val + s.start - lo, first, lo, hi, [&](int j) { return x(s.base + j); });
 #pragma unroll
             for (int u = 0; u < batch; u++) {
-                int place = advance(next, k + u < length);
-                j[u] = k + u < length ? loadOnce(cols + place) : 0;
-                a[u] = k + u < length ? loadOnce(vals + place) : T(0);
+                const int begin = first + 32 * u, end = min(begin + 32, hi);
+                while (next < end) {
+                    uint32 lanes = __ballot_sync(~0u, k < length), from = next + lanesBefore(lanes) - begin;
+                    T term = shuffle(window[u], from);
+                    if (k < length && from < 32) sum += term;
+                    if (next + __popc(lanes) > end) break;  // the rest is in the next window
+                    next += __popc(lanes), k++;
+                }
             }
-#pragma unroll
-            for (int u = 0; u < batch; u++) b[u] = k + u < length ? x(s.base + j[u]) : T(0);
-#pragma unroll
-            for (int u = 0; u < batch; u++) sum += a[u] * b[u];
         }
         if (stored == longRow) {
             const T* sums = chunkSums + firstChunk[row];
@@ -82,19 +93,11 @@ template <class T, class Index> struct Slices {
         for (int64 c = threadIndex() / 32; c < numChunks; c += threadCount() / 32) {
             Chunk chunk = chunks[c];
             T sum = 0;
-            for (int k = threadIdx.x % 32; k < chunk.count; k += 128) {
-                T a[4], b[4];
-                int j[4];
+            for (int first = 0; first < chunk.count; first += 32 * batch) {
+                T terms[batch];
+                products<batch>(terms, csr.col + chunk.start, csr.val + chunk.start, first, 0, chunk.count, x);
 #pragma unroll
-                for (int u = 0; u < 4; u++) {
-                    bool has = k + 32 * u < chunk.count;
-                    j[u] = has ? loadOnce(csr.col + chunk.start + k + 32 * u) : -1;
-                    a[u] = has ? loadOnce(csr.val + chunk.start + k + 32 * u) : T(0);
-                }
-#pragma unroll
-                for (int u = 0; u < 4; u++) b[u] = j[u] >= 0 ? x(j[u]) : T(0);
-#pragma unroll
-                for (int u = 0; u < 4; u++) sum += a[u] * b[u];
+                for (T term : terms) sum += term;
             }
             sum = warpReduce(sum);
             if (threadIdx.x % 32 == 0) chunkSums[c] = sum;
