@@ -41,9 +41,9 @@ func storedOffsets[T kernels.Scalar](a CSR[T], s *Survey) (offsets []int32, mirr
 	return offsets, mirrored
 }
 
-// suitsBands reports whether bands, gaps included, are smaller than the entries
+// bandsAreSmaller reports whether bands, gaps included, are smaller than the entries
 // with their column indices, and mostly filled.
-func suitsBands[T kernels.Scalar](a CSR[T], s *Survey) bool {
+func bandsAreSmaller[T kernels.Scalar](a CSR[T], s *Survey) bool {
 	offsets, _ := storedOffsets(a, s)
 	size, entries := int(unsafe.Sizeof(T(0))), a.Val.Len()
 	return len(offsets) > 0 && len(offsets)*a.Rows*size <= entries*(size+4) && len(s.offsets)*a.Rows <= 2*entries

@@ -46,8 +46,15 @@ type hostCSR[T kernels.Scalar] struct {
 
 // at returns the entry (i, j), which is 0 if it is not stored.
 func (a hostCSR[T]) at(i, j int) T {
-	if k, ok := slices.BinarySearch(a.col[a.ptr[i]:a.ptr[i+1]], int32(j)); ok {
-		return a.val[int(a.ptr[i])+k]
+	lo, end := a.ptr[i], a.ptr[i+1]
+	if end-lo > 16 { // in a shorter row a scan is faster
+		k, _ := slices.BinarySearch(a.col[lo:end], int32(j))
+		lo, end = lo+int64(k), min(lo+int64(k)+1, end)
+	}
+	for k, col := range a.col[lo:end] {
+		if int(col) == j {
+			return a.val[int(lo)+k]
+		}
 	}
 	return 0
 }

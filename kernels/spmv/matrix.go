@@ -49,14 +49,18 @@ func NewMatrix[T kernels.Scalar](a CSR[T]) *Matrix[T] { return &Matrix[T]{CSR: a
 func (m *Matrix[T]) Survey() *Survey {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.surveyLocked()
-}
-
-func (m *Matrix[T]) surveyLocked() *Survey {
 	if m.survey == nil {
-		m.survey = new(survey(m.CSR))
+		m.survey = survey(m.CSR, false)
 	}
 	return m.survey
+}
+
+// suitsBands needs m.mu. It spares most other matrices a whole survey.
+func (m *Matrix[T]) suitsBands() bool {
+	if m.survey == nil {
+		m.survey = survey(m.CSR, true)
+	}
+	return m.survey != nil && bandsAreSmaller(m.CSR, m.survey)
 }
 
 func (m *Matrix[T]) chooseLayout() layout {
@@ -66,7 +70,7 @@ func (m *Matrix[T]) chooseLayout() layout {
 	case m.Val.Freed():
 		panic("gopherlab: use of a freed matrix")
 	case m.layout != nil:
-	case m.Rows == m.Cols && suitsBands(m.CSR, m.surveyLocked()):
+	case m.Rows == m.Cols && m.suitsBands():
 		m.layout = newBanded(m.CSR, m.survey)
 	case m.Device().IsGPU():
 		m.layout = newSliced(m.CSR)

@@ -9,7 +9,7 @@ import (
 // sliced is the GPU's layout for any matrix. A thread takes a row, and a warp a
 // slice of 32. The entries of a slice are those of CSR in another order: the
 // first of each row that has one, then the second, and so on. So a warp reads
-// adjacent memory with no padding and no reordering of rows. Columns count from
+// whole cache lines, with no padding and no reordering of rows. Columns count from
 // the slice's first, in 16 bits if all slices allow it.
 //
 // Long rows stay in the CSR arrays. They are cut into chunks, which whole warps

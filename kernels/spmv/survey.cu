@@ -23,9 +23,9 @@ inline void lower(uint64& first, uint64 place) {
 }
 
 // survey takes a thread for each entry, so that long rows cost no more than short ones.
-template <class T> __global__ void survey(CSR<T> a, double tolerance, Findings* f) {
+template <class T> __global__ void survey(CSR<T> a, double tolerance, bool onlyIfBanded, Findings* f) {
     int64 k = threadIndex();
-    if (k >= a.ptr[a.rows]) return;
+    if (k >= a.ptr[a.rows] || (onlyIfBanded && f->tooMany)) return;
     int i = a.rowOf(k), j = a.col[k];
     T v = a.val[k];
     uint64 place = uint64(i) << 32 | j;

@@ -66,22 +66,27 @@ func (f *findings) merge(g findings) {
 	}
 }
 
-func survey[T kernels.Scalar](a CSR[T]) Survey {
+// survey looks at every entry. With onlyIfBanded it gives up, and returns nil,
+// once it has met too many diagonals.
+func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 	f, tolerance := noFindings(), math.Sqrt(kernels.Epsilon[T]())
 	if dev := a.Device(); dev.IsGPU() {
 		shared := kernels.Upload(dev, []findings{f})
 		defer shared.Free()
-		a.launch("spmv/survey.cu", instance[T]("survey"), a.Val.Len(), tolerance, shared)
+		a.launch("spmv/survey.cu", instance[T]("survey"), a.Val.Len(), tolerance, onlyIfBanded, shared)
 		f = shared.At(0)
 	} else {
 		host := a.onHost()
 		for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
-			return host.survey(lo, hi, a.Rows == a.Cols, tolerance)
+			return host.survey(lo, hi, a.Rows == a.Cols, onlyIfBanded, tolerance)
 		}) {
 			f.merge(part)
 		}
 	}
-	s := Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), mirrored: f.inexact == 0}
+	if onlyIfBanded && f.tooMany != 0 {
+		return nil
+	}
+	s := &Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), mirrored: f.inexact == 0}
 	for _, offset := range f.offsets {
 		if offset != noOffset && f.tooMany == 0 {
 			s.offsets = append(s.offsets, int(offset))
@@ -98,18 +103,19 @@ func entryAt(place uint64) *Entry {
 	return &Entry{int(place >> 32), int(uint32(place))}
 }
 
-func (a hostCSR[T]) survey(lo, hi int, square bool, tolerance float64) findings {
+func (a hostCSR[T]) survey(lo, hi int, square, onlyIfBanded bool, tolerance float64) findings {
 	f := noFindings()
 	abs := func(v T) float64 { return cmplx.Abs(kernels.Widen(v)) }
 	isComplex := kernels.IsComplex[T]()
-	for i := lo; i < hi; i++ {
+	for i := lo; i < hi && (!onlyIfBanded || f.tooMany == 0); i++ {
 		for k := a.ptr[i]; k < a.ptr[i+1]; k++ {
 			j, v := int(a.col[k]), a.val[k]
 			place := uint64(i)<<32 | uint64(j)
 			if v*0 != 0 {
 				f.notFinite = min(f.notFinite, place)
 			}
-			if f.tooMany == 0 {
+			// In most rows of a banded matrix, the k-th entry is on the k-th diagonal.
+			if f.tooMany == 0 && f.offsets[(k-a.ptr[i])%maxOffsets] != int32(j-i) {
 				f.addOffset(int32(j - i))
 			}
 			if !square || f.asymmetric != nowhere {
