@@ -1,0 +1,143 @@
+// Command su3 times the SU(3) algebra and lattice code beside JAX, PyTorch and
+// NumPy, and against the bandwidth of the device.
+package main
+
+import (
+	_ "embed"
+	"flag"
+	"fmt"
+	"runtime"
+	"strconv"
+
+	"github.com/gopherlab/gopherlab/bench/internal/bench"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/rng"
+	"github.com/gopherlab/gopherlab/ops/su3"
+)
+
+//go:embed peers.py
+var peers string
+
+type machine struct {
+	dev       ops.Device
+	bandwidth float64
+}
+
+func main() {
+	all := flag.Bool("all", false, "time every operation at three sizes instead")
+	withPeers := flag.Bool("peers", true, "run the peers")
+	flag.Parse()
+	m := machine{dev: bench.Start("SU(3)")}
+	m.bandwidth = bench.CopyBandwidth(m.dev)
+	fmt.Printf("\nCopy bandwidth: %.0f GB/s\n", m.bandwidth/1e9)
+	usual, sizes, tour := 12, []int{8, 12}, []int{4, 8, 14}
+	if m.dev.IsGPU() {
+		usual, sizes, tour = 32, []int{8, 16, 32, 48}, []int{8, 30, 54}
+	}
+	if *all {
+		m.everything(tour)
+		return
+	}
+	m.besidePeers(usual, *withPeers)
+	bench.Table("lattice", "links stored as", "plaquette, µs", "% of limit",
+		"heatbath + 4 overrelaxations, 10⁶ links/s", "% of limit", "flow step, ms", "% of limit")
+	for _, size := range sizes {
+		lattice[complex128](m, size)
+		lattice[complex64](m, size)
+	}
+	if !m.dev.IsGPU() {
+		m.teachingRun()
+	}
+}
+
+func (m machine) seconds(f func()) float64 { return bench.Seconds(m.dev, f) }
+
+// percent compares a time with that of moving so many entries of T at copy bandwidth.
+func percent[T ops.Complex](m machine, entries int, seconds float64) float64 {
+	bytes := 16.0
+	if kernels.IsSingle[T]() {
+		bytes = 8
+	}
+	return 100 * bytes * float64(entries) / m.bandwidth / seconds
+}
+
+// entriesRead is how much of a link a stencil must read.
+func (m machine) entriesRead() int {
+	if m.dev.IsGPU() {
+		return 6
+	}
+	return 9
+}
+
+type peerTimes struct{ Product, Inverse, Plaquette float64 }
+
+func (m machine) besidePeers(size int, run bool) {
+	var jax, torch, numpy peerTimes
+	if kind := map[bool]string{true: "cuda", false: "cpu"}[m.dev.IsGPU()]; run {
+		bench.Python("JAX", peers, &jax, "jax", kind, strconv.Itoa(size))
+		bench.Python("PyTorch", peers, &torch, "torch", kind, strconv.Itoa(size))
+		if !m.dev.IsGPU() {
+			bench.Python("NumPy", peers, &numpy, "numpy", kind, strconv.Itoa(size))
+		}
+	}
+	bench.Table(fmt.Sprintf("links of %d⁴", size), "ms", "% of copy bandwidth", "× JAX", "× PyTorch", "× NumPy")
+	algebra[complex128](m, size, jax, torch, numpy)
+	algebra[complex64](m, size, peerTimes{}, peerTimes{}, peerTimes{})
+}
+
+func algebra[T ops.Complex](m machine, size int, jax, torch, numpy peerTimes) {
+	g := rng.New(1)
+	f := su3.Hot[T](g, size, size, size, size)
+	defer f.Free()
+	n := 4 * f.Sites()
+	a, b, c := su3.Zeros[T](n), su3.Zeros[T](n), su3.Zeros[T](n)
+	defer func() { a.Free(); b.Free(); c.Free() }()
+	rng.Normal(g, a.Vector(), 0, 1)
+	rng.Normal(g, b.Vector(), 0, 1)
+	row := func(name string, entries int, work func(), jax, torch, numpy float64) {
+		t := m.seconds(work)
+		bench.Row(fmt.Sprintf("%s, %T", name, T(0)), 1e3*t, percent[T](m, entries*n, t), jax/t, torch/t, numpy/t)
+	}
+	row("product", 27, func() { su3.Mul(c, a, b) }, jax.Product, torch.Product, numpy.Product)
+	// Among millions of random matrices, a few may be singular in single precision.
+	row("inverse", 18, func() { _, _ = su3.Inverse(c, a) }, jax.Inverse, torch.Inverse, numpy.Inverse)
+	row("plaquette", m.entriesRead(), func() { f.Plaquette() }, jax.Plaquette, torch.Plaquette, numpy.Plaquette)
+}
+
+// lattice prints a row. The limits are the bytes that must move: an update
+// reads the field once for each of four colours and writes it once; each of a
+// flow step's three stages reads and writes it, and two pass on four complex128.
+func lattice[T ops.Complex](m machine, size int) {
+	g := rng.New(1)
+	f := su3.Cold[T](size, size, size, size)
+	defer f.Free()
+	for range 3 {
+		f.Sweep(g, 6, 1)
+	}
+	n, read := 4*f.Sites(), m.entriesRead()
+	plaquette := m.seconds(func() { f.Plaquette() })
+	update := m.seconds(func() { f.Sweep(g, 6, 4) }) / 5
+	flow := m.seconds(func() { f.Flow(0.001, 2) }) / 2
+	bench.Row(fmt.Sprintf("%d⁴", size), fmt.Sprintf("%T", T(0)), 1e6*plaquette, percent[T](m, read*n, plaquette),
+		float64(n)/update/1e6, percent[T](m, (4*read+9)*n, update),
+		1e3*flow, percent[T](m, 3*(read+9)*n, flow)+percent[complex128](m, 16*n, flow))
+}
+
+func (m machine) teachingRun() {
+	bench.Table("cores", "200 sweeps on 8⁴, s", "allocations a sweep")
+	for _, cores := range []int{1, runtime.GOMAXPROCS(0)} {
+		runtime.GOMAXPROCS(cores)
+		g, f := rng.New(1), su3.Cold[complex128](8, 8, 8, 8)
+		f.Sweep(g, 5.7, 4)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		t := bench.Once(m.dev, func() {
+			for range 200 {
+				f.Sweep(g, 5.7, 4)
+			}
+		})
+		runtime.ReadMemStats(&after)
+		bench.Row(cores, t, (after.Mallocs-before.Mallocs)/200)
+	}
+}

@@ -1,0 +1,31 @@
+package gauge
+
+import (
+	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest"
+)
+
+func TestKernelsCompile(t *testing.T) {
+	for file, names := range map[string][]string{
+		"update.cu":   {"update<complex128, true>", "update<complex128, false>", "update<complex64, false>"},
+		"measure.cu":  {"loops<complex128>", "traces<complex64>", "polyakov<complex64>", "extend<complex64>", "clover<complex128>"},
+		"smear.cu":    {"smear<complex128, false>", "smear<complex64, true>"},
+		"transfer.cu": {"gather<complex64>", "scatter<complex64>", "cold<complex64>", "transform<complex128>"},
+	} {
+		t.Run(file, func(t *testing.T) { devtest.Compile(t, "gauge/"+file, names...) })
+	}
+}
+
+func TestEveryPlaquetteHasAllColours(t *testing.T) {
+	for corner := range 16 {
+		for nu := range 4 {
+			for mu := range nu {
+				seen := 1<<colour(mu, corner) | 1<<colour(nu, corner^1<<mu) | 1<<colour(mu, corner^1<<nu) | 1<<colour(nu, corner)
+				if seen != 1<<Colours-1 {
+					t.Errorf("the plaquette %d%d at corner %04b has the colours %04b", mu, nu, corner, seen)
+				}
+			}
+		}
+	}
+}

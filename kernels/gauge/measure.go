@@ -1,0 +1,131 @@
+package gauge
+
+import (
+	"math"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/mat3"
+)
+
+// Loops sets each site of out to the mean Re tr/3 of the rectangles in the
+// planes μ < ν with ν in [first, last). Their sides are the matrices of f, which
+// span r sites in space and t in time.
+func (f *Field[T]) Loops(out kernels.Array[float64], r, t, first, last int) {
+	var hops [4]int32
+	for mu := range f.Dims - 1 {
+		hops[mu] = int32(r % f.Size[mu])
+	}
+	hops[f.Dims-1] = int32(t % f.Size[f.Dims-1])
+	planes := (last*(last-1) - first*(first-1)) / 2
+	weight := 1 / float64(3*planes)
+	if f.onGPU() {
+		f.kernel("measure.cu", "loops", "").Launch(f.coverSites(), out, f.Data, f.gpu(), hops, int32(first), int32(last), weight)
+		return
+	}
+	values := out.Data()
+	f.eachSite(f.Sites, func(c *cursor[T]) {
+		var a, b, scratch link
+		sum := 0.0
+		for nu := first; nu < last; nu++ {
+			for mu := range nu {
+				mat3.Product(&a, c.link(&a, mu, 0), c.link(&scratch, nu, c.shift(mu, int(hops[mu]))), mat3.Plain)
+				mat3.Product(&b, c.link(&b, nu, 0), c.link(&scratch, mu, c.shift(nu, int(hops[nu]))), mat3.Plain)
+				sum += inner(&a, &b)
+			}
+		}
+		values[c.site] = weight * sum
+	})
+}
+
+// Traces sets each site of out to the mean Re tr/3 of its links.
+func (f *Field[T]) Traces(out kernels.Array[float64]) {
+	if f.onGPU() {
+		f.kernel("measure.cu", "traces", "").Launch(cuda.Cover(f.Sites, threads), out, f.Data, f.gpu())
+		return
+	}
+	values := out.Data()
+	f.eachSite(f.Sites, func(c *cursor[T]) {
+		sum := 0.0
+		for mu := range f.Dims {
+			for i := range 3 {
+				sum += real(complex128(c.stored(mu, 0)[i][i]))
+			}
+		}
+		values[c.site] = sum / float64(3*f.Dims)
+	})
+}
+
+// Polyakov sets each spatial site of out to tr/3 of the line around time.
+func (f *Field[T]) Polyakov(out kernels.Array[complex128]) {
+	if f.onGPU() {
+		f.kernel("measure.cu", "polyakov", "").Launch(cuda.Cover(out.Len(), threads), out, f.Data, f.gpu(), out.Len())
+		return
+	}
+	values := out.Data()
+	f.eachSite(len(values), func(c *cursor[T]) {
+		u := mat3.Identity[complex128]()
+		c.line(&u, f.Dims-1, 0, f.Size[f.Dims-1])
+		values[c.site] = u.Trace() / 3
+	})
+}
+
+// Extend lengthens the straight lines along μ, one from each site, from one
+// number of links to another. From 0 it does not read lines.
+func (f *Field[T]) Extend(lines *Field[complex128], mu, from, to int) {
+	if f.onGPU() {
+		f.kernel("measure.cu", "extend", "").Launch(f.coverSites(), lines.Data, f.Data, f.gpu(), int32(mu), int32(from), int32(to))
+		return
+	}
+	products := lines.links()
+	f.eachSite(f.Sites, func(c *cursor[T]) {
+		u := &products[c.site*f.Dims+mu]
+		if from == 0 {
+			*u = mat3.Identity[complex128]()
+		}
+		c.line(u, mu, from, to)
+	})
+}
+
+var (
+	leaves = [][]step{
+		{stepMu, stepNu, -stepMu, -stepNu}, {stepNu, -stepMu, -stepNu, stepMu},
+		{-stepMu, -stepNu, stepMu, stepNu}, {-stepNu, stepMu, stepNu, -stepMu},
+	}
+	// The planes come in dual pairs, oriented so that each pair adds to the charge.
+	dualPlanes = [6][2]int{{0, 1}, {2, 3}, {0, 2}, {3, 1}, {0, 3}, {1, 2}}
+)
+
+// Clover fills the thirds of out with the spatial energy, the temporal energy
+// and the topological charge of each site.
+func (f *Field[T]) Clover(out kernels.Array[float64]) {
+	if f.onGPU() {
+		f.kernel("measure.cu", "clover", "").Launch(f.coverSites(), out, f.Data, f.gpu())
+		return
+	}
+	values := out.Data()
+	f.eachSite(f.Sites, func(c *cursor[T]) {
+		var spatial, temporal, charge float64
+		var previous link
+		for k, plane := range dualPlanes {
+			top := max(plane[0], plane[1])
+			if top >= f.Dims {
+				continue
+			}
+			var sum link
+			c.addPaths(&sum, plane[0], plane[1], leaves)
+			sum = sum.TracelessAntiHermitian() // four times the field strength
+			if top == f.Dims-1 {
+				temporal += inner(&sum, &sum)
+			} else {
+				spatial += inner(&sum, &sum)
+			}
+			if k%2 == 1 && f.Dims == 4 {
+				charge += inner(&sum, &previous)
+			}
+			previous = sum
+		}
+		values[c.site], values[f.Sites+c.site] = spatial/16, temporal/16
+		values[2*f.Sites+c.site] = charge / (16 * 4 * math.Pi * math.Pi)
+	})
+}

@@ -1,0 +1,132 @@
+package gauge
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/mat3"
+)
+
+type link = mat3.Wide
+
+// A cursor is at one site of a field on the CPU.
+type cursor[T mat3.Complex] struct {
+	*Lattice
+	links []mat3.Mat[T]
+	site  int
+	x     [4]int
+}
+
+func (f *Field[T]) links() []mat3.Mat[T] { return kernels.Cast[mat3.Mat[T]](f.Data.Data()) }
+
+func (f *Field[T]) cursor(site int) cursor[T] {
+	return cursor[T]{&f.Lattice, f.links(), site, f.Coordinates(site)}
+}
+
+// eachSite calls visit for the first n sites, on all cores.
+func (f *Field[T]) eachSite(n int, visit func(c *cursor[T])) {
+	kernels.For(n, grain, func(lo, hi int) {
+		for c := f.cursor(lo); c.site < hi; c.next() {
+			visit(&c)
+		}
+	})
+}
+
+func (c *cursor[T]) next() {
+	c.site++
+	for mu := range 4 {
+		if c.x[mu]++; c.x[mu] < c.Size[mu] {
+			return
+		}
+		c.x[mu] = 0
+	}
+}
+
+// shift returns the change of the site's number on a hop along μ.
+func (c *cursor[T]) shift(mu, hop int) int {
+	y, n := c.x[mu]+hop, c.Size[mu]
+	if uint(y) >= uint(n) {
+		y = (y%n + n) % n
+	}
+	return (y - c.x[mu]) * c.stride[mu]
+}
+
+// stored returns link μ of the site whose number is this one's plus shift.
+func (c *cursor[T]) stored(mu, shift int) *mat3.Mat[T] { return &c.links[(c.site+shift)*c.Dims+mu] }
+
+// link is stored in double precision, for which it may use scratch.
+func (c *cursor[T]) link(scratch *link, mu, shift int) *link {
+	return mat3.Widen(scratch, c.stored(mu, shift))
+}
+
+// staples sets sum to that of the paths of three links which lead where link μ
+// of the site does, within the first directions axes.
+func (c *cursor[T]) staples(sum *link, mu, directions int) {
+	var a, b, upper, lower link
+	*sum = link{}
+	ahead := c.shift(mu, 1)
+	for nu := range directions {
+		if nu == mu {
+			continue
+		}
+		up, down := c.shift(nu, 1), c.shift(nu, -1)
+		mat3.Product(&upper, c.link(&a, nu, 0), c.link(&b, mu, up), mat3.Plain)
+		mat3.Product(&lower, c.link(&a, nu, down), c.link(&b, mu, down), mat3.AdjointLeft)
+		mat3.Product(&upper, &upper, c.link(&a, nu, ahead), mat3.AdjointRight)
+		mat3.Product(&lower, &lower, c.link(&a, nu, down+ahead), mat3.Plain)
+		mat3.AddTo(sum, &upper)
+		mat3.AddTo(sum, &lower)
+	}
+}
+
+// A step of a path in the plane of μ and ν; its negative goes back.
+type step int8
+
+const (
+	stepMu step = 1
+	stepNu step = 2
+)
+
+// addPaths adds to sum the products of the links along paths from the site.
+func (c *cursor[T]) addPaths(sum *link, mu, nu int, paths [][]step) {
+	axes := [2]int{mu, nu}
+	var scratch, product link
+	for _, path := range paths {
+		var at [2]int
+		for i, s := range path {
+			k, form := max(s, -s)-1, mat3.Plain
+			if s < 0 {
+				at[k]--
+				form = mat3.AdjointRight
+			}
+			u := c.link(&scratch, axes[k], c.shift(mu, at[0])+c.shift(nu, at[1]))
+			if s > 0 {
+				at[k]++
+			}
+			switch {
+			case i > 0:
+				mat3.Product(&product, &product, u, form)
+			case s > 0:
+				product = *u
+			default:
+				product = u.Adj()
+			}
+		}
+		mat3.AddTo(sum, &product)
+	}
+}
+
+// line multiplies u by the links along μ that lie from to to-1 steps from the site.
+func (c *cursor[T]) line(u *link, mu, from, to int) {
+	var scratch link
+	for hop := from; hop < to; hop++ {
+		mat3.Product(u, u, c.link(&scratch, mu, c.shift(mu, hop)), mat3.Plain)
+	}
+}
+
+// inner returns Re tr(a·b†).
+func inner(a, b *link) float64 {
+	entry := func(x, y complex128) float64 { return real(x)*real(y) + imag(x)*imag(y) }
+	row := func(x, y *[3]complex128) float64 { return entry(x[0], y[0]) + entry(x[1], y[1]) + entry(x[2], y[2]) }
+	return row(&a[0], &b[0]) + row(&a[1], &b[1]) + row(&a[2], &b[2])
+}
+
+func scaled(s float64, z complex128) complex128 { return complex(s*real(z), s*imag(z)) }

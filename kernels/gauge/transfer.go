@@ -1,0 +1,94 @@
+package gauge
+
+import (
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/mat3"
+)
+
+// A Layout places the links of Count sites, from number First, in an array:
+// entry i of link μ of site First+k is at μ·Direction + i·Entry + k·Site.
+type Layout struct {
+	First, Count           int
+	Direction, Entry, Site int
+}
+
+// FileOrder returns the layout in which matrices follow each other, site by site.
+func (l *Lattice) FileOrder(first, count int) Layout { return Layout{first, count, 9, 1, 9 * l.Dims} }
+
+// Strided returns the layout of all sites that has (μ·9 + i)·stride + site.
+func (l *Lattice) Strided(stride int) Layout { return Layout{0, l.Sites, 9 * stride, stride, 1} }
+
+// Gather copies links from an array. It reports those that are not in SU(3),
+// by site·Dims + μ.
+func (f *Field[T]) Gather(from kernels.Array[T], l Layout) mat3.Failures {
+	if f.onGPU() {
+		return mat3.OnGPU(from.Device(), func(failures kernels.Array[mat3.Failures]) {
+			f.kernel("transfer.cu", "gather", "").Launch(cuda.Cover(l.Count*f.Dims, threads), f.Data, from, f.gpu(), l, failures)
+		})
+	}
+	links, entries := f.links(), from.Data()
+	return mat3.OnCores(l.Count, 8*grain, func(lo, hi int) (failures mat3.Failures) {
+		for mu := range f.Dims {
+			for k := lo; k < hi; k++ {
+				number, at := (l.First+k)*f.Dims+mu, mu*l.Direction+k*l.Site
+				u := &links[number]
+				for i := range 3 {
+					u[i][0], u[i][1], u[i][2] = entries[at], entries[at+l.Entry], entries[at+2*l.Entry]
+					at += 3 * l.Entry
+				}
+				if !(u.Defect() <= mat3.SpecialTolerance) {
+					failures.Add(number)
+				}
+			}
+		}
+		return failures
+	})
+}
+
+// Scatter copies links to an array.
+func (f *Field[T]) Scatter(to kernels.Array[T], l Layout) {
+	if f.onGPU() {
+		f.kernel("transfer.cu", "scatter", "").Launch(cuda.Cover(l.Count*f.Dims, threads), to, f.Data, f.gpu(), l)
+		return
+	}
+	links, entries := f.links(), to.Data()
+	kernels.For(l.Count, 8*grain, func(lo, hi int) {
+		for mu := range f.Dims {
+			for k := lo; k < hi; k++ {
+				u, at := &links[(l.First+k)*f.Dims+mu], mu*l.Direction+k*l.Site
+				for i := range 3 {
+					entries[at], entries[at+l.Entry], entries[at+2*l.Entry] = u[i][0], u[i][1], u[i][2]
+					at += 3 * l.Entry
+				}
+			}
+		}
+	})
+}
+
+// Cold sets every link to the unit matrix.
+func (f *Field[T]) Cold() {
+	if n := f.Data.Len() / 9; f.onGPU() {
+		f.kernel("transfer.cu", "cold", "").Launch(cuda.Cover(n, threads), f.Data, n)
+		return
+	}
+	mat3.Fill(f.Data, mat3.Identity[T]())
+}
+
+// Transform takes each link U_μ(x) to g(x)·U_μ(x)·g(x+μ)†.
+func (f *Field[T]) Transform(g kernels.Array[T]) {
+	if f.onGPU() {
+		f.kernel("transfer.cu", "transform", "").Launch(f.coverSites(), f.Data, g, f.gpu())
+		return
+	}
+	rotations := kernels.Cast[mat3.Mat[T]](g.Data())
+	f.eachSite(f.Sites, func(c *cursor[T]) {
+		var u, scratch link
+		for mu := range f.Dims {
+			mat3.Product(&u, mat3.Widen(&scratch, &rotations[c.site]), c.link(&u, mu, 0), mat3.Plain)
+			mat3.Product(&u, &u, mat3.Widen(&scratch, &rotations[c.site+c.shift(mu, 1)]), mat3.AdjointRight)
+			mat3.Reunitarize(&u)
+			mat3.Convert(c.stored(mu, 0), &u)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package su3
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/rng"
+)
+
+// A Batch is an array of matrices on one device, each stored row by row.
+type Batch[T ops.Complex] struct{ entries *ops.Vector[T] }
+
+func makeBatch[T ops.Complex](dev ops.Device, n int) *Batch[T] {
+	if n < 0 || n > math.MaxInt/9 {
+		panic(fmt.Sprintf("su3: a batch cannot have %d matrices", n))
+	}
+	return &Batch[T]{ops.Adopt(kernels.Make[T](dev, 9*n))}
+}
+
+// Zeros returns n zero matrices on the default device.
+func Zeros[T ops.Complex](n int) *Batch[T] {
+	b := makeBatch[T](ops.Default(), n)
+	b.array().Clear()
+	return b
+}
+
+// Identities returns n unit matrices on the default device.
+func Identities[T ops.Complex](n int) *Batch[T] {
+	b := makeBatch[T](ops.Default(), n)
+	b.Fill(Identity[T]())
+	return b
+}
+
+// Random returns n Haar-random matrices on the default device.
+func Random[T ops.Complex](g *rng.Generator, n int) *Batch[T] {
+	b := makeBatch[T](ops.Default(), n)
+	b.FillHaar(g)
+	return b
+}
+
+// FromSlice returns a copy of the matrices on the default device.
+func FromSlice[T ops.Complex](matrices []Mat[T]) *Batch[T] {
+	return &Batch[T]{ops.FromSlice(kernels.Cast[T](matrices))}
+}
+
+// AsBatch returns the batch that shares the memory of v, nine entries a matrix.
+func AsBatch[T ops.Complex](v *ops.Vector[T]) *Batch[T] {
+	count("su3.AsBatch", vector("v", v, 9))
+	return &Batch[T]{v}
+}
+
+// Vector returns the entries of b, sharing its memory. A CUDA kernel can cast
+// that memory to su3::Mat<T>*.
+func (b *Batch[T]) Vector() *ops.Vector[T] { return b.entries }
+
+func (b *Batch[T]) array() kernels.Array[T] { return b.entries.Array() }
+
+// Len returns the number of matrices.
+func (b *Batch[T]) Len() int { return b.entries.Len() / 9 }
+
+// Device returns the device that holds b.
+func (b *Batch[T]) Device() ops.Device { return b.entries.Device() }
+
+// Host returns a copy of the matrices.
+func (b *Batch[T]) Host() []Mat[T] { return kernels.Cast[Mat[T]](b.entries.Host()) }
+
+// Slice returns the matrices [lo, hi) of b, sharing its memory.
+func (b *Batch[T]) Slice(lo, hi int) *Batch[T] {
+	if lo < 0 || hi < lo || hi > b.Len() {
+		panic(fmt.Sprintf("su3: range [%d:%d] of %d matrices", lo, hi, b.Len()))
+	}
+	return &Batch[T]{b.entries.Slice(9*lo, 9*hi)}
+}
+
+// At returns matrix i.
+func (b *Batch[T]) At(i int) Mat[T] { return b.Slice(i, i+1).Host()[0] }
+
+// To returns a copy of b on a device.
+func (b *Batch[T]) To(dev ops.Device) *Batch[T] { return &Batch[T]{b.entries.To(dev)} }
+
+// Clone returns a copy of b.
+func (b *Batch[T]) Clone() *Batch[T] { return b.To(b.Device()) }
+
+// Free releases the memory at once. It is optional, and may be called again.
+func (b *Batch[T]) Free() { b.entries.Free() }
+
+// Fill sets every matrix to a.
+func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(b.array(), a) }
+
+// FillHaar sets the matrices to independent ones that are uniform on SU(3).
+func (b *Batch[T]) FillHaar(g *rng.Generator) {
+	rng.Normal(g, b.entries, 0, 1)
+	unary("su3.FillHaar", matrices("b", b), matrices("b", b), mat3.Reunitarized)
+}
+
+// String gives the length, type, device and first matrix.
+func (b *Batch[T]) String() string {
+	head := fmt.Sprintf("%d 3×3 matrices of %T on %v", b.Len(), T(0), b.Device())
+	switch {
+	case b.array().Freed():
+		return head + ", freed"
+	case b.Len() == 0:
+		return head
+	}
+	return head + ", the first:\n" + b.At(0).String()
+}

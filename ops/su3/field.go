@@ -1,0 +1,149 @@
+package su3
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/gauge"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/ops/rng"
+)
+
+// A Field has a matrix of SU(3) on every link of a periodic lattice in two,
+// three or four dimensions. Directions count from 0, and the last is time.
+// Sites are numbered with x fastest. U_μ(x) leads from x to x + μ.
+//
+// Links are stored as T, and always computed with in double precision.
+type Field[T ops.Complex] struct{ links gauge.Field[T] }
+
+// MaxSites is the largest number of sites of a lattice.
+const MaxSites = math.MaxInt32
+
+func newLattice(dims []int) (gauge.Lattice, error) {
+	if len(dims) < 2 || len(dims) > 4 {
+		return gauge.Lattice{}, fmt.Errorf("a lattice has 2, 3 or 4 extents, not %v", dims)
+	}
+	room := MaxSites
+	for _, n := range dims {
+		if n < 1 || n > room {
+			return gauge.Lattice{}, fmt.Errorf("the extents %v must be positive and give at most %d sites", dims, MaxSites)
+		}
+		room /= n
+	}
+	return gauge.NewLattice(dims), nil
+}
+
+func mustLattice(op string, dims []int) gauge.Lattice {
+	l, err := newLattice(dims)
+	if err != nil {
+		panic(op + ": " + err.Error())
+	}
+	return l
+}
+
+func makeField[T ops.Complex](dev ops.Device, l gauge.Lattice) *Field[T] {
+	return &Field[T]{gauge.NewField[T](dev, l)}
+}
+
+// Cold returns a field of unit matrices with the given extents, on the default device.
+func Cold[T ops.Complex](dims ...int) *Field[T] {
+	l := mustLattice("su3.Cold", dims)
+	f := makeField[T](ops.Default(), l)
+	f.links.Cold()
+	return f
+}
+
+// Hot returns a field of Haar-random matrices, on the default device.
+func Hot[T ops.Complex](g *rng.Generator, dims ...int) *Field[T] {
+	l := mustLattice("su3.Hot", dims)
+	f := makeField[T](ops.Default(), l)
+	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
+		chunk.FillHaar(g)
+		f.links.Gather(chunk.array(), layout)
+		return true
+	})
+	return f
+}
+
+// inChunks offers visit room on dev for one range of sites after the other,
+// until it returns false.
+func (f *Field[T]) inChunks(dev ops.Device, visit func(chunk *Batch[T], layout gauge.Layout) bool) {
+	sites, d := 1<<13, f.links.Dims
+	if dev.IsGPU() {
+		sites = 1 << 16
+	}
+	room := makeBatch[T](dev, d*min(sites, f.Sites()))
+	defer room.Free()
+	for first := 0; first < f.Sites(); first += sites {
+		observe.Poll()
+		n := min(sites, f.Sites()-first)
+		if !visit(room.Slice(0, d*n), f.links.FileOrder(first, n)) {
+			return
+		}
+	}
+}
+
+// Dims returns the extents.
+func (f *Field[T]) Dims() []int { return slices.Clone(f.links.Size[:f.links.Dims]) }
+
+// Sites returns the number of sites.
+func (f *Field[T]) Sites() int { return f.links.Sites }
+
+// Device returns the device that holds f.
+func (f *Field[T]) Device() ops.Device { return f.links.Data.Device() }
+
+// Clone returns a copy of f.
+func (f *Field[T]) Clone() *Field[T] {
+	return &Field[T]{gauge.Field[T]{Lattice: f.links.Lattice, Data: f.use("su3.Clone").Data.To(f.Device())}}
+}
+
+// To returns a copy of f on a device.
+func (f *Field[T]) To(dev ops.Device) *Field[T] {
+	if dev == f.Device() {
+		return f.Clone()
+	}
+	return restage[T](f, dev, func(chunk *ops.Vector[T]) kernels.Array[T] { return chunk.Array().To(dev) })
+}
+
+// Convert returns a copy of f whose links are stored as D.
+func Convert[D, T ops.Complex](f *Field[T]) *Field[D] {
+	return restage[D](f, f.Device(), func(chunk *ops.Vector[T]) kernels.Array[D] { return ops.Convert[D](nil, chunk).Array() })
+}
+
+func restage[D, T ops.Complex](f *Field[T], dev ops.Device, move func(*ops.Vector[T]) kernels.Array[D]) *Field[D] {
+	out := makeField[D](dev, f.use("su3: copy").Lattice)
+	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
+		f.links.Scatter(chunk.array(), layout)
+		moved := move(chunk.entries)
+		defer moved.Free()
+		out.links.Gather(moved, layout)
+		return true
+	})
+	return out
+}
+
+// Free releases the memory at once. It is optional, and may be called again.
+func (f *Field[T]) Free() { f.links.Data.Free() }
+
+// use returns the links for the operation op, after giving an interrupt its chance.
+func (f *Field[T]) use(op string) *gauge.Field[T] {
+	if f.links.Data.Freed() {
+		panic(op + ": the field has been freed")
+	}
+	observe.Poll()
+	return &f.links
+}
+
+// String gives the extents, type, device and plaquette.
+func (f *Field[T]) String() string {
+	extents := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Dims()), "[]"), " ", "×")
+	head := fmt.Sprintf("SU(3) field, %s, %T on %v", extents, T(0), f.Device())
+	if f.links.Data.Freed() {
+		return head + ", freed"
+	}
+	return fmt.Sprintf("%s, plaquette %.6f", head, f.Plaquette())
+}

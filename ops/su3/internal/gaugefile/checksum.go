@@ -1,0 +1,75 @@
+package gaugefile
+
+import (
+	"hash/crc32"
+	"math/bits"
+)
+
+// A checksum is fed the stored bytes of whole sites, in order.
+type checksum interface {
+	add(stored []byte)
+	words() []uint32
+}
+
+// nerscSum adds up 32-bit words.
+type nerscSum struct {
+	little bool
+	sum    uint32
+}
+
+func (c *nerscSum) add(stored []byte) {
+	sum := c.sum
+	for ; len(stored) >= 4; stored = stored[4:] {
+		sum += word(stored, c.little)
+	}
+	c.sum = sum
+}
+
+func (c *nerscSum) words() []uint32 { return []uint32{c.sum} }
+
+// rotatedSums combines values by XOR, the i-th rotated left by i mod 29 in
+// one sum and by i mod 31 in the other.
+type rotatedSums struct {
+	classes [29 * 31]uint32 // the XOR of the values, by i mod 29·31
+	next    int
+}
+
+func (c *rotatedSums) push(v uint32) {
+	c.classes[c.next] ^= v
+	if c.next++; c.next == len(c.classes) {
+		c.next = 0
+	}
+}
+
+func (c *rotatedSums) words() []uint32 {
+	var a, b uint32
+	for i, v := range c.classes {
+		a ^= bits.RotateLeft32(v, i%29)
+		b ^= bits.RotateLeft32(v, i%31)
+	}
+	return []uint32{a, b}
+}
+
+// milcSum combines 32-bit words.
+type milcSum struct {
+	rotatedSums
+	little bool
+}
+
+func (c *milcSum) add(stored []byte) {
+	for ; len(stored) >= 4; stored = stored[4:] {
+		c.push(word(stored, c.little))
+	}
+}
+
+// scidacSum combines the CRC-32 of each site.
+type scidacSum struct {
+	rotatedSums
+	siteBytes int
+}
+
+func (c *scidacSum) add(stored []byte) {
+	for ; len(stored) > 0; stored = stored[c.siteBytes:] {
+		c.push(crc32.ChecksumIEEE(stored[:c.siteBytes]))
+	}
+}

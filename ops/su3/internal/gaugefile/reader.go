@@ -1,0 +1,166 @@
+// Package gaugefile encodes and decodes the NERSC, ILDG and MILC formats.
+//
+// All three order the links alike: site by site with x fastest, then by
+// direction, row and column. They differ in header and checksum.
+package gaugefile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/kernels/mat3"
+)
+
+// A Header says what a file holds.
+type Header struct {
+	Dims []int
+	Bits int // of one real number: 32 or 64
+	// Plaquette and LinkTrace are what a NERSC header states, or nil.
+	Plaquette, LinkTrace *Figure
+	// Generator is the saved random generator of a run, or nil.
+	Generator []byte
+}
+
+// A Figure is a number that was printed with few digits.
+type Figure struct {
+	Value float64
+	Unit  float64 // of the last digit
+}
+
+// A Reader decodes the links of one file.
+type Reader struct {
+	Header
+	rows   int
+	little bool
+	data   *io.SectionReader
+	sum    checksum
+	stated []uint32 // the file's own checksum, or nil
+	buffer []byte
+}
+
+// Open recognises a file by its content and reads its header. It has checked
+// that the file is as long as the header says.
+func Open(file *io.SectionReader) (*Reader, error) {
+	start := make([]byte, min(file.Size(), maxNERSCHeader))
+	if len(start) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	if _, err := file.ReadAt(start, 0); err != nil {
+		return nil, err
+	}
+	var magic [4]byte
+	copy(magic[:], start)
+	big, little := binary.BigEndian.Uint32(magic[:]), binary.LittleEndian.Uint32(magic[:])
+	switch {
+	case big == limeMagic:
+		return openLIME(file)
+	case big == milcMagic || little == milcMagic:
+		return openMILC(file, start, little == milcMagic)
+	case isNERSC(start):
+		return openNERSC(file, start)
+	case bytes.HasPrefix(start, []byte{0x1f, 0x8b}):
+		return nil, errors.New("the file is compressed with gzip; unpack it first")
+	}
+	return nil, fmt.Errorf("not a NERSC, ILDG or MILC gauge file: it starts with %q", start[:min(len(start), 16)])
+}
+
+func (r *Reader) linkBytes() int { return r.rows * 6 * r.Bits / 8 }
+
+// locate takes the links to be the given part of the file.
+func (r *Reader) locate(file io.ReaderAt, offset, length int64) error {
+	want := float64(len(r.Dims) * r.linkBytes())
+	for _, n := range r.Dims {
+		if n < 1 {
+			return fmt.Errorf("the header gives the extents %v, which are not all positive", r.Dims)
+		}
+		want *= float64(n)
+	}
+	if float64(length) != want {
+		problem := "truncated"
+		if float64(length) > want {
+			problem = "too long"
+		}
+		return fmt.Errorf("the data are %s: extents %v with %d rows of %d-bit numbers take %.0f bytes, but there are %d",
+			problem, r.Dims, r.rows, r.Bits, want, length)
+	}
+	r.data = io.NewSectionReader(file, offset, length)
+	return nil
+}
+
+// Read fills links with those of the next sites.
+func Read[T mat3.Complex](r *Reader, links []mat3.Mat[T]) error {
+	size := r.linkBytes()
+	if cap(r.buffer) < len(links)*size {
+		r.buffer = make([]byte, len(links)*size)
+	}
+	stored := r.buffer[:len(links)*size]
+	if _, err := io.ReadFull(r.data, stored); err != nil {
+		return err
+	}
+	if r.stated != nil {
+		r.sum.add(stored)
+	}
+	var w mat3.Wide
+	for k := range links {
+		r.decode(&w, stored[k*size:])
+		mat3.Convert(&links[k], &w)
+	}
+	return nil
+}
+
+func (r *Reader) decode(w *mat3.Wide, b []byte) {
+	for i := range r.rows {
+		for j := range 3 {
+			if r.Bits == 32 {
+				w[i][j] = complex(float64(math.Float32frombits(word(b, r.little))), float64(math.Float32frombits(word(b[4:], r.little))))
+			} else {
+				w[i][j] = complex(math.Float64frombits(longWord(b, r.little)), math.Float64frombits(longWord(b[8:], r.little)))
+			}
+			b = b[r.Bits/4:]
+		}
+	}
+	if r.rows == 2 {
+		mat3.Complete(w)
+	}
+}
+
+// Verify checks the checksum, if the file has one, once every link is read.
+func (r *Reader) Verify() error {
+	if r.stated != nil && !slices.Equal(r.sum.words(), r.stated) {
+		return fmt.Errorf("the file is corrupt: it states the checksum %08x, but its data give %08x", r.stated, r.sum.words())
+	}
+	return nil
+}
+
+// state records the hexadecimal words of the file's own checksum.
+func (r *Reader) state(words ...string) error {
+	for _, text := range words {
+		w, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "0x"), 16, 32)
+		if err != nil {
+			return fmt.Errorf("the checksum %.40q is not a 32-bit hexadecimal number", text)
+		}
+		r.stated = append(r.stated, uint32(w))
+	}
+	return nil
+}
+
+func word(b []byte, little bool) uint32 {
+	if little {
+		return binary.LittleEndian.Uint32(b)
+	}
+	return binary.BigEndian.Uint32(b)
+}
+
+func longWord(b []byte, little bool) uint64 {
+	if little {
+		return binary.LittleEndian.Uint64(b)
+	}
+	return binary.BigEndian.Uint64(b)
+}
