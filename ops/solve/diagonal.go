@@ -27,10 +27,7 @@ func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	apply := func(z, r *ops.Vector[T]) {
-		m := seq.New[T](scale.Device())
-		m.Record(func() { m.Combine(m.Bind(z.Array()), seq.Times(m.Bind(scale), m.Bind(r.Array())).Plain()) }).Run()
-	}
+	apply := func(z, r *ops.Vector[T]) { ops.Mul(z, ops.Adopt(scale), r) }
 	return &Built[T]{dev: scale.Device(), n: n, scale: scale, apply: apply, free: scale.Free}, nil
 }
 
