@@ -14,7 +14,10 @@ template <class R> struct Affine { R offset[2], scale[2], top[2], gain[2]; };
 struct Uniform {
     static Values<float> of(Block w, float) { return {{unit(w[0]), unit(w[1]), unit(w[2]), unit(w[3])}}; }
     static Values<double> of(Block w, double) { return {{unit(w[0], w[1]), unit(w[2], w[3])}}; }
-    template <class R> static R limit(R v, R gain, R top) { return fmin(detail::mul(v, gain), top); }
+    template <class R> static R limit(R v, R gain, R top) {
+        v = detail::mul(v, gain);
+        return v > top ? top : v;
+    }
 };
 
 struct Unlimited {

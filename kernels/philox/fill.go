@@ -9,14 +9,16 @@ import (
 
 // A Law is a standard distribution. One block gives four of its values in
 // single precision and two in double.
-type Law string
+type Law int
 
-// The laws, by their names in fill.cu.
+// The laws. philox_amd64.s has them by number, and fill.cu by name.
 const (
-	Uniform     Law = "Uniform"     // on [0, 1)
-	Normal      Law = "Normal"      // of mean 0 and deviation 1
-	Exponential Law = "Exponential" // of mean 1
+	Uniform     Law = iota // on [0, 1)
+	Normal                 // of mean 0 and deviation 1
+	Exponential            // of mean 1
 )
+
+var lawNames = [...]string{"Uniform", "Normal", "Exponential"}
 
 // An Affine takes a law's value v to v·Scale + Offset. A uniform one is then
 // multiplied by Gain and limited to Top. Element 0 of each field is for the
@@ -45,7 +47,7 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 	if dev := dst.Device(); dev.IsGPU() {
 		blocks := (skip + n + per - 1) / per
 		each := min(1+blocks>>18, 8)
-		dev.Kernel("philox/fill.cu", "fill<"+string(law)+","+kernels.CName[R]()+">").
+		dev.Kernel("philox/fill.cu", "fill<"+lawNames[law]+","+kernels.CName[R]()+">").
 			Launch(cuda.Cover((blocks+each-1)/each, threads), dst, n, s, int32(skip), m, int32(each))
 		return
 	}
@@ -71,8 +73,9 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 // draw fills out, a whole number of blocks, from block i on. The words are put
 // where their values go, and changed in place.
 func (m *Affine[R]) draw(out []R, s Stream, i uint64, law Law) {
+	s.Blocks(kernels.Cast[uint32](out), i)
+	out = out[m.vectorTransform(out, law):]
 	words := kernels.Cast[uint32](out)
-	s.Blocks(words, i)
 	if kernels.IsSingle[R]() {
 		standard32(words, law)
 	} else {
@@ -81,7 +84,9 @@ func (m *Affine[R]) draw(out []R, s Stream, i uint64, law Law) {
 	for j, v := range out {
 		v = R(v*m.Scale[j%2]) + m.Offset[j%2]
 		if law == Uniform {
-			v = min(v*m.Gain[j%2], m.Top[j%2])
+			if v *= m.Gain[j%2]; v > m.Top[j%2] {
+				v = m.Top[j%2]
+			}
 		}
 		out[j] = v
 	}

@@ -39,7 +39,7 @@ func (s Stream) Block(i uint64) Block {
 
 // Blocks fills dst, whose length is a multiple of 4, with the blocks from i on.
 func (s Stream) Blocks(dst []uint32, i uint64) {
-	for j := 0; j < len(dst); j += 4 {
+	for j := s.vectorBlocks(dst, i); j < len(dst); j += 4 {
 		*(*Block)(dst[j:]) = s.Block(i + uint64(j/4))
 	}
 }

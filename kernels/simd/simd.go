@@ -1,87 +1,120 @@
 // Package simd has the serial loops over slices from which the CPU's primitives
-// are made. A destination may be one of the sources.
+// are made. They use AVX2 where there is that, and give the same bits without.
+//
+// A source is at least as long as the destination, and may be the destination.
+// Reductions work in double precision. Nothing here allocates.
 package simd
 
 import (
-	"math/cmplx"
+	"unsafe"
 
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
-// Axpy sets dst to a·x + y.
-func Axpy[T kernels.Scalar](dst []T, a T, x, y []T) {
-	for i := range dst {
-		dst[i] = a*x[i] + y[i]
-	}
-}
+// An operation is an elementwise loop over real numbers. Each one's complex
+// form, for numbers in pairs, follows it. simd_amd64.s has them by number.
+type operation int
 
-// Axpby sets dst to a·x + b·y.
-func Axpby[T kernels.Scalar](dst []T, a T, x []T, b T, y []T) {
-	for i := range dst {
-		dst[i] = a*x[i] + b*y[i]
-	}
-}
+const (
+	scale operation = iota
+	scaleComplex
+	axpy
+	axpyComplex
+	axpby
+	axpbyComplex
+	mul
+	mulComplex
+	fill
+)
 
 // Scale sets dst to a·x.
-func Scale[T kernels.Scalar](dst []T, a T, x []T) {
-	for i := range dst {
-		dst[i] = a * x[i]
-	}
-}
+func Scale[T kernels.Scalar](dst []T, a T, x []T) { run(scale, dst, x, x, a, 0) }
+
+// Axpy sets dst to a·x + y.
+func Axpy[T kernels.Scalar](dst []T, a T, x, y []T) { run(axpy, dst, x, y, a, 0) }
+
+// Axpby sets dst to a·x + b·y.
+func Axpby[T kernels.Scalar](dst []T, a T, x []T, b T, y []T) { run(axpby, dst, x, y, a, b) }
 
 // Mul sets dst to the entrywise product of x and y.
-func Mul[T kernels.Scalar](dst, x, y []T) {
-	for i := range dst {
-		dst[i] = x[i] * y[i]
-	}
-}
+func Mul[T kernels.Scalar](dst, x, y []T) { run(mul, dst, x, y, 0, 0) }
 
 // Fill sets every entry of dst to a.
-func Fill[T kernels.Scalar](dst []T, a T) {
-	for i := range dst {
-		dst[i] = a
+func Fill[T kernels.Scalar](dst []T, a T) { run(fill, dst, dst, dst, a, a) }
+
+func run[T kernels.Scalar](op operation, dst, x, y []T, a, b T) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	if kernels.IsSingle[T]() {
+		runAs[float32](op, dst, x, y, a, b)
+	} else {
+		runAs[float64](op, dst, x, y, a, b)
 	}
 }
 
-// Dot returns the sum of conj(x)·y, in double precision.
-func Dot[T kernels.Scalar](x, y []T) (sum complex128) {
-	for i := range x {
-		sum += cmplx.Conj(kernels.Widen(x[i])) * kernels.Widen(y[i])
+// runAs is run for a T that is made of one or two R.
+func runAs[R kernels.Real, T kernels.Scalar](op operation, dst, x, y []T, a, b T) {
+	var c [4]R // the parts of a and b
+	*(*T)(unsafe.Pointer(&c[0])), *(*T)(unsafe.Pointer(&c[2])) = a, b
+	switch paired := unsafe.Sizeof(a) > unsafe.Sizeof(c[0]); {
+	case op == fill && !paired:
+		c[1] = c[0]
+	case op != fill && paired && (op == mul || c[1] != 0 || c[3] != 0):
+		op++ // but a real coefficient takes half the work, and leaves an infinite part alone
 	}
-	return sum
+	d, xs, ys := kernels.Cast[R](dst), kernels.Cast[R](x), kernels.Cast[R](y)
+	if done := vectorMap(op, d, xs, ys, &c); done < len(d) {
+		portableMap(op, d[done:], xs[done:], ys[done:], &c)
+	}
 }
 
-// SumAbs returns the sum of the moduli, in double precision.
-func SumAbs[T kernels.Scalar](x []T) (sum float64) {
-	for _, v := range x {
-		sum += cmplx.Abs(kernels.Widen(v))
+// portableMap defines the operations. The conversions forbid fused multiply-adds.
+func portableMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	a, b := c[0], c[2]
+	switch op {
+	case scale:
+		for i := range dst {
+			dst[i] = a * x[i]
+		}
+	case axpy:
+		for i := range dst {
+			dst[i] = R(a*x[i]) + y[i]
+		}
+	case axpby:
+		for i := range dst {
+			dst[i] = R(a*x[i]) + R(b*y[i])
+		}
+	case mul:
+		for i := range dst {
+			dst[i] = x[i] * y[i]
+		}
+	case fill:
+		for i := range dst {
+			dst[i] = c[i%2]
+		}
+	default:
+		portableComplexMap(op, dst, x, y, c)
 	}
-	return sum
 }
 
-// DotU returns the sum of x·y, in double precision.
-func DotU[T kernels.Scalar](x, y []T) (sum complex128) {
-	for i := range x {
-		sum += kernels.Widen(x[i]) * kernels.Widen(y[i])
+func portableComplexMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) {
+	for i := 0; i+1 < len(dst); i += 2 {
+		re, im := c[0], c[1]
+		if op == mulComplex {
+			re, im = y[i], y[i+1]
+		}
+		re, im = times(re, im, x[i], x[i+1])
+		switch op {
+		case axpyComplex:
+			re, im = re+y[i], im+y[i+1]
+		case axpbyComplex:
+			yre, yim := times(c[2], c[3], y[i], y[i+1])
+			re, im = re+yre, im+yim
+		}
+		dst[i], dst[i+1] = re, im
 	}
-	return sum
 }
 
-// Sum returns the sum of x, in double precision.
-func Sum[T kernels.Scalar](x []T) (sum complex128) {
-	for _, v := range x {
-		sum += kernels.Widen(v)
-	}
-	return sum
-}
-
-// SumSquares returns the sum of the squared moduli, in double precision.
-func SumSquares[T kernels.Scalar](x []T) float64 { return real(Dot(x, x)) }
-
-// MaxAbs returns the largest modulus.
-func MaxAbs[T kernels.Scalar](x []T) (m float64) {
-	for _, v := range x {
-		m = max(m, cmplx.Abs(kernels.Widen(v)))
-	}
-	return m
+func times[R kernels.Real](are, aim, bre, bim R) (re, im R) {
+	return R(are*bre) - R(aim*bim), R(are*bim) + R(aim*bre)
 }

@@ -92,12 +92,12 @@ func DotU[T kernels.Scalar](x, y kernels.Array[T]) complex128 {
 
 // Min returns the smallest element, or NaN if there is one.
 func Min[R kernels.Real](x kernels.Array[R]) R {
-	return R(measure("Min", 1, x, func(x []R) float64 { return float64(slices.Min(x)) }, smaller))
+	return R(measure("Min", 1, x, simd.Min[R], smaller))
 }
 
 // Max returns the largest element, or NaN if there is one.
 func Max[R kernels.Real](x kernels.Array[R]) R {
-	return R(measure("Max", 1, x, func(x []R) float64 { return float64(slices.Max(x)) }, larger))
+	return R(measure("Max", 1, x, simd.Max[R], larger))
 }
 
 // Norm1 returns the sum of the moduli.

@@ -1,0 +1,32 @@
+package philox
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+func sameBits[R kernels.Real](t *testing.T) {
+	m := Affine[R]{Offset: [2]R{-1, 0.3}, Scale: [2]R{0.7, 3}, Top: [2]R{-0.7, 3}, Gain: [2]R{2, 1}}
+	s := Stream{Key: 0x0123456789ABCDEF, Lane: 0xFEDCBA9876543210, Start: math.MaxUint32 - 13}
+	for law := range lawNames {
+		fast, portable := make([]R, 1<<17+13), make([]R, 1<<17+13)
+		Fill(kernels.Wrap(fast), s, 1, Law(law), m)
+		useAVX2 = false
+		Fill(kernels.Wrap(portable), s, 1, Law(law), m)
+		useAVX2 = true
+		if !slices.Equal(kernels.Cast[uint32](fast), kernels.Cast[uint32](portable)) {
+			t.Errorf("%s: AVX2 gives %v…, portable code %v…", lawNames[law], fast[:8], portable[:8])
+		}
+	}
+}
+
+func TestAVX2GivesThePortableBits(t *testing.T) {
+	if !useAVX2 {
+		t.Skip("no AVX2")
+	}
+	t.Run("float32", sameBits[float32])
+	t.Run("float64", sameBits[float64])
+}

@@ -1,0 +1,54 @@
+package simd
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+var useAVX2 = cpu.X86.HasAVX2
+
+// vectorMap is portableMap for as many leading numbers as it returns.
+func vectorMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) int {
+	size := int(unsafe.Sizeof(c[0]))
+	bytes := len(dst) * size &^ 63
+	if bytes == 0 || !useAVX2 {
+		return 0
+	}
+	if size == 4 {
+		map32(op, start(dst), start(x), start(y), bytes, unsafe.Pointer(c))
+	} else {
+		map64(op, start(dst), start(x), start(y), bytes, unsafe.Pointer(c))
+	}
+	return bytes / size
+}
+
+// vectorGather is portableGather for as many leading numbers as it returns.
+func vectorGather[R kernels.Real](l *lanes, op reduction, x, y []R) int {
+	n := len(x) &^ (width - 1)
+	if n == 0 || !useAVX2 {
+		return 0
+	}
+	if unsafe.Sizeof(x[0]) == 4 {
+		gather32(op, l, start(x), start(y), 4*n)
+	} else {
+		gather64(op, l, start(x), start(y), 8*n)
+	}
+	return n
+}
+
+func start[R any](s []R) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
+
+//go:noescape
+func map32(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
+
+//go:noescape
+func map64(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
+
+//go:noescape
+func gather32(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func gather64(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)

@@ -1,0 +1,86 @@
+package simd
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// everything returns the results of all loops as text, which tells any two
+// numbers apart but NaNs.
+func everything[T kernels.Scalar](x, y []T, a, b T) []string {
+	var out []string
+	for _, f := range []func(dst []T){
+		func(dst []T) { Scale(dst, a, x) }, func(dst []T) { Axpy(dst, a, x, dst) },
+		func(dst []T) { Axpby(dst, a, x, b, y) }, func(dst []T) { Mul(dst, x, y) }, func(dst []T) { Fill(dst, a) },
+	} {
+		dst := append(slices.Clone(y), 7)
+		f(dst[:len(y)])
+		out = append(out, fmt.Sprint(dst))
+	}
+	reals := kernels.Cast[float32](x)
+	return append(out, fmt.Sprint(Sum(x), Dot(x, y), DotU(x, y), SumAbs(x), SumSquares(x), MaxAbs(x), Min(reals), Max(reals)))
+}
+
+func sameBits[T kernels.Scalar](t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	special := []float64{0, math.Copysign(0, -1), math.Inf(1), math.NaN(), 1e-320, -1e200}
+	for trial := range 400 {
+		x, y := make([]T, 1+trial%100), make([]T, 1+trial%100)
+		for i := range x {
+			x[i] = kernels.Narrow[T](complex(r.NormFloat64(), r.NormFloat64()))
+			y[i] = kernels.Narrow[T](complex(r.NormFloat64(), r.NormFloat64()))
+		}
+		if trial >= 200 {
+			x[r.IntN(len(x))] = kernels.Narrow[T](complex(special[trial%len(special)], 0))
+		}
+		a, b := kernels.Narrow[T](complex(0.3, float64(trial%3))), kernels.Narrow[T](complex(-1.7, float64(trial%2)))
+		fast := everything(x, y, a, b)
+		useAVX2 = false
+		portable := everything(x, y, a, b)
+		useAVX2 = true
+		for k := range fast {
+			if fast[k] != portable[k] {
+				t.Fatalf("loop %d on %d entries:\nAVX2     %s\nportable %s", k, len(x), fast[k], portable[k])
+			}
+		}
+	}
+}
+
+func TestAVX2GivesThePortableBits(t *testing.T) {
+	if !useAVX2 {
+		t.Skip("no AVX2")
+	}
+	t.Run("float32", sameBits[float32])
+	t.Run("float64", sameBits[float64])
+	t.Run("complex64", sameBits[complex64])
+	t.Run("complex128", sameBits[complex128])
+}
+
+func TestNothingAllocates(t *testing.T) {
+	if n := testing.AllocsPerRun(10, func() {
+		var x [100]complex128
+		Axpby(x[:], 1i, x[:], 2, x[:])
+		x[0] = Dot(x[:], x[:]) + complex(SumAbs(x[:]), MaxAbs(x[:]))
+	}); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkPiece(b *testing.B) {
+	x, y := make([]float64, 256), make([]float64, 256)
+	b.Run("Axpy", func(b *testing.B) {
+		for b.Loop() {
+			Axpy(y, 2, x, y)
+		}
+	})
+	b.Run("Dot", func(b *testing.B) {
+		for b.Loop() {
+			Dot(x, y)
+		}
+	})
+}
