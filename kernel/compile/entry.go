@@ -247,6 +247,8 @@ func (r *renderer) result(x ast.Expr, after string) string {
 	results := r.resultsOf(x)
 	call, isCall := ast.Unparen(x).(*ast.CallExpr)
 	switch {
+	case r.showsList:
+		return rt + "Result(" + r.text(x) + "...)" + after
 	case tv.IsNil():
 		return after
 	case tv.Value != nil && !fitsDefault(tv):

@@ -40,6 +40,7 @@ type cell struct {
 	decls       []*source // its own
 	body        *source
 	steps       []*step
+	showsList   bool     // the last statement is a list of values
 	sideEffects []string // packages imported only to be initialised
 
 	defined   set // the keys of all that it defines

@@ -63,6 +63,10 @@ func unlabelled(s ast.Stmt) ast.Stmt {
 func (c *cell) readStatements() Problems {
 	var problems Problems
 	c.body, problems = c.parse(&decl{Chunk: syntax.Chunk{Text: c.Body}, from: c.from}, syntax.BodyPrefix, syntax.BodySuffix)
+	if listed := c.listedValues(problems); listed != "" {
+		c.showsList = true
+		c.body, problems = c.parse(&decl{Chunk: syntax.Chunk{Text: listed}, from: c.from}, syntax.BodyPrefix, syntax.BodySuffix)
+	}
 	f := c.body.function()
 	if f == nil || f.Body == nil {
 		return problems
@@ -81,6 +85,24 @@ func (c *cell) readStatements() Problems {
 		}
 	}
 	return problems
+}
+
+// listedValues returns the statements with the last one made an expression, if
+// it is a list such as a, b. Otherwise it returns "".
+func (c *cell) listedValues(problems Problems) string {
+	if len(problems) == 0 || problems[0].Text != "expected 1 expression" {
+		return ""
+	}
+	list := c.body.function().Body.List
+	if len(list) == 0 {
+		return ""
+	}
+	start := c.body.file.Offset(list[len(list)-1].Pos()) + c.body.shift
+	if problems[0].Position != c.from.at(start) {
+		return ""
+	}
+	code, _, _ := strings.Cut(c.Body[start:], "//")
+	return c.Body[:start] + "[]interface{}{" + strings.TrimRight(code, "; \t\r\n") + "}"
 }
 
 func (c *cell) addSteps(list []ast.Stmt) {

@@ -14,6 +14,13 @@ func languageSupport(z complex128, n int, text string, values []any, seq iter.Se
 	for i := range seq {
 		defer func() { n += i }()
 	}
+	c := make(chan int, n)
+	for i := range c {
+		defer println(i, cap(c), len(c))
+	}
+	if n < 0 {
+		select {}
+	}
 	print(z, complex64(z), real(z), float32(n), n, uint(n), text, values, values[0], stringer, &n, n > 0)
 	println()
 	runes := []rune(text)
@@ -23,7 +30,7 @@ func languageSupport(z complex128, n int, text string, values []any, seq iter.Se
 		min(real(z), imag(z)), max(real(z), imag(z)), [2]rune(runes), unsafe.Slice(&n, n), unsafe.String(new(byte), n),
 		useMap(int32(n)), useMap(n), useMap(text), useMap(&n), useMap(z), useMap(complex64(z)), useMap(real(z)),
 		useMap(float32(n)), useMap(int8(n)), useMap(int16(n)), useMap([2]int{}), useMap([3]int{}), useMap(struct{}{}),
-		useMap(values[0]), useMap(stringer),
+		useMap(values[0]), useMap(stringer), useAppend(n), useAppend(text), useBytes([]byte(text)),
 	}
 }
 
@@ -37,3 +44,27 @@ func useMap[K comparable](key K) any {
 	clear(large)
 	return []any{small, large, small[key], inSmall, inLarge}
 }
+
+//go:noinline
+func useAppend[E any](e E) any { return [][]E{appended(e), appendedWithCap(e)} }
+
+//go:noinline
+func appended[E any](e E) []E {
+	var list []E
+	for range 100 {
+		list = append(list, e)
+	}
+	return list
+}
+
+//go:noinline
+func appendedWithCap[E any](e E) []E {
+	list := []E{e}
+	for cap(list) < 100 {
+		list = append(list, e)
+	}
+	return list
+}
+
+//go:noinline
+func useBytes(b []byte) bool { return string(b)+"a" < string(b) }
