@@ -116,6 +116,7 @@ func removeIfUnused(dir string) {
 	defer lock.Close()
 	if unused, _ := lock.TryLock(); unused {
 		_ = os.RemoveAll(dir)
+		_ = os.Remove(dir + ".build")
 		_ = os.Remove(lock.Path())
 	}
 }

@@ -105,7 +105,7 @@ func fileExists(path string) bool {
 }
 
 func (in *Installation) buildOnce(ctx context.Context, progress func(string)) error {
-	building := flock.New(filepath.Join(in.cache, "workers", "build"))
+	building := flock.New(in.dir + ".build")
 	defer building.Close()
 	if mine, err := building.TryLock(); err != nil {
 		return err
