@@ -1,0 +1,118 @@
+package custom
+
+import (
+	_ "embed" // for signature.cuh
+	"fmt"
+	"reflect"
+	"regexp"
+	"strconv"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// A Stream is a kernel's philox::Stream, which a generator's Reserve returns.
+type Stream = philox.Stream
+
+// An Array is memory for a kernel's pointer to integers or booleans. Its method
+// Download returns the elements.
+type Array[E any] = kernels.Array[E]
+
+// Element is a type of which kernels can take an [Array].
+type Element interface {
+	bool | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
+}
+
+// ArrayOf returns a copy of s on the default device.
+func ArrayOf[E Element](s []E) Array[E] { return kernels.Upload(ops.Default(), s) }
+
+// A parameter says how Go passes a C type. For a type that it cannot, it is zero.
+type parameter struct {
+	goType reflect.Type
+	stored reflect.Type // what the kernel receives; nil for a pointer
+	format string       // of goType in generated source, given the name of element
+	// element is the name of the type, or of what it points at.
+	element string
+}
+
+// pointer is added to the code of a type for a pointer to it.
+const pointer = 100
+
+// parameters has the types by their codes in signature.cuh.
+var parameters = func() map[int]parameter {
+	all := map[int]parameter{15: {reflect.TypeFor[Stream](), reflect.TypeFor[Stream](), "%s", "_custom.Stream"}}
+	addScalar[float32](all, 1)
+	addScalar[float64](all, 2)
+	addScalar[complex64](all, 3)
+	addScalar[complex128](all, 4)
+	addElement[bool, bool](all, 5)
+	addElement[int, int8](all, 6)
+	addElement[int, int16](all, 7)
+	addElement[int, int32](all, 8)
+	addElement[int, int64](all, 9)
+	addElement[uint8, uint8](all, 10)
+	addElement[uint16, uint16](all, 11)
+	addElement[uint32, uint32](all, 12)
+	addElement[uint64, uint64](all, 13)
+	addElement[int, uint64](all, 14) // size_t
+	return all
+}()
+
+func addScalar[T ops.Scalar](all map[int]parameter, code int) {
+	t := reflect.TypeFor[T]()
+	all[code] = parameter{t, t, "%s", t.Name()}
+	all[pointer+code] = parameter{reflect.TypeFor[*ops.Vector[T]](), nil, "*_ops.Vector[%s]", t.Name()}
+}
+
+func addElement[Passed any, E Element](all map[int]parameter, code int) {
+	passed, stored := reflect.TypeFor[Passed](), reflect.TypeFor[E]()
+	all[code] = parameter{passed, stored, "%s", passed.Name()}
+	all[pointer+code] = parameter{reflect.TypeFor[Array[E]](), nil, "_custom.Array[%s]", stored.Name()}
+}
+
+//go:embed signature.cuh
+var signatureHeader string
+
+var mangledCode = regexp.MustCompile(`Li(\d+)E`)
+
+// inspect compiles the source with the named kernels, and records their
+// signatures.
+func (m *Module) inspect(names ...string) (warnings []Message, err error) {
+	source := m.source
+	var wanted []string
+	for _, name := range names {
+		wanted = append(wanted, "gopherlab::signature<decltype(&"+name+")>", name)
+		source = m.source + "\n\n#line 1 \"signature.cuh\"\n" + signatureHeader
+	}
+	binary, err := m.compile(source, wanted...)
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range names {
+		signature := []parameter{}
+		for _, match := range mangledCode.FindAllStringSubmatch(binary.Symbols[2*i], -1) {
+			code, _ := strconv.Atoi(match[1])
+			signature = append(signature, parameters[code])
+		}
+		m.signatures[name] = signature
+	}
+	return messages(binary.Log, "warning"), nil
+}
+
+// signature returns the parameters of a kernel, all of which Go can pass.
+func (m *Module) signature(name string) ([]parameter, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.signatures[name] == nil {
+		if _, err := m.inspect(name); err != nil {
+			return nil, fmt.Errorf("no kernel %s can be made from the source: %w", name, err)
+		}
+	}
+	for i, p := range m.signatures[name] {
+		if p.goType == nil {
+			return nil, fmt.Errorf("parameter %d of %s has a type that Go cannot pass; use numbers, pointers to them, or a philox::Stream", i+1, name)
+		}
+	}
+	return m.signatures[name], nil
+}
