@@ -69,6 +69,14 @@ func TestProvenanceAndVerify(t *testing.T) {
 	f.contains(f.gopherlab(1, "verify", "results/a.ipynb"), "v.mtx has changed", "cell 4 (v, _ :=", "norm")
 }
 
+func TestVerifyASolve(t *testing.T) {
+	f := newFolder(t)
+	f.notebook("a.ipynb", "b, x := ops.Zeros[float64](512), ops.Zeros[float64](512)\nrng.Uniform(rng.New(1), b, -1, 1)",
+		"res, _ := solve.CG(sparse.Poisson3D[float64](8), b, x, solve.Options{})\ndisplay.Record(\"result\", res)\nres", "plots.Convergence(res)")
+	f.gopherlab(0, "run", "a.ipynb")
+	f.contains(f.gopherlab(0, "verify", "a.out.ipynb"), "reproduces exactly (3 cells)")
+}
+
 func TestKillKeepsTheEarlierResult(t *testing.T) {
 	f := newFolder(t)
 	f.notebook("a.ipynb", `fmt.Println("so far")`, "os.WriteFile(\"started\", nil, 0o600)\nfor {\n}")

@@ -28,7 +28,7 @@ func (s *Server) execute(ctx context.Context, m *message) (object, error) {
 		return nil, err
 	}
 	if s.requests.skip {
-		return object{"status": "aborted", "execution_count": s.count}, nil
+		return object{"status": "aborted"}, nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -18,9 +18,9 @@ const tagTiming = "timing"
 
 var (
 	// readsClock matches code that can learn how long something took.
-	readsClock = regexp.MustCompile(`\btime\.(Now|Since|Until)\b|\bops\.(Time|Measure|Bench)|\btesting\.Benchmark\b|\.(Elapsed|Duration|Seconds)\b|\w+Time\b`)
+	readsClock = regexp.MustCompile(`\btime\.(Now|Since|Until)\b|\btesting\.Benchmark\b|\.\w*(Time|Elapsed|[sS]econds)\b`)
 	// namesTiming matches the name of a recorded timing.
-	namesTiming = regexp.MustCompile(`(?i)(^|[^a-z])(time|seconds|secs?|elapsed|duration|[mnu]s)$`)
+	namesTiming = regexp.MustCompile(`(?i:(^|[^a-z])(time|seconds|secs?|elapsed|duration|[mnu]s)$)|[a-z](Time|Seconds|Duration)$`)
 )
 
 // A comparer compares the cells of two runs, in order.
@@ -93,12 +93,17 @@ func (c *comparer) records(count int) string {
 		if max(c.before.RecordedIn[name], c.after.RecordedIn[name]) != count || c.text.clock && namesTiming.MatchString(name) {
 			continue
 		}
-		if d := values.difference(canonical(was[name]), canonical(is[name])); d != "" {
+		if d := values.difference(untimed(was[name]), untimed(is[name])); d != "" {
 			return "the recorded value " + name + d
 		}
 	}
 	return ""
 }
+
+// solverTimes matches the fields of a recorded solve.Result that are timings.
+var solverTimes = regexp.MustCompile(`"(Setup|Solve)Time":\d+`)
+
+func untimed(record []byte) string { return solverTimes.ReplaceAllString(canonical(record), "") }
 
 // canonical writes JSON in one way, whichever program saved it last.
 func canonical(data []byte) string {

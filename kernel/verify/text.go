@@ -14,8 +14,11 @@ const numberPattern = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`
 var (
 	number = regexp.MustCompile(numberPattern)
 
-	// timing matches a duration, as Go prints one or with a spaced unit, and a rate, each with its padding.
-	timing = regexp.MustCompile(`[ \t]*(?:\b\d+h)?(?:\d+m)?` + numberPattern +
+	// duration matches a time.Duration as Go prints it, with its padding.
+	duration = regexp.MustCompile(`[ \t]*\b(?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?(?:ns|µs|ms|s)\b[ \t]*`)
+
+	// timing matches any other number with a unit of time, and a rate.
+	timing = regexp.MustCompile(`[ \t]*` + numberPattern +
 		`(?: ?(?:ns|[µμu]s|ms|s|secs?|seconds?|min)\b| ?[kMGT]?(?:i?B|FLOP|[Ff]lop|[a-z]{2,})/s\b| ?[kMGT](?:FLOPS|[Ff]lops)\b)[ \t]*`)
 
 	// timeStamp matches what package log and time.Time print.
@@ -66,7 +69,7 @@ func lineAt(lines []string, i int) string {
 
 // mask blanks out what is no result.
 func (c textComparer) mask(line string) string {
-	line = logStamp.ReplaceAllString(line, "")
+	line = duration.ReplaceAllString(logStamp.ReplaceAllString(line, ""), "<timing>")
 	if c.clock {
 		line = timing.ReplaceAllString(timeStamp.ReplaceAllString(line, "<time>"), "<timing>")
 	}
