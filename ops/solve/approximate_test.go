@@ -237,3 +237,17 @@ func TestApproximateInversesNameAZeroDiagonal(t *testing.T) {
 		}
 	}
 }
+
+// A large constant in the answer would cost digits in every residual.
+func TestMultigridAddsNoLargeConstant(t *testing.T) {
+	g := new(network).box(16, func(int) complex128 { return 1 })
+	b := make([]float64, g.n)
+	for i := range b {
+		b[i] = float64(i%16) - 7.5
+	}
+	x := ops.Zeros[float64](g.n)
+	_, err := solve.CG(matrixOfNetwork[float64](g, 1), ops.FromSlice(b), x, solve.Options{Precond: solve.AMG})
+	if low, high := slices.Min(x.Host()), slices.Max(x.Host()); err != nil || math.Abs(low+high) > 0.05*high {
+		t.Errorf("x runs from %v to %v: %v", low, high, err)
+	}
+}

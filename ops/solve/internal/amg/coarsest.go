@@ -1,6 +1,7 @@
 package amg
 
 import (
+	"math"
 	"math/cmplx"
 	"slices"
 
@@ -8,64 +9,108 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// invert returns the inverse of a small matrix with every entry stored, or a
-// generalised inverse if the matrix is singular up to noise·mass.
+// A dense is a small square matrix, row by row, whose row i has a rounding
+// error of about noise·mass[i].
+type dense struct {
+	entries []complex128
+	mass    []float64
+	noise   float64
+}
+
+// A nullPair is a left and a right null vector, without their trailing zeros.
+type nullPair struct {
+	left, right []complex128
+	sign        complex128 // of the diagonal
+}
+
+// invert returns the inverse of a small matrix, with every entry stored. Null
+// vectors are first given an eigenvalue of the diagonal's size, so that the
+// result is definite, solves consistent systems, and adds no large constant.
 func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) spmv.CSR[T] {
 	n, ptr, col, val := a.Rows, a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()
-	dense, masses := make([]complex128, n*n), make([]float64, n)
+	d := dense{make([]complex128, n*n), make([]float64, n), noise}
 	for i, m := range mass.OnHost() {
-		masses[i] = cmplx.Abs(kernels.Widen(m))
+		d.mass[i] = cmplx.Abs(kernels.Widen(m))
 		for k := ptr[i]; k < ptr[i+1]; k++ {
-			dense[i*n+int(col[k])] = kernels.Widen(val[k])
+			d.entries[i*n+int(col[k])] = kernels.Widen(val[k])
 		}
 	}
-	eliminate(slices.Collect(slices.Chunk(dense, max(n, 1))), masses, noise)
+	inverse, nulls := d.eliminate()
+	if len(nulls) > 0 {
+		for _, null := range nulls {
+			d.lift(null)
+		}
+		inverse, _ = d.eliminate()
+	}
 	ptr, col, val = make([]int64, n+1), make([]int32, n*n), make([]T, n*n)
-	for k, v := range dense {
+	for k, v := range inverse {
 		ptr[k/n+1], col[k], val[k] = int64(k+1), int32(k%n), kernels.Narrow[T](v)
 	}
 	dev := a.Device()
 	return spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Place(dev, ptr), Col: kernels.Place(dev, col), Val: kernels.Place(dev, val)}
 }
 
-// eliminate inverts m in place by the method of Gauss and Jordan.
+// eliminate inverts d by the method of Gauss and Jordan.
 //
 // Pivot k is the energy of a vector that is one at k and spreads over the rows
-// before it. If that is within the rounding error of the entries under the
-// vector, the vector is in the null space. Its pivot is then replaced by the
-// diagonal entry, which pins that unknown as a reference pressure does and
-// keeps a semidefinite matrix's inverse definite.
-func eliminate(m [][]complex128, mass []float64, noise float64) {
+// before it. If that is within the rounding error of the rows under the vector,
+// it is a null vector, and the diagonal entry stands in for the pivot.
+func (d dense) eliminate() (inverse []complex128, nulls []nullPair) {
 	// Rounding to a file's six digits can tip a singular matrix into an indefinite one.
 	const printedNoise = 1e-6
-	diagonal := make([]complex128, len(m))
+	n, inverse := len(d.mass), slices.Clone(d.entries)
+	m := slices.Collect(slices.Chunk(inverse, max(n, 1)))
 	for k := range m {
-		diagonal[k] = m[k][k]
-	}
-	for k, pivotRow := range m {
-		under := mass[k]
-		for i, row := range m[:k] {
-			under += mass[i] * real(row[k]*cmplx.Conj(row[k]))
+		right := slices.Repeat([]complex128{1}, k+1)
+		for i := range k {
+			right[i] = -m[i][k]
 		}
-		pivot := pivotRow[k]
+		pivot, diagonal, under := m[k][k], d.entries[k*n+k], d.weigh(right)
 		var reciprocal complex128
 		switch size := cmplx.Abs(pivot); {
-		case size > noise*under && (size > printedNoise*under || real(pivot/diagonal[k]) > 0):
+		case size > d.noise*under && (size > printedNoise*under || real(pivot/diagonal) > 0):
 			reciprocal = 1 / pivot
-		case cmplx.Abs(diagonal[k]) > noise*mass[k]:
-			reciprocal = 1 / diagonal[k]
+		case cmplx.Abs(diagonal) > d.noise*d.mass[k]:
+			reciprocal = 1 / diagonal
+			nulls = append(nulls, nullPair{append(slices.Clone(m[k][:k]), 1), right, diagonal / complex(cmplx.Abs(diagonal), 0)})
 		}
-		pivotRow[k] = 1
-		for j := range pivotRow {
-			pivotRow[j] *= reciprocal
-		}
-		for i, row := range m {
-			if factor := row[k]; i != k && factor != 0 {
-				row[k] = 0
-				for j, v := range pivotRow[:len(row)] {
-					row[j] -= factor * v
-				}
+		exchange(m, k, reciprocal)
+	}
+	return inverse, nulls
+}
+
+// exchange is step k of an inversion in place, given the reciprocal of its pivot.
+func exchange(m [][]complex128, k int, reciprocal complex128) {
+	pivotRow := m[k]
+	pivotRow[k] = 1
+	for j := range pivotRow {
+		pivotRow[j] *= reciprocal
+	}
+	for i, row := range m {
+		if factor := row[k]; i != k && factor != 0 {
+			row[k] = 0
+			for j, v := range pivotRow[:len(row)] {
+				row[j] -= factor * v
 			}
+		}
+	}
+}
+
+// weigh returns the sum of mass·|v|².
+func (d dense) weigh(v []complex128) (sum float64) {
+	for i, x := range v {
+		sum += d.mass[i] * real(x*cmplx.Conj(x))
+	}
+	return sum
+}
+
+// lift adds the matrix of rank one that takes a null pair out of the null space.
+func (d dense) lift(p nullPair) {
+	leftWeight, rightWeight := math.Sqrt(d.weigh(p.left)), math.Sqrt(d.weigh(p.right))
+	for i, l := range p.left {
+		factor := p.sign * cmplx.Conj(l) * complex(d.mass[i]/leftWeight, 0)
+		for j, r := range p.right {
+			d.entries[i*len(d.mass)+j] += factor * cmplx.Conj(r) * complex(d.mass[j]/rightWeight, 0)
 		}
 	}
 }
