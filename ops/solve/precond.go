@@ -30,7 +30,7 @@ const (
 	// DILU is OpenFOAM's diagonal incomplete LU, for any matrix.
 	DILU
 	// SPAI is a factorised sparse approximate inverse on the matrix's own
-	// pattern. It is applied by two products, which suits a GPU.
+	// pattern. It is applied by two products.
 	SPAI
 	// AMG is one V-cycle of smoothed-aggregation multigrid. On diffusion and
 	// pressure equations the iterations hardly grow with the mesh.
