@@ -102,21 +102,36 @@ INLINE void stage(Batch &b, T *x) {
 }
 
 // The divergence of a flux is a scalar on the open nodes: the sum of each component's slope.
-template <bool TRANSPOSE, int C = 0>
+template <int C = 0>
 INLINE void diverge(Batch &b, T *x) {
-  constexpr int NB = DIM == 2 ? 1 : OPEN;
-  if constexpr (TRANSPOSE) {
-    sweep<C, OPEN, NB, OPEN, CLOSED, true, ADD>(b, slopeTable, global(x, C), b.part(0));
+  sweep<C, OPEN, OPENS / OPEN, OPEN, CLOSED, false, (C > 0)>(b, slopeTable, b.part(0), global(x, C));
+  __syncthreads();
+  if constexpr (C + 1 < DIM) diverge<C + 1>(b, x);
+}
+
+// Threads that each wrote a line along x would write far apart, so that component goes through the tile.
+template <int C = DIM - 1>
+INLINE void divergeTransposed(Batch &b, T *x) {
+  if constexpr (C > 0) {
+    sweep<C, OPEN, OPENS / OPEN, OPEN, CLOSED, true, ADD>(b, slopeTable, global(x, C), b.part(0));
+    divergeTransposed<C - 1>(b, x);
   } else {
-    sweep<C, OPEN, NB, OPEN, CLOSED, false, (C > 0)>(b, slopeTable, b.part(0), global(x, C));
     __syncthreads();
+    sweep<0, OPEN, OPENS / OPEN, OPEN, CLOSED, true, false>(b, slopeTable, b.part(0), b.part(0));
+    __syncthreads();
+#pragma unroll 4
+    for (unsigned i = threadIdx.x; i < b.count * CLOSED * OPENS; i += THREADS) {
+      const unsigned e = i / (CLOSED * OPENS), k = i % (CLOSED * OPENS), line = k / CLOSED;
+      const T value = b.tile[e * ELEMENT + k % CLOSED + line % OPEN * ROW + line / OPEN * PLANE];
+      T &to = x[e * dofs(FLUX) + k];
+      to = ADD ? to + value : value;
+    }
   }
-  if constexpr (C + 1 < DIM) diverge<TRANSPOSE, C + 1>(b, x);
 }
 
 template <int FORM, int AXIS = DIM - 1>
 INLINE void toPoints(Batch &b, T *x) {
-  if constexpr (FORM == DIVERGENCE && AXIS == DIM - 1) diverge<false>(b, x);
+  if constexpr (FORM == DIVERGENCE && AXIS == DIM - 1) diverge(b, x);
   stage<FORM, AXIS, false>(b, x);
   __syncthreads();
   if constexpr (AXIS > 0) toPoints<FORM, AXIS - 1>(b, x);
@@ -127,7 +142,7 @@ INLINE void toNodes(Batch &b, T *x) {
   stage<FORM, AXIS, true>(b, x);
   if constexpr (AXIS + 1 < DIM || FORM == DIVERGENCE) __syncthreads();
   if constexpr (AXIS + 1 < DIM) toNodes<FORM, AXIS + 1>(b, x);
-  else if constexpr (FORM == DIVERGENCE) diverge<true>(b, x);
+  else if constexpr (FORM == DIVERGENCE) divergeTransposed(b, x);
 }
 
 // transfer copies N components at the points between the tile and global memory. Every warp starts

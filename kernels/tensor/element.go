@@ -20,7 +20,8 @@ func (k *Kernel[T]) run(dst, src, geometry []T, elements int) {
 	grain := (grainWords/(dstSize+srcSize+geometrySize)/lanes + 1) * lanes
 	kernels.For(elements, grain, func(lo, hi int) {
 		b := batch[T]{Spec: k.Spec, tables: k.tables()}
-		b.workspace = newWorkspace[T](most, k.Dim*k.Dim*k.points())
+		// The geometry has room for the Jacobians and, behind them, the corners.
+		b.workspace = newWorkspace[T](most, k.Dim*k.Dim*k.points()+k.Dim<<k.Dim)
 		defer b.release()
 		for e := lo; e < hi; e += lanes {
 			b.count = min(lanes, hi-e)
@@ -112,7 +113,7 @@ func (b *batch[T]) toPoints(x []T) {
 	case Flux:
 		for c := range b.Dim {
 			load(b.a[:part], x[c*part:], size, b.count)
-			b.product(b.tile[c*b.points():], b.a, b.along(&along, c, false))
+			b.product(b.tile[c*b.points():], b.a, b.along(&along, c, false), 1)
 		}
 		return
 	case Divergence:
@@ -126,14 +127,14 @@ func (b *batch[T]) toPoints(x []T) {
 	default:
 		load(b.a[:size], x, size, b.count)
 	}
-	b.product(b.tile, b.a, b.along(&along, -1, false))
+	b.product(b.tile, b.a, b.along(&along, -1, false), 1)
 }
 
 func (b *batch[T]) toNodes(x []T) {
 	var along [3]*matrix[T]
 	size, result := b.size(b.To, 0), b.result(b.Dim)
 	if b.To != Flux {
-		b.product(result, b.tile, b.along(&along, -1, true))
+		b.product(result, b.tile, b.along(&along, -1, true), 1)
 	}
 	if b.To == Scalar {
 		b.put(x, result[:size], size)
@@ -142,7 +143,7 @@ func (b *batch[T]) toNodes(x []T) {
 	for c, part := 0, size/b.Dim; c < b.Dim; c++ {
 		nodes := result
 		if b.To == Flux {
-			b.product(nodes, b.tile[c*b.points():], b.along(&along, c, true))
+			b.product(nodes, b.tile[c*b.points():], b.along(&along, c, true), 1)
 		} else {
 			inner, outer := b.slopeAlong(c)
 			nodes = b.tile

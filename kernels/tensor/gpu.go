@@ -45,9 +45,13 @@ func (k *Kernel[T]) shape(limit int) shape {
 	if k.cube(side) > 2*blockPoints {
 		s.threads *= 2
 	}
+	row := side
+	if k.To == Divergence {
+		row = max(row, k.Basis.Closed.Nodes)
+	}
 	// An odd stride spreads the lines along x over all banks.
-	if k.layOut(&s, side, side|1); s.shared > limit {
-		k.layOut(&s, side, side)
+	if k.layOut(&s, side, row|1); s.shared > limit {
+		k.layOut(&s, side, row)
 	}
 	line := max(side, k.Basis.Closed.Nodes) * k.word() / 4
 	s.blocks = max(1, min(registerFile/max(registers, line+20)/s.threads, sharedMemory/s.shared))

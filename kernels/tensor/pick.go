@@ -8,9 +8,8 @@ import (
 )
 
 // Pick moves dofs between a space and its elements. index has one or two numbers for each entry of
-// dst, which becomes the sum of what they name: k+1 names src[k], -(k+1) names
-// minus·src[k], and 0 nothing.
-// Where the first is 0 and rest is not the zero Array, the entry is copied from rest.
+// dst, which becomes the sum of what they name: k+1 names src[k], -(k+1) names minus·src[k], and 0
+// nothing. Where the first is 0 and rest is not the zero Array, the entry is copied from rest.
 func Pick[T kernels.Real](dst, src kernels.Array[T], index kernels.Array[int32], rest kernels.Array[T], minus T) {
 	n := dst.Len()
 	width := index.Len() / n

@@ -14,20 +14,17 @@ func (b *batch[T]) loadGeometry(geometry []T, size int) {
 		load(b.geometry[:size], geometry, size, b.count)
 		return
 	}
-	var all [24][lanes]T
-	load(all[:size], geometry, size, b.count)
-	for r := range b.Dim {
-		corners := all[r<<b.Dim:][:1<<b.Dim]
-		for k := len(corners) - 1; k >= 0; k-- { // relative to the first, so that a far origin costs no digits
-			for lane, origin := range &corners[0] {
-				corners[k][lane] -= origin
-			}
-		}
-		for c := range b.Dim {
-			along := [3]*matrix[T]{&b.linear, &b.linear, &b.linear}
-			along[c] = &b.difference
-			b.product(b.geometry[(r+b.Dim*c)*b.points():], corners, along[:b.Dim])
-		}
+	corners := b.geometry[len(b.geometry)-size:]
+	load(corners, geometry, size, b.count)
+	for k := size - 1; k >= 0; k-- { // relative to the first, so that a far origin costs no digits
+		x, o := &corners[k], &corners[k&^(1<<b.Dim-1)]
+		x[0], x[1], x[2], x[3] = x[0]-o[0], x[1]-o[1], x[2]-o[2], x[3]-o[3]
+		x[4], x[5], x[6], x[7] = x[4]-o[4], x[5]-o[5], x[6]-o[6], x[7]-o[7]
+	}
+	for c := range b.Dim {
+		along := [3]*matrix[T]{&b.linear, &b.linear, &b.linear}
+		along[c] = &b.difference
+		b.product(b.geometry[b.Dim*c*b.points():], corners, along[:b.Dim], b.Dim)
 	}
 }
 

@@ -65,12 +65,12 @@ func newWorkspace[T kernels.Real](buffer, geometry int) workspace[T] {
 
 func (w *workspace[T]) release() { workspaces.Put(w.memory) }
 
-// product applies one matrix along each axis of src, using w.a and w.b, of which src may be the
+// product applies one matrix along each axis of the fields in src, using w.a and w.b, of which src may be the
 // first and dst, in 3D, the second.
-func (w *workspace[T]) product(dst, src [][lanes]T, along []*matrix[T]) {
+func (w *workspace[T]) product(dst, src [][lanes]T, along []*matrix[T], fields int) {
 	inner, to, spare := 1, w.b, w.a
 	for axis, m := range along {
-		outer := 1
+		outer := fields
 		for _, above := range along[axis+1:] {
 			outer *= above.cols
 		}
@@ -106,7 +106,7 @@ func Interpolate(dst, src []float64, axes []Table) {
 	for first, fields := 0, len(src)/nodes; first < fields; first += lanes {
 		count := min(lanes, fields-first)
 		load(w.a[:nodes], src[first*nodes:], nodes, count)
-		w.product(result, w.a, along)
+		w.product(result, w.a, along, 1)
 		store(dst[first*points:], result, points, count)
 	}
 }

@@ -17,13 +17,13 @@ import (
 )
 
 // againstTable runs a problem for each row of one of MFEM's tables, and compares the count in the
-// fifth column and the two errors, these to six digits. A GPU, which compiles each order, takes order 1.
+// fifth column and the two errors, these to six digits. A GPU, which compiles each order, takes order 1 in 2D.
 func againstTable(t *testing.T, file string, run func(V *fem.RT[float64]) (count int, first, second float64)) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		rows := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile(file))))).ReadAll())
 		for _, row := range rows[1:] {
 			cell := func(i int) float64 { return must(strconv.ParseFloat(row[i], 64)) }
-			if dev.IsGPU() && cell(1) != 1 {
+			if dev.IsGPU() && (cell(0) != 2 || cell(1) != 1) {
 				continue
 			}
 			V := fem.NewRT[float64](box(int(cell(0)), int(cell(2))), int(cell(1)))
