@@ -61,9 +61,9 @@ type Spec struct {
 	Add         bool // add to the nodes of the destination
 }
 
-func (s Spec) points() int { return s.cube(len(s.Basis.Points)) }
+func (s *Spec) points() int { return s.cube(len(s.Basis.Points)) }
 
-func (s Spec) cube(n int) int {
+func (s *Spec) cube(n int) int {
 	if s.Dim == 2 {
 		return n * n
 	}
@@ -71,7 +71,7 @@ func (s Spec) cube(n int) int {
 }
 
 // components returns the length of the value at a point, before and after the operation.
-func (s Spec) components() (in, out int) {
+func (s *Spec) components() (in, out int) {
 	switch {
 	case s.Op == Magnitude:
 		return s.Dim, 1
@@ -97,7 +97,7 @@ func (s Spec) Sizes() (dst, src, geometry int) {
 	return s.size(s.To, out), s.size(s.From, in), geometry
 }
 
-func (s Spec) size(f Form, components int) int {
+func (s *Spec) size(f Form, components int) int {
 	open := s.Basis.Open.Nodes
 	switch f {
 	case AtPoints:
@@ -107,7 +107,10 @@ func (s Spec) size(f Form, components int) int {
 	case Scalar:
 		return s.cube(open)
 	}
-	return s.Dim * s.cube(open) / open * (open + 1)
+	if s.Dim == 2 {
+		return 2 * open * (open + 1)
+	}
+	return 3 * open * open * (open + 1)
 }
 
 // Diagonal returns the Spec that computes the diagonal of s, which goes from a form to the same,
