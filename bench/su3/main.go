@@ -74,7 +74,12 @@ type peerTimes struct{ Product, Inverse, Plaquette float64 }
 
 func (m machine) besidePeers(size int, run bool) {
 	var jax, torch, numpy peerTimes
-	if kind := map[bool]string{true: "cuda", false: "cpu"}[m.dev.IsGPU()]; run {
+	kind := "cpu"
+	if m.dev.IsGPU() {
+		kind = "cuda"
+		m.dev.Context().Trim()
+	}
+	if run {
 		bench.Python("JAX", peers, &jax, "jax", kind, strconv.Itoa(size))
 		bench.Python("PyTorch", peers, &torch, "torch", kind, strconv.Itoa(size))
 		if !m.dev.IsGPU() {

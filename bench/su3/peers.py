@@ -35,6 +35,11 @@ def by_rows(a: Array, b: Array) -> Array:
     return sum(a[..., :, k, None] * b[..., None, k, :] for k in range(3))
 
 
+def summed(a: Array, b: Array) -> Array:
+    """The same product as one reduction."""
+    return (a[..., :, :, None] * b[..., None, :, :]).sum(-2)
+
+
 def by_planes(a: Array, b: Array) -> Array:
     """The product of matrices in the first two axes."""
     return sum(a[:, k, None] * b[None, k, :] for k in range(3))
@@ -47,6 +52,18 @@ def plaquette(xp: Any, u: Array, mul: Callable[[Array, Array], Array], axis: int
         b = mul(u[nu], xp.roll(u[mu], -1, axis + nu))
         total += xp.sum(a.real * b.real + a.imag * b.imag)
     return total
+
+
+def plaquette_by_entries(xp: Any, u: Array) -> Array:
+    """The plaquette as scalar formulas on one array for each entry, with a single sum at the end."""
+    three = range(3)
+
+    def corner(mu: int, nu: int) -> list[Array]:
+        ahead = [[xp.roll(u[nu, k, j], -1, mu) for j in three] for k in three]
+        return [sum(u[mu, i, k] * ahead[k][j] for k in three) for i in three for j in three]
+
+    pairs = (pair for mu, nu in PLANES for pair in zip(corner(mu, nu), corner(nu, mu)))
+    return xp.sum(sum(a.real * b.real + a.imag * b.imag for a, b in pairs))
 
 
 def time_jax(device: str, size: int) -> dict[str, float]:
@@ -64,11 +81,14 @@ def time_jax(device: str, size: int) -> dict[str, float]:
         return seconds(lambda: compiled(*args), jax.block_until_ready)
 
     return {
-        "Product": min(timed(jnp.matmul, a, b), timed(by_rows, a, b)),
+        "Product": min(timed(jnp.matmul, a, b), timed(by_rows, a, b), timed(summed, a, b)),
         "Inverse": timed(jnp.linalg.inv, a),
         "Plaquette": min(
             timed(lambda v: plaquette(jnp, v, by_rows, 0), u),
             timed(lambda v: plaquette(jnp, v, by_planes, 2), planes),
+            timed(lambda v: plaquette_by_entries(jnp, v), planes),
+            timed(lambda v: plaquette(jnp, v, summed, 0), u),
+            timed(lambda v: plaquette(jnp, v, jnp.matmul, 0), u),
         ),
     }
 

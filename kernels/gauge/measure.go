@@ -114,7 +114,7 @@ func (f *Field[T]) Clover(out kernels.Array[float64]) {
 			}
 			var sum link
 			c.addPaths(&sum, plane[0], plane[1], leaves)
-			sum = sum.TracelessAntiHermitian() // four times the field strength
+			mat3.AlgebraPart(&sum, &sum) // four times the field strength
 			if top == f.Dims-1 {
 				temporal += inner(&sum, &sum)
 			} else {

@@ -43,8 +43,11 @@ func (c *cursor[T]) next() {
 // shift returns the change of the site's number on a hop along μ.
 func (c *cursor[T]) shift(mu, hop int) int {
 	y, n := c.x[mu]+hop, c.Size[mu]
-	if uint(y) >= uint(n) {
-		y = (y%n + n) % n
+	for y < 0 {
+		y += n
+	}
+	for y >= n {
+		y -= n
 	}
 	return (y - c.x[mu]) * c.stride[mu]
 }
@@ -85,32 +88,38 @@ const (
 	stepNu step = 2
 )
 
+// reach is how far a path may lead from its site along an axis.
+const reach = 2
+
 // addPaths adds to sum the products of the links along paths from the site.
 func (c *cursor[T]) addPaths(sum *link, mu, nu int, paths [][]step) {
 	axes := [2]int{mu, nu}
-	var scratch, product link
+	var shifts [2][2*reach + 1]int
+	for hop := -reach; hop <= reach; hop++ {
+		shifts[0][reach+hop], shifts[1][reach+hop] = c.shift(mu, hop), c.shift(nu, hop)
+	}
+	var first, scratch, product link
 	for _, path := range paths {
-		var at [2]int
+		at, left := [2]int{reach, reach}, &product
 		for i, s := range path {
 			k, form := max(s, -s)-1, mat3.Plain
 			if s < 0 {
 				at[k]--
 				form = mat3.AdjointRight
 			}
-			u := c.link(&scratch, axes[k], c.shift(mu, at[0])+c.shift(nu, at[1]))
+			shift := shifts[0][at[0]] + shifts[1][at[1]]
 			if s > 0 {
 				at[k]++
 			}
-			switch {
-			case i > 0:
-				mat3.Product(&product, &product, u, form)
-			case s > 0:
-				product = *u
-			default:
-				product = u.Adj()
+			if i > 0 {
+				mat3.Product(&product, left, c.link(&scratch, axes[k], shift), form)
+				left = &product
+			} else if left = c.link(&first, axes[k], shift); s < 0 {
+				mat3.Adjoint(&first, left)
+				left = &first
 			}
 		}
-		mat3.AddTo(sum, &product)
+		mat3.AddTo(sum, left)
 	}
 }
 

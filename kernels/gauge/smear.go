@@ -46,7 +46,8 @@ func (f *Field[T]) Smear(out *Field[T], memory kernels.Array[complex128], s Stag
 			u := c.link(&scratch, mu, 0)
 			c.weightedPaths(&x, mu, &s)
 			mat3.Product(&x, &x, u, mat3.AdjointRight)
-			packed := pack(x.TracelessAntiHermitian())
+			mat3.AlgebraPart(&x, &x)
+			packed := pack(&x)
 			if s.Keep != 0 {
 				for k, z := range &saved[number] {
 					packed[k] += scaled(s.Keep, z)
@@ -78,7 +79,7 @@ func (c *cursor[T]) weightedPaths(sum *link, mu int, s *Stage) {
 }
 
 // pack keeps an element of the algebra as three entries and two of the diagonal.
-func pack(x link) [MemoryPerLink]complex128 {
+func pack(x *link) [MemoryPerLink]complex128 {
 	return [...]complex128{x[0][1], x[0][2], x[1][2], complex(imag(x[0][0]), imag(x[1][1]))}
 }
 

@@ -15,7 +15,7 @@ func Products[T Complex](out, a, b kernels.Array[T], form Form) {
 
 // RealProducts applies [RealMul].
 func RealProducts[T Complex, R Real](out kernels.Array[T], r kernels.Array[R], b kernels.Array[T]) {
-	binary("realMul "+kernels.CName[R](), out, r, b, func(o *Mat[T], r *[3][3]R, b *Mat[T]) { *o = RealMul(*r, *b) })
+	binary("realMul "+kernels.CName[R](), out, r, b, realMul[R, T])
 }
 
 // VecProducts applies [Mat.MulVec].
@@ -25,7 +25,7 @@ func VecProducts[T Complex](out, a, v kernels.Array[T]) {
 
 // OuterProducts applies [Vec.Outer].
 func OuterProducts[T Complex](out, a, b kernels.Array[T]) {
-	binary("outer", out, a, b, func(o *Mat[T], a, b *Vec[T]) { *o = a.Outer(*b) })
+	binary("outer", out, a, b, outer[T])
 }
 
 // Products2 applies [Mat2.Mul].
@@ -35,7 +35,7 @@ func Products2[T Complex](out, a, b kernels.Array[T]) {
 
 // Adjoints applies [Mat.Adj].
 func Adjoints[T Complex](out, a kernels.Array[T]) {
-	unary("adj", out, a, func(o, a *Mat[T]) { *o = a.Adj() })
+	unary("adj", out, a, Adjoint[T])
 }
 
 // Traces applies [Mat.Trace].
@@ -55,7 +55,7 @@ func Columns[T Complex](out, a kernels.Array[T], j int) {
 
 // AlgebraParts applies [Mat.TracelessAntiHermitian].
 func AlgebraParts[T Complex](out, a kernels.Array[T]) {
-	unary("tracelessAntiHermitian", out, a, func(o, a *Mat[T]) { *o = a.TracelessAntiHermitian() })
+	unary("tracelessAntiHermitian", out, a, AlgebraPart[T])
 }
 
 // Exps applies [Mat.Exp].

@@ -28,15 +28,20 @@ func GellMann[T Complex](k int) (a Mat[T]) {
 // TracelessAntiHermitian returns (a - a†)/2 less a third of its trace: the
 // part of a that lies in the Lie algebra of SU(3).
 func (a Mat[T]) TracelessAntiHermitian() Mat[T] {
-	mean := imag(complex128(a[0][0])+complex128(a[1][1])+complex128(a[2][2])) / 3
-	for i := range 3 {
-		a[i][i] = T(complex(0, imag(complex128(a[i][i]))-mean))
-		for j := range i {
-			z := times(0.5, complex128(a[i][j])-conj(a[j][i]))
-			a[i][j], a[j][i] = T(z), T(-conj(z))
-		}
-	}
+	AlgebraPart(&a, &a)
 	return a
+}
+
+// AlgebraPart sets c, which may be a, to a.TracelessAntiHermitian().
+func AlgebraPart[T Complex](c, a *Mat[T]) {
+	x, y, z := imag(complex128(a[0][0])), imag(complex128(a[1][1])), imag(complex128(a[2][2]))
+	mean := (x + y + z) / 3
+	c[0][0], c[1][1], c[2][2] = T(complex(0, x-mean)), T(complex(0, y-mean)), T(complex(0, z-mean))
+	p := times(0.5, complex128(a[0][1])-conj(a[1][0]))
+	q := times(0.5, complex128(a[0][2])-conj(a[2][0]))
+	r := times(0.5, complex128(a[1][2])-conj(a[2][1]))
+	c[0][1], c[0][2], c[1][2] = T(p), T(q), T(r)
+	c[1][0], c[2][0], c[2][1] = T(-conj(p)), T(-conj(q)), T(-conj(r))
 }
 
 // expTerms is where the Taylor series of a matrix of norm 1 reaches rounding.

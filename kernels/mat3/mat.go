@@ -7,7 +7,6 @@ package mat3
 
 import (
 	"math"
-	"math/cmplx"
 	"unsafe"
 )
 
@@ -107,25 +106,32 @@ func (a Mat[T]) AdjMul(b Mat[T]) Mat[T] {
 }
 
 // RealMul returns r·b for a real matrix r.
-func RealMul[R Real, T Complex](r [3][3]R, b Mat[T]) (c Mat[T]) {
-	for i := range 3 {
-		for j := range 3 {
-			c[i][j] = T(times(float64(r[i][0]), complex128(b[0][j])) +
-				times(float64(r[i][1]), complex128(b[1][j])) +
-				times(float64(r[i][2]), complex128(b[2][j])))
+func RealMul[R Real, T Complex](r [3][3]R, b Mat[T]) Mat[T] {
+	realMul(&b, &r, &b)
+	return b
+}
+
+func realMul[R Real, T Complex](c *Mat[T], r *[3][3]R, b *Mat[T]) {
+	for j := range 3 {
+		x, y, z := complex128(b[0][j]), complex128(b[1][j]), complex128(b[2][j])
+		for i := range 3 {
+			c[i][j] = T(times(float64(r[i][0]), x) + times(float64(r[i][1]), y) + times(float64(r[i][2]), z))
 		}
 	}
-	return c
 }
 
 // Adj returns the conjugate transpose a†.
-func (a Mat[T]) Adj() (c Mat[T]) {
-	for i := range 3 {
-		for j := range 3 {
-			c[i][j] = T(conj(a[j][i]))
-		}
-	}
-	return c
+func (a Mat[T]) Adj() Mat[T] {
+	Adjoint(&a, &a)
+	return a
+}
+
+// Adjoint sets c, which may be a, to a†.
+func Adjoint[T Complex](c, a *Mat[T]) {
+	c[0][0], c[1][1], c[2][2] = T(conj(a[0][0])), T(conj(a[1][1])), T(conj(a[2][2]))
+	c[0][1], c[1][0] = T(conj(a[1][0])), T(conj(a[0][1]))
+	c[0][2], c[2][0] = T(conj(a[2][0])), T(conj(a[0][2]))
+	c[1][2], c[2][1] = T(conj(a[2][1])), T(conj(a[1][2]))
 }
 
 // Trace returns the sum of the diagonal.
@@ -155,12 +161,16 @@ func (a Mat[T]) MulVec(v Vec[T]) (c Vec[T]) {
 
 // Outer returns the matrix a·b†.
 func (a Vec[T]) Outer(b Vec[T]) (c Mat[T]) {
-	for i := range 3 {
-		for j := range 3 {
-			c[i][j] = T(complex128(a[i]) * conj(b[j]))
-		}
-	}
+	outer(&c, &a, &b)
 	return c
+}
+
+func outer[T Complex](c *Mat[T], a, b *Vec[T]) {
+	x, y, z := conj(b[0]), conj(b[1]), conj(b[2])
+	for i := range 3 {
+		s := complex128(a[i])
+		c[i][0], c[i][1], c[i][2] = T(s*x), T(s*y), T(s*z)
+	}
 }
 
 // Mul returns a·b.
@@ -190,7 +200,7 @@ func FromReals[T Complex, R Real](r [18]R) (a Mat[T]) {
 	return a
 }
 
-func conj[T Complex](z T) complex128 { return cmplx.Conj(complex128(z)) }
+func conj[T Complex](z T) complex128 { return complex(real(complex128(z)), -imag(complex128(z))) }
 
 func times(s float64, z complex128) complex128 { return complex(s*real(z), s*imag(z)) }
 
