@@ -1,7 +1,9 @@
 package seq
 
 import (
+	"iter"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -71,20 +73,41 @@ type launch[T kernels.Scalar] struct {
 // writing the source again would take longer than a small solve.
 var composedKernels sync.Map
 
-func (m *Machine[T]) load(phases []*phase[T], loop bool) *launch[T] {
-	l := &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases)}
+// find returns the launch of some phases. If their kernel is new, it also
+// returns the function that compiles it and so completes the launch.
+func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile func()) {
+	l = &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases)}
 	for _, a := range l.matrices {
 		l.width = max(l.width, 32*a.OnDevice().Chunks())
 	}
 	key := structure{m.dev, kernels.CName[T](), loop, string(describe(phases, l.matrices))}
-	known, ok := composedKernels.Load(key)
-	if !ok {
+	if known, ok := composedKernels.Load(key); ok {
+		l.composed = known.(*composed)
+		return l, nil
+	}
+	return l, func() {
 		c, source := compose(phases, loop)
 		c.kernel = m.dev.Generated(source, "run")
-		known, _ = composedKernels.LoadOrStore(key, c)
+		composedKernels.Store(key, c)
+		l.composed = c
 	}
-	l.composed = known.(*composed)
-	return l
+}
+
+// load returns a launch for each group of phases, compiling side by side.
+func (m *Machine[T]) load(groups iter.Seq[[]*phase[T]], loop bool) (launches []*launch[T]) {
+	var missing []func()
+	for phases := range groups {
+		var l *launch[T]
+		var compile func()
+		if phases[0].call == nil {
+			l, compile = m.find(phases, loop)
+		}
+		if launches = append(launches, l); compile != nil {
+			missing = append(missing, compile)
+		}
+	}
+	kernels.For(len(missing), 1, func(k, _ int) { missing[k]() })
+	return launches
 }
 
 func (m *Machine[T]) start(l *launch[T], rounds int) {
@@ -114,18 +137,19 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 	runtime.KeepAlive(l.matrices)
 }
 
-func (m *Machine[T]) runOnGPU(ph *phase[T]) {
-	if ph.alone == nil {
-		ph.alone = m.load([]*phase[T]{ph}, false)
+// runOnGPU runs the k-th phase as a kernel of its own.
+func (p *Program[T]) runOnGPU(k int) {
+	if p.alone == nil {
+		p.alone = p.m.load(slices.Chunk(p.phases, 1), false)
 	}
-	m.start(ph.alone, 1)
+	p.m.start(p.alone[k], 1)
 }
 
 // batchOnGPU runs as many rounds in one launch as take about one pause at the
 // speed of a fast GPU. A clock would make the order of sums vary between runs.
 func (p *Program[T]) batchOnGPU() Stop {
 	if p.loop == nil {
-		p.loop = p.m.load(p.phases, true)
+		p.loop = p.m.load(slices.Chunk(p.phases, len(p.phases)), true)[0]
 	}
 	const bytesPerSecond = 1e12
 	entries := 1

@@ -12,7 +12,8 @@ import (
 type Program[T kernels.Scalar] struct {
 	m      *Machine[T]
 	phases []*phase[T]
-	loop   *launch[T] // all phases as one kernel
+	alone  []*launch[T] // each phase as a kernel
+	loop   *launch[T]   // all phases as one kernel
 }
 
 // A phase is one pass over n rows followed by scalar logic, or else a call.
@@ -21,7 +22,6 @@ type phase[T kernels.Scalar] struct {
 	steps []step[T]
 	logic []statement
 	call  func()
-	alone *launch[T] // the phase as a kernel of its own
 }
 
 // maxSums is the most sums in a phase, each of which may have two parts.
@@ -95,12 +95,12 @@ func (ph *phase[T]) canStop() bool {
 // Run runs the program once. On a GPU it waits only where the program can stop.
 func (p *Program[T]) Run() Stop {
 	m := p.m
-	for _, ph := range p.phases {
+	for k, ph := range p.phases {
 		switch {
 		case ph.call != nil:
 			ph.call()
 		case m.dev.IsGPU():
-			m.runOnGPU(ph)
+			p.runOnGPU(k)
 		default:
 			m.runOnCPU(ph)
 		}
