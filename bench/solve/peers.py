@@ -42,17 +42,20 @@ def cupy(a: Any, b: Any, method: str, count: int) -> Solve | None:
 def jax(a: Any, b: Any, method: str, count: int) -> Solve | None:
     lib = import_module("jax")
     lib.config.update("jax_enable_x64", True)
-    lib.config.update("jax_bcoo_cusparse_lowering", True)
     solver = getattr(import_module("jax.scipy.sparse.linalg"), method)
     arrays = tuple(map(lib.numpy.asarray, (a.data, a.indices, a.indptr)))
     matrix = import_module("jax.experimental.sparse").BCSR(arrays, shape=a.shape, indices_sorted=True, unique_indices=True)
     inverse, rhs = lib.numpy.asarray(1 / a.diagonal()), lib.numpy.asarray(b)
 
-    def run(m: Any, d: Any, f: Any) -> Any:
-        return solver(lambda x: m @ x, f, tol=1e-30, maxiter=count, M=lambda r: d * r)[0]
+    def variant(cusparse: bool) -> Solve:
+        lib.config.update("jax_bcoo_cusparse_lowering", cusparse)
+        lib.clear_caches()
+        run = lib.jit(lambda m, d, f: solver(lambda x: m @ x, f, tol=1e-30, maxiter=count, M=lambda r: d * r)[0])
+        compiled = run.lower(matrix, inverse, rhs).compile()
+        return lambda: compiled(matrix, inverse, rhs).block_until_ready()
 
-    compiled = lib.jit(run)
-    return lambda: compiled(matrix, inverse, rhs).block_until_ready()
+    # JAX's own product can beat cuSPARSE's on a small matrix.
+    return min(variant(True), variant(False), key=seconds) if len(b) < 500_000 else variant(True)
 
 
 def petsc(a: Any, b: Any, method: str, count: int) -> Solve | None:
