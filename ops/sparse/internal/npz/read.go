@@ -12,6 +12,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
@@ -37,6 +39,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	if z.files, err = zip.NewReader(r, size); err != nil {
 		return none, fmt.Errorf("the file is truncated or damaged: %w", err)
 	}
+	z.files.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	format, err := z.array("format")
 	if err != nil {
 		return none, err
