@@ -157,7 +157,7 @@ func (t ticker) step(lo, hi float64) float64 {
 func (t ticker) decades(lo, hi float64) []plot.Tick {
 	a, b := log10(lo), log10(hi)
 	stride := int(ticker{whole: true, most: t.most + 1}.step(a, b))
-	few := b-a < min(2, float64(t.most)/2.5)
+	few := b-a < min(2.4, float64(t.most)/2.5)
 	var ticks []plot.Tick
 	for power := int(math.Floor(a)); float64(power) <= b+1e-9; power++ {
 		for m := 1.0; m < 10; m++ {

@@ -165,6 +165,12 @@ func (f *Figure) data() []*layer {
 	return data
 }
 
+// over gives the figure whole ticks if its x values are integers.
+func (f *Figure) over(x any) *Figure {
+	_, f.x.whole = x.([]int)
+	return f.fit()
+}
+
 func (f *Figure) add(layers ...layer) *Figure {
 	f.layers = append(f.layers, layers...)
 	return f.fit()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot/vg"
@@ -35,19 +36,22 @@ type entry struct {
 }
 
 func (f *Figure) entries() []entry {
-	var entries []entry
-	seen := map[string]bool{"": true}
+	var entries, guides []entry
 	for i, l := range f.layers {
-		text := l.label + l.detail
+		e := entry{l.label + l.detail, i}
 		if l.label != "" && l.detail != "" {
-			text = l.label + ", " + l.detail
+			e.text = l.label + ", " + l.detail
 		}
-		if text == "" || l.role == guide && seen[text] {
-			continue
+		e.text = strings.ReplaceAll(e.text, "\n", " ")
+		switch {
+		case e.text == "":
+		case l.role != guide:
+			entries = append(entries, e)
+		case !slices.ContainsFunc(guides, func(g entry) bool { return g.text == e.text }):
+			guides = append(guides, e)
 		}
-		seen[text] = true
-		entries = append(entries, entry{strings.ReplaceAll(text, "\n", " "), i})
 	}
+	entries = append(entries, guides...)
 	if n := len(entries); n > mostEntries {
 		entries = append(entries[:mostEntries-1], entry{fmt.Sprintf("and %d more", n-mostEntries+1), -1})
 	}

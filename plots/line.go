@@ -8,7 +8,7 @@ import (
 )
 
 // Line joins the points (x[i], y[i]) in order. NaN leaves a gap.
-func Line[X, Y Values](x X, y Y) *Figure { return newFigure(lineLayer(floats(x), floats(y))) }
+func Line[X, Y Values](x X, y Y) *Figure { return newFigure(lineLayer(floats(x), floats(y))).over(x) }
 
 // Series draws y against its index.
 func Series[Y Values](y Y) *Figure { return counted(floats(y)) }

@@ -9,12 +9,12 @@ import (
 
 // Scatter marks the points (x[i], y[i]). Past 3,000 points it shades by their density.
 func Scatter[X, Y Values](x X, y Y) *Figure {
-	return newFigure(pointsLayer("Scatter", floats(x), floats(y)))
+	return newFigure(pointsLayer("Scatter", floats(x), floats(y))).over(x)
 }
 
 // ErrorBars marks the points (x[i], y[i]) with bars from y[i]-err[i] to y[i]+err[i].
 func ErrorBars[X, Y Values](x X, y, err Y) *Figure {
-	return errorBars(floats(x), floats(y), floats(err))
+	return errorBars(floats(x), floats(y), floats(err)).over(x)
 }
 
 // Joined also joins the figure's points with lines.

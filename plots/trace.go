@@ -22,17 +22,25 @@ func traceOf(chain []float64, warmUp int) *Figure {
 	if err != nil {
 		return f
 	}
+	b := band{span{float64(warmUp), float64(len(chain) - 1)}, span{e.Value - e.Err, e.Value + e.Err}, e.Short}
+	e.Short = false // which the band's note says, to keep the legend short
 	label := "mean " + strings.ReplaceAll(e.String(), "-", "−") + ", τ = " + scientific(e.Tau, 1, 0) + " ± " + scientific(e.TauErr, 1, 0)
 
-	if e.Short {
-		label += " (chain too short)"
-	}
-	b := band{span{float64(warmUp), float64(len(chain) - 1)}, span{e.Value - e.Err, e.Value + e.Err}}
 	return f.add(layer{mark: b, role: guide, label: label, x: reach(), y: reach(b.y.lo, b.y.hi)})
 }
 
 // A band is a shaded rectangle with a line through its middle.
-type band struct{ x, y span }
+type band struct {
+	x, y  span
+	short bool
+}
+
+func (b band) note() string {
+	if b.short {
+		return "chain too short to trust the error"
+	}
+	return ""
+}
 
 func (b band) draw(v view, p pen) {
 	v.drawBand(vg.Rectangle{Min: v.at(b.x.lo, b.y.lo), Max: v.at(b.x.hi, b.y.hi)}, v.at(0, b.y.at(0.5)).Y, p)
