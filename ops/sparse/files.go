@@ -11,6 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/mtx"
@@ -48,8 +49,8 @@ func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
 	}
 	defer file.Close()
 	var x []T
-	if startsWith(file, npz.ArrayMagic) {
-		x, err = npz.ReadVector[T](file, size)
+	if startsWith(file, npy.Magic) {
+		x, err = npy.ReadVector[T](file, size)
 	} else {
 		x, err = mtx.ReadVector[T](file)
 	}
@@ -128,7 +129,7 @@ func WriteVector[T ops.Scalar](path string, x *ops.Vector[T]) error {
 		case ".npz":
 			return errors.New("NumPy's format for a vector is .npy")
 		case ".npy":
-			return npz.WriteVector(w, x.Array().OnHost())
+			return npy.Of(x.Array().OnHost()).Write(w)
 		}
 		return mtx.WriteVector(w, x.Array().OnHost(), extension == ".gz")
 	})

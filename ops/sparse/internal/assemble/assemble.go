@@ -4,7 +4,6 @@
 package assemble
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -53,17 +52,6 @@ func (t Triplets[T]) Split() []Triplets[T] {
 		parts = append(parts, Triplets[T]{t.Row[lo:hi], t.Col[lo:hi], t.Val[lo:hi]})
 	}
 	return parts
-}
-
-// ErrComplex says that complex data was to be read as a real type.
-var ErrComplex = errors.New("the file holds complex numbers: read it as complex128 or complex64")
-
-// Largest returns the magnitude above which a finite float64 overflows in T.
-func Largest[T kernels.Scalar]() float64 {
-	if kernels.IsSingle[T]() {
-		return math.Nextafter(0x1p128-0x1p103, 0)
-	}
-	return math.MaxFloat64
 }
 
 // CheckDims refuses sizes that a matrix cannot have.

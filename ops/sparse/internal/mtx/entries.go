@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
@@ -108,7 +109,7 @@ func parseBlock[T kernels.Scalar](h *header, b block) (assemble.Triplets[T], err
 	if !h.dense {
 		t.Row, t.Col = make([]int32, 0, room), make([]int32, 0, room)
 	}
-	largest := assemble.Largest[T]()
+	largest := narrow.Largest[T]()
 	e := entry{index: [2]int64{1, 1}, value: [2]float64{1, 0}}
 	for i, line := 0, b.firstLine; i < len(b.text); line++ {
 		next, found := p.plain(&e, b.text, i)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
@@ -55,7 +56,7 @@ func open[T kernels.Scalar](r io.Reader) (*header, *bufio.Reader, error) {
 	}
 	h, err := readHeader(text)
 	if err == nil && h.values == 2 && !kernels.IsComplex[T]() {
-		err = atLine(h.bannerLine, assemble.ErrComplex)
+		err = atLine(h.bannerLine, narrow.ErrComplex)
 	}
 	return h, text, err
 }

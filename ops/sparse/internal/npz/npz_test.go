@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
@@ -40,7 +41,7 @@ func TestSciPysFormats(t *testing.T) {
 	if a, err := read[complex64](sample(t, "complex.npz")); err != nil || a.Dense()[1] != 2+4i {
 		t.Errorf("got %v, %v", a, err)
 	}
-	if x, err := ReadVector[float64](bytes.NewReader(sample(t, "column.npy")), 1000); err != nil || !slices.Equal(x, []float64{1.5, -2, 3}) {
+	if x, err := npy.ReadVector[float64](bytes.NewReader(sample(t, "column.npy")), 1000); err != nil || !slices.Equal(x, []float64{1.5, -2, 3}) {
 		t.Errorf("got %v, %v", x, err)
 	}
 }
@@ -93,7 +94,7 @@ func FuzzRead(f *testing.F) {
 		}))
 	}
 	f.Fuzz(func(t *testing.T, which, replaced uint8, data []byte) {
-		_, _ = ReadVector[float32](bytes.NewReader(data), int64(len(data)))
+		_, _ = npy.ReadVector[float32](bytes.NewReader(data), int64(len(data)))
 		a, err := read[complex64](edit(t, archives[int(which)%len(archives)], func(k int, member []byte) []byte {
 			if k == int(replaced)%6 {
 				return data

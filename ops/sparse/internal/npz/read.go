@@ -1,8 +1,4 @@
-// Package npz reads and writes the files of scipy.sparse.save_npz, and vectors
-// as numpy.save writes them.
-//
-// It parses NumPy's array header itself because npyio links gonum/mat, which
-// would slow down every notebook cell that uses a sparse matrix.
+// Package npz reads and writes the files of scipy.sparse.save_npz.
 package npz
 
 import (
@@ -15,6 +11,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
@@ -48,7 +45,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 		return none, err
 	}
 	var entries assemble.Triplets[T]
-	switch format.text() {
+	switch format.Text() {
 	case "csr":
 		a, err := z.compressed(z.rows, z.cols, len(z.val))
 		if err != nil {
@@ -64,7 +61,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	case "dia":
 		entries, err = z.diagonals()
 	default:
-		err = fmt.Errorf("the sparse format %.20q is not known", format.text())
+		err = fmt.Errorf("the sparse format %.20q is not known", format.Text())
 	}
 	if err != nil {
 		return none, err
@@ -72,7 +69,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	return assemble.FromTriplets(z.rows, z.cols, entries.Split()), nil
 }
 
-func (z *archive[T]) array(name string) (*array, error) {
+func (z *archive[T]) array(name string) (*npy.Array, error) {
 	for _, file := range z.files.File {
 		if file.Name == name+".npy" {
 			a, err := readMember(file, int64(min(file.UncompressedSize64, uint64(z.size)*deflateRatio)))
@@ -85,13 +82,13 @@ func (z *archive[T]) array(name string) (*array, error) {
 	return nil, fmt.Errorf("the archive has no array %q, so scipy.sparse.save_npz did not write it", name)
 }
 
-func readMember(file *zip.File, limit int64) (*array, error) {
+func readMember(file *zip.File, limit int64) (*npy.Array, error) {
 	r, err := file.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	a, err := readArray(r, limit)
+	a, err := npy.Read(r, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +104,7 @@ func (z *archive[T]) integers(name string) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.integers()
+	return a.Integers()
 }
 
 // indices reads an array of count indices below n.
@@ -116,13 +113,13 @@ func (z *archive[T]) indices(name string, count, n int) ([]int32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(a.shape, []int{count}) {
-		return nil, fmt.Errorf("%s has the shape %v, but there are %d entries", name, a.shape, count)
+	if !slices.Equal(a.Shape, []int{count}) {
+		return nil, fmt.Errorf("%s has the shape %v, but there are %d entries", name, a.Shape, count)
 	}
-	if a.dtype == "i4" {
-		return assemble.Narrow(name, kernels.Cast[int32](a.data), n)
+	if a.Dtype == "i4" {
+		return assemble.Narrow(name, kernels.Cast[int32](a.Data), n)
 	}
-	wide, err := a.integers()
+	wide, err := a.Integers()
 	if err != nil {
 		return nil, err
 	}
@@ -144,8 +141,8 @@ func (z *archive[T]) readValues() error {
 	if err != nil {
 		return err
 	}
-	z.rows, z.cols, z.valShape = int(shape[0]), int(shape[1]), data.shape
-	if z.val, err = values[T](data); err != nil {
+	z.rows, z.cols, z.valShape = int(shape[0]), int(shape[1]), data.Shape
+	if z.val, err = npy.Values[T](data); err != nil {
 		return err
 	}
 	return assemble.CheckClaim(shape[0], shape[1], int64(len(z.val)))

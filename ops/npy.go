@@ -1,0 +1,63 @@
+package ops
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/gopherlab/gopherlab/internal/safefile"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/npy"
+	"github.com/gopherlab/gopherlab/ops/observe"
+)
+
+// ReadNPY reads a file of numpy.save onto the default device. It returns the
+// entries with the last index running fastest, and the array's shape. Integers,
+// booleans and the other precision are converted to T; a complex number for a
+// real T, or one that is too large for it, is an error.
+func ReadNPY[T Scalar](path string) (x *Vector[T], shape []int, err error) {
+	dev, err := Current()
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s: not a regular file", path)
+	}
+	observe.Opened(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	a, err := npy.Read(file, info.Size())
+	var values []T
+	if err == nil {
+		values, err = npy.Values[T](a)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return Adopt(kernels.Place(dev, values)), a.Shape, nil
+}
+
+// WriteNPY writes x for numpy.load, with one dimension or the given shape, in
+// which the last index runs fastest. The file is replaced only once all of it
+// has been written.
+func WriteNPY[T Scalar](path string, x *Vector[T], shape ...int) error {
+	a := npy.Of(live("ops.WriteNPY", "x", x).OnHost())
+	if len(shape) > 0 {
+		const mostDimensions = 64 // in NumPy
+		entries, valid := 1.0, len(shape) <= mostDimensions
+		for _, extent := range shape {
+			entries, valid = entries*float64(extent), valid && extent >= 0
+		}
+		if !valid || entries != float64(x.Len()) {
+			panic(fmt.Sprintf("ops.WriteNPY: shape %v for a vector of length %d", shape, x.Len()))
+		}
+		a.Shape = shape
+	}
+	return safefile.Stream(path, 0o666, a.Write)
+}
