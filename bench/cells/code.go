@@ -33,7 +33,7 @@ func (l lab) code() {
 		k := l.ours()
 		k.run(parts[0])
 		var ours, theirs []float64
-		for range 2 * trials {
+		for range 3 * trials {
 			k.run(parts[1])
 			a, b := strings.Fields(k.run(timed)), strings.Fields(string(bench.Must(exec.Command(filepath.Join(l.dir, "program")).Output())))
 			if a[1] != b[1] {

@@ -10,7 +10,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernel/toolchain"
 )
 
-const trials = 5
+const trials = 3
 
 // A kind is a sort of cell. NAME and NUMBER in its code are what gets edited.
 type kind struct {

@@ -33,8 +33,8 @@ type exporter struct {
 func (x *exporter) varies(name string) bool { return len(x.versions[name]) > 1 }
 
 // Export returns a package main that does what the cells do. s is the state
-// before any of them.
-func (s *State) Export(ctx context.Context, cells []string) (toolchain.Program, error) {
+// before any of them, and split takes a cell apart in a later one.
+func (s *State) Export(ctx context.Context, cells []string, split func(ctx context.Context, s *State, code string, count int) (*syntax.Cell, error)) (toolchain.Program, error) {
 	x := &exporter{versions: map[string]set{}, methods: map[string]string{}, taken: set{"main": true, "init": true}}
 	var state *State
 	var code strings.Builder
@@ -43,7 +43,11 @@ func (s *State) Export(ctx context.Context, cells []string) (toolchain.Program, 
 		code.Reset()
 		var calls string
 		for i, text := range cells {
-			c := state.begin(ctx, syntax.Split(text, state.Defines), i+1)
+			parts, err := split(ctx, state, text, i+1)
+			if err != nil {
+				return toolchain.Program{}, err
+			}
+			c := state.begin(ctx, parts, i+1)
 			c.export = x
 			if _, err := c.plan(); err != nil {
 				return toolchain.Program{}, err

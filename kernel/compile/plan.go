@@ -53,7 +53,7 @@ type cell struct {
 
 func (s *State) begin(ctx context.Context, text *syntax.Cell, count int) *cell {
 	return &cell{
-		Plan: &Plan{Next: s.clone(), prev: s, from: &origin{count, text.Text}}, Cell: text, ctx: ctx, ws: s.ws,
+		Plan: &Plan{Next: s.clone(), prev: s, from: &origin{count, text.Text, text.StandsFor}}, Cell: text, ctx: ctx, ws: s.ws,
 		sources: map[*token.File]*source{}, defined: set{}, variables: set{}, changed: set{}, closures: map[string]*closure{},
 	}
 }

@@ -22,6 +22,9 @@ type Position struct {
 func (p Position) String() string { return fmt.Sprintf("cell %d, line %d", p.Cell, p.Line) }
 
 func (o *origin) at(offset int) Position {
+	if o.standsFor != "" {
+		return Position{o.count, 1, o.standsFor, -1}
+	}
 	offset = min(max(offset, 0), len(o.text))
 	start := strings.LastIndexByte(o.text[:offset], '\n') + 1
 	source, _, _ := strings.Cut(o.text[start:], "\n")
@@ -58,7 +61,7 @@ func (s *State) Locate(file string, line int) (Position, bool) {
 	if !ok {
 		return Position{}, false
 	}
-	lines := strings.Split(p.from.text, "\n")
+	lines := strings.Split(cmp.Or(p.from.standsFor, p.from.text), "\n")
 	line = min(max(line+p.above, 1), len(lines))
 	return Position{p.from.count, line, lines[line-1], -1}, true
 }

@@ -82,8 +82,9 @@ func (s *State) Defines(name string) bool { return s.names[name] != nil }
 
 // An origin is a cell as it was run.
 type origin struct {
-	count int
-	text  string
+	count     int
+	text      string
+	standsFor string // as in a [syntax.Cell]
 }
 
 // A decl is a declaration as the user wrote it, kept to be checked again.

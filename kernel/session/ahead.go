@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
-	"github.com/gopherlab/gopherlab/kernel/syntax"
 )
 
 // A hint is the work that the last call of Ahead has started.
@@ -54,11 +53,10 @@ func buildAhead(ctx context.Context, state *compile.State, codes []string) {
 	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))
 	ws := state.Workspace()
 	for _, code := range codes {
-		cell := syntax.Split(code, state.Defines)
 		if ctx.Err() != nil || restarts(code) {
 			return
 		}
-		plan, err := planCell(ctx, state, cell, 0)
+		plan, err := planAhead(ctx, state, code, 0)
 		if err != nil {
 			continue
 		}

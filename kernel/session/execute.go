@@ -111,6 +111,10 @@ func (s *Session) runCell(ctx context.Context, req Request) (*wire.Bundle, error
 
 // runParts runs a cell's leading commands, and then the rest.
 func (s *Session) runParts(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {
+	cell, warnings, err := withKernels(ctx, cell, req.Count, true)
+	if s.out.stream("stderr", []byte(warnings)); err != nil {
+		return nil, asError(ctx, compileError, err)
+	}
 	for _, command := range cell.Leading {
 		if err := s.command(ctx, command, req); err != nil {
 			return nil, asError(ctx, wire.CommandError, err)

@@ -24,7 +24,7 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string) error 
 	if err != nil {
 		return err
 	}
-	program, err := state.Export(ctx, cells)
+	program, err := state.Export(ctx, cells, asGo)
 	if err != nil {
 		return err
 	}

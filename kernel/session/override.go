@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
-	"github.com/gopherlab/gopherlab/kernel/syntax"
 )
 
 // A Param is a value for a parameter, as it is typed on a command line.
@@ -34,7 +33,7 @@ func (s *Session) Override(ctx context.Context, cells []string, params []Param) 
 	var plan *compile.Plan
 	err = errors.New("the notebook has no cell of parameters")
 	for i, text := range cells {
-		if plan, err = planCell(ctx, state, syntax.Split(text, state.Defines), i+1); err == nil {
+		if plan, err = planAhead(ctx, state, text, i+1); err == nil {
 			state = plan.Next
 		}
 	}

@@ -57,7 +57,7 @@ func (s *Session) startProcess() (*process, error) {
 	p.cmd.Dir = s.cfg.Dir
 	p.cmd.Env = append(p.cmd.Environ(), s.cfg.Env...)
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.ExtraFiles = writers[0], writers[1], []*os.File{readers[2], writers[3]}
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err == nil {
 		err = p.cmd.Start()
 	}

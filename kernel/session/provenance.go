@@ -12,14 +12,15 @@ import (
 
 // Provenance is what the results of a notebook depend on, besides its cells.
 type Provenance struct {
-	Go      string            `json:"go"`
-	Modules map[string]string `json:"modules"` // versions by path, of those that cells have used
-	Device  string            `json:"device"`  // "" if no cell has needed one
-	GPU     bool              `json:"gpu"`
-	Driver  string            `json:"driver,omitempty"`
-	Seeds   []uint64          `json:"seeds,omitempty"`   // the first thousand
-	Files   map[string]string `json:"files,omitempty"`   // SHA-256 by path, which is relative within the notebook's folder
-	Records []Record          `json:"records,omitempty"` // in the order in which their names first came
+	Go       string            `json:"go"`
+	Modules  map[string]string `json:"modules"` // versions by path, of those that cells have used
+	Device   string            `json:"device"`  // "" if no cell has needed one
+	Hardware string            `json:"hardware,omitempty"`
+	GPU      bool              `json:"gpu"`
+	Driver   string            `json:"driver,omitempty"`
+	Seeds    []uint64          `json:"seeds,omitempty"`   // the first thousand
+	Files    map[string]string `json:"files,omitempty"`   // SHA-256 by path, which is relative within the notebook's folder
+	Records  []Record          `json:"records,omitempty"` // in the order in which their names first came
 }
 
 // A Record is a value that a cell has given to display.Record.
@@ -50,7 +51,7 @@ func (p *provenance) note(e wire.Event, dir string) {
 	switch {
 	case e.Done != nil && e.Done.Device != nil:
 		if d := e.Done.Device; d.GPU || !p.GPU { // results depend on a GPU that was in use at any time
-			p.Device, p.GPU, p.Driver = d.Name, d.GPU, d.Driver
+			p.Device, p.Hardware, p.GPU, p.Driver = d.Name, d.Hardware, d.GPU, d.Driver
 		}
 	case e.Seed != nil && !slices.Contains(p.Seeds, *e.Seed):
 		p.Seeds = append(p.Seeds, *e.Seed)

@@ -12,13 +12,14 @@ import (
 
 // A Cell is the text of a cell, sorted by kind.
 type Cell struct {
-	Text     string
-	Leading  []Command // the commands before any Go code
-	Inline   []Command // the other commands, and those that time code
-	Imports  []Chunk
-	Decls    []Chunk // constants, types, functions and methods
-	Body     string  // Text with all but its statements blanked
-	Unclosed string  // the brackets that would close the cell
+	Text      string
+	Leading   []Command // the commands before any Go code
+	Inline    []Command // the other commands, and those that time code
+	Imports   []Chunk
+	Decls     []Chunk // constants, types, functions and methods
+	Body      string  // Text with all but its statements blanked
+	StandsFor string  // the command from which Text has been generated, if any
+	Unclosed  string  // the brackets that would close the cell
 }
 
 // A Chunk is one declaration.

@@ -61,7 +61,7 @@ type Event struct {
 	Record  *Record  `json:",omitempty"`
 	Seed    *uint64  `json:",omitempty"`
 	Opened  *File    `json:",omitempty"`
-	Barrier bool `json:",omitempty"` // all that came before on either stream comes first
+	Barrier bool     `json:",omitempty"` // all that came before on either stream comes first
 	Done    *Done    `json:",omitempty"`
 }
 
@@ -102,8 +102,8 @@ type Done struct {
 
 // Device describes the default device, once it is open.
 type Device struct {
-	Name, Driver string
-	GPU          bool
+	Name, Hardware, Driver string
+	GPU                    bool
 }
 
 // The kinds of Fault.

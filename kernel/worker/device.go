@@ -33,5 +33,6 @@ func describeDevice() *wire.Device {
 		return nil
 	}
 	described = dev
-	return &wire.Device{Name: dev.String(), Driver: dev.Info().Driver, GPU: dev.IsGPU()}
+	info := dev.Info()
+	return &wire.Device{Name: dev.String(), Hardware: info.Name, Driver: info.Driver, GPU: dev.IsGPU()}
 }

@@ -39,6 +39,7 @@ func Main() {
 	cellrt.Sync = syncDevice
 	cellrt.Command = runCommand
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU) // a program that asks at the terminal would stop the worker
 	// When memory runs out, the worker is the process to lose.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("500"), 0)
 
