@@ -91,7 +91,7 @@ var phaseTicks = []plot.Tick{
 func (m portrait) on(x, y span) mark { m.x, m.y = x, y; return m }
 
 func (m portrait) note() string {
-	return "modulus: 0 black, " + number(m.typical) + " as on the bar, ∞ white"
+	return "modulus 0 black, " + number(m.typical) + " as bar, ∞ white"
 }
 
 func (m portrait) draw(v view, _ pen) {

@@ -38,11 +38,11 @@ func (v *view) holds(p vg.Point) bool {
 	return p.X >= v.Min.X-slack && p.X <= v.Max.X+slack && p.Y >= v.Min.Y-slack && p.Y <= v.Max.Y+slack
 }
 
-// GlyphBoxes claims the room to the right of the axes.
+// GlyphBoxes claims the room to the right of the axes and above them.
 func (f content) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 	return []plot.GlyphBox{
 		{X: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: f.sideRoom()}}},
-		{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: max(f.noteRoom(), 4)}}},
+		{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: f.topRoom()}}},
 	}
 }
 
@@ -51,10 +51,17 @@ func (f *Figure) sideRoom() vg.Length {
 		return 0
 	}
 	room := f.barRoom(f.colorScale())
-	if f.legendOutside {
+	if f.legendAt == beside {
 		room += legendGap + f.legendSize().X
 	}
 	return max(room, 6)
+}
+
+func (f *Figure) topRoom() vg.Length {
+	if f.legendAt == above {
+		return f.noteRoom() + f.legendSize().Y
+	}
+	return max(f.noteRoom(), 3)
 }
 
 // Plot draws the figure inside the axes of p.
@@ -77,7 +84,9 @@ func (f content) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	f.drawLegend(v, pens)
 	style := paint.Style(noteSize, v.faint, text.XRight, text.YBottom)
-	c.FillText(style, c.Max.Add(vg.Point{Y: 3}), f.notes())
+	notes := f.notes()
+	style.Font.Size *= max(0.6, min(1, c.Size().X/style.Width(notes)))
+	c.FillText(style, c.Max.Add(vg.Point{Y: 3}), notes)
 	if !slices.ContainsFunc(f.layers, layer.visible) {
 		paint.Centered(c, paint.Style(labelSize, v.faint, text.XCenter, 0), c.Center(), "no data")
 	}

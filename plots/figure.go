@@ -18,8 +18,8 @@ type Figure struct {
 	panels []*Figure // in place of layers
 	across int       // panels in a row
 
-	drawing       sync.Mutex // guards legendOutside
-	legendOutside bool
+	drawing  sync.Mutex // guards legendAt
+	legendAt side
 }
 
 // settings is what an overlay takes from its first figure.

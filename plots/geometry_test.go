@@ -154,6 +154,14 @@ func TestOnlySignedDataDiverges(t *testing.T) {
 	}
 }
 
+func TestWideLegendLeavesRoomForTheAxes(t *testing.T) {
+	size := vg.Point{X: 3.4 * vg.Inch, Y: 2.5 * vg.Inch}
+	l := Curve(math.Sin, 0, 200).Label("a label that is nearly as wide as a column").layOut(size, "")
+	if area := l.outer.inside(vg.Rectangle{Max: size}).Size(); area.X < 0.75*size.X || area.Y < 0.7*size.Y {
+		t.Errorf("the axes get %v of %v", area, size)
+	}
+}
+
 func TestLegendAvoidsTheData(t *testing.T) {
 	size := vg.Point{X: 300, Y: 200}
 	if corner, free := Series([]int{0, 1}).Label("rising").legendPlace(size); !free || corner.X > 100 || corner.Y < 100 {

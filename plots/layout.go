@@ -36,7 +36,7 @@ type layout struct {
 	bare         *plot.Plot // without title and labels
 	inner, outer margins    // of the bare plot and of the whole
 	tag          string     // of a panel, such as "(a)"
-	legendApart  bool
+	legend       side
 }
 
 // height is the room for a text with its gap.
@@ -51,7 +51,10 @@ func (f *Figure) layOut(size vg.Point, tag string) layout {
 	l := layout{Figure: f, tag: tag}
 	l.measure(size)
 	if area := l.fitted(l.outer.inside(vg.Rectangle{Max: size})); f.crowded(area.Size()) {
-		l.legendApart = true
+		l.legend = beside
+		if legend := f.legendSize(); legend.Y/size.Y < legend.X/size.X { // whichever takes less
+			l.legend = above
+		}
 		l.measure(size)
 	}
 	return l
@@ -67,7 +70,7 @@ func (l *layout) measure(size vg.Point) {
 			area := l.fitted(l.outer.inside(page.Rectangle)).Size()
 			spaceTicks(&p.X, area.X, true)
 			spaceTicks(&p.Y, area.Y, false)
-			page.Max = page.Max.Add(vg.Point{X: l.sideRoom()}) // however narrow, there is room for the side
+			page.Max = page.Max.Add(vg.Point{X: l.sideRoom(), Y: l.topRoom()}) // however small, there is room for these
 			data := p.DataCanvas(page)
 			l.inner = margins{data.Min.X, page.Max.X - data.Max.X, data.Min.Y, page.Max.Y - data.Max.Y}
 			l.outer = margins{
@@ -84,7 +87,7 @@ func (l *layout) measure(size vg.Point) {
 func (l *layout) withLegend(f func()) {
 	l.drawing.Lock()
 	defer l.drawing.Unlock()
-	l.legendOutside = l.legendApart
+	l.legendAt = l.legend
 	f()
 }
 
@@ -92,9 +95,9 @@ func (l *layout) headRoom() vg.Length {
 	style := l.plot.Title.TextStyle
 	heading := max(height(style, l.plot.Title.Text), height(style, l.tag))
 	if heading == 0 {
-		return l.noteRoom()
+		return l.topRoom()
 	}
-	return heading + max(l.noteRoom(), 3)
+	return heading + l.topRoom()
 }
 
 // spaceTicks gives an axis as many labels as its length has room for.
@@ -151,11 +154,14 @@ func (f *Figure) pageSize() vg.Point {
 }
 
 // sizeWithin trims from a size what equal axes would leave blank, and adds the
-// room of a legend beside the axes.
+// room of a legend outside them.
 func (f *Figure) sizeWithin(size vg.Point) vg.Point {
 	l := f.layOut(size, "")
-	if l.legendApart {
-		size.X += min(f.legendSize().X, size.X/2)
+	switch l.legend {
+	case beside:
+		size.X += f.legendSize().X
+	case above:
+		size.Y += f.legendSize().Y
 	}
 	tight := l.outer.around(f.fitted(l.outer.inside(vg.Rectangle{Max: size}))).Size()
 	title := f.plot.Title.TextStyle.Width(f.plot.Title.Text) + 2*edge

@@ -21,6 +21,15 @@ const (
 	keyWidth  = 20
 )
 
+// A side is where the legend stands, relative to the axes.
+type side int
+
+const (
+	inside side = iota
+	beside
+	above
+)
+
 // mostEntries is the length of a legend that still fits beside the axes.
 const mostEntries = 16
 
@@ -109,14 +118,18 @@ func blank(img *image.RGBA, r image.Rectangle, paper color.RGBA) bool {
 	return true
 }
 
-// drawLegend draws the legend inside the axes, or past the room of a colour bar.
 func (f *Figure) drawLegend(v view, pens []pen) {
 	entries, size := f.entries(), f.legendSize()
 	if len(entries) == 0 {
 		return
 	}
-	corner := vg.Point{X: v.Max.X + f.barRoom(v.colors) + legendGap, Y: v.Max.Y - size.Y}
-	if !f.legendOutside {
+	var corner vg.Point
+	switch f.legendAt {
+	case beside:
+		corner = vg.Point{X: v.Max.X + f.barRoom(v.colors) + legendGap, Y: v.Max.Y - size.Y}
+	case above:
+		corner = vg.Point{X: min(v.Min.X, v.Center().X-size.X/2), Y: v.Max.Y + f.noteRoom()}
+	case inside:
 		corner, _ = f.legendPlace(v.Size())
 		corner = corner.Add(v.Min)
 		v.SetColor(v.paper)

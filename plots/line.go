@@ -86,8 +86,8 @@ func (l line) draw(v view, p pen) {
 		ink.draw(p.Color, 1)
 		return
 	}
-	if len(l.x) > 4*int(v.Size().X) && rough(pieces, v.Size().X) {
-		p.Width = 0.6
+	if rough(pieces, v.Size().X) {
+		p.Width = 0.7
 	}
 	var lone []vg.Point
 	for _, piece := range pieces {

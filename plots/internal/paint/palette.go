@@ -28,21 +28,10 @@ func PNG(img *image.RGBA, dpi int) ([]byte, error) {
 // Compact returns the image in 256 colours where the eye cannot tell the
 // difference, since that encodes several times faster and smaller.
 func Compact(img *image.RGBA) image.Image {
-	const invisible = 2.5 // in levels of 255
-	if small, rms := Quantize(img); rms < invisible || rms < grain(img) {
+	if small, banded := Quantize(img); banded < 0.004 {
 		return small
 	}
 	return img
-}
-
-// grain is the mean difference between neighbouring pixels, which hides errors smaller than it.
-func grain(img *image.RGBA) float64 {
-	sum := 0
-	for i := 4; i < len(img.Pix); i++ {
-		d := int(img.Pix[i]) - int(img.Pix[i-4])
-		sum += max(d, -d)
-	}
-	return float64(sum) / float64(len(img.Pix)/4)
 }
 
 // A shade stands for the pixels whose colours agree in their six upper bits.
@@ -53,10 +42,10 @@ type shade struct {
 	distance   int // to that entry, squared
 }
 
-// Quantize returns the image in at most 256 colours, and the root mean square
-// distance that they moved. Each entry of the palette is the shade that those
+// Quantize returns the image in at most 256 colours, and the part of its pixels
+// that lie in a smooth gradient and moved enough to show as bands. Each entry of the palette is the shade that those
 // before it serve worst, so that a rare colour, such as a spike's, survives.
-func Quantize(img *image.RGBA) (small *image.Paletted, rms float64) {
+func Quantize(img *image.RGBA) (small *image.Paletted, banded float64) {
 	var shades []shade
 	index := make([]int32, 1<<18+1) // of a colour's shade, from 1
 	eachRun(img.Pix, func(c color.RGBA, from, to int) {
@@ -72,15 +61,18 @@ func Quantize(img *image.RGBA) (small *image.Paletted, rms float64) {
 		small.Palette = append(small.Palette, shades[next].RGBA)
 		next = serve(shades, shades[next].RGBA, len(small.Palette)-1)
 	}
-	var sum float64
+	var before color.RGBA
 	eachRun(img.Pix, func(c color.RGBA, from, to int) {
 		s := &shades[index[bin(c)]-1]
-		sum += float64(s.distance * (to - from))
+		if s.distance > 6*6 && distance(c, before) < 8*8 {
+			banded += float64(to-from) / float64(len(small.Pix))
+		}
+		before = c
 		for i := from; i < to; i++ {
 			small.Pix[i] = uint8(s.entry)
 		}
 	})
-	return small, math.Sqrt(sum / float64(len(small.Pix)))
+	return small, banded
 }
 
 // serve gives a new entry to the shades that are nearest to it, and returns the
@@ -90,8 +82,7 @@ func serve(shades []shade, c color.RGBA, entry int) (worst int) {
 	cost := -1
 	for i := range shades {
 		s := &shades[i]
-		r, g, b, a := int(s.R)-int(c.R), int(s.G)-int(c.G), int(s.B)-int(c.B), int(s.A)-int(c.A)
-		if d := r*r + g*g + b*b + a*a; d < s.distance {
+		if d := distance(s.RGBA, c); d < s.distance {
 			s.distance, s.entry = d, entry
 		}
 		if w := s.distance * min(s.count, common); w > cost {
@@ -99,6 +90,12 @@ func serve(shades []shade, c color.RGBA, entry int) (worst int) {
 		}
 	}
 	return worst
+}
+
+// distance is squared.
+func distance(p, q color.RGBA) int {
+	r, g, b, a := int(p.R)-int(q.R), int(p.G)-int(q.G), int(p.B)-int(q.B), int(p.A)-int(q.A)
+	return r*r + g*g + b*b + a*a
 }
 
 // bin numbers the shades. Pixels are either opaque or clear.

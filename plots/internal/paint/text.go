@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	xfont "golang.org/x/image/font"
+	_ "gonum.org/v1/plot" // loads the fonts
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
