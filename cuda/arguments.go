@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"encoding/binary"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -43,11 +42,17 @@ func (a *arguments) pack(k *Kernel, args []any) unsafe.Pointer {
 func appendValue(dst []byte, c *Context, arg any) []byte {
 	switch v := arg.(type) {
 	case nil:
-		return binary.NativeEndian.AppendUint64(dst, 0)
+		return appendBytes(dst, uint64(0))
 	case Memory:
-		return binary.NativeEndian.AppendUint64(dst, uint64(v.DeviceAddr(c)))
+		return appendBytes(dst, uint64(v.DeviceAddr(c)))
 	case int:
-		return binary.NativeEndian.AppendUint64(dst, uint64(v))
+		return appendBytes(dst, int64(v))
+	case int32:
+		return appendBytes(dst, v)
+	case float32:
+		return appendBytes(dst, v)
+	case float64:
+		return appendBytes(dst, v)
 	}
 	t := reflect.TypeOf(arg)
 	if !plain(t) || t.Size() == 0 {
@@ -56,6 +61,10 @@ func appendValue(dst []byte, c *Context, arg any) []byte {
 	value := reflect.New(t)
 	value.Elem().Set(reflect.ValueOf(arg))
 	return append(dst, unsafe.Slice((*byte)(value.UnsafePointer()), t.Size())...)
+}
+
+func appendBytes[V any](dst []byte, v V) []byte {
+	return append(dst, unsafe.Slice((*byte)(unsafe.Pointer(&v)), unsafe.Sizeof(v))...)
 }
 
 // plain reports whether a type holds only numbers.

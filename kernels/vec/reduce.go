@@ -17,8 +17,9 @@ const maxBlocks = 132 * 32
 // A workspace is what the reductions on one GPU share.
 type workspace struct {
 	sync.Mutex
-	partials, result kernels.Array[complex128]
-	finished         kernels.Array[uint32]
+	partials kernels.Array[complex128]
+	result   *cuda.Mailbox[complex128]
+	finished kernels.Array[uint32]
 }
 
 var workspaces sync.Map // *kernels.Device to *workspace
@@ -28,7 +29,7 @@ func workspaceOf(dev *kernels.Device) *workspace {
 	if !ok {
 		w, _ = workspaces.LoadOrStore(dev, &workspace{
 			partials: kernels.Make[complex128](dev, maxBlocks),
-			result:   kernels.Make[complex128](dev, 1),
+			result:   cuda.NewMailbox[complex128](dev.Context()),
 			finished: kernels.Zeros[uint32](dev, 1),
 		})
 	}
@@ -56,7 +57,7 @@ func reduce[T kernels.Scalar](op string, scale float64, x, y kernels.Array[T], l
 	w.Lock()
 	defer w.Unlock()
 	k.Launch(cuda.Blocks(min(tiles[T, T](x.Len()), maxBlocks), threads), args[:5+sources]...)
-	return w.result.At(0)
+	return w.result.Read()
 }
 
 func pairwise(terms []complex128, combine func(a, b complex128) complex128) complex128 {
