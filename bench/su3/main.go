@@ -70,7 +70,7 @@ func (m machine) entriesRead() int {
 	return 9
 }
 
-type peerTimes struct{ Product, Inverse, Plaquette float64 }
+type peerTimes struct{ Product, Inverse, Plaquette, Unrolled float64 }
 
 func (m machine) besidePeers(size int, run bool) {
 	var jax, torch, numpy peerTimes
@@ -108,6 +108,9 @@ func algebra[T ops.Complex](m machine, size int, jax, torch, numpy peerTimes) {
 	// Among millions of random matrices, a few may be singular in single precision.
 	row("inverse", 18, func() { _, _ = su3.Inverse(c, a) }, jax.Inverse, torch.Inverse, numpy.Inverse)
 	row("plaquette", m.entriesRead(), func() { f.Plaquette() }, jax.Plaquette, torch.Plaquette, numpy.Plaquette)
+	if jax.Unrolled > 0 {
+		row("plaquette, with JAX unrolled by entry", m.entriesRead(), func() { f.Plaquette() }, jax.Unrolled, 0, 0)
+	}
 }
 
 // lattice prints a row. The limits are the bytes that must move: an update
@@ -130,19 +133,22 @@ func lattice[T ops.Complex](m machine, size int) {
 }
 
 func (m machine) teachingRun() {
-	bench.Table("cores", "200 sweeps on 8⁴, s", "allocations a sweep")
-	for _, cores := range []int{1, runtime.GOMAXPROCS(0)} {
+	g, f := rng.New(1), su3.Cold[complex128](8, 8, 8, 8)
+	sweep := func() { f.Sweep(g, 5.7, 4) }
+	var before, after runtime.MemStats
+	sweep()
+	runtime.ReadMemStats(&before)
+	t := bench.Once(m.dev, func() {
+		for range 200 {
+			sweep()
+		}
+	})
+	runtime.ReadMemStats(&after)
+	fmt.Printf("\n200 sweeps (heatbath + 4 overrelaxations) on 8⁴: %.1f s, %d allocations a sweep\n", t, (after.Mallocs-before.Mallocs)/200)
+
+	bench.Table("cores", "such a sweep, ms")
+	for cores := runtime.GOMAXPROCS(0); cores > 0; cores /= 2 {
 		runtime.GOMAXPROCS(cores)
-		g, f := rng.New(1), su3.Cold[complex128](8, 8, 8, 8)
-		f.Sweep(g, 5.7, 4)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		t := bench.Once(m.dev, func() {
-			for range 200 {
-				f.Sweep(g, 5.7, 4)
-			}
-		})
-		runtime.ReadMemStats(&after)
-		bench.Row(cores, t, (after.Mallocs-before.Mallocs)/200)
+		bench.Row(cores, 1e3*m.seconds(sweep))
 	}
 }

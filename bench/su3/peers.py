@@ -1,6 +1,7 @@
 """Times one peer on the links of an L^4 lattice: peers.py jax|torch|numpy cpu|cuda L.
 
 Prints seconds per call as JSON. Where a peer can write a job in several ways, the fastest counts.
+JAX's plaquette is given twice: from products of matrices, and unrolled into formulas for each entry.
 """
 
 import json
@@ -80,16 +81,17 @@ def time_jax(device: str, size: int) -> dict[str, float]:
         compiled = jax.jit(f)
         return seconds(lambda: compiled(*args), jax.block_until_ready)
 
+    by_matrices = min(
+        timed(lambda v: plaquette(jnp, v, by_rows, 0), u),
+        timed(lambda v: plaquette(jnp, v, summed, 0), u),
+        timed(lambda v: plaquette(jnp, v, jnp.matmul, 0), u),
+        timed(lambda v: plaquette(jnp, v, by_planes, 2), planes),
+    )
     return {
         "Product": min(timed(jnp.matmul, a, b), timed(by_rows, a, b), timed(summed, a, b)),
         "Inverse": timed(jnp.linalg.inv, a),
-        "Plaquette": min(
-            timed(lambda v: plaquette(jnp, v, by_rows, 0), u),
-            timed(lambda v: plaquette(jnp, v, by_planes, 2), planes),
-            timed(lambda v: plaquette_by_entries(jnp, v), planes),
-            timed(lambda v: plaquette(jnp, v, summed, 0), u),
-            timed(lambda v: plaquette(jnp, v, jnp.matmul, 0), u),
-        ),
+        "Plaquette": by_matrices,
+        "Unrolled": timed(lambda v: plaquette_by_entries(jnp, v), planes),
     }
 
 

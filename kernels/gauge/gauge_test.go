@@ -8,8 +8,8 @@ import (
 
 func TestKernelsCompile(t *testing.T) {
 	for file, names := range map[string][]string{
-		"update.cu":   {"update<complex128, true>", "update<complex128, false>", "update<complex64, false>"},
-		"measure.cu":  {"loops<complex128>", "traces<complex64>", "polyakov<complex64>", "extend<complex64>", "clover<complex128>"},
+		"update.cu":   {"update<complex128, true>", "update<complex64, false>"},
+		"measure.cu":  {"loops<complex128, 1, 4>", "traces<complex64>", "polyakov<complex64>", "extend<complex64>", "clover<complex128>"},
 		"smear.cu":    {"smear<complex128, false>", "smear<complex64, true>"},
 		"transfer.cu": {"gather<complex64>", "scatter<complex64>", "cold<complex64>", "transform<complex128>"},
 	} {

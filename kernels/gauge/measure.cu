@@ -5,16 +5,16 @@ struct Hops {
     int along[4];
 };
 
-// loops sums Re tr/3 of the rectangles in the planes μ < ν with ν in [first, last),
+// loops sums Re tr/3 of the rectangles in the planes μ < ν with ν in [First, Last),
 // whose sides are the given links, each of which spans its axis's hop.
-template <class T>
-__global__ void __launch_bounds__(threads, 4) loops(double* out, const T* sides, Lattice l, Hops hops, int first, int last, double weight) {
+template <class T, int First, int Last>
+__global__ void __launch_bounds__(threads, 3) loops(double* out, const T* sides, Lattice l, Hops hops, double weight) {
     Site s;
     if (!ownSite(l, s)) return;
     double sum = 0;
-#pragma unroll 1
-    for (int nu = first; nu < last; nu++) {
-#pragma unroll 1
+#pragma unroll
+    for (int nu = First; nu < Last; nu++) {
+#pragma unroll
         for (int mu = 0; mu < nu; mu++) {
             auto p = planeAt(l, sides, s, mu, nu);
             Link a = times(p.link(p.mu), p.link(p.nu, p.mu.shift(pick(hops.along, mu))));

@@ -1,6 +1,7 @@
 package gauge
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -20,7 +21,7 @@ func (f *Field[T]) Loops(out kernels.Array[float64], r, t, first, last int) {
 	planes := (last*(last-1) - first*(first-1)) / 2
 	weight := 1 / float64(3*planes)
 	if f.onGPU() {
-		f.kernel("measure.cu", "loops", "").Launch(f.coverSites(), out, f.Data, f.gpu(), hops, int32(first), int32(last), weight)
+		f.kernel("measure.cu", "loops", fmt.Sprintf(", %d, %d", first, last)).Launch(f.coverSites(), out, f.Data, f.gpu(), hops, weight)
 		return
 	}
 	values := out.Data()

@@ -2,6 +2,7 @@ package gauge
 
 import (
 	"math"
+	"runtime"
 	"strconv"
 	"sync"
 
@@ -61,7 +62,8 @@ func (f *Field[T]) Update(colour int, u Update) {
 	}
 	p := passes.Get().(*pass)
 	p.field, p.colour, p.Update = f, colour, u
-	kernels.For(f.Sites, grain, p.run)
+	// Long ranges keep a core from writing next to the links that another reads.
+	kernels.For(f.Sites, max(grain, f.Sites/(4*runtime.GOMAXPROCS(0))), p.run)
 	p.field = nil
 	passes.Put(p)
 }
