@@ -2,6 +2,20 @@ package simd
 
 import "github.com/gopherlab/gopherlab/kernels"
 
+// A reshaping is a loop whose entries change their layout or precision.
+// simd_amd64.s has them by number.
+type reshaping int
+
+const (
+	realPart reshaping = iota
+	imagPart
+	squaredModulus
+	conjugate
+	join
+	joinZero
+	otherPrecision // of real numbers
+)
+
 // Convert sets dst to x. D is complex if S is.
 func Convert[D, S kernels.Scalar](dst []D, x []S) {
 	switch single := kernels.IsSingle[D](); {
@@ -18,26 +32,33 @@ func Convert[D, S kernels.Scalar](dst []D, x []S) {
 
 func convert[To, From kernels.Real, D, S kernels.Scalar](dst []D, x []S) {
 	to, from := kernels.Cast[To](dst), kernels.Cast[From](x[:len(dst)])
-	if len(to) > len(from) {
-		for i, v := range from {
-			pair := to[2*i : 2*i+2 : 2*i+2]
-			pair[0], pair[1] = To(v), 0
+	switch {
+	case len(to) > len(from):
+		pairs := kernels.Cast[[2]To](to)[:len(from)]
+		for i := vectorReshape(joinZero, dst, x, x); i < len(from); i++ {
+			pairs[i][0], pairs[i][1] = To(from[i]), 0
 		}
-		return
-	}
-	for i, v := range from[:len(to)] {
-		to[i] = To(v)
+	case samePrecision[To, From]():
+		copy(to, kernels.Cast[To](from))
+	default:
+		for i := vectorReshape(otherPrecision, to, from, from); i < len(to); i++ {
+			to[i] = To(from[i])
+		}
 	}
 }
 
+func samePrecision[A, B kernels.Scalar]() bool { return kernels.IsSingle[A]() == kernels.IsSingle[B]() }
+
 // Conj sets dst to the complex conjugate of x.
 func Conj[T kernels.Scalar](dst, x []T) {
-	switch {
-	case !kernels.IsComplex[T]():
+	if !kernels.IsComplex[T]() {
 		copy(dst, x)
-	case kernels.IsSingle[T]():
+		return
+	}
+	done := vectorReshape(conjugate, dst, x, x)
+	if dst, x = dst[done:], x[done:]; kernels.IsSingle[T]() {
 		conj(kernels.Cast[[2]float32](dst), kernels.Cast[[2]float32](x))
-	default:
+	} else {
 		conj(kernels.Cast[[2]float64](dst), kernels.Cast[[2]float64](x))
 	}
 }
@@ -51,12 +72,14 @@ func conj[R kernels.Real](dst, x [][2]R) {
 
 // Part sets dst to the real (0) or, of a complex x, the imaginary (1) part.
 func Part[R kernels.Real, T kernels.Scalar](dst []R, x []T, which int) {
-	switch {
-	case !kernels.IsComplex[T]():
+	if !kernels.IsComplex[T]() {
 		Convert(dst, x)
-	case kernels.IsSingle[T]():
+		return
+	}
+	done := vectorReshape(realPart+reshaping(which&1), dst, x, x)
+	if dst, x = dst[done:], x[done:]; kernels.IsSingle[T]() {
 		part(dst, kernels.Cast[[2]float32](x), which)
-	default:
+	} else {
 		part(dst, kernels.Cast[[2]float64](x), which)
 	}
 }
@@ -70,6 +93,13 @@ func part[To, From kernels.Real](dst []To, x [][2]From, which int) {
 
 // Abs2 sets dst to the squared modulus of x.
 func Abs2[R kernels.Real, T kernels.Scalar](dst []R, x []T) {
+	if kernels.IsComplex[T]() {
+		done := vectorReshape(squaredModulus, dst, x, x)
+		dst, x = dst[done:], x[done:]
+	} else if samePrecision[R, T]() {
+		Mul(dst, kernels.Cast[R](x), kernels.Cast[R](x))
+		return
+	}
 	if kernels.IsSingle[T]() {
 		abs2(dst, kernels.Cast[float32](x), kernels.IsComplex[T]())
 	} else {
@@ -93,8 +123,7 @@ func abs2[To, From kernels.Real](dst []To, x []From, paired bool) {
 
 // Join sets dst to re + i·im.
 func Join[C kernels.Complex, R kernels.Real](dst []C, re, im []R) {
-	re, im = re[:len(dst)], im[:len(dst)]
-	for i := range dst {
+	for i := vectorReshape(join, dst, re, im); i < len(dst); i++ {
 		dst[i] = C(complex(float64(re[i]), float64(im[i])))
 	}
 }

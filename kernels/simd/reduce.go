@@ -21,6 +21,7 @@ const (
 	maxNegated
 	maxAbs
 	maxSquare // of the moduli of pairs, in the first half of the lanes
+	sumSquares
 )
 
 // width is how many numbers a reduction takes at a time, each into its own lane.
@@ -58,7 +59,7 @@ func product[T kernels.Scalar](x, y []T, sign float64) complex128 {
 }
 
 // SumSquares returns the sum of the squared moduli, without any scaling.
-func SumSquares[T kernels.Scalar](x []T) float64 { return total(dot, x, x) }
+func SumSquares[T kernels.Scalar](x []T) float64 { return total(sumSquares, x, x) }
 
 // SumAbs returns the sum of the moduli.
 func SumAbs[T kernels.Scalar](x []T) float64 {
@@ -142,7 +143,7 @@ func gatherReals[R kernels.Real](l *lanes, op reduction, x, y []R) {
 func portableGather[R kernels.Real](l *lanes, op reduction, x, y []R) {
 	y = y[:len(x)]
 	switch op {
-	case dot, dotComplex:
+	case dot, dotComplex, sumSquares:
 		for i, v := range x {
 			l[0][i%width] += float64(float64(v) * float64(y[i]))
 			if op == dotComplex {

@@ -8,7 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
-var useAVX2 = cpu.X86.HasAVX2
+var useAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // vectorMap is portableMap for as many leading numbers as it returns.
 func vectorMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) int {
@@ -39,6 +39,22 @@ func vectorGather[R kernels.Real](l *lanes, op reduction, x, y []R) int {
 	return n
 }
 
+// vectorReshape does a reshaping for as many leading entries as it returns. Only
+// otherPrecision has vector instructions for operands that differ in precision.
+func vectorReshape[D, S kernels.Scalar](op reshaping, dst []D, x, y []S) int {
+	x, y = x[:len(dst)], y[:len(dst)]
+	n := len(dst) &^ 7
+	if n == 0 || !useAVX2 || op != otherPrecision && !samePrecision[D, S]() {
+		return 0
+	}
+	if kernels.IsSingle[S]() {
+		reshape32(op, start(dst), start(x), start(y), 4*n)
+	} else {
+		reshape64(op, start(dst), start(x), start(y), 8*n)
+	}
+	return n
+}
+
 func start[R any](s []R) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 
 //go:noescape
@@ -52,3 +68,9 @@ func gather32(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)
 
 //go:noescape
 func gather64(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func reshape32(op reshaping, dst, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func reshape64(op reshaping, dst, x, y unsafe.Pointer, bytes int)

@@ -17,13 +17,26 @@ func everything[T kernels.Scalar](x, y []T, a, b T) []string {
 	for _, f := range []func(dst []T){
 		func(dst []T) { Scale(dst, a, x) }, func(dst []T) { Axpy(dst, a, x, dst) },
 		func(dst []T) { Axpby(dst, a, x, b, y) }, func(dst []T) { Mul(dst, x, y) }, func(dst []T) { Fill(dst, a) },
+		func(dst []T) { Conj(dst, x) },
 	} {
 		dst := append(slices.Clone(y), 7)
 		f(dst[:len(y)])
 		out = append(out, fmt.Sprint(dst))
 	}
-	reals := kernels.Cast[float32](x)
-	return append(out, fmt.Sprint(Sum(x), Dot(x, y), DotU(x, y), SumAbs(x), SumSquares(x), MaxAbs(x), Min(reals), Max(reals)))
+	out = append(out, fmt.Sprint(Sum(x), Dot(x, y), DotU(x, y), SumAbs(x), SumSquares(x), MaxAbs(x)))
+	return slices.Concat(out, reshapings[float32, complex64](x, y), reshapings[float64, complex128](x, y))
+}
+
+// reshapings is everything for the loops between T and one precision.
+func reshapings[R kernels.Real, C kernels.Complex, T kernels.Scalar](x, y []T) []string {
+	n := len(x)
+	re, im, squares, converted, joined := make([]R, n+1), make([]R, n+1), make([]R, n+1), make([]C, n+1), make([]C, n+1)
+	Part(re[:n], x, 0)
+	Part(im[:n], y, 1)
+	Abs2(squares[:n], x)
+	Convert(converted[:n], x)
+	Join(joined[:n], re, im)
+	return []string{fmt.Sprint(re, im), fmt.Sprint(squares), fmt.Sprint(converted), fmt.Sprint(joined), fmt.Sprint(Min(re[:n]), Max(re[:n]), Min(squares[:n]))}
 }
 
 func sameBits[T kernels.Scalar](t *testing.T) {
