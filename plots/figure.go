@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -18,6 +19,7 @@ type Figure struct {
 	panels []*Figure // in place of layers
 	across int       // panels in a row
 
+	sketch   atomic.Pointer[sketch]
 	drawing  sync.Mutex // guards legendAt
 	legendAt side
 }
@@ -225,6 +227,7 @@ func (f *Figure) spreads() (x, y, colors spread) {
 
 // fit sets the plot's axes from the layers.
 func (f *Figure) fit() *Figure {
+	f.sketch.Store(nil)
 	margin := 0.04
 	if f.filled() {
 		margin = 0

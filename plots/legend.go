@@ -85,32 +85,50 @@ func (f *Figure) crowded(size vg.Point) bool {
 	return !free
 }
 
-// legendPlace finds the first place at the edge of the axes that no layer draws
-// on, by drawing the layers coarsely. It returns the lower left corner.
+// legendPlace finds the first place at the edge of axes of a size that no layer
+// draws on. It returns the lower left corner.
 func (f *Figure) legendPlace(size vg.Point) (corner vg.Point, free bool) {
-	const dpi = 36
-	colors := f.theme.palette()
-	sketch := paint.Page{Size: size, Background: colors.paper, Draw: func(c draw.Canvas) {
-		f.drawLayers(f.view(c, f.plot), f.pens())
-	}}.Raster(dpi)
-	legend := f.legendSize()
+	s, legend := f.sketched(), f.legendSize()
 	slack := size.Sub(legend).Sub(vg.Point{X: 2 * legendGap, Y: 2 * legendGap})
 	place := func(p vg.Point) vg.Point { return vg.Point{X: legendGap + p.X*slack.X, Y: legendGap + p.Y*slack.Y} }
-	dots := func(l vg.Length) int { return int(l.Dots(dpi)) }
 	for _, p := range [][2]vg.Length{{1, 1}, {0, 1}, {1, 0}, {0, 0}, {0, 0.15}, {1, 0.15}, {1, 0.5}, {0, 0.5}, {0.5, 1}, {0.5, 0}} {
 		corner = place(vg.Point{X: p[0], Y: p[1]})
-		r := image.Rect(dots(corner.X), dots(size.Y-corner.Y)+1, dots(corner.X+legend.X)+1, dots(size.Y-corner.Y-legend.Y))
-		if slack.X >= 0 && slack.Y >= 0 && blank(sketch, r, colors.paper) {
+		if slack.X >= 0 && slack.Y >= 0 && s.blank(corner, corner.Add(legend), size) {
 			return corner, true
 		}
 	}
 	return place(vg.Point{X: 1, Y: 1}), false
 }
 
-func blank(img *image.RGBA, r image.Rectangle, paper color.RGBA) bool {
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			if img.RGBAAt(x, y) != paper {
+// A sketch is a coarse picture of the layers, which shows where they draw.
+type sketch struct {
+	*image.RGBA
+	paper color.RGBA
+	axes  [4]float64 // the ranges, which users can change through the plot
+}
+
+// sketched returns the figure's sketch. It is kept until the figure changes,
+// since each costs a pass over the data.
+func (f *Figure) sketched() *sketch {
+	axes := [4]float64{f.plot.X.Min, f.plot.X.Max, f.plot.Y.Min, f.plot.Y.Max}
+	if s := f.sketch.Load(); s != nil && s.axes == axes {
+		return s
+	}
+	paper := f.theme.palette().paper
+	page := paint.Page{Size: vg.Point{X: 320, Y: 220}, Background: paper, Draw: func(c draw.Canvas) {
+		f.drawLayers(f.view(c, f.plot), f.pens())
+	}}
+	s := &sketch{page.Raster(36), paper, axes}
+	f.sketch.Store(s)
+	return s
+}
+
+// blank reports whether nothing lies between two corners in axes of a size.
+func (s *sketch) blank(lo, hi, size vg.Point) bool {
+	w, h := vg.Length(s.Rect.Dx()), vg.Length(s.Rect.Dy())
+	for y := int(h * (1 - hi.Y/size.Y)); y <= int(h*(1-lo.Y/size.Y)); y++ {
+		for x := int(w * lo.X / size.X); x <= int(w*hi.X/size.X); x++ {
+			if s.RGBAAt(x, y) != s.paper {
 				return false
 			}
 		}

@@ -25,7 +25,7 @@ func (f *Figure) Joined() *Figure {
 			f.layers[i].mark = m
 		}
 	}
-	return f
+	return f.fit()
 }
 
 type points struct {
