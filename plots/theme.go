@@ -135,7 +135,9 @@ func (f *Figure) pens() []pen {
 		case series:
 			p.Color = rgb(colors.series[n%len(colors.series)])
 			p.Dashes, p.shape = dashPatterns[n/len(colors.series)%len(dashPatterns)], n
-			n++
+			if l.color == nil {
+				n++
+			}
 		case companion:
 			p = pens[i-1]
 		case guide:
