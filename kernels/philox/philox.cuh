@@ -19,8 +19,10 @@ struct Stream {
         uint32 c0 = i, c1 = i >> 32, c2 = lane, c3 = lane >> 32, k0 = key, k1 = key >> 32;
 #pragma unroll
         for (int round = 0; round < 10; round++) {
-            uint64 p = uint64(0xD2511F53u) * c0, q = uint64(0xCD9E8D57u) * c2;
-            c0 = uint32(q >> 32) ^ c1 ^ k0, c1 = q, c2 = uint32(p >> 32) ^ c3 ^ k1, c3 = p;
+            // Written as halves, a product becomes one instruction and not two.
+            uint32 p = c0, q = c2;
+            c0 = __umulhi(0xCD9E8D57u, q) ^ c1 ^ k0, c1 = 0xCD9E8D57u * q;
+            c2 = __umulhi(0xD2511F53u, p) ^ c3 ^ k1, c3 = 0xD2511F53u * p;
             k0 += 0x9E3779B9u, k1 += 0xBB67AE85u;
         }
         return {{c0, c1, c2, c3}};
