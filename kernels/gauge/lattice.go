@@ -56,12 +56,13 @@ func (l *Lattice) Coordinates(number int) (x [4]int) {
 type Field[T mat3.Complex] struct {
 	Lattice
 	Data kernels.Array[T]
+	pass *pass
 }
 
 // NewField returns a field whose links are not defined.
 func NewField[T mat3.Complex](dev *kernels.Device, l Lattice) Field[T] {
 	groups := (l.Links() + linkGroup - 1) / linkGroup
-	return Field[T]{l, kernels.Make[T](dev, groups*linkGroup*9)}
+	return Field[T]{Lattice: l, Data: kernels.Make[T](dev, groups*linkGroup*9)}
 }
 
 // kernel returns a kernel for f's precision, given any further template arguments.

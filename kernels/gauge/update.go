@@ -4,7 +4,6 @@ import (
 	"math"
 	"runtime"
 	"strconv"
-	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
@@ -53,34 +52,28 @@ type Update struct {
 	Stream philox.Stream // DrawsPerLink blocks for each link, in the order of a file
 }
 
-// Update changes the links of one colour. It allocates nothing on the CPU.
+// Update changes the links of one colour. On the CPU, only the first call allocates.
 func (f *Field[T]) Update(colour int, u Update) {
 	if f.onGPU() {
 		k := f.kernel("update.cu", "update", ", "+strconv.FormatBool(u.Heat))
 		k.Launch(f.cover(f.Dims<<f.Dims/Colours), f.Data, f.gpu(), f.members(colour), u.Beta, u.Stream)
 		return
 	}
-	p := passes.Get().(*pass)
-	p.field, p.colour, p.Update = f, colour, u
+	if f.pass == nil {
+		f.pass = &pass{}
+		f.pass.run = func(lo, hi int) { f.update(f.pass, lo, hi) }
+	}
+	f.pass.colour, f.pass.Update = colour, u
 	// Long ranges keep a core from writing next to the links that another reads.
-	kernels.For(f.Sites, max(grain, f.Sites/(4*runtime.GOMAXPROCS(0))), p.run)
-	p.field = nil
-	passes.Put(p)
+	kernels.For(f.Sites, max(grain, f.Sites/(4*runtime.GOMAXPROCS(0))), f.pass.run)
 }
 
 // A pass holds what a closure would, so that its function can be used again.
 type pass struct {
 	Update
-	field  interface{ update(p *pass, lo, hi int) }
 	colour int
 	run    func(lo, hi int)
 }
-
-var passes = sync.Pool{New: func() any {
-	p := &pass{}
-	p.run = func(lo, hi int) { p.field.update(p, lo, hi) }
-	return p
-}}
 
 func (f *Field[T]) update(p *pass, lo, hi int) {
 	var sum, u link
