@@ -2,6 +2,7 @@ package ops
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/vec"
@@ -93,7 +94,15 @@ func Scale[T Scalar](dst *Vector[T], a T, x *Vector[T]) *Vector[T] {
 // ScaleReal sets dst to a·x for a real a, such as the inverse of a norm,
 // whatever the type of x.
 func ScaleReal[T Scalar](dst *Vector[T], a float64, x *Vector[T]) *Vector[T] {
-	return unary("ops.ScaleReal", dst, x, func(dst, x kernels.Array[T]) { vec.Scale(dst, kernels.Narrow[T](complex(a, 0)), x) })
+	return unary("ops.ScaleReal", dst, x, func(dst, x kernels.Array[T]) {
+		// A factor that single precision cannot hold is applied in steps.
+		for kernels.IsSingle[T]() && a != 0 && !math.IsInf(a, 0) && math.Abs(math.Logb(a)) > 126 {
+			step := math.Exp2(math.Copysign(64, math.Logb(a)))
+			vec.Scale(dst, kernels.Narrow[T](complex(step, 0)), x)
+			a, x = a/step, dst
+		}
+		vec.Scale(dst, kernels.Narrow[T](complex(a, 0)), x)
+	})
 }
 
 // Mul sets dst to x·y, entry by entry.

@@ -88,6 +88,9 @@ func (v *Vector[T]) Clone() *Vector[T] { return Copy(nil, v) }
 
 // To returns a copy of v on a device.
 func (v *Vector[T]) To(dev Device) *Vector[T] {
+	if dev == nil {
+		panic("ops.Vector.To: the device is nil; use ops.CPU or ops.Default")
+	}
 	return Adopt(live("ops.Vector.To", "the vector", v).To(dev))
 }
 

@@ -258,3 +258,13 @@ func TestManyGoroutines(t *testing.T) {
 		all.Wait()
 	})
 }
+
+func TestScaleRealBeyondSinglePrecision(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, c := range [][3]float64{{0x3p140, 0x1p-140, 3}, {-0x5p-200, 0x1p120, -0x5p-80}, {1e300, 0, 0}, {1e-300, 1, 0}} {
+			if got := ops.ScaleReal(nil, c[0], ops.FromSlice([]float32{float32(c[1])})).At(0); float64(got) != c[2] {
+				t.Errorf("%v times %v is %v, want %v", c[0], c[1], got, c[2])
+			}
+		}
+	})
+}

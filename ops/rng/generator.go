@@ -10,7 +10,9 @@
 package rng
 
 import (
+	"bytes"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math"
@@ -92,6 +94,9 @@ func (g *Generator) Reserve(n int) philox.Stream {
 // take uses up n values of size words each, and returns the stream that starts
 // with the block of the first, and that value's number within the block.
 func (g *Generator) take(n, size uint64, paired bool) (s philox.Stream, skip int) {
+	if g == nil {
+		panic("rng: the generator is nil; make it with rng.New")
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	first := g.state.advance(n, size, paired)
@@ -166,4 +171,19 @@ func (g *Generator) UnmarshalBinary(data []byte) error {
 	defer g.mu.Unlock()
 	g.state, g.cachedAt = s, 0
 	return nil
+}
+
+// MarshalText is [Generator.MarshalBinary] in hexadecimal, as JSON then holds it.
+func (g *Generator) MarshalText() ([]byte, error) {
+	data, err := g.MarshalBinary()
+	return hex.AppendEncode(nil, data), err
+}
+
+// UnmarshalText restores a state from [Generator.MarshalText].
+func (g *Generator) UnmarshalText(text []byte) error {
+	data, err := hex.AppendDecode(nil, bytes.TrimSpace(text))
+	if err != nil {
+		return fmt.Errorf("rng: not a saved generator: %w", err)
+	}
+	return g.UnmarshalBinary(data)
 }

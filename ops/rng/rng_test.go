@@ -2,6 +2,7 @@ package rng_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"math"
@@ -205,4 +206,24 @@ func TestSharedGeneratorHandsOutEachValueOnce(t *testing.T) {
 			t.Error("the goroutines drew other values than one fill does")
 		}
 	})
+}
+
+func TestStateSurvivesJSON(t *testing.T) {
+	saved, restored := struct{ G *rng.Generator }{rng.NewStream(7, 9)}, struct{ G *rng.Generator }{}
+	saved.G.Skip(1001)
+	text, err := json.Marshal(saved)
+	if err == nil {
+		err = json.Unmarshal(text, &restored)
+	}
+	if err != nil || restored.G.Uint64() != saved.G.Uint64() {
+		t.Errorf("%s gives %v, %v", text, restored.G, err)
+	}
+	if restored.G.UnmarshalText([]byte("seed 7")) == nil {
+		t.Error("other text is taken for a state")
+	}
+}
+
+func TestNilOperandsAreNamed(t *testing.T) {
+	devtest.Panics(t, func() { rng.Uniform[float64](rng.New(1), nil, 0, 1) }, "rng.Uniform: x is nil")
+	devtest.Panics(t, func() { rng.Normal(nil, ops.Zeros[float64](1), 0, 1) }, "generator is nil")
 }
