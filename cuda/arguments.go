@@ -12,59 +12,62 @@ type Memory interface {
 	DeviceAddr(c *Context) uintptr
 }
 
-// arguments is the scratch space in which launches lay out their arguments.
-type arguments struct {
+// Arguments is the scratch space in which a launch lays out its arguments.
+type Arguments struct {
 	values   []byte
-	starts   []int
+	ends     []int
 	pointers []unsafe.Pointer
 }
 
-// pack returns the driver's array of pointers to the values of args.
-func (a *arguments) pack(k *Kernel, args []any) unsafe.Pointer {
-	if k.sizes != nil && len(args) != len(k.sizes) {
-		panic(fmt.Sprintf("cuda: %s takes %d arguments, not %d", k.name, len(k.sizes), len(args)))
-	}
-	a.values, a.starts, a.pointers = a.values[:0], a.starts[:0], a.pointers[:0]
-	for i, arg := range args {
-		start := len(a.values)
-		a.values = appendValue(a.values, k.ctx, arg)
-		if bytes := len(a.values) - start; k.sizes != nil && bytes != k.sizes[i] {
-			panic(fmt.Sprintf("cuda: argument %d of %s has %d bytes, but a %T has %d", i+1, k.name, k.sizes[i], arg, bytes))
-		}
-		a.starts = append(a.starts, start)
-	}
-	for _, start := range a.starts {
-		a.pointers = append(a.pointers, unsafe.Pointer(&a.values[start]))
-	}
-	return unsafe.Pointer(unsafe.SliceData(a.pointers))
+// Put adds an argument, which holds no Go pointers. A device address is a uintptr.
+func Put[V any](a *Arguments, v V) { a.add(unsafe.Pointer(&v), unsafe.Sizeof(v)) }
+
+func (a *Arguments) add(value unsafe.Pointer, bytes uintptr) {
+	a.values = append(a.values, unsafe.Slice((*byte)(value), bytes)...)
+	a.ends = append(a.ends, len(a.values))
 }
 
-func appendValue(dst []byte, c *Context, arg any) []byte {
+// putAny adds an argument of [Kernel.Launch].
+func (a *Arguments) putAny(c *Context, arg any) {
 	switch v := arg.(type) {
 	case nil:
-		return appendBytes(dst, uint64(0))
+		Put(a, uintptr(0))
 	case Memory:
-		return appendBytes(dst, uint64(v.DeviceAddr(c)))
+		Put(a, v.DeviceAddr(c))
 	case int:
-		return appendBytes(dst, int64(v))
+		Put(a, v)
 	case int32:
-		return appendBytes(dst, v)
+		Put(a, v)
 	case float32:
-		return appendBytes(dst, v)
+		Put(a, v)
 	case float64:
-		return appendBytes(dst, v)
+		Put(a, v)
+	default:
+		t := reflect.TypeOf(arg)
+		if !plain(t) || t.Size() == 0 {
+			panic(fmt.Sprintf("cuda: a %v cannot be passed to a kernel", t))
+		}
+		value := reflect.New(t)
+		value.Elem().Set(reflect.ValueOf(arg))
+		a.add(value.UnsafePointer(), t.Size())
 	}
-	t := reflect.TypeOf(arg)
-	if !plain(t) || t.Size() == 0 {
-		panic(fmt.Sprintf("cuda: a %v cannot be passed to a kernel", t))
-	}
-	value := reflect.New(t)
-	value.Elem().Set(reflect.ValueOf(arg))
-	return append(dst, unsafe.Slice((*byte)(value.UnsafePointer()), t.Size())...)
 }
 
-func appendBytes[V any](dst []byte, v V) []byte {
-	return append(dst, unsafe.Slice((*byte)(unsafe.Pointer(&v)), unsafe.Sizeof(v))...)
+// pack returns the driver's array of pointers to the arguments that put adds.
+func (a *Arguments) pack(k *Kernel, put func(*Arguments)) unsafe.Pointer {
+	a.values, a.ends, a.pointers = a.values[:0], a.ends[:0], a.pointers[:0]
+	put(a)
+	if k.sizes != nil && len(a.ends) != len(k.sizes) {
+		panic(fmt.Sprintf("cuda: %s takes %d arguments, not %d", k.name, len(k.sizes), len(a.ends)))
+	}
+	start := 0
+	for i, end := range a.ends {
+		if k.sizes != nil && end-start != k.sizes[i] {
+			panic(fmt.Sprintf("cuda: argument %d of %s has %d bytes, but the value has %d", i+1, k.name, k.sizes[i], end-start))
+		}
+		a.pointers, start = append(a.pointers, unsafe.Pointer(&a.values[start])), end
+	}
+	return unsafe.Pointer(unsafe.SliceData(a.pointers))
 }
 
 // plain reports whether a type holds only numbers.

@@ -39,8 +39,9 @@ type Context struct {
 
 	handle uintptr
 	pool   pool
-	queue  sync.Mutex // orders launches against frees, and guards args
-	args   arguments
+	queue  sync.Mutex // orders launches against frees, and guards args and call
+	args   Arguments
+	call   [11]uintptr // the driver's arguments for a launch
 }
 
 var contexts struct {
@@ -137,7 +138,7 @@ func (c *Context) Sync() error { return c.try(cuStreamSynchronize, 0) }
 func (c *Context) try(e *entry, args ...uintptr) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := cuCtxSetCurrent.try(c.handle); err != nil {
+	if err := cuCtxSetCurrent.try(unsafe.Slice(&c.handle, 1)...); err != nil {
 		return err
 	}
 	return e.try(args...)

@@ -100,6 +100,16 @@ func (k *Kernel) allowShared(bytes int) {
 // [Memory], nil for a null pointer, or a value without pointers that has the
 // layout of the parameter: an int is a long long, an int32 an int.
 func (k *Kernel) Launch(s Shape, args ...any) {
+	k.LaunchWith(s, func(a *Arguments) {
+		for _, arg := range args {
+			a.putAny(k.ctx, arg)
+		}
+	})
+}
+
+// LaunchWith is [Kernel.Launch] without any allocation, for calls so short that
+// this matters. put gives the arguments to [Put], while nothing can be freed.
+func (k *Kernel) LaunchWith(s Shape, put func(*Arguments)) {
 	if s.Grid[0] == 0 {
 		return
 	}
@@ -118,10 +128,10 @@ func (k *Kernel) Launch(s Shape, args ...any) {
 	if s.Cooperative {
 		launch = cuLaunchCooperativeKernel // which ignores the last argument
 	}
-	params := c.args.pack(k, args)
-	if err := c.try(launch, k.handle, dims[0], dims[1], dims[2], dims[3], dims[4], dims[5], uintptr(s.Shared), 0, uintptr(params), 0); err != nil {
-		err.(*Error).Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, dims[:3], dims[3:])
+	c.call = [...]uintptr{k.handle, dims[0], dims[1], dims[2], dims[3], dims[4], dims[5], uintptr(s.Shared), 0, uintptr(c.args.pack(k, put)), 0}
+	if err := c.try(launch, c.call[:]...); err != nil {
+		err.(*Error).Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, [3]uintptr(dims[:3]), [3]uintptr(dims[3:]))
 		panic(err)
 	}
-	runtime.KeepAlive(args)
+	runtime.KeepAlive(put) // and with it the memory that it has passed
 }

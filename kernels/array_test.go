@@ -114,7 +114,7 @@ func TestLaunchChecksArguments(t *testing.T) {
 	dev := devtest.GPU(t)
 	add, x, one := dev.Generated(addSource, "add"), kernels.Zeros[float64](dev, 5), cuda.Blocks(1, 32)
 	devtest.Panics(t, func() { add.Launch(one, x, 5) }, "takes 3 arguments")
-	devtest.Panics(t, func() { add.Launch(one, x, int32(5), pair{}) }, "argument 2", "int32")
+	devtest.Panics(t, func() { add.Launch(one, x, int32(5), pair{}) }, "argument 2", "the value has 4")
 	devtest.Panics(t, func() { add.Launch(one, []float64{1}, 5, pair{}) }, "[]float64")
 	devtest.Panics(t, func() { add.Launch(one, x.To(kernels.CPU), 5, pair{}) }, "cpu", "cuda:")
 }

@@ -56,8 +56,8 @@ func Fill[T Scalar](dst *Vector[T], a T) *Vector[T] {
 // Copy sets dst to x. Unlike in other operations, they may be on different devices.
 func Copy[T Scalar](dst, x *Vector[T]) *Vector[T] {
 	xs := live("ops.Copy", "x", x)
-	if dst == nil {
-		return Adopt(xs.To(xs.Device()))
+	if dst == nil || dst.Device() == xs.Device() {
+		return unary("ops.Copy", dst, x, vec.Convert[T, T]) // on a GPU a kernel starts sooner than a transfer
 	}
 	if live("ops.Copy", "dst", dst).Len() != xs.Len() {
 		panic(fmt.Sprintf("ops.Copy: dst has length %d, but %d is needed", dst.Len(), xs.Len()))

@@ -40,24 +40,32 @@ struct Exponential : Unlimited {
     static Values<double> of(Block w, double) { return {{exponential(w[0], w[1]), exponential(w[2], w[3])}}; }
 };
 
+template <class Law, class R> Values<R> draw(Block w, const Affine<R>& map) {
+    Values<R> v = Law::of(w, R());
+#pragma unroll
+    for (int k = 0; k < v.count; k++)
+        v.at[k] = Law::limit(detail::add(detail::mul(v.at[k], map.scale[k % 2]), map.offset[k % 2]), map.gain[k % 2], map.top[k % 2]);
+    return v;
+}
+
+constexpr int threads = 256;
+
 // fill sets dst[i] to value skip+i of the stream. A thread takes each blocks.
-template <class Law, class R> __global__ void fill(R* dst, int64 n, Stream stream, int skip, Affine<R> map, int each) {
+template <class Law, class R>
+__global__ void __launch_bounds__(threads) fill(R* dst, int64 n, Stream stream, int skip, Affine<R> map, int each) {
     constexpr int count = Values<R>::count;
-    bool aligned = uint64(dst - skip) % 16 == 0;
-    int64 block = int64(blockIdx.x) * each * blockDim.x + threadIdx.x;
-    for (; each > 0 && block * count - skip < n; each--, block += blockDim.x) {
-        Values<R> v = Law::of(stream.block(block), R());
+    int64 first = int64(blockIdx.x) * each * threads, start = first * count - skip, block = first + threadIdx.x;
+    if (start >= 0 && start + each * threads * count <= n && uint64(dst + start) % 16 == 0) {
+        Values<R>* out = (Values<R>*)(dst + start) + threadIdx.x;
+#pragma unroll 2
+        for (int j = 0; j < each; j++) out[j * threads] = draw<Law>(stream.block(block + j * threads), map);
+        return;
+    }
+    for (; each > 0 && block * count - skip < n; each--, block += threads) {
+        Values<R> v = draw<Law>(stream.block(block), map);
 #pragma unroll
         for (int k = 0; k < count; k++)
-            v.at[k] = Law::limit(detail::add(detail::mul(v.at[k], map.scale[k % 2]), map.offset[k % 2]), map.gain[k % 2], map.top[k % 2]);
-        int64 i = block * count - skip;
-        if (aligned && i >= 0 && i + count <= n) {
-            *(Values<R>*)(dst + i) = v;
-        } else {
-#pragma unroll
-            for (int k = 0; k < count; k++)
-                if (i + k >= 0 && i + k < n) dst[i + k] = v.at[k];
-        }
+            if (int64 i = block * count - skip + k; i >= 0 && i < n) dst[i] = v.at[k];
     }
 }
 

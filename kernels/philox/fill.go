@@ -33,7 +33,7 @@ func (m Affine[R]) swapped() Affine[R] {
 const (
 	grain   = 1 << 12 // blocks that one core takes at a time
 	batch   = 256     // blocks that are made and then transformed, within the first cache
-	threads = 256
+	threads = 256     // as in fill.cu
 )
 
 // Fill sets the real numbers that make up dst, of type R, to the values of a
@@ -46,7 +46,7 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 	per, n := 16/size, dst.Len()*int(unsafe.Sizeof(*new(T)))/size
 	if dev := dst.Device(); dev.IsGPU() {
 		blocks := (skip + n + per - 1) / per
-		each := min(1+blocks>>18, 8)
+		each := min(1+blocks>>18, 16)
 		dev.Kernel("philox/fill.cu", "fill<"+lawNames[law]+","+kernels.CName[R]()+">").
 			Launch(cuda.Cover((blocks+each-1)/each, threads), dst, n, s, int32(skip), m, int32(each))
 		return

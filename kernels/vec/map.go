@@ -36,21 +36,17 @@ func piece[T any](s []T, lo, hi int) []T {
 }
 
 func launch[C, D, S kernels.Scalar](op string, a, b C, dst kernels.Array[D], x, y kernels.Array[S]) {
-	sources := present(x, y)
-	name := "map<" + op + "," + kernels.CName[C]() + "," + kernels.CName[D]() + strings.Repeat(","+kernels.CName[S](), sources) + ">"
-	args := []any{dst.Len(), a, b, dst, x, y}
-	dst.Device().Kernel("vec/map.cu", name).Launch(cuda.Blocks(tiles[D, S](dst.Len()), threads), args[:4+sources]...)
-}
-
-// present returns how many of x and y are not the zero Array.
-func present[T any](x, y kernels.Array[T]) int {
-	switch {
-	case x.Device() == nil:
-		return 0
-	case y.Device() == nil:
-		return 1
-	}
-	return 2
+	dev, sources := dst.Device(), present(x, y)
+	k := kernel[func(C, D, S)](dev, "vec/map.cu", op, func() string {
+		return "map<" + op + "," + kernels.CName[C]() + "," + kernels.CName[D]() + strings.Repeat(","+kernels.CName[S](), sources) + ">"
+	})
+	k.LaunchWith(cuda.Blocks(tiles[D, S](dst.Len()), threads), func(args *cuda.Arguments) {
+		cuda.Put(args, dst.Len())
+		cuda.Put(args, a)
+		cuda.Put(args, b)
+		putArrays(args, dst)
+		putArrays(args, x, y)
+	})
 }
 
 func unary[D, S kernels.Scalar](op string, dst kernels.Array[D], x kernels.Array[S], loop func(dst []D, x []S)) {

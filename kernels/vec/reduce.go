@@ -12,7 +12,7 @@ import (
 )
 
 // maxBlocks fixes the order of a reduction on every GPU.
-const maxBlocks = 132 * 32
+const maxBlocks = 132 * 16
 
 // A workspace is what the reductions on one GPU share.
 type workspace struct {
@@ -50,13 +50,18 @@ func reduce[T kernels.Scalar](op string, scale float64, x, y kernels.Array[T], l
 		}
 		return pairwise(kernels.Partials(len(xs), grain, func(lo, hi int) complex128 { return loop(xs[lo:hi], piece(ys, lo, hi)) }), combine)
 	}
-	sources := present(x, y)
-	k := dev.Kernel("vec/reduce.cu", "reduce<"+op+strings.Repeat(","+kernels.CName[T](), sources)+">")
+	k := kernel[T](dev, "vec/reduce.cu", op, func() string { return "reduce<" + op + strings.Repeat(","+kernels.CName[T](), present(x, y)) + ">" })
 	w := workspaceOf(dev)
-	args := []any{x.Len(), scale, w.partials, w.finished, w.result, x, y}
 	w.Lock()
 	defer w.Unlock()
-	k.Launch(cuda.Blocks(min(tiles[T, T](x.Len()), maxBlocks), threads), args[:5+sources]...)
+	k.LaunchWith(cuda.Blocks(min(tiles[T, T](x.Len()), maxBlocks), threads), func(args *cuda.Arguments) {
+		cuda.Put(args, x.Len())
+		cuda.Put(args, scale)
+		putArrays(args, w.partials)
+		putArrays(args, w.finished)
+		cuda.Put(args, w.result.DeviceAddr(dev.Context()))
+		putArrays(args, x, y)
+	})
 	return w.result.Read()
 }
 
