@@ -72,6 +72,8 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 
 // draw fills out, a whole number of blocks, from block i on. The words are put
 // where their values go, and changed in place.
+//
+//nolint:unconvert // the conversions keep products from being fused
 func (m *Affine[R]) draw(out []R, s Stream, i uint64, law Law) {
 	s.Blocks(kernels.Cast[uint32](out), i)
 	out = out[m.vectorTransform(out, law):]

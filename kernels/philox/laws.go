@@ -55,6 +55,8 @@ func join(low, high uint32) uint64 { return uint64(high)<<32 | uint64(low) }
 func oneToTwo(a, b uint32) float64 { return math.Float64frombits(1023<<52 | join(a, b)>>12) }
 
 // minusLog returns -log(m / 2^halvings) for m in [√½, √2).
+//
+//nolint:unconvert // the conversions keep products from being fused
 func minusLog[R kernels.Real](m, halvings R, terms []R) R {
 	s := (m - 1) / (m + 1)
 	return R(halvings*R(math.Ln2)) - R(s*polynomial(s*s, terms))
@@ -62,6 +64,8 @@ func minusLog[R kernels.Real](m, halvings R, terms []R) R {
 
 // boxMuller returns the point at radius √(2·exponential) and an angle within
 // ±π/4, moved to one of four quadrants by the two lowest bits of turn.
+//
+//nolint:unconvert // the conversions keep products from being fused
 func boxMuller[R kernels.Real](exponential, angle R, turn uint32, s *series[R]) (x, y R) {
 	r := R(math.Sqrt(float64(exponential + exponential)))
 	square := R(angle * angle)
@@ -75,6 +79,7 @@ func boxMuller[R kernels.Real](exponential, angle R, turn uint32, s *series[R]) 
 	return R(x), R(y)
 }
 
+//nolint:unconvert // the conversions keep products from being fused
 func polynomial[R kernels.Real](x R, terms []R) R {
 	sum := terms[len(terms)-1]
 	for k := len(terms) - 2; k >= 0; k-- {

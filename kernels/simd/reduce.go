@@ -169,9 +169,10 @@ func portableGather[R kernels.Real](l *lanes, op reduction, x, y []R) {
 		}
 	default:
 		for i, v := range x {
-			if op == maxNegated {
+			switch op {
+			case maxNegated:
 				v = -v
-			} else if op == maxAbs {
+			case maxAbs:
 				v = R(math.Abs(float64(v)))
 			}
 			raise(&l[0][i%width], float64(v))

@@ -68,6 +68,8 @@ func runAs[R kernels.Real, T kernels.Scalar](op operation, dst, x, y []T, a, b T
 }
 
 // portableMap defines the operations. The conversions forbid fused multiply-adds.
+//
+//nolint:unconvert // the conversions keep products from being fused
 func portableMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) {
 	x, y = x[:len(dst)], y[:len(dst)]
 	a, b := c[0], c[2]
@@ -115,6 +117,7 @@ func portableComplexMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) {
 	}
 }
 
+//nolint:unconvert // the conversions keep products from being fused
 func times[R kernels.Real](are, aim, bre, bim R) (re, im R) {
 	return R(are*bre) - R(aim*bim), R(are*bim) + R(aim*bre)
 }

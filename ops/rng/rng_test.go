@@ -135,7 +135,7 @@ func bounds[T ops.Real](t *testing.T, intervals ...[2]T) {
 	for _, b := range intervals {
 		rng.Uniform(rng.New(3), x, b[0], b[1])
 		lo, hi := ops.Min(x), ops.Max(x)
-		if !(b[0] <= lo && hi < b[1]) || lo > b[0]*0.75+b[1]*0.25 {
+		if inside := b[0] <= lo && hi < b[1]; !inside || lo > b[0]*0.75+b[1]*0.25 {
 			t.Errorf("%v gives values from %v to %v", b, lo, hi)
 		}
 	}
