@@ -220,7 +220,7 @@ func TestLargeFieldKeepsItsSpike(t *testing.T) {
 
 func TestNoiseGivesSmallFiles(t *testing.T) {
 	u, v := normals(700*700, 1), normals(700*700, 2)
-	for _, f := range []*plots.Figure{plots.Heatmap(u, 700, 700), plots.Scatter(u, v), plots.Line(u[:1e5], v[:1e5])} {
+	for _, f := range []*plots.Figure{plots.Heatmap(u, 700, 700), plots.Scatter(u, v), plots.Series(u).Dashed(), plots.Line(u[:1e5], v[:1e5])} {
 		encode(t, f, "png")
 		encode(t, f, "svg")
 	}

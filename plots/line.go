@@ -80,7 +80,7 @@ const mostVertices = 20000
 
 func (l line) draw(v view, p pen) {
 	pieces, vertices := l.pieces(v)
-	if vertices > mostVertices {
+	if vertices+4*len(pieces) > mostVertices { // a piece takes the room of some vertices in a file
 		ink := newBitmap(v)
 		ink.stroke(pieces...)
 		ink.draw(p.Color, 1)
@@ -178,14 +178,16 @@ func extremes(column []vg.Point) []vg.Point {
 	return append(column[:1], column[min(lo, hi)], column[max(lo, hi)], column[len(column)-1])
 }
 
-// stroke draws a path, clipped to the view. A solid one goes in short parts,
-// since the rasteriser's time grows with the square of a jagged path's length.
+// stroke draws a path, clipped to the view. A long one goes in parts, since the
+// rasteriser's time grows with the square of a jagged path's length.
 func (v view) stroke(style draw.LineStyle, path []vg.Point) {
-	const part = 48
+	const longest = 3000 // points
 	clip := draw.Crop(v.Canvas, -0.01, 0.01, -0.01, 0.01)
-	for len(path) > part && style.Dashes == nil {
-		v.StrokeLines(style, clip.ClipLinesXY(path[:part])...)
-		path = path[part-2:] // overlap, so that the join is drawn
+	start, length := 0, vg.Length(0)
+	for i := 1; i < len(path); i++ {
+		if length += distance(path[i], path[i-1]); length > longest || i == len(path)-1 {
+			v.StrokeLines(style, clip.ClipLinesXY(path[start:i+1])...)
+			start, length = i, 0
+		}
 	}
-	v.StrokeLines(style, clip.ClipLinesXY(path)...)
 }
