@@ -93,6 +93,15 @@ func (c *svg) DrawImage(r vg.Rectangle, img image.Image) { c.Canvas.DrawImage(r,
 
 type pdf struct{ *vgpdf.Canvas }
 
+// SetColor keeps a translucent colour from darkening: gonum's PDF canvas takes
+// channels that are multiplied by alpha for plain ones.
+func (c pdf) SetColor(shade color.Color) {
+	if shade != nil {
+		shade = color.RGBA(color.NRGBAModel.Convert(shade).(color.NRGBA))
+	}
+	c.Canvas.SetColor(shade)
+}
+
 func (c pdf) FillString(face font.Face, at vg.Point, s string) {
 	if path := outline(face, at, s); len(path) > 0 {
 		c.Fill(path)

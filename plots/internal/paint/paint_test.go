@@ -2,9 +2,11 @@ package paint
 
 import (
 	"bytes"
+	"compress/zlib"
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -71,5 +73,22 @@ func TestSVGImagesFillTheirRectangle(t *testing.T) {
 	}}.SVG()
 	if err != nil || !strings.Contains(string(data), `preserveAspectRatio="none" xlink:href="data:image/png;`) {
 		t.Errorf("%v in %.600s", err, data)
+	}
+}
+
+func TestPDFKeepsTheHueOfATranslucentColour(t *testing.T) {
+	data, err := Page{vg.Point{X: 10, Y: 10}, color.White, func(c draw.Canvas) {
+		c.SetColor(color.NRGBA{R: 255, A: 80})
+	}}.PDF()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, stream, _ := bytes.Cut(data, []byte("stream\n"))
+	r, err := zlib.NewReader(bytes.NewReader(stream))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if page, err := io.ReadAll(r); err != nil || !bytes.Contains(page, []byte("1.000 0.000 0.000 rg")) {
+		t.Errorf("%v in %s", err, page)
 	}
 }
