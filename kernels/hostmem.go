@@ -19,7 +19,9 @@ func HostSlice[E any](n int) []E {
 			panic(&cuda.MemoryError{Device: CPU.String(), Asked: bytes, Free: free})
 		}
 	}
-	return make([]E, n)
+	s := make([]E, n)
+	preferHugePages(Cast[byte](s))
+	return s
 }
 
 // hostAvailable returns the bytes that this process can still get, within its
