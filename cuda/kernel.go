@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -129,8 +130,8 @@ func (k *Kernel) LaunchWith(s Shape, put func(*Arguments)) {
 		launch = cuLaunchCooperativeKernel // which ignores the last argument
 	}
 	c.call = [...]uintptr{k.handle, dims[0], dims[1], dims[2], dims[3], dims[4], dims[5], uintptr(s.Shared), 0, uintptr(c.args.pack(k, put)), 0}
-	if err := c.try(launch, c.call[:]...); err != nil {
-		err.(*Error).Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, [3]uintptr(dims[:3]), [3]uintptr(dims[3:]))
+	if err, failed := errors.AsType[*Error](c.try(launch, c.call[:]...)); failed {
+		err.Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, [3]uintptr(dims[:3]), [3]uintptr(dims[3:]))
 		panic(err)
 	}
 	runtime.KeepAlive(put) // and with it the memory that it has passed
