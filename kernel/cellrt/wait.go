@@ -89,3 +89,21 @@ func Locked(unlock func()) {
 	default:
 	}
 }
+
+// Returned passes on a call's result, unless the cell has been stopped meanwhile.
+// A call that comes back long after an interrupt must not set a variable.
+func Returned[A any](a A) A {
+	if Doomed != 0 {
+		Poll()
+	}
+	return a
+}
+
+// Returned2 is [Returned] for two results.
+func Returned2[A, B any](a A, b B) (A, B) { return Returned(a), b }
+
+// Returned3 is [Returned] for three results.
+func Returned3[A, B, C any](a A, b B, c C) (A, B, C) { return Returned(a), b, c }
+
+// Returned4 is [Returned] for four results.
+func Returned4[A, B, C, D any](a A, b B, c C, d D) (A, B, C, D) { return Returned(a), b, c, d }

@@ -41,7 +41,10 @@ func (c *cell) entryPoint() (string, Problems) {
 		}
 		steps.WriteString(r.step(st, i == len(c.steps)-1))
 	}
-	code := strings.Join(r.top.arguments, "") + steps.String()
+	code := steps.String()
+	if code != "" {
+		code = strings.Join(r.top.arguments, "") + r.pollIf("Doomed") + code
+	}
 	if slices.ContainsFunc(c.Inline, syntax.Command.Times) {
 		code = fmt.Sprintf("var %s %sTimer; _ = %[1]s\n%[3]s", timer, rt, code)
 	}
@@ -51,8 +54,8 @@ func (c *cell) entryPoint() (string, Problems) {
 	for symbol, unit := range r.top.witnesses {
 		c.Next.units[symbol] = strings.ReplaceAll(unit, entryOwner, id)
 	}
-	if setUp := r.installations() + r.typeDefinitions() + c.watches(id); setUp != "" {
-		code = "/*line " + placeDir + id + ":1*/" + setUp + code
+	if code = r.installations() + r.typeDefinitions() + c.watches(id) + code; code != "" {
+		code = "/*line " + placeDir + id + ":1*/" + code
 	}
 	return strings.ReplaceAll(code, entryOwner, id), nil
 }

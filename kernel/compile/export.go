@@ -188,10 +188,12 @@ func (r *renderer) plainVariable(e *entity, typeText string) {
 // plainEntry returns the body of a cell's function.
 func (r *renderer) plainEntry() (string, Problems) {
 	var code strings.Builder
-	for _, command := range r.Leading {
+	for _, command := range slices.Concat(r.Leading, r.Trailing) {
 		if command.Name == "%reset" || command.Name == "%replay" || command.Body != "" {
 			return "", Problems{{Position: r.from.at(command.Offset), Text: "a program cannot do " + command.Name}}
 		}
+	}
+	for _, command := range r.Leading {
 		code.WriteString(r.command(command))
 	}
 	if slices.ContainsFunc(r.Inline, syntax.Command.Times) {
@@ -222,7 +224,11 @@ func (r *renderer) plainEntry() (string, Problems) {
 		}
 		code.WriteString("; ")
 	}
-	return strings.TrimLeft(strings.TrimSpace(code.String()+r.remarks(at, r.source.function().Body.Rbrace))+"\n", "\n"), nil
+	code.WriteString(r.remarks(at, r.source.function().Body.Rbrace))
+	for _, command := range r.Trailing {
+		code.WriteString(r.command(command))
+	}
+	return strings.TrimLeft(strings.TrimSpace(code.String())+"\n", "\n"), nil
 }
 
 var remark = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|\n`)

@@ -54,6 +54,12 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		if !r.verbatim[s] {
 			return fmt.Sprintf("%sTo(%s).Send(%s)", rt, r.text(s.Chan), r.text(s.Value))
 		}
+	case *ast.DeferStmt:
+		r.verbatim[s.Call] = true
+	case *ast.ExprStmt:
+		if call, ok := s.X.(*ast.CallExpr); ok {
+			r.verbatim[call] = true
+		}
 	case *ast.GoStmt:
 		return r.goStatement(s.Call)
 	case *ast.BranchStmt:

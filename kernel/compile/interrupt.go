@@ -116,6 +116,18 @@ func (c *cell) mayBlock(code ast.Node) bool {
 	})
 }
 
+// checkedCall returns a call at the top level whose results are used only if
+// there has been no interrupt, or "" if it needs no such check.
+func (r *renderer) checkedCall(call *ast.CallExpr) string {
+	checks := []string{"", "Returned", "Returned2", "Returned3", "Returned4"}
+	_, real := r.realCall(call)
+	n, f := len(r.resultsOf(call)), r.callee(call)
+	if r.top == nil || r.export != nil || !real || r.verbatim[call] || n == 0 || n >= len(checks) || r.isQuick(call) || inPackages(f, computing) {
+		return ""
+	}
+	return rt + checks[n] + "(" + r.splice(call) + ")"
+}
+
 // needsCheck reports whether to look for an interrupt between a statement and
 // those that follow it. That is not done where it would skip a clean-up.
 func (r *renderer) needsCheck(s ast.Stmt, following []ast.Stmt) bool {

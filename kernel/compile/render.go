@@ -30,7 +30,7 @@ type renderer struct {
 	copies    map[*entity]string  // local copies of variables, within a loop
 	labelled  map[ast.Node]bool
 	replaced  map[ast.Node]string
-	verbatim  map[ast.Node]bool // operations that a select statement waits for
+	verbatim  map[ast.Node]bool // calls and channel operations that have to stay as they are
 	called    map[ast.Node]bool
 	transient map[*ast.FuncLit]bool
 	literals  map[int]map[string]stamp // what its lasting closures use, by ordinal
@@ -121,6 +121,7 @@ func (r *renderer) expression(x ast.Expr) string {
 		return r.selector(x)
 	case *ast.CallExpr:
 		r.prepareCall(x)
+		return r.checkedCall(x)
 	case *ast.FuncLit:
 		return r.closure(x)
 	case *ast.ArrayType:

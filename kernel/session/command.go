@@ -29,7 +29,15 @@ packages of Gopherlab need no import.
 %help                show this
 `
 
-// command runs one of the commands that lead a cell.
+func (s *Session) commands(ctx context.Context, list []syntax.Command, req Request) error {
+	for _, c := range list {
+		if err := s.command(ctx, c, req); err != nil {
+			return asError(ctx, wire.CommandError, err)
+		}
+	}
+	return nil
+}
+
 func (s *Session) command(ctx context.Context, c syntax.Command, req Request) error {
 	switch c.Name {
 	case "%help":
@@ -80,8 +88,9 @@ func (s *Session) replay(ctx context.Context, stdin Stdin) error {
 	for _, req := range s.history {
 		req.Stdin = stdin
 		worker, cell := s.worker, syntax.Split(req.Code, s.state.Load().Defines)
-		cell.Leading = slices.DeleteFunc(cell.Leading, func(c syntax.Command) bool { return c.Name == "!" || isRestart(c) })
-		cell.Inline = slices.DeleteFunc(cell.Inline, func(c syntax.Command) bool { return c.Name == "!" })
+		for _, list := range []*[]syntax.Command{&cell.Leading, &cell.Inline, &cell.Trailing} {
+			*list = slices.DeleteFunc(*list, func(c syntax.Command) bool { return c.Name == "!" || isRestart(c) })
+		}
 		_, err := s.runParts(ctx, cell, req)
 		switch {
 		case err == nil:

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
@@ -102,29 +103,28 @@ func (s *Session) runCell(ctx context.Context, req Request) (*wire.Bundle, error
 	if err := s.start(ctx); err != nil {
 		return nil, asError(ctx, wire.Died, err)
 	}
-	result, err := s.runParts(ctx, syntax.Split(req.Code, s.state.Load().Defines), req)
-	if err == nil && !req.inquiry {
+	cell := syntax.Split(req.Code, s.state.Load().Defines)
+	result, err := s.runParts(ctx, cell, req)
+	if err == nil && !req.inquiry && !slices.ContainsFunc(cell.Trailing, isRestart) {
 		s.history = append(s.history, Request{Code: req.Code, Count: req.Count})
 	}
 	return result, err
 }
 
-// runParts runs a cell's leading commands, and then the rest.
+// runParts runs a cell's code, with the commands before and after it.
 func (s *Session) runParts(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {
 	cell, warnings, err := withKernels(ctx, cell, req.Count, true)
 	if s.out.stream("stderr", []byte(warnings)); err != nil {
 		return nil, asError(ctx, compileError, err)
 	}
-	for _, command := range cell.Leading {
-		if err := s.command(ctx, command, req); err != nil {
-			return nil, asError(ctx, wire.CommandError, err)
-		}
+	var result *wire.Bundle
+	if err = s.commands(ctx, cell.Leading, req); err == nil && cell.HasCode() {
+		result, err = s.runCode(ctx, cell, req)
 	}
-	if !cell.HasCode() {
-		return nil, nil
+	if err != nil {
+		return result, asError(ctx, compileError, err)
 	}
-	result, err := s.runCode(ctx, cell, req)
-	return result, asError(ctx, compileError, err)
+	return result, s.commands(ctx, cell.Trailing, req)
 }
 
 func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {

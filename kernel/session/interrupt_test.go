@@ -37,6 +37,7 @@ func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
 		"select {}",
 		"select { case <-c: case <-time.After(time.Hour): }",
 		"waiter()",
+		"turns := func() string { wg.Wait(); return `late` }()",
 		"mu.Lock()",
 		"go func() { for {} }(); go func() { <-c; reached = true }(); <-c",
 		"!sleep 1000",

@@ -53,7 +53,7 @@ func (s *Session) startProcess() (*process, error) {
 		readers[i], writers[i], failure = os.Pipe()
 		err = errors.Join(err, failure)
 	}
-	p.cmd = exec.Command(s.install.Worker(), string(p.marker))
+	p.cmd = exec.Command(s.install.Worker())
 	p.cmd.Dir = s.cfg.Dir
 	p.cmd.Env = append(p.cmd.Environ(), s.cfg.Env...)
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.ExtraFiles = writers[0], writers[1], []*os.File{readers[2], writers[3]}
@@ -67,6 +67,7 @@ func (s *Session) startProcess() (*process, error) {
 		closeAll(readers[0], readers[1], p.requests, readers[3])
 		return nil, errors.Join(err, ws.Close())
 	}
+	p.send(string(p.marker))
 	go p.supervise(readers[0], readers[1], readers[3])
 	return p, nil
 }
@@ -165,7 +166,7 @@ func (p *process) handle(e wire.Event, stderrEnded <-chan struct{}) {
 	}
 }
 
-func (p *process) send(request wire.Request) {
+func (p *process) send(request any) {
 	p.sending.Lock()
 	defer p.sending.Unlock()
 	_ = json.NewEncoder(p.requests).Encode(request) // if the worker has died, exited tells

@@ -68,12 +68,14 @@ func TestSoak(t *testing.T) {
 	least, most := 0, 0
 	for i := range count {
 		code := strings.ReplaceAll(soakCells[random.IntN(len(soakCells))], "#", strconv.Itoa(i))
-		limit, counts := time.Minute, strings.HasSuffix(code, "done++")
-		if !counts || random.IntN(4) == 0 {
-			limit = time.Duration(random.IntN(150)) * time.Millisecond
+		ctx, cancel := context.WithCancel(t.Context())
+		out, counts := &transcript{}, strings.HasSuffix(code, "done++")
+		if random.IntN(5) == 0 { // at any moment, also while it compiles
+			time.AfterFunc(time.Duration(random.IntN(100))*time.Millisecond, cancel)
+		} else if !counts { // once it runs
+			code, out.onOutput = "fmt.Println()\n"+code, cancel
 		}
-		ctx, cancel := context.WithTimeout(t.Context(), limit)
-		out := n.execute(ctx, code, &transcript{})
+		n.execute(ctx, code, out)
 		cancel()
 		switch interrupted := strings.HasPrefix(out.failure(), "Interrupt"); {
 		case strings.HasPrefix(out.failure(), "WorkerDied"), counts && out.err != nil && !interrupted:

@@ -14,7 +14,8 @@ import (
 type Cell struct {
 	Text      string
 	Leading   []Command // the commands before any Go code
-	Inline    []Command // the other commands, and those that time code
+	Inline    []Command // those among the code, and those that time it
+	Trailing  []Command // those after it
 	Imports   []Chunk
 	Decls     []Chunk // constants, types, functions and methods
 	Body      string  // Text with all but its statements blanked
@@ -70,15 +71,21 @@ func Split(text string, defined func(name string) bool) *Cell {
 		at = s.untilCommand(at)
 	}
 	s.cell.Body = string(s.body)
+	inline := s.cell.Inline
+	for len(inline) > 0 && inline[len(inline)-1].Offset > s.lastCode && !inline[len(inline)-1].Times() {
+		inline = inline[:len(inline)-1]
+	}
+	s.cell.Inline, s.cell.Trailing = inline, s.cell.Inline[len(inline):]
 	return s.cell
 }
 
 type splitter struct {
-	cell    *Cell
-	body    []byte
-	defined func(string) bool
-	seen    map[string]bool // the identifiers so far
-	started bool            // Go code has been seen
+	cell     *Cell
+	body     []byte
+	defined  func(string) bool
+	seen     map[string]bool // the identifiers so far
+	lastCode int             // where the last statement or declaration so far starts
+	started  bool            // Go code has been seen
 }
 
 type lexeme struct {
@@ -216,7 +223,7 @@ func logicalLine(text string) string {
 
 // sort moves a run of tokens out of the body if it is a declaration.
 func (s *splitter) sort(tokens []lexeme) {
-	s.started = true
+	s.started, s.lastCode = true, tokens[0].at
 	text, first, last := s.cell.Text, tokens[0], tokens[len(tokens)-1]
 	end := len(text)
 	if last.tok == token.SEMICOLON && last.depth == 0 {

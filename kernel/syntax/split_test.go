@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -11,7 +12,7 @@ func isOK(name string) bool { return name == "ok" }
 // sketch returns the parts of a cell in short.
 func sketch(c *Cell) string {
 	var parts []string
-	for _, command := range append(c.Leading, c.Inline...) {
+	for _, command := range slices.Concat(c.Leading, c.Inline, c.Trailing) {
 		parts = append(parts, fmt.Sprintf("%s(%s)%s", command.Name, command.Args, command.Body))
 	}
 	for _, chunk := range append(c.Imports, c.Decls...) {

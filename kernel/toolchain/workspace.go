@@ -137,13 +137,17 @@ func (w *Workspace) Fetch(ctx context.Context, path string) error {
 		return err
 	}
 	defer w.fetching.release()
-	modfile := filepath.Join(w.scratch, "go.mod")
+	// An import that fails leaves the module as it was.
+	modfile := filepath.Join(w.scratch, "trial.mod")
 	if err := w.writeModFile(modfile); err != nil {
 		return err
 	}
 	packages, err := w.Go.list(ctx, w.Source(), "-modfile="+modfile, "-mod=mod", path)
 	if err == nil {
 		err = w.adopt(packages)
+	}
+	if err == nil {
+		err = errors.Join(os.Rename(modfile, filepath.Join(w.scratch, "go.mod")), os.Rename(filepath.Join(w.scratch, "trial.sum"), filepath.Join(w.scratch, "go.sum")))
 	}
 	if err != nil {
 		return err

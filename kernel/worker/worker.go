@@ -29,11 +29,10 @@ func register()
 // Exports keeps in the worker what only cells refer to.
 var Exports = []any{&version, register, languageSupport}
 
-// Main serves a session until it closes the pipe of requests. The only
-// argument of the process is the marker that announces events.
+// Main serves a session until it closes the pipe of requests. The first thing
+// on that pipe is the marker that announces events.
 func Main() {
-	requests := connect(os.Args[1])
-	os.Args = os.Args[:1]
+	requests := connect()
 	log.SetOutput(cellrt.Stderr)
 	observe.Set(&observer{})
 	cellrt.Sync = syncDevice
@@ -66,7 +65,10 @@ func Main() {
 	}
 }
 
-func connect(marker string) *json.Decoder {
+func connect() *json.Decoder {
+	var marker string
+	requests := json.NewDecoder(os.NewFile(wire.RequestFD, "requests"))
+	must(requests.Decode(&marker))
 	// Copies, so that a cell may close or replace its standard streams.
 	private := func(fd int) *os.File {
 		copied, err := syscall.Dup(fd)
@@ -77,7 +79,7 @@ func connect(marker string) *json.Decoder {
 	syscall.CloseOnExec(wire.RequestFD)
 	syscall.CloseOnExec(wire.EventFD)
 	wire.Connect(marker, private(syscall.Stdout), private(syscall.Stderr), os.NewFile(wire.EventFD, "events"))
-	return json.NewDecoder(os.NewFile(wire.RequestFD, "requests"))
+	return requests
 }
 
 func runCommand(name, args string) {
