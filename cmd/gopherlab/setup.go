@@ -39,6 +39,9 @@ func labCommand(*flag.FlagSet) action {
 		if err := install(ctx, ""); err != nil {
 			return err
 		}
+		if os.Geteuid() == 0 { // usual on a rented GPU host; the token is still required
+			operands = append(operands, "--allow-root")
+		}
 		return syscall.Exec(lab, append([]string{lab}, operands...), os.Environ())
 	}
 }

@@ -41,7 +41,7 @@ def start_lab(gopherlab: str) -> subprocess.Popen[bytes]:
     options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser", "--log-level=WARN"]
     offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     offline += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    return subprocess.Popen([gopherlab, "lab", "--", *options, *offline] + ["--allow-root"] * (os.geteuid() == 0))
+    return subprocess.Popen([gopherlab, "lab", "--", *options, *offline])
 
 
 def address(lab: subprocess.Popen[bytes]) -> str:
