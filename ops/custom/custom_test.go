@@ -2,11 +2,13 @@ package custom_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -133,6 +135,19 @@ func TestWrongArguments(t *testing.T) {
 		x.Free()
 		devtest.Panics(t, func() { k(one, 1, x) }, "freed")
 	})
+}
+
+func TestManyGoroutinesShareAModule(t *testing.T) {
+	m := must(compile(t, "template <int N> __global__ void k(float* x) {}"))
+	var all sync.WaitGroup
+	for i := range 16 {
+		all.Go(func() {
+			if _, err := custom.Func[func(custom.Grid, *ops.Vector[float32])](m, fmt.Sprintf("k<%d>", i%3)); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
 }
 
 func TestWithoutGPU(t *testing.T) {

@@ -34,6 +34,9 @@ func Read(r io.Reader, limit int64) (*Array, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.Contains(header, "'descr': [") {
+		return nil, errors.New("the array holds records; save one field of it")
+	}
 	descr := between(header, "'descr': '", "'")
 	size, err := strconv.Atoi(descr[min(2, len(descr)):])
 	if err != nil || size < 1 || size > 64 {
@@ -74,7 +77,7 @@ func readHeader(r io.Reader) (string, error) {
 		Length  uint16
 	}
 	if binary.Read(r, binary.LittleEndian, &start) != nil || string(start.Magic[:]) != Magic {
-		return "", errors.New("not a NumPy array")
+		return "", errors.New("not a NumPy array, as numpy.save writes one")
 	}
 	header := make([]byte, start.Length)
 	if start.Version[0] > 1 { // the length has two more bytes, which only record types need
