@@ -118,7 +118,8 @@ func declaration(text, name string, line int) (doc, source string) {
 		if group, ok := stack[len(stack)-2].(*ast.GenDecl); ok {
 			comments, keyword = append(comments, group.Doc), group.Tok.String()+" "
 		}
-		doc, source = cmp.Or(comments...).Text(), keyword+text[fset.Position(owner.Pos()).Offset:fset.Position(owner.End()).Offset]
+		file := fset.File(tree.FileStart) // its offsets stay within the text, even where that is broken
+		doc, source = cmp.Or(comments...).Text(), keyword+text[file.Offset(owner.Pos()):file.Offset(max(owner.End(), n.End()))]
 		return false
 	})
 	return doc, source
