@@ -3,6 +3,7 @@ package compile
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -124,6 +125,9 @@ func (r *renderer) setOutsideLists(loop ast.Stmt) map[*entity]bool {
 }
 
 func (r *renderer) writeThrough(s ast.Stmt) string {
+	if r.writesLater {
+		return ""
+	}
 	var code string
 	for _, x := range targetsOf(s) {
 		if e := r.Next.entityOf(r.objectOf(x)); r.copies[e] != "" && !e.boxed() {
@@ -131,4 +135,43 @@ func (r *renderer) writeThrough(s ast.Stmt) string {
 		}
 	}
 	return code
+}
+
+// tightBody returns the code for the body of a tight loop. If nothing can cut the
+// loop short or look at the variables, they are written once, by the code that is
+// returned with it.
+func (r *renderer) tightBody(body *ast.BlockStmt) (code, writeBack string) {
+	if contains(body, r.mayEscape) {
+		return r.text(body), ""
+	}
+	for n := range ast.Preorder(body) {
+		if s, ok := n.(ast.Stmt); ok && !strings.Contains(writeBack, r.writeThrough(s)) {
+			writeBack += r.writeThrough(s)
+		}
+	}
+	outer := r.writesLater
+	r.writesLater = true
+	defer func() { r.writesLater = outer }()
+	return r.text(body), writeBack
+}
+
+// mayEscape reports whether a node can do anything but arithmetic on variables:
+// panic, leave its loop, or read through a pointer.
+func (r *renderer) mayEscape(n ast.Node) bool {
+	risky := func(op token.Token, right ast.Expr) bool {
+		basic, isBasic := r.info.TypeOf(right).Underlying().(*types.Basic)
+		partial := slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR, token.QUO_ASSIGN, token.REM_ASSIGN, token.SHL_ASSIGN, token.SHR_ASSIGN}, op)
+		return !isBasic || partial && basic.Info()&types.IsInteger != 0 && r.info.Types[right].Value == nil
+	}
+	switch n := n.(type) {
+	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.UnaryExpr, *ast.BlockStmt, *ast.IfStmt, *ast.IncDecStmt:
+		return false
+	case *ast.BinaryExpr:
+		return risky(n.Op, n.Y) || risky(token.ADD, n.X)
+	case *ast.AssignStmt:
+		return risky(n.Tok, n.Rhs[0])
+	case *ast.CallExpr:
+		return !r.info.Types[n.Fun].IsType() || risky(token.ADD, n)
+	}
+	return true
 }

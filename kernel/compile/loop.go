@@ -128,7 +128,7 @@ func (r *renderer) check(loop ast.Stmt) string {
 }
 
 // stretches returns a loop that runs a body while i is less than end, or with the
-// operator <= at most end.
+// operator <= at most end. What follows the body's block runs after each stretch.
 func stretches(i string, op token.Token, end, body string) string {
 	return fmt.Sprintf("for %[1]s %[2]v %[3]s { %[4]s := %[1]s + %[5]d; if %[4]s > %[3]s || %[4]s < %[1]s { %[4]s = %[3]s }; "+
 		"for ; %[1]s %[2]v %[4]s; %[1]s++ %[6]s; if %[1]s %[2]v %[4]s { break }; %[7]sTick() }", i, op, end, "_stop"+mark, stretch, body, rt)
@@ -141,11 +141,16 @@ func (r *renderer) forLoop(s *ast.ForStmt) string {
 		r.prefix(s.Body, r.check(s))
 		return ""
 	}
-	i, end, body := r.counter(s).Name, "("+r.text(bound)+")", r.text(s.Body)
+	i, end := r.counter(s).Name, "("+r.text(bound)+")"
 	header := fmt.Sprintf("for %s := %[1]s; %s; %[1]s++", i, r.text(s.Cond))
-	long := fmt.Sprintf("%s { %s%s }", header, r.pollIf("Stopping"), body)
+	var body, long string
 	if r.isSteady(bound, s.Body) {
+		block, writeBack := r.tightBody(s.Body)
+		body = block + writeBack
 		long = stretches(i, s.Cond.(*ast.BinaryExpr).Op, end, body)
+	} else {
+		body = r.text(s.Body)
+		long = fmt.Sprintf("%s { %s%s }", header, r.pollIf("Stopping"), body)
 	}
 	return fmt.Sprintf("{ %s; if %s > %s || uint64(%[3]s - %[2]s) < %[4]d { %s %s } else { %s } }", r.text(s.Init), i, end, stretch, header, body, long)
 }
@@ -191,7 +196,7 @@ func (r *renderer) rangeLoop(s *ast.RangeStmt) string {
 			variables += fmt.Sprintf("%s := %s; ", name.Name, [...]string{i, over + "[" + i + "]"}[k])
 		}
 	}
-	body := r.text(s.Body)
+	body, writeBack := r.tightBody(s.Body)
 	return fmt.Sprintf("{ %s := %s; if %s := %s; %[3]s < %[5]d { %s range %[1]s %[7]s } else { %s := %[3]s - %[3]s; %[9]s } }", over, r.text(s.X), n, length, stretch,
-		r.source.between(s.For, s.Range), body, i, stretches(i, token.LSS, n, "{ "+variables+body+" }"))
+		r.source.between(s.For, s.Range), body+writeBack, i, stretches(i, token.LSS, n, "{ "+variables+body+" }"+writeBack))
 }

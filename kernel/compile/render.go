@@ -22,6 +22,7 @@ type renderer struct {
 	indirect      bool      // functions are called through their fronts
 	witnessing    bool      // the code will never run
 	hidesBuiltins bool      // a local name hides one that a rewritten loop needs
+	writesLater   bool      // copies go back to their variables after the loop
 	jumps         bool      // the source has a goto
 	top           *topLevel // nil within functions
 
