@@ -63,17 +63,26 @@ func (k *kernel) median(cell func(trial int) string) float64 {
 	return bench.Median(times)
 }
 
-func (l lab) latency() {
-	bench.Table("cell", "Gopherlab, ms", "GoNB, ms", "ratio")
-	row := func(label string, ours, theirs float64) { bench.Row(label, ours, theirs, theirs/ours) }
+// both calls f with both kernels, of which GoNB may be nil, and a table to fill.
+func (l lab) both(title string, f func(ours, gonb *kernel)) {
+	bench.Table(title, "Gopherlab, ms", "GoNB, ms", "ratio")
 	ours, gonb := l.ours(), l.gonb()
-	for _, c := range kinds {
-		name := newName()
+	f(ours, gonb)
+	if ours.stop(); gonb != nil {
+		gonb.stop()
+	}
+}
+
+func row(label string, ours, theirs float64) { bench.Row(label, ours, theirs, theirs/ours) }
+
+func (l lab) latency(c kind) {
+	l.both(c.name, func(ours, gonb *kernel) {
 		compare := func(label string, cell func(trial int, forGoNB bool) string) float64 {
 			theirs := gonb.median(func(trial int) string { return cell(trial, true) })
-			row(c.name+": "+label, ours.median(func(trial int) string { return cell(trial, false) }), theirs)
+			row(label, ours.median(func(trial int) string { return cell(trial, false) }), theirs)
 			return theirs
 		}
+		name := newName()
 		compare("new", func(_ int, forGoNB bool) string { return c.cell(newName(), 1, forGoNB) })
 		ours.run(c.cell(name, 1, false))
 		compare("a number edited", func(trial int, forGoNB bool) string { return c.cell(name, 2+trial, forGoNB) })
@@ -84,24 +93,29 @@ func (l lab) latency() {
 			restarts = append(restarts, milliseconds(func() { k.run(c.cell(name, 2, false)) }))
 			k.stop()
 		}
-		row(c.name+": unchanged, after a restart", bench.Median(restarts), again)
-	}
-	row("Run All of 12 new cells", ours.runAll(false), gonb.runAll(true))
-	bench.Row("starting the kernel", 1e3*ours.startUp, "", "")
-	if ours.stop(); gonb != nil {
-		gonb.stop()
-	}
+		row("unchanged, after a restart", bench.Median(restarts), again)
+	})
 }
 
-func (k *kernel) runAll(isGoNB bool) float64 {
-	if k == nil {
-		return 0
-	}
-	var cells []string
-	for i := range 12 {
-		cells = append(cells, kinds[i%len(kinds)].cell(newName(), i, isGoNB))
-	}
-	return milliseconds(func() { k.run(cells...) })
+// runAll times twelve new cells that are queued at once.
+func (l lab) runAll() {
+	l.both("Run All, on a cold cell cache", func(ours, gonb *kernel) {
+		for label, some := range map[string][]kind{"plain Go": kinds[:1], "all three kinds": kinds} {
+			queue := func(k *kernel) (cells []string) {
+				for i := range 12 {
+					cells = append(cells, some[i%len(some)].cell(newName(), i, k == gonb))
+				}
+				return cells
+			}
+			var times [2]float64
+			for i, k := range []*kernel{ours, gonb} {
+				if k != nil {
+					times[i] = milliseconds(func() { k.run(queue(k)...) })
+				}
+			}
+			row(label, times[0], times[1])
+		}
+	})
 }
 
 // growth times cells early and late in a long notebook, in which each defines a
@@ -118,6 +132,7 @@ func (l lab) growth() {
 		return milliseconds(func() { k.await(k.send(request, map[string]any{"code": code, "cursor_pos": len(code)})) })
 	}
 	bench.Table("in a long notebook", "ms")
+	bench.Row("starting the kernel", 1e3*k.startUp)
 	bench.Row("cells 1 to 20, median", bench.Median(times[:20]))
 	bench.Row("cells 491 to 510, median", bench.Median(times[490:]))
 	bench.Row("the first completion of `sparse.`", ask("complete_request", "sparse."))

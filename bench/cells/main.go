@@ -1,6 +1,6 @@
 // Command cells times the notebook: how soon a cell answers, beside GoNB, and
 // how fast its code runs, beside go build. Arguments choose among the parts
-// latency, growth, notebooks and code.
+// plain, solve, figure, all, growth, notebooks and code.
 package main
 
 import (
@@ -36,7 +36,10 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"latency", l.latency}, {"growth", l.growth}, {"notebooks", l.notebooks}, {"code", l.code}} {
+	}{
+		{"plain", func() { l.latency(kinds[0]) }}, {"solve", func() { l.latency(kinds[1]) }}, {"figure", func() { l.latency(kinds[2]) }},
+		{"all", l.runAll}, {"growth", l.growth}, {"notebooks", l.notebooks}, {"code", l.code},
+	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			part.run()
 		}
