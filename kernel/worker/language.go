@@ -15,8 +15,9 @@ func languageSupport(z complex128, n int, text string, values []any, seq iter.Se
 		defer func() { n += i }()
 	}
 	c := make(chan int, n)
-	for i := range c {
-		defer println(i, cap(c), len(c))
+	for range n {
+		i, ok := <-c
+		defer println(i, ok, cap(c), len(c))
 	}
 	if n < 0 {
 		select {}
