@@ -51,7 +51,7 @@ func (g *Grid) Launch(dev *Device, k *cuda.Kernel, width, barriers int, args ...
 	shape := cuda.Blocks(ceilDiv(blocks, turns), threads)
 	shape.Cooperative = true
 	base, turn := g.memory.DeviceAddr(dev.gpu), g.launches%2
-	grid := gridArgument{slots: base + 2*line, counter: base + turn*line, nextCounter: base + (1-turn)*line, tag: uint32(g.tag), blocks: int32(blocks)}
+	grid := gridArgument{slots: base + 2*line, counter: base + turn*line, nextCounter: base + (1-turn)*line, tag: uint32(g.tag), arrivals: 0, blocks: int32(blocks)}
 	k.Launch(shape, append([]any{grid}, args...)...)
 	g.tag += barriers
 	g.launches++

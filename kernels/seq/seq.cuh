@@ -85,10 +85,9 @@ const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store)
         if (Tile > 1 && n <= stride) {
             takeRows<1, Sums>(first, 0, n, sums, compute, store);
         } else {
-            int64 step = Tile * stride;
-            if (backward) first += (n - 1) / step * step, step = -step;
-            for (; uint64(first - threadIdx.x % 32) < uint64(n + (backward ? Tile * stride : 0)); first += step)
-                takeRows<Tile, Sums>(first, stride, n, sums, compute, store);
+            const int steps = (n - 1) / (Tile * stride) + 1;
+            for (int k = 0; k < steps; k++)
+                takeRows<Tile, Sums>(first + int64(backward ? steps - 1 - k : k) * (Tile * stride), stride, n, sums, compute, store);
         }
         grid.publish<words, Fence>(block, (const double*)sums);
     }

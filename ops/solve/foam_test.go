@@ -57,11 +57,12 @@ func TestMatchesOpenFOAM(t *testing.T) {
 }
 
 // compare holds early history tightly, and late counts loosely on a system
-// whose rounding errors grow.
+// whose rounding errors grow. There, BiCGStab with Jacobi in NumPy takes from 219
+// to 283 iterations to 1e-6 over 40 orders of the unknowns; OpenFOAM took 216.
 func (run foamRun) compare(t *testing.T, res *solve.Result, sensitive bool) {
 	slack := 0.0
 	if sensitive && run.NIterations > 10 {
-		slack = map[string]float64{"PCG": 1, "PBiCGStab": 0.2 * float64(run.NIterations)}[run.Solver]
+		slack = map[string]float64{"PCG": 1, "PBiCGStab": 0.33 * float64(run.NIterations)}[run.Solver]
 	}
 	if res.Converged != run.Converged || math.Abs(float64(res.Iterations-run.NIterations)) > slack {
 		t.Fatalf("%v; OpenFOAM took %d iterations, converged %v", res, run.NIterations, run.Converged)
