@@ -1,11 +1,13 @@
 package cellrt
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -41,6 +43,10 @@ func Define(types ...Type) {
 	if len(m.to)+len(m.lost)+len(m.generic) == 0 {
 		return
 	}
+	all := maps.Clone(*cmp.Or(successors.Load(), &m.to))
+	maps.Copy(all, m.to)
+	maps.DeleteFunc(all, func(from, _ reflect.Type) bool { return slices.Contains(slices.Collect(maps.Values(m.to)), from) })
+	successors.Store(&all)
 	m.seen = map[visit]bool{}
 	for _, name := range slices.Sorted(maps.Keys(state.variables)) {
 		m.stale = ""
@@ -53,6 +59,20 @@ func Define(types ...Type) {
 			warn(fmt.Sprintf("%s holds a value of the earlier type %s; make it again to use the new one", name, m.stale))
 		}
 	}
+}
+
+// successors holds the present type for each one that has since gained a method.
+var successors atomic.Pointer[map[reflect.Type]reflect.Type]
+
+// Upgraded returns a value with the present definition of its type. Assertions
+// use it for what [Define] could not reach, such as a value in a channel.
+func Upgraded(value any) any {
+	if all := successors.Load(); all != nil {
+		if to := (*all)[reflect.TypeOf(value)]; to != nil {
+			return reflect.NewAt(to, addressable(reflect.ValueOf(value)).Addr().UnsafePointer()).Elem().Interface()
+		}
+	}
+	return value
 }
 
 type visit struct {

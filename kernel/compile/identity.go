@@ -117,6 +117,9 @@ func (c *cell) hashDefinitions() {
 	}
 	for _, d := range c.fresh {
 		d.id = digest(d.entity, wholeOf)
+		if was := c.prev.names[d.key]; d.isType() && was != nil && was.layout == d.layout && was.id != d.id {
+			c.Next.grown = true
+		}
 	}
 	for _, e := range c.freshVariables {
 		e.id = hashOf(e.storage, c.Next.typeKey(e.obj.Type(), idOf))

@@ -137,8 +137,8 @@ func (r *renderer) expression(x ast.Expr) string {
 			return rt + "Receive(" + r.text(x.X) + ")"
 		}
 	case *ast.TypeAssertExpr:
-		if x.Type != nil && r.tablesMayDiffer(x.X, x.Type) {
-			return fmt.Sprintf("%s(%s).(%s)", anyStorage, r.text(x.X), r.text(x.Type))
+		if x.Type != nil && r.needsPlainOperand(x.X, x.Type) {
+			return fmt.Sprintf("%s.(%s)", r.plainOperand(x.X), r.text(x.Type))
 		}
 	case *ast.BinaryExpr:
 		if (x.Op == token.EQL || x.Op == token.NEQ) && (r.tablesMayDiffer(x.X, x.Y) || r.tablesMayDiffer(x.Y, x.X)) {

@@ -40,6 +40,7 @@ type State struct {
 	imports map[string]string  // paths by name, as cells have imported them
 	guessed map[string]string  // the same for packages used without an import
 	dots    []string           // paths imported with a dot
+	grown   bool               // some type has been given other methods
 	pending []string           // names whose users have yet to be checked again
 
 	units    map[string]string // the generated declaration of each symbol
@@ -68,8 +69,8 @@ func New(ws *toolchain.Workspace) *State {
 
 func (s *State) clone() *State {
 	return &State{
-		lineage: s.lineage,
-		names:   maps.Clone(s.names), imports: maps.Clone(s.imports), guessed: maps.Clone(s.guessed), dots: slices.Clone(s.dots),
+		lineage: s.lineage, grown: s.grown,
+		names: maps.Clone(s.names), imports: maps.Clone(s.imports), guessed: maps.Clone(s.guessed), dots: slices.Clone(s.dots),
 		units: maps.Clone(s.units), places: maps.Clone(s.places), closures: maps.Clone(s.closures), shared: maps.Clone(s.shared),
 	}
 }

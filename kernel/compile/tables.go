@@ -67,6 +67,20 @@ func (r *renderer) tablesMayDiffer(x, other ast.Expr) bool {
 	return !r.hasTables(iface) || !r.hasTables(tv.Type)
 }
 
+// needsPlainOperand reports whether the assertion x.(t) could go wrong as it is:
+// for that reason, or because x may hold a value from before its type gained a method.
+func (r *renderer) needsPlainOperand(x, t ast.Expr) bool {
+	target := r.info.Types[t]
+	return r.tablesMayDiffer(x, t) || r.Next.grown && target.IsType() && (types.IsInterface(target.Type) || r.Next.typesIn(target.Type) != nil)
+}
+
+func (r *renderer) plainOperand(x ast.Expr) string {
+	if r.Next.grown {
+		return rt + "Upgraded(" + r.text(x) + ")"
+	}
+	return anyStorage + "(" + r.text(x) + ")"
+}
+
 // narrowed ends a prefix that declares the variable of a type switch again.
 const narrowed = "/* narrowed */"
 
@@ -80,11 +94,11 @@ func (r *renderer) prepareTypeSwitch(s *ast.TypeSwitchStmt) {
 	}
 	iface, ok := r.typeText(r.info.TypeOf(guard.X))
 	if !ok || !slices.ContainsFunc(s.Body.List, func(clause ast.Stmt) bool {
-		return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(t ast.Expr) bool { return r.tablesMayDiffer(guard.X, t) })
+		return slices.ContainsFunc(clause.(*ast.CaseClause).List, func(t ast.Expr) bool { return r.needsPlainOperand(guard.X, t) })
 	}) {
 		return
 	}
-	r.replaced[guard] = fmt.Sprintf("%s(%s).(type)", anyStorage, r.text(guard.X))
+	r.replaced[guard] = r.plainOperand(guard.X) + ".(type)"
 	for _, name := range declaredBy(s.Assign) {
 		for _, clause := range s.Body.List {
 			if list := clause.(*ast.CaseClause).List; len(list) != 1 || r.info.Types[list[0]].IsNil() {
