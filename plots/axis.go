@@ -95,7 +95,7 @@ func (s scale) over(lo, hi float64) func(x float64) float64 {
 		if x <= 0 {
 			return 0
 		}
-		return powers.part(log10(x))
+		return clamp(powers.part(log10(x)), -far, far)
 	}
 }
 

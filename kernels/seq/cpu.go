@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// piece is how many rows go through all steps of a phase together.
-	piece = 256
+	// piece is how many rows go through all steps of a phase together: few enough
+	// for the second cache, and enough for the processor to prefetch well.
+	piece = 4096
 	// grain is how many rows a core takes at a time, unless a matrix asks for fewer.
 	grain = 8192
 )
