@@ -11,12 +11,13 @@ import (
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
 func TestArrayActsLikeSlice(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			want := rapid.SliceOf(rapid.Int32()).Draw(t, "values")
 			a := kernels.Upload(dev, want)
 			n := rapid.IntRange(0, len(want)).Draw(t, "n")

@@ -6,11 +6,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
 func TestPartialsCoverTheRangeInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n, grain := rapid.IntRange(0, 1000).Draw(t, "n"), rapid.IntRange(1, 300).Draw(t, "grain")
 		next := 0
 		for _, r := range kernels.Partials(n, grain, func(lo, hi int) [2]int { return [2]int{lo, hi} }) {

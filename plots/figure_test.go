@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 	"github.com/gopherlab/gopherlab/plots"
@@ -64,7 +65,7 @@ func TestAwkwardDataIsExplained(t *testing.T) {
 func TestAnyNumbersGiveAPicture(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-2, 2), rapid.SampledFrom([]float64{
 		0, 1, 1 + 0x1p-52, 1 + 1e-13, 5e-324, 1e-310, math.MaxFloat64, -math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1)}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		nx, ny := rapid.IntRange(0, 3).Draw(t, "nx"), rapid.IntRange(0, 3).Draw(t, "ny")
 		x, y := rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "x"), rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "y")
 		f := []*plots.Figure{
@@ -85,6 +86,15 @@ func TestAnyNumbersGiveAPicture(t *testing.T) {
 		svgText(t, svg)
 		f.Image()
 	})
+}
+
+func TestErrorBarThatOverflowsEndsAtTheEdge(t *testing.T) {
+	huge := []float64{1, math.MaxFloat64}
+	svg, err := plots.ErrorBars([]int{1, 2}, huge, huge).LogY().Encode("svg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	svgText(t, svg) // which fails on a coordinate that is not finite
 }
 
 func TestMisuseNamesItsCause(t *testing.T) {

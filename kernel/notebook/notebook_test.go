@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernel/notebook"
 )
 
@@ -89,7 +90,7 @@ func TestRefusesAHugeFile(t *testing.T) {
 }
 
 func TestSourcesSurviveAndIDsAreUnique(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		nb := notebook.New(rapid.SliceOf(rapid.String()).Draw(t, "sources")...)
 		for _, c := range nb.Cells {
 			c.ID = rapid.SampledFrom([]string{"", "a", "cell-1", "cell-2", "not valid"}).Draw(t, "id")

@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"github.com/gopherlab/gopherlab/internal/property"
 )
 
 func normal(r *rand.Rand) (a Wide) {
@@ -26,7 +28,7 @@ func special(r *rand.Rand) Wide {
 
 func property(t *testing.T, check func(t *rapid.T, r *rand.Rand)) {
 	t.Helper()
-	rapid.Check(t, func(t *rapid.T) { check(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
+	property.Check(t, func(t *rapid.T) { check(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
 }
 
 func near(t rapid.TB, what string, got, want Wide, tolerance float64) {

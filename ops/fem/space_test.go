@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/quad"
@@ -175,7 +176,7 @@ func TestAt(t *testing.T) {
 		u := V.Field(noise(V.Dofs()))
 		_, points, values := u.Sample(5)
 		_, _, divergences := u.Div().Sample(5)
-		rapid.Check(t, func(r *rapid.T) {
+		property.Check(t, func(r *rapid.T) {
 			i := rapid.IntRange(0, len(divergences)-1).Draw(r, "point")
 			p := fem.Vec{X: points[dim*i], Y: points[dim*i+1], Z: points[dim*i+dim-1]}
 			v, inside := u.At(p)

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -92,10 +93,10 @@ func splitting[T ops.Scalar](all []filler[T]) func(*rapid.T) {
 
 func TestSplittingAndSavingChangeNothing(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		rapid.Check(t, splitting(realFillers[float32]()))
-		rapid.Check(t, splitting(realFillers[float64]()))
-		rapid.Check(t, splitting(fillers[complex64]()))
-		rapid.Check(t, splitting(fillers[complex128]()))
+		property.Check(t, splitting(realFillers[float32]()))
+		property.Check(t, splitting(realFillers[float64]()))
+		property.Check(t, splitting(fillers[complex64]()))
+		property.Check(t, splitting(fillers[complex128]()))
 	})
 }
 

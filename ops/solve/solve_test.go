@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -63,7 +64,7 @@ func TestIrregularMatrices(t *testing.T) {
 // In exact arithmetic a Krylov method needs one iteration for each distinct eigenvalue.
 func TestIterationsCountEigenvalues(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		rapid.Check(t, func(rt *rapid.T) {
+		property.Check(t, func(rt *rapid.T) {
 			distinct, n := rapid.IntRange(1, 6).Draw(rt, "distinct"), rapid.IntRange(6, 3000).Draw(rt, "n")
 			p := &problem{n: n}
 			for i := range n {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -53,7 +54,7 @@ func TestAssemblyAddsInOrder(t *testing.T) {
 	}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		check(t, 20001, 30, 300000, 1)
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			check(t, rapid.IntRange(1, 600).Draw(t, "rows"), rapid.IntRange(1, 99).Draw(t, "cols"), rapid.IntRange(0, 2000).Draw(t, "n"), rapid.Uint64().Draw(t, "seed"))
 		})
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops/stats"
 	"pgregory.net/rapid"
 )
@@ -86,7 +87,7 @@ func TestJackknife(t *testing.T) {
 }
 
 func TestShiftAndScale(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := chain(rapid.Uint64().Draw(t, "seed"), rapid.IntRange(2, 300).Draw(t, "n"), 0.6)
 		scale := math.Pow(10, rapid.Float64Range(-200, 200).Draw(t, "exponent"))
 		a := must(stats.Mean(s))
