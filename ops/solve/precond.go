@@ -126,7 +126,7 @@ func build[T ops.Scalar](kind Kind, a Operator[T]) (p *Built[T], err error) {
 	case kind == Jacobi:
 		p, err = jacobi(a)
 	case entries == nil:
-		err = fmt.Errorf("a *sparse.Matrix is needed, not a %T; use Jacobi or Custom, or Build it from a matrix near the operator", a)
+		err = errors.New("a *sparse.Matrix is needed, not just an operator; form one, as with sparse.Axpby, or Build from one near the operator, or use Custom")
 	default:
 		if p, err = fromEntries(kind, entries); err == nil {
 			p.dev, p.n = entries.Device(), entries.Rows

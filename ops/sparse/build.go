@@ -133,10 +133,15 @@ func build[T ops.Scalar](prefix string, onHost func() (assemble.CSR[T], error)) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", prefix, err)
 	}
+	return place(dev, a), nil
+}
+
+// place returns the matrix that takes a to a device. The caller gives a up.
+func place[T ops.Scalar](dev ops.Device, a assemble.CSR[T]) *Matrix[T] {
 	return Adopt(spmv.CSR[T]{
 		Rows: a.Rows, Cols: a.Cols,
 		RowPtr: kernels.Place(dev, a.RowPtr), Col: kernels.Place(dev, a.Col), Val: kernels.Place(dev, a.Val),
-	}), nil
+	})
 }
 
 // onHost returns the arrays of a for reading.

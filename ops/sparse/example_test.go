@@ -41,3 +41,11 @@ func ExampleWriteMatrix() {
 	fmt.Println(a.NNZ(), a.Dense()[:9])
 	// Output: 33 [4 -1 0 -1 0 0 0 0 0]
 }
+
+// A reaction term on the diagonal of a Laplacian.
+func ExampleAxpby() {
+	rates := sparse.Diag(ops.FromSlice([]float64{1, 2, 3, 4}))
+	a := sparse.Axpby(0.5, sparse.Poisson2D[float64](2), 1, rates)
+	fmt.Println(a.Dense()[:4], a.Diagonal().Host())
+	// Output: [3 -0.5 -0.5 0] [3 4 5 6]
+}
