@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -18,6 +19,10 @@ type Darcy struct {
 	Pressure     func(p Vec) float64 // p on all of the boundary but the walls; 0 if nil
 	Walls        []int               // the attributes of the boundaries on which u·n is given instead
 	Velocity     func(p Vec) Vec     // u on the walls; 0 if nil
+
+	// Permeabilities gives k in the regions with these attributes, and Pressures gives p on the
+	// boundaries with these. The functions above hold everywhere else.
+	Permeabilities, Pressures map[int]float64
 }
 
 // A Flow is the solution of a [Darcy] problem.
@@ -56,23 +61,22 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	if len(d.Walls) > 0 {
 		walls = s.mesh.exterior("fem.RT.SolveDarcy", d.Walls)
 	}
-	open := slices.DeleteFunc(s.mesh.sidesOf("", nil), func(side int32) bool {
-		_, isWall := slices.BinarySearch(walls, side)
-		return isWall
-	})
-	mass, contrast, err := s.resistance(d.Permeability)
+	open, err := s.mesh.openings(d, walls)
+	if err != nil {
+		return nil, err
+	}
+	mass, contrast, err := s.resistance(d)
 	if err != nil {
 		return nil, err
 	}
 	P, div := s.L2(), s.Divergence()
 	// Pressures are taken relative to one on the boundary, or an ambient pressure would use up the tolerance.
 	datum := 0.0
-	if given := d.Pressure; given != nil && len(open) > 0 {
-		e, side := s.mesh.split(open[0])
-		s.mesh.walkOver([]int{e}, s.mesh.onFace(side, equispaced(1)), positions, func(el *element) { datum = given(el.position(0)) })
-		d.Pressure = func(p Vec) float64 { return given(p) - datum }
+	if len(open) > 0 {
+		e, side := s.mesh.split(open[0].sides[0])
+		s.mesh.walkOver([]int{e}, s.mesh.onFace(side, equispaced(1)), positions, func(el *element) { datum = open[0].pressure(el.position(0)) })
 	}
-	lifted, rhs := s.darcyLoads(d, mass, div, walls, open)
+	lifted, rhs := s.darcyLoads(d, mass, div, walls, open, datum)
 	var volumes []T // of the pressure dofs, if only the pressure's differences are determined
 	if len(open) == 0 {
 		volumes = P.Load(nil).Host()
@@ -98,29 +102,78 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	return &Flow{s.field(x[:s.dofs]), pressure, result}, err
 }
 
+// An opening is a part of the boundary with its pressure.
+type opening struct {
+	sides    []int32
+	pressure func(p Vec) float64
+}
+
+// openings divides up the boundary that is not walls. No part is empty.
+func (m *Mesh) openings(d Darcy, walls []int32) (open []opening, err error) {
+	constants := map[int32]float64{}
+	isWall := func(side int32) bool {
+		_, found := slices.BinarySearch(walls, side)
+		return found
+	}
+	for _, a := range slices.Sorted(maps.Keys(d.Pressures)) {
+		p, sides := d.Pressures[a], []int32(nil)
+		for _, side := range m.exterior("fem.RT.SolveDarcy", []int{a}) {
+			switch earlier, given := constants[side]; {
+			case isWall(side):
+				return nil, fmt.Errorf("boundary %d has a pressure, but some of it is a wall", a)
+			case !given:
+				constants[side], sides = p, append(sides, side)
+			case earlier != p:
+				return nil, fmt.Errorf("boundary %d has the pressure %g, but shares a face with one that has %g", a, p, earlier)
+			}
+		}
+		open = append(open, opening{sides, func(Vec) float64 { return p }})
+	}
+	rest := opening{m.sidesOf("", nil), d.Pressure}
+	rest.sides = slices.DeleteFunc(rest.sides, func(side int32) bool {
+		_, given := constants[side]
+		return given || isWall(side)
+	})
+	if rest.pressure == nil {
+		rest.pressure = func(Vec) float64 { return 0 }
+	}
+	return slices.DeleteFunc(append(open, rest), func(o opening) bool { return len(o.sides) == 0 }), nil
+}
+
 // resistance returns the mass operator with the coefficient 1/k, and the ratio of k's extremes.
-func (s *RT[T]) resistance(k func(p Vec) float64) (mass *Operator[T], contrast float64, err error) {
-	if k == nil {
+func (s *RT[T]) resistance(d Darcy) (mass *Operator[T], contrast float64, err error) {
+	if d.Permeability == nil && len(d.Permeabilities) == 0 {
 		return s.Mass(nil), 1, nil
 	}
-	least, most := math.Inf(1), 0.0
-	mass = s.Mass(func(p Vec) float64 {
-		value := k(p)
-		if err == nil && (!(value > 0) || math.IsInf(value, 0)) {
-			err = fmt.Errorf("the permeability is %g at %v: it must be positive and finite", value, p)
+	regions := s.mesh.Regions()
+	for _, a := range slices.Sorted(maps.Keys(d.Permeabilities)) {
+		if _, found := slices.BinarySearch(regions, a); !found {
+			panic(fmt.Sprintf("fem.RT.SolveDarcy: no region has attribute %d; the mesh has %v", a, regions))
 		}
-		least, most = min(least, value), max(most, value)
-		return 1 / value
-	})
+	}
+	least, most := math.Inf(1), 0.0
+	mass = newOperator(&s.space, s.massOf(positions, func(el *element, q int) float64 {
+		k, given := d.Permeabilities[s.mesh.regions[el.number]]
+		if !given {
+			k = coefficient(d.Permeability).at(el, q)
+		}
+		if err == nil && (!(k > 0) || math.IsInf(k, 0)) {
+			err = fmt.Errorf("the permeability is %g at %v: it must be positive and finite", k, el.position(q))
+		}
+		least, most = min(least, k), max(most, k)
+		return 1 / k
+	}))
 	return mass, most / least, err
 }
 
 // darcyLoads returns the velocity that has the given flux through the walls and is zero elsewhere,
-// and the right-hand side for what remains.
-func (s *RT[T]) darcyLoads(d Darcy, mass *Operator[T], div *Divergence[T], walls, open []int32) (lifted, rhs []T) {
+// and the right-hand side for what remains, with pressures counted from datum.
+func (s *RT[T]) darcyLoads(d Darcy, mass *Operator[T], div *Divergence[T], walls []int32, open []opening, datum float64) (lifted, rhs []T) {
 	rhs = make([]T, s.dofs+div.rows)
-	if d.Pressure != nil {
-		copy(rhs, s.boundaryLoad(func(p Vec) float64 { return -d.Pressure(p) }, open))
+	for _, o := range open {
+		for dof, v := range s.boundaryLoad(func(p Vec) float64 { return datum - o.pressure(p) }, o.sides) {
+			rhs[dof] += v
+		}
 	}
 	if d.Source != nil {
 		s.L2().Load(d.Source).Array().Read(rhs[s.dofs:])

@@ -51,7 +51,9 @@ func (f *field) norm(callsUser bool, square func(el *element, q int) float64) fl
 type VectorField struct{ field }
 
 // String describes the field in one line.
-func (f *VectorField) String() string { return fmt.Sprintf("RT%d field on a %v", f.order, f.mesh) }
+func (f *VectorField) String() string {
+	return fmt.Sprintf("RT%d field on a %v", f.order, f.mesh.summary())
+}
 
 // Sample evaluates the field as [Field] describes.
 func (f *VectorField) Sample(n int) (dim int, points, values []float64) {

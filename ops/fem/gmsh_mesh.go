@@ -128,13 +128,22 @@ func (g *gmshFile) mesh() (*Mesh, error) {
 			st.label(g.nodes[el.first:][:1<<(d.dim-1)], a) // Gmsh also saves curves and surfaces that bound nothing
 		}
 	}
-	st.names = map[string]int{}
-	for _, a := range st.Boundaries() {
-		if name, ok := g.names[entity{d.dim - 1, a}]; ok && grouped {
-			st.names[name] = a
+	st.names = groupNames{g.named(d.dim-1, st.Boundaries()), g.named(d.dim, st.Regions())}
+	return st.Mesh, g.gluePeriodic(st)
+}
+
+// named returns those attributes of one dimension that have a name, by that name.
+func (g *gmshFile) named(dim int, attributes []int) map[string]int {
+	if !hasGroups(g.elements[dim]) {
+		return nil
+	}
+	names := map[string]int{}
+	for _, a := range attributes {
+		if name, ok := g.names[entity{dim, a}]; ok {
+			names[name] = a
 		}
 	}
-	return st.Mesh, g.gluePeriodic(st)
+	return names
 }
 
 func (g *gmshFile) draft() (*draft, error) {

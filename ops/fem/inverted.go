@@ -11,6 +11,7 @@ type InvertedError struct {
 	Tag     int // its number in a Gmsh file; else 0
 }
 
+// Error names the element.
 func (e *InvertedError) Error() string {
 	return elementName(e.Element, e.Tag) + " is inverted or flat: its Jacobian determinant is not positive everywhere"
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -22,10 +23,13 @@ type Mesh struct {
 	nodes       []float64 // (Gauss–Lobatto node, coordinate, element)
 	regions     []int     // the attribute of each element
 	links       []link
-	labelled    map[int][]int32      // the sides that have each boundary attribute
-	names       map[string]int       // of boundary attributes
+	labelled    map[int][]int32 // the sides that have each boundary attribute
+	names       groupNames
 	boxes       atomic.Pointer[tree] // made when a point is first looked for
 }
+
+// groupNames gives the attributes of a Gmsh file's named groups.
+type groupNames struct{ boundaries, regions map[string]int }
 
 // Dim returns 2 or 3.
 func (m *Mesh) Dim() int { return m.dim }
@@ -44,17 +48,58 @@ func (m *Mesh) Boundaries() []int { return slices.Sorted(maps.Keys(m.labelled)) 
 
 // Boundary returns the attribute of the Gmsh physical group of boundary faces with this name.
 // It panics, listing the names, if there is none.
-func (m *Mesh) Boundary(name string) int {
-	attribute, ok := m.names[name]
+func (m *Mesh) Boundary(name string) int { return lookUp("Boundary", m.names.boundaries, name) }
+
+// Regions returns the attributes of the elements in ascending order.
+func (m *Mesh) Regions() []int {
+	seen := map[int]bool{}
+	for e, a := range m.regions {
+		if e == 0 || a != m.regions[e-1] {
+			seen[a] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+// Region is [Mesh.Boundary] for a physical group of elements.
+func (m *Mesh) Region(name string) int { return lookUp("Region", m.names.regions, name) }
+
+func lookUp(kind string, names map[string]int, name string) int {
+	attribute, ok := names[name]
 	if !ok {
-		panic(fmt.Sprintf("fem.Mesh.Boundary: no boundary is named %q; the names are %q", name, slices.Sorted(maps.Keys(m.names))))
+		panic(fmt.Sprintf("fem.Mesh.%s: no %s is named %q; the names are %q", kind, strings.ToLower(kind), name, slices.Sorted(maps.Keys(names))))
 	}
 	return attribute
 }
 
-// String describes the mesh in one line.
+// String describes the mesh in one line, with the names of its groups.
 func (m *Mesh) String() string {
-	return fmt.Sprintf("%dD mesh of %d elements of degree %d, boundaries %v", m.dim, m.Elements(), m.degree, m.Boundaries())
+	s := m.summary() + ", boundaries " + withNames(m.Boundaries(), m.names.boundaries)
+	if regions := m.Regions(); len(regions) > 1 || len(m.names.regions) > 0 {
+		s += ", regions " + withNames(regions, m.names.regions)
+	}
+	return s
+}
+
+func (m *Mesh) summary() string {
+	return fmt.Sprintf("%dD mesh of %d elements of degree %d", m.dim, m.Elements(), m.degree)
+}
+
+// withNames lists the first attributes, as in [1:inlet 2].
+func withNames(attributes []int, names map[string]int) string {
+	const most = 12
+	labels := map[int]string{}
+	for name, a := range names {
+		labels[a] = ":" + name
+	}
+	var words []string
+	for _, a := range attributes[:min(most, len(attributes))] {
+		words = append(words, fmt.Sprint(a, labels[a]))
+	}
+	if len(attributes) > most {
+		words = append(words, fmt.Sprintf("and %d more", len(attributes)-most))
+	}
+	return fmt.Sprint(words)
 }
 
 func (m *Mesh) split(side int32) (element, s int) {

@@ -180,3 +180,9 @@ func (b *Divergence[T]) ApplyT(u, q *ops.Vector[T]) {
 	b.backward.Run(b.work.in, q.Array(), kernels.Array[T]{})
 	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, kernels.Array[T]{}, -1)
 }
+
+// String describes the operator in one line.
+func (b *Divergence[T]) String() string {
+	rows, cols := b.Dims()
+	return fmt.Sprintf("%d×%d matrix-free divergence on %v", rows, cols, b.space.dev)
+}

@@ -188,11 +188,14 @@ func (s *RT[T]) GradDiv(a, c func(p Vec) float64) *Operator[T] {
 	return newOperator(&s.space, s.mass(c), term[T]{divergences, weights})
 }
 
-func (s *RT[T]) mass(c coefficient) term[T] {
+func (s *RT[T]) mass(c coefficient) term[T] { return s.massOf(c.needs(), c.at) }
+
+// massOf returns the mass term whose coefficient is c at each point of each element.
+func (s *RT[T]) massOf(what needs, c func(el *element, q int) float64) term[T] {
 	dim := s.mesh.dim
-	weights := s.atPoints(dim*(dim+1)/2, c.needs(), func(out []T, el *element, q int, w float64) {
+	weights := s.atPoints(dim*(dim+1)/2, what, func(out []T, el *element, q int, w float64) {
 		x, y, z := el.jacobian(q)
-		scale, n := w*c.at(el, q)/x.Dot(y.Cross(z)), el.points
+		scale, n := w*c(el, q)/x.Dot(y.Cross(z)), el.points
 		out[0], out[n], out[dim*n] = T(scale*x.Dot(x)), T(scale*x.Dot(y)), T(scale*y.Dot(y))
 		if dim == 3 {
 			out[2*n], out[4*n], out[5*n] = T(scale*x.Dot(z)), T(scale*y.Dot(z)), T(scale*z.Dot(z))

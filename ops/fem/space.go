@@ -44,6 +44,15 @@ func (s *space[T]) Points() int { return s.q1d }
 // Dofs returns the length of the space's vectors, boundary dofs included.
 func (s *space[T]) Dofs() int { return s.dofs }
 
+// String describes the space in one line.
+func (s *space[T]) String() string {
+	family := "RT"
+	if s.form == tensor.Scalar {
+		family = "L2"
+	}
+	return fmt.Sprintf("%s space of order %d, %d dofs of %T on %v, on a %s", family, s.order, s.dofs, T(0), s.dev, s.mesh.summary())
+}
+
 // Zeros returns a vector of the space.
 func (s *space[T]) Zeros() *ops.Vector[T] { return ops.Adopt(kernels.Zeros[T](s.dev, s.dofs)) }
 

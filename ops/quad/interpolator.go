@@ -55,6 +55,11 @@ func (p *interpolator[T]) init(kind string, dim, order int, points []float64) {
 	p.name, p.dim, p.basis = "quad."+kind, dim, b
 }
 
+// String describes the interpolator in one line.
+func (p *interpolator[T]) String() string {
+	return fmt.Sprintf("%s of %T in %dD: order %d, points per axis %d", p.name, T(0), p.dim, p.basis.Open.Nodes-1, len(p.basis.Points))
+}
+
 func gaussPoints(kind string, q1d int) []float64 {
 	if q1d < 1 || q1d > MaxPoints {
 		panic(fmt.Sprintf("quad.New%s: %d points per axis, need 1 to %d", kind, q1d, MaxPoints))

@@ -54,6 +54,7 @@ func Jackknife(f func(means []float64) float64, bin int, series ...[]float64) (E
 	values := leaveOut(f, series, means, n/bin)
 	e.Value = f(means)
 	if check(append(values, e.Value)) != nil {
+		e.Err = math.NaN()
 		return e, fmt.Errorf("stats.Jackknife: f is not finite at or within errors of the means %.4g", means)
 	}
 	centre := average(values)

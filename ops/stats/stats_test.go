@@ -70,6 +70,9 @@ func TestErrorBarsCoverTheTruth(t *testing.T) {
 }
 
 func TestJackknife(t *testing.T) {
+	if e, err := stats.Jackknife(func(m []float64) float64 { return math.Log(m[0]) }, 1, []float64{-1, 2}); err == nil || !math.IsNaN(e.Err) {
+		t.Errorf("an error that cannot be worked out is given as %v, %v", e, err)
+	}
 	if e := must(stats.Jackknife(first, 1, []float64{1, 2, 3, 6})); e.Value != 3 || math.Abs(e.Err-math.Sqrt(14.0/12)) > 1e-15 {
 		t.Errorf("bins of one give %v, want the standard error", e)
 	}
