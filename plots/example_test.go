@@ -35,3 +35,12 @@ func ExampleFitOrder() {
 	fmt.Printf("%.2f\n", plots.FitOrder(h, errs))
 	// Output: 2.00
 }
+
+func ExampleSetTheme() {
+	plots.SetTheme(plots.Dark)
+	defer plots.SetTheme(plots.Light)
+	background := plots.Series([]float64{1, 4, 9}).Image().At(0, 0)
+	_, green, _, _ := background.RGBA()
+	fmt.Println("dark:", green < 0x4000)
+	// Output: dark: true
+}

@@ -27,3 +27,9 @@ func Example() {
 	square(custom.Threads(x.Len()), x.Len(), x)
 	fmt.Println(x.Host())
 }
+
+func ExampleThreads() {
+	grid := custom.Threads(1000)
+	fmt.Println(grid.Grid[0], "blocks of", grid.Block[0])
+	// Output: 4 blocks of 256
+}

@@ -1,0 +1,20 @@
+package fsai_test
+
+import (
+	"fmt"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/fsai"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+)
+
+// On a full pattern, gᵀ·diag(scale)·g is the inverse.
+func Example() {
+	a := spmv.CSR[float64]{
+		Rows: 2, Cols: 2,
+		RowPtr: kernels.Wrap([]int64{0, 2, 4}), Col: kernels.Wrap([]int32{0, 1, 0, 1}), Val: kernels.Wrap([]float64{2, -1, -1, 2}),
+	}
+	g, scale := fsai.Factor(a)
+	fmt.Printf("%.3f %.3f\n", g.Val.Download(), scale.Download())
+	// Output: [1.000 0.500 1.000] [0.500 0.667]
+}
