@@ -1,6 +1,8 @@
 package session_test
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -8,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"github.com/gopherlab/gopherlab/kernel/session"
 )
@@ -88,7 +92,11 @@ func TestTwoSessionsOnAColdAndThenDamagedCache(t *testing.T) {
 		for range 2 {
 			t.Run("", func(t *testing.T) {
 				t.Parallel()
-				openWith(t, cfg).expect("x := 6; x * 7", "42")
+				n := openWith(t, cfg)
+				pid, _ := strconv.Atoi(plain(*n.run("os.Getpid()").result))
+				if err := n.Close(); err != nil || !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+					t.Errorf("worker %d is there after Close, which returned %v", pid, err)
+				}
 			})
 		}
 	}
@@ -102,11 +110,41 @@ func TestTwoSessionsOnAColdAndThenDamagedCache(t *testing.T) {
 		t.Errorf("the cache is not private: %v, %v", info, err)
 	}
 	for _, file := range append(plugins, workers...) {
-		if err := os.Truncate(file, 5000); err != nil {
+		// A new file, since the system may refuse writes to a program for a while after it has ended.
+		whole, err := os.ReadFile(file)
+		if err == nil {
+			err = renameio.WriteFile(file, whole[:5000], 0o700)
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	t.Run("damaged", both)
+}
+
+func TestANewGoVersionGetsANewWorker(t *testing.T) {
+	goPath, version, err := session.Toolchain()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg := session.Config{Dir: t.TempDir(), Cache: t.TempDir()}
+	const cell = "path, _ := os.Executable(); path"
+	old := openWith(t, cfg)
+	before := plain(*old.run(cell).result)
+
+	upgraded := filepath.Join(t.TempDir(), "go")
+	script := fmt.Sprintf("#!/bin/sh\n%q \"$@\" | sed 's/%q/\"go1.99.0\"/'\n", goPath, version)
+	if err := os.WriteFile(upgraded, []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOPHERLAB_GO", upgraded)
+	if after := plain(*openWith(t, cfg).run(cell).result); after == before {
+		t.Errorf("both versions run %s", after)
+	}
+	if plugins, _ := filepath.Glob(filepath.Join(cfg.Cache, "cells", "*")); len(plugins) != 2 {
+		t.Errorf("want the cell compiled once for each version, but the cache holds %v", plugins)
+	}
+	old.expect("path", before)
 }
 
 func TestAheadSurvivesABadCell(t *testing.T) {
