@@ -44,15 +44,16 @@ func TestInterruptInALongSolve(t *testing.T) {
 
 func TestReplacedVectorsAreCollected(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		// A GPU would run out of memory, and the heap shows the same on the host.
-		cell, used, limit := "v := ops.Zeros[float64](1 << 22)", "var m runtime.MemStats; runtime.ReadMemStats(&m); m.HeapSys >> 25", 10
+		const cell = "v := ops.Zeros[float64](1 << 27)" // 1 GB
+		used, limit := "var m runtime.MemStats; runtime.ReadMemStats(&m); m.HeapSys >> 30", 10
 		if dev.IsGPU() {
-			cell, used, limit = "v := ops.Zeros[float64](1 << 27)", "ops.Default().Context().Used() >> 30", 20
+			used, limit = "ops.Default().Context().Used() >> 30", 20
 		}
 		n := openOn(t, dev)
 		for range 100 {
 			n.run(cell)
 		}
+		t.Log(n.run("!grep VmHWM /proc/$PPID/status").stdout)
 		vectors, _ := strconv.Atoi(plain(*n.run(used).result))
 		if t.Logf("room for %d vectors is in use", vectors); vectors < 1 || vectors > limit {
 			t.Errorf("room for %d vectors is in use", vectors)
