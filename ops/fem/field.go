@@ -125,7 +125,7 @@ type ScalarField struct {
 
 // String describes the field in one line.
 func (f *ScalarField) String() string {
-	return fmt.Sprintf("scalar field of order %d on a %v", f.order, f.mesh)
+	return fmt.Sprintf("scalar field of order %d on a %v", f.order, f.mesh.summary())
 }
 
 func (f *ScalarField) value(el *element, q int) float64 {

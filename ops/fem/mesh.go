@@ -260,7 +260,7 @@ func (m *Mesh) Volume() float64 {
 	return m.integrate((m.dim*m.degree+1)/2, concurrently, func(*element, int) float64 { return 1 })
 }
 
-// Sample returns the mesh as a [Field] whose value is the attribute of each element.
+// Sample is that of a [Field] whose value is the attribute of each element, so that a mesh can be drawn.
 func (m *Mesh) Sample(n int) (dim int, points, values []float64) {
 	return m.sample(n, 1, 0, func(el *element, _ int) Vec { return Vec{X: float64(m.regions[el.number])} })
 }

@@ -2,12 +2,12 @@ package sparse
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
@@ -43,23 +43,56 @@ func diagonal[T ops.Scalar](dev ops.Device, d []T) *Matrix[T] {
 // Axpby returns the new matrix a·x + b·y, such as the I + dt·L of an implicit
 // time step. It stores an entry wherever x or y does. The host does the sums.
 func Axpby[T ops.Scalar](a T, x *Matrix[T], b T, y *Matrix[T]) *Matrix[T] {
-	p, q := x.Arrays(), y.Arrays()
-	checkPair("sparse.Axpby", x, y, p.Rows == q.Rows && p.Cols == q.Cols)
-	return place(x.Device(), assemble.FromTriplets(p.Rows, p.Cols, slices.Concat(x.times(a).Split(), y.times(b).Split())))
-}
-
-// times returns the entries of s·a, for reading.
-func (a *Matrix[T]) times(s T) assemble.Triplets[T] {
-	csr := a.onHost()
-	t := assemble.Triplets[T]{Row: kernels.HostSlice[int32](a.NNZ()), Col: csr.Col, Val: kernels.HostSlice[T](a.NNZ())}
-	kernels.For(csr.Rows, 1<<12, func(lo, hi int) {
+	checkPair("sparse.Axpby", x, y, x.stored.Rows == y.stored.Rows && x.stored.Cols == y.stored.Cols)
+	p, q, grain := x.onHost(), y.onHost(), x.Arrays().Grain()
+	sum := assemble.CSR[T]{Rows: p.Rows, Cols: p.Cols, RowPtr: kernels.HostSlice[int64](p.Rows + 1)}
+	kernels.For(p.Rows, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			for k := csr.RowPtr[i]; k < csr.RowPtr[i+1]; k++ {
-				t.Row[k], t.Val[k] = int32(i), s*csr.Val[k]
-			}
+			sum.RowPtr[i] = unionLen(p.Columns(i), q.Columns(i))
 		}
 	})
-	return t
+	entries := spalg.Offsets(kernels.Wrap(sum.RowPtr))
+	observe.Poll()
+	sum.Col, sum.Val = kernels.HostSlice[int32](entries), kernels.HostSlice[T](entries)
+	kernels.For(p.Rows, grain, func(lo, hi int) { addRows(&sum, a, &p, b, &q, lo, hi) })
+	return place(x.Device(), sum)
+}
+
+// unionLen counts the columns that are in either of two sorted rows.
+func unionLen(x, y []int32) int64 {
+	count := len(x) + len(y)
+	for m, n := 0, 0; m < len(x) && n < len(y); {
+		switch {
+		case x[m] < y[n]:
+			m++
+		case y[n] < x[m]:
+			n++
+		default:
+			m, n, count = m+1, n+1, count-1
+		}
+	}
+	return int64(count)
+}
+
+// addRows fills the rows [lo, hi) of sum, whose lengths are set, with a·x + b·y.
+func addRows[T ops.Scalar](sum *assemble.CSR[T], a T, x *assemble.CSR[T], b T, y *assemble.CSR[T], lo, hi int) {
+	col, val, m, n := sum.Col, sum.Val, x.RowPtr[lo], y.RowPtr[lo]
+	for i := lo; i < hi; i++ {
+		xEnd, yEnd := x.RowPtr[i+1], y.RowPtr[i+1]
+		for k, end := sum.RowPtr[i], sum.RowPtr[i+1]; k < end; k++ {
+			switch {
+			case n == yEnd || m < xEnd && x.Col[m] < y.Col[n]:
+				col[k], val[k] = x.Col[m], a*x.Val[m]
+				m++
+			case m == xEnd || y.Col[n] < x.Col[m]:
+				col[k], val[k] = y.Col[n], b*y.Val[n]
+				n++
+			default:
+				col[k], val[k] = x.Col[m], a*x.Val[m]+b*y.Val[n]
+				m, n = m+1, n+1
+			}
+		}
+	}
 }
 
 // Mul returns the new matrix x·y. Entries that cancel stay stored.

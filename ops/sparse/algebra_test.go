@@ -42,6 +42,12 @@ func TestAlgebraAgreesWithDense(t *testing.T) {
 				}
 			}
 			same := func(name string, got *sparse.Matrix[complex128], want []complex128) {
+				rowPtr, col, _ := got.CSR()
+				for i := range len(rowPtr) - 1 {
+					if row := col[rowPtr[i]:rowPtr[i+1]]; !slices.IsSorted(row) || len(slices.Compact(row)) != len(row) {
+						t.Errorf("%s has the columns %v in row %d", name, row, i)
+					}
+				}
 				if !slices.Equal(got.Dense(), want) {
 					t.Errorf("%s is %v, want %v", name, got.Dense(), want)
 				}
