@@ -123,7 +123,11 @@ func (m *Matrix[T]) Product(y, x kernels.Array[T]) {
 		defer sums.Free()
 		dev.Kernel(layoutFile, instance[T]("sumChunks", l.CType())).Launch(cuda.Cover(32*chunks, 256), l.Argument(), x, sums)
 	}
-	dev.Kernel(layoutFile, instance[T]("product", l.CType())).Launch(cuda.Cover(m.Rows, 256), l.Argument(), m.Rows, y, x, sums)
+	threads := 256
+	if _, uneven := l.(*sliced[T]); uneven {
+		threads = 64 // a block lasts as long as its slowest slice
+	}
+	dev.Kernel(layoutFile, instance[T]("product", l.CType())).Launch(cuda.Cover(m.Rows, threads), l.Argument(), m.Rows, y, x, sums)
 	runtime.KeepAlive(m)
 }
 
