@@ -179,6 +179,7 @@ func TestKernelsCompile(t *testing.T) {
 			}
 			return names
 		}
+		devtest.Compile(t, "spmv/residual.cu", in("residual<T>")...)
 		devtest.Compile(t, "spmv/survey.cu", in("survey<T>", "diagonal<T>")...)
 		devtest.Compile(t, "spmv/layout.cu", in("fillBands<T>", "planSlices<T>", "fillSlices<T, int>", "sumChunks<T, Slices<T, int>>",
 			"product<T, Slices<T, unsigned short>>", "product<T, Bands<T, 4, true>>", "product<T, Bands<T, 27, false>>")...)

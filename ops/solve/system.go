@@ -127,8 +127,13 @@ func (s *system[T]) normFactor() float64 {
 func (s *system[T]) residual() func() float64 {
 	var norm *seq.Scalar
 	program := s.Record(func() {
-		s.multiply(s.r, s.x)
-		s.Combine(s.r, s.b.Plain(), s.r.By(one.Neg()))
+		if entries := entriesOf(s.a); entries != nil && kernels.IsSingle[T]() {
+			// Rounding in the product could hide a residual that is above the tolerance.
+			s.Call(func() { entries.Residual(s.Array(s.r), s.Array(s.b), s.Array(s.x)) })
+		} else {
+			s.multiply(s.r, s.x)
+			s.Combine(s.r, s.b.Plain(), s.r.By(one.Neg()))
+		}
 		var unit *seq.Scalar
 		unit, norm = s.rescale(s.r, s.r)
 		s.Let(s.unit, unit)

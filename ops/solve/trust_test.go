@@ -83,6 +83,18 @@ func TestToleranceBeyondThePrecisionStalls(t *testing.T) {
 	})
 }
 
+// In float32, 3·x rounds to 1 for the x nearest to a third.
+func TestRoundingCannotHideAResidual(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, method := range methods[float32]() {
+			res, err := attempt(method, dense([]float64{3}), []complex128{1}, solve.Options{Tol: 1e-10})
+			if fails(t, solve.ErrStalled)(res, err); res.Residual != 3*float64(float32(1.0/3))-1 {
+				t.Errorf("%v", res)
+			}
+		}
+	})
+}
+
 func TestBadNumbersAreNamed(t *testing.T) {
 	eachMethod(t, func(t *testing.T, method solver[float64]) {
 		p := grid(5, 1, 0, 0)
