@@ -3,6 +3,7 @@ package session_test
 import (
 	"errors"
 	"fmt"
+	goversion "go/version"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -133,7 +134,7 @@ func TestANewGoVersionGetsANewWorker(t *testing.T) {
 	before := plain(*old.run(cell).result)
 
 	upgraded := filepath.Join(t.TempDir(), "go")
-	script := fmt.Sprintf("#!/bin/sh\n%q \"$@\" | sed 's/%q/\"go1.99.0\"/'\n", goPath, version)
+	script := fmt.Sprintf("#!/bin/sh\n%q \"$@\" | sed 's/%q/%q/'\n", goPath, version, goversion.Lang(version)+".99")
 	if err := os.WriteFile(upgraded, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}

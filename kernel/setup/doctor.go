@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	goversion "go/version"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +15,6 @@ import (
 	"github.com/gopherlab/gopherlab/kernel/jupyter"
 	"github.com/gopherlab/gopherlab/kernel/session"
 )
-
-const oldestGo = "go1.26"
 
 // A Finding is the state of one thing that Gopherlab uses.
 type Finding struct {
@@ -49,13 +46,9 @@ func Doctor(ctx context.Context) (findings []Finding) {
 }
 
 func checkGo(context.Context) (string, error) {
-	const fix = "install " + oldestGo + " or later from https://go.dev/dl and put it on the PATH, or name it in GOPHERLAB_GO"
 	path, v, err := session.Toolchain()
 	if err != nil {
-		return "", fmt.Errorf("no working go command was found: %s", fix)
-	}
-	if goversion.IsValid(v) && goversion.Compare(v, oldestGo) < 0 {
-		return "", fmt.Errorf("%s is %s: %s", path, v, fix)
+		return "", err
 	}
 	return fmt.Sprintf("%s (%s)", v, path), nil
 }

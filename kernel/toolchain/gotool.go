@@ -39,8 +39,8 @@ type Go struct {
 func (g Go) Path() string { return filepath.Join(g.Root, "bin", "go") }
 
 // FindGo looks for the go command in $GOPHERLAB_GO, on the PATH and in
-// /usr/local/go. If it is too old, it is asked for the release that built this
-// program.
+// /usr/local/go. If it is for another version of the language than this program's
+// type checker, older or newer, it is asked for the release that built this program.
 func FindGo(ctx context.Context) (Go, error) {
 	path := os.Getenv("GOPHERLAB_GO")
 	if path == "" {
@@ -59,9 +59,10 @@ func FindGo(ctx context.Context) (Go, error) {
 			err = json.Unmarshal(out, &g)
 		}
 		if err != nil {
-			return g, fmt.Errorf("cells need Go %s or later (install it, or set GOPHERLAB_GO to its go command): %w", version.Lang(own)[2:], err)
+			return g, fmt.Errorf("cells need %s, which built this gopherlab: install it from https://go.dev/dl and put it on the PATH "+
+				"or name it in GOPHERLAB_GO, or run make install again with the Go that you have: %w", version.Lang(own), err)
 		}
-		if version.Compare(g.Version, version.Lang(own)) >= 0 {
+		if version.Lang(g.Version) == version.Lang(own) {
 			break
 		}
 	}
