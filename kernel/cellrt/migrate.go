@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 )
@@ -121,6 +122,7 @@ func (m *migration) mayHold(t reflect.Type) bool {
 		holds = m.mayHold(t.Key()) || m.mayHold(t.Elem())
 	case reflect.Struct:
 		// What another package hides may be in use by its goroutines.
+		holds = t == reflect.TypeFor[sync.Map]() || t == reflect.TypeFor[atomic.Value]()
 		for f := range t.Fields() {
 			holds = holds || isOpen(f) && m.mayHold(f.Type)
 		}
@@ -130,7 +132,8 @@ func (m *migration) mayHold(t reflect.Type) bool {
 }
 
 func isOpen(f reflect.StructField) bool {
-	return slices.Contains([]string{"", "main", "container/list", "container/ring", "errors", "fmt"}, f.PkgPath)
+	return slices.Contains([]string{"", "main", "container/list", "container/ring", "errors", "fmt"}, f.PkgPath) ||
+		f.PkgPath == "context" && (f.Name == "key" || f.Name == "val")
 }
 
 func (m *migration) first(v reflect.Value, length int) bool {
@@ -161,6 +164,7 @@ func (m *migration) walk(v reflect.Value) (changed bool) {
 			}
 		}
 	case reflect.Struct:
+		m.walkShared(v.Addr().Interface())
 		for f, field := range v.Fields() {
 			changed = isOpen(f) && m.walk(field) || changed
 		}
@@ -170,6 +174,30 @@ func (m *migration) walk(v reflect.Value) (changed bool) {
 		}
 	}
 	return changed
+}
+
+// walkShared moves what the containers of sync and sync/atomic hold.
+func (m *migration) walkShared(container any) {
+	moves := func(held *any) bool { return m.walk(reflect.ValueOf(held).Elem()) }
+	switch c := container.(type) {
+	case *sync.Map:
+		for key, entry := range c.Range {
+			newKey := key
+			moved := moves(&newKey)
+			if moved {
+				c.Delete(key)
+			}
+			if moves(&entry) || moved {
+				c.Store(newKey, entry)
+			}
+		}
+	case *atomic.Value:
+		if held := c.Load(); moves(&held) {
+			var fresh atomic.Value // Store refuses a value of another type
+			fresh.Store(held)
+			reflect.ValueOf(c).Elem().Set(reflect.ValueOf(&fresh).Elem())
+		}
+	}
 }
 
 func addressable(v reflect.Value) reflect.Value {

@@ -1,6 +1,7 @@
 package cellrt
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -46,6 +47,13 @@ func Result(values ...any) {
 func Unread(err error) {
 	if err != nil {
 		warn("unchecked error: " + display.Text(err))
+	}
+}
+
+// UnreadDeferred is [Unread] for a deferred call, which often closes a file again.
+func UnreadDeferred(err error) {
+	if !errors.Is(err, os.ErrClosed) {
+		Unread(err)
 	}
 }
 

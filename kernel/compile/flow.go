@@ -55,6 +55,9 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 			return fmt.Sprintf("%sTo(%s).Send(%s)", rt, r.text(s.Chan), r.text(s.Value))
 		}
 	case *ast.DeferStmt:
+		if r.top != nil && r.defersError(s.Call) {
+			return r.deferReported(s.Call)
+		}
 		r.verbatim[s.Call] = true
 	case *ast.ExprStmt:
 		if call, ok := s.X.(*ast.CallExpr); ok {
@@ -166,6 +169,12 @@ func (r *renderer) selectStatement(s *ast.SelectStmt) string {
 // goStatement evaluates a call's operands at once, as go does, and has the call
 // made by a goroutine that can be stopped and whose panic is caught.
 func (r *renderer) goStatement(call *ast.CallExpr) string {
+	now, later := r.postponed(call)
+	return fmt.Sprintf("{ %s%sGo(func() { %s%s }) }", now, rt, r.line(call.Pos()), later)
+}
+
+// postponed returns code that evaluates a call's operands, and the call on them.
+func (r *renderer) postponed(call *ast.CallExpr) (now, later string) {
 	var code strings.Builder
 	temporaries := 0
 	evaluate := func(x ast.Expr) string {
@@ -201,7 +210,7 @@ func (r *renderer) goStatement(call *ast.CallExpr) string {
 	if call.Ellipsis.IsValid() {
 		args[len(args)-1] += "..."
 	}
-	return fmt.Sprintf("{ %s%sGo(func() { %s%s(%s) }) }", &code, rt, r.line(call.Pos()), fun, strings.Join(args, ", "))
+	return code.String(), fun + "(" + strings.Join(args, ", ") + ")"
 }
 
 func (r *renderer) isGenericFunction(x ast.Expr) bool {

@@ -47,6 +47,24 @@ func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
 	return fmt.Sprintf("{ %s%s := %s; %sUnread(%[2]s) }", strings.Repeat("_, ", len(results)-1), name, r.text(s.X), rt)
 }
 
+// defersError reports whether deferring a call drops an error. A function that
+// may call recover does not count, since it has to be deferred directly.
+func (r *renderer) defersError(call *ast.CallExpr) bool {
+	f, results := r.callee(call), r.resultsOf(call)
+	if f == nil || len(results) == 0 || !isError(results[len(results)-1]) || r.printsToCell(call) {
+		return false
+	}
+	e := r.Next.entityOf(f)
+	return e == nil || !e.fixed
+}
+
+// deferReported defers a call, and reports its error.
+func (r *renderer) deferReported(call *ast.CallExpr) string {
+	now, later := r.postponed(call)
+	return fmt.Sprintf("{ %sdefer func() { %s%s%s := %s; %sUnreadDeferred(%[4]s) }() }",
+		now, r.line(call.Pos()), strings.Repeat("_, ", len(r.resultsOf(call))-1), "_error"+mark, later, rt)
+}
+
 func (r *renderer) printsToCell(call *ast.CallExpr) bool {
 	return r.callee(call) != nil && strings.HasPrefix(r.callee(call).FullName(), "fmt.Print")
 }
