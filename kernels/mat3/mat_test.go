@@ -26,7 +26,7 @@ func special(r *rand.Rand) Wide {
 	return a
 }
 
-func property(t *testing.T, check func(t *rapid.T, r *rand.Rand)) {
+func holds(t *testing.T, check func(t *rapid.T, r *rand.Rand)) {
 	t.Helper()
 	property.Check(t, func(t *rapid.T) { check(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
 }
@@ -61,7 +61,7 @@ func byGonum(compute func(m *mat.Dense)) (a Wide) {
 }
 
 func TestAgainstGonum(t *testing.T) {
-	property(t, func(t *rapid.T, r *rand.Rand) {
+	holds(t, func(t *rapid.T, r *rand.Rand) {
 		a, b := normal(r), normal(r)
 		x, y := embed(a), embed(b)
 		near(t, "a+b", a.Add(b), byGonum(func(m *mat.Dense) { m.Add(x, y) }), 0)
@@ -79,7 +79,7 @@ func TestAgainstGonum(t *testing.T) {
 }
 
 func TestAssemblyKeepsTheBits(t *testing.T) {
-	property(t, func(t *rapid.T, r *rand.Rand) {
+	holds(t, func(t *rapid.T, r *rand.Rand) {
 		for _, form := range []Form{Plain, AdjointLeft, AdjointRight} {
 			a, b := normal(r), normal(r)
 			var want Wide
@@ -92,7 +92,7 @@ func TestAssemblyKeepsTheBits(t *testing.T) {
 }
 
 func TestIdentities(t *testing.T) {
-	property(t, func(t *rapid.T, r *rand.Rand) {
+	holds(t, func(t *rapid.T, r *rand.Rand) {
 		a, b, g, h := normal(r), normal(r), special(r), special(r)
 		var sum Wide
 		for j := range 3 {
@@ -131,7 +131,7 @@ func TestInverseOfAnyScale(t *testing.T) {
 }
 
 func testInverse[T Complex](t *testing.T, decades int, tolerance float64) {
-	property(t, func(t *rapid.T, r *rand.Rand) {
+	holds(t, func(t *rapid.T, r *rand.Rand) {
 		// The inverse of rows·u·cols is known for a unitary u.
 		u := special(r)
 		rows, cols := [3]float64{}, [3]float64{1, 1, 1}
