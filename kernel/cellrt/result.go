@@ -50,6 +50,18 @@ func Unread(err error) {
 	}
 }
 
+// Unread1 is [Unread] within an expression.
+func Unread1(err error) error { Unread(err); return err }
+
+// Unread2 is [Unread1] for a call with two results.
+func Unread2[A any](a A, err error) (A, error) { return a, Unread1(err) }
+
+// Unread3 is [Unread1] for a call with three results.
+func Unread3[A, B any](a A, b B, err error) (A, B, error) { return a, b, Unread1(err) }
+
+// Unread4 is [Unread1] for a call with four results.
+func Unread4[A, B, C any](a A, b B, c C, err error) (A, B, C, error) { return a, b, c, Unread1(err) }
+
 // UnreadDeferred is [Unread] for a deferred call, which often closes a file again.
 func UnreadDeferred(err error) {
 	if !errors.Is(err, os.ErrClosed) {

@@ -29,6 +29,14 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		if r.labelled[s.Stmt] = true; r.unused[s.Label.Pos()] {
 			return r.text(s.Stmt) + " "
 		}
+	case *ast.AssignStmt:
+		r.noteDropped(s, s.Lhs[len(s.Lhs)-1], s.Rhs)
+	case *ast.DeclStmt:
+		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
+			if v, ok := spec.(*ast.ValueSpec); ok {
+				r.noteDropped(s, v.Names[len(v.Names)-1], v.Values)
+			}
+		}
 	case *ast.IfStmt:
 		r.prefix(s.Body, r.uses(s.Init))
 		if r.mayBlock(s.Init) || r.mayBlock(s.Cond) {
@@ -55,7 +63,7 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 			return fmt.Sprintf("%sTo(%s).Send(%s)", rt, r.text(s.Chan), r.text(s.Value))
 		}
 	case *ast.DeferStmt:
-		if r.top != nil && r.defersError(s.Call) {
+		if r.defersError(s.Call) {
 			return r.deferReported(s.Call)
 		}
 		r.verbatim[s.Call] = true
@@ -170,6 +178,9 @@ func (r *renderer) selectStatement(s *ast.SelectStmt) string {
 // made by a goroutine that can be stopped and whose panic is caught.
 func (r *renderer) goStatement(call *ast.CallExpr) string {
 	now, later := r.postponed(call)
+	if r.dropsError(call) {
+		later = r.reporting(call, later, "Unread")
+	}
 	return fmt.Sprintf("{ %s%sGo(func() { %s%s }) }", now, rt, r.line(call.Pos()), later)
 }
 

@@ -33,6 +33,7 @@ type renderer struct {
 	replaced  map[ast.Node]string
 	verbatim  map[ast.Node]bool // calls and channel operations that have to stay as they are
 	called    map[ast.Node]bool
+	dropped   map[ast.Node]bool // calls whose error is reported on its way to the variables
 	transient map[*ast.FuncLit]bool
 	literals  map[int]map[string]stamp // what its lasting closures use, by ordinal
 	offsets   []int
@@ -42,7 +43,7 @@ func (c *cell) newRenderer(s *source, owner string) *renderer {
 	r := &renderer{
 		cell: c, source: s, owner: owner,
 		prefixes: map[ast.Node]string{}, replaced: map[ast.Node]string{}, verbatim: map[ast.Node]bool{}, called: map[ast.Node]bool{},
-		before: map[ast.Node]string{}, copies: map[*entity]string{}, labelled: map[ast.Node]bool{},
+		before: map[ast.Node]string{}, copies: map[*entity]string{}, labelled: map[ast.Node]bool{}, dropped: map[ast.Node]bool{},
 		transient: map[*ast.FuncLit]bool{}, literals: map[int]map[string]stamp{},
 	}
 	for n := range ast.Preorder(s.tree) {
@@ -122,7 +123,7 @@ func (r *renderer) expression(x ast.Expr) string {
 		return r.selector(x)
 	case *ast.CallExpr:
 		r.prepareCall(x)
-		return r.checkedCall(x)
+		return r.reportedCall(x)
 	case *ast.FuncLit:
 		return r.closure(x)
 	case *ast.ArrayType:
@@ -141,8 +142,8 @@ func (r *renderer) expression(x ast.Expr) string {
 			return fmt.Sprintf("%s.(%s)", r.plainOperand(x.X), r.text(x.Type))
 		}
 	case *ast.BinaryExpr:
-		if (x.Op == token.EQL || x.Op == token.NEQ) && (r.tablesMayDiffer(x.X, x.Y) || r.tablesMayDiffer(x.Y, x.X)) {
-			return fmt.Sprintf("%s(%s) %v %[1]s(%[4]s)", anyStorage, r.text(x.X), x.Op, r.text(x.Y))
+		if (x.Op == token.EQL || x.Op == token.NEQ) && (r.comparesPlainly(x.X, x.Y) || r.comparesPlainly(x.Y, x.X)) {
+			return fmt.Sprintf("%s %v %s", r.plainOperand(x.X), x.Op, r.plainOperand(x.Y))
 		}
 	}
 	return ""

@@ -74,6 +74,15 @@ func (r *renderer) needsPlainOperand(x, t ast.Expr) bool {
 	return r.tablesMayDiffer(x, t) || r.Next.grown && target.IsType() && (types.IsInterface(target.Type) || r.Next.typesIn(target.Type) != nil)
 }
 
+// comparesPlainly reports the same for the comparison x == y.
+func (r *renderer) comparesPlainly(x, y ast.Expr) bool {
+	_, isInterface := r.info.TypeOf(x).Underlying().(*types.Interface)
+	_, isParameter := types.Unalias(r.info.TypeOf(x)).(*types.TypeParam)
+	other := r.info.Types[y]
+	return r.tablesMayDiffer(x, y) || r.Next.grown && r.export == nil && isInterface && !isParameter && other.IsValue() && !other.IsNil() &&
+		(types.IsInterface(other.Type) || r.Next.typesIn(other.Type) != nil)
+}
+
 func (r *renderer) plainOperand(x ast.Expr) string {
 	if r.Next.grown {
 		return rt + "Upgraded(" + r.text(x) + ")"

@@ -43,15 +43,26 @@ func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
 	case !isCall:
 		return "_ = " + r.text(s.X)
 	}
-	name := "_error" + mark
-	return fmt.Sprintf("{ %s%s := %s; %sUnread(%[2]s) }", strings.Repeat("_, ", len(results)-1), name, r.text(s.X), rt)
+	return r.reporting(call, r.text(s.X), "Unread")
 }
 
-// defersError reports whether deferring a call drops an error. A function that
-// may call recover does not count, since it has to be deferred directly.
+// reporting returns a statement that hands the error from a call's code to a function of cellrt.
+func (r *renderer) reporting(call *ast.CallExpr, code, report string) string {
+	return fmt.Sprintf("{ %s%s := %s; %s%s(%[2]s) }", strings.Repeat("_, ", len(r.resultsOf(call))-1), "_error"+mark, code, rt, report)
+}
+
+// dropsError reports whether the top level loses an error if it ignores a call's results.
+func (r *renderer) dropsError(call *ast.CallExpr) bool {
+	_, isCall := r.realCall(call)
+	results := r.resultsOf(call)
+	return r.top != nil && isCall && len(results) > 0 && isError(results[len(results)-1]) && !r.printsToCell(call)
+}
+
+// defersError is dropsError for a deferred call. A function that may call
+// recover does not count, since it has to be deferred directly.
 func (r *renderer) defersError(call *ast.CallExpr) bool {
-	f, results := r.callee(call), r.resultsOf(call)
-	if f == nil || len(results) == 0 || !isError(results[len(results)-1]) || r.printsToCell(call) {
+	f := r.callee(call)
+	if f == nil || !r.dropsError(call) {
 		return false
 	}
 	e := r.Next.entityOf(f)
@@ -61,8 +72,32 @@ func (r *renderer) defersError(call *ast.CallExpr) bool {
 // deferReported defers a call, and reports its error.
 func (r *renderer) deferReported(call *ast.CallExpr) string {
 	now, later := r.postponed(call)
-	return fmt.Sprintf("{ %sdefer func() { %s%s%s := %s; %sUnreadDeferred(%[4]s) }() }",
-		now, r.line(call.Pos()), strings.Repeat("_, ", len(r.resultsOf(call))-1), "_error"+mark, later, rt)
+	return fmt.Sprintf("{ %sdefer func() { %s%s }() }", now, r.line(call.Pos()), r.reporting(call, later, "UnreadDeferred"))
+}
+
+// noteDropped marks the call of a statement that no code can follow, as in the
+// head of an if, when its error goes to a last target that is not read.
+func (r *renderer) noteDropped(s ast.Stmt, target ast.Expr, values []ast.Expr) {
+	name, ok := target.(*ast.Ident)
+	if !ok || len(values) != 1 {
+		return
+	}
+	call, ok := ast.Unparen(values[0]).(*ast.CallExpr)
+	if ok && r.dropsError(call) && len(r.resultsOf(call)) <= 4 && (name.Name == "_" || !r.isRead(name.Name, s) && !r.isSentinel(name, call)) {
+		r.dropped[call] = true
+	}
+}
+
+// reportedCall returns the code for a call, or "" if it needs no rewriting.
+func (r *renderer) reportedCall(call *ast.CallExpr) string {
+	code := r.checkedCall(call)
+	if !r.dropped[call] {
+		return code
+	}
+	if code == "" {
+		code = r.splice(call)
+	}
+	return fmt.Sprintf("%sUnread%d(%s)", rt, len(r.resultsOf(call)), code)
 }
 
 func (r *renderer) printsToCell(call *ast.CallExpr) bool {
