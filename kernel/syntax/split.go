@@ -247,7 +247,17 @@ func (s *splitter) sort(tokens []lexeme) {
 func isNamed(tokens []lexeme) bool {
 	for i, l := range tokens {
 		if l.depth == 0 && l.tok != token.LPAREN && l.tok != token.RPAREN {
-			return l.tok == token.IDENT && (i == 0 || i+1 < len(tokens) && tokens[i+1].tok == token.LPAREN)
+			return l.tok == token.IDENT && (i == 0 || startsParameters(tokens[i+1:]))
+		}
+	}
+	return false
+}
+
+// startsParameters reports whether a parenthesis comes first, or after type parameters.
+func startsParameters(tokens []lexeme) bool {
+	for _, l := range tokens {
+		if l.depth == 0 && l.tok != token.LBRACK && l.tok != token.RBRACK {
+			return l.tok == token.LPAREN
 		}
 	}
 	return false

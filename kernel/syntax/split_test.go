@@ -22,20 +22,21 @@ func sketch(c *Cell) string {
 }
 
 var sketches = map[string]string{
-	"package main\nimport \"a\"; x := 1":       `<import "a"> ; x := 1`,
-	"// doc\nfunc f() {}\nf()":                 "<// doc\nfunc f() {}> // doc f()",
-	"func (t T) m() {}\nfunc(t T) (n N) {}(t)": "<func (t T) m() {}> func(t T) (n N) {}(t)",
-	"func() int { const c = 1 }()":             "func() int { const c = 1 }()",
-	"for i := 0; i < 1; i++ {}; type T int":    "<type T int> for i := 0; i < 1; i++ {};",
-	"  $ls -l\r\n%cd a b\r\nx":                 "!(ls -l) %cd(a b) x",
-	"\ufeff!echo 'it \\\nis`\nx":               "!(echo 'it \\\nis`) x",
-	"s := `\n%a\n!b\n`\n/*\n$c\n*/":            "s := ` %a !b ` /* $c */",
-	"a &&\n!b\nf(\n!c)":                        "a && !b f( !c)",
-	"!ok":                                      "!ok",
-	"!ls":                                      "!(ls)",
-	"ls := true\n!ls":                          "ls := true !ls",
-	"%time x := 1":                             "%time() x := 1",
-	"%%cuda\nint x; // `":                      "%%cuda()int x; // `",
+	"package main\nimport \"a\"; x := 1":         `<import "a"> ; x := 1`,
+	"// doc\nfunc f() {}\nf()":                   "<// doc\nfunc f() {}> // doc f()",
+	"func (t T) m() {}\nfunc(t T) (n N) {}(t)":   "<func (t T) m() {}> func(t T) (n N) {}(t)",
+	"func (t T) m[E any]() {}\nfunc() N[E] {}()": "<func (t T) m[E any]() {}> func() N[E] {}()",
+	"func() int { const c = 1 }()":               "func() int { const c = 1 }()",
+	"for i := 0; i < 1; i++ {}; type T int":      "<type T int> for i := 0; i < 1; i++ {};",
+	"  $ls -l\r\n%cd a b\r\nx":                   "!(ls -l) %cd(a b) x",
+	"\ufeff!echo 'it \\\nis`\nx":                 "!(echo 'it \\\nis`) x",
+	"s := `\n%a\n!b\n`\n/*\n$c\n*/":              "s := ` %a !b ` /* $c */",
+	"a &&\n!b\nf(\n!c)":                          "a && !b f( !c)",
+	"!ok":                                        "!ok",
+	"!ls":                                        "!(ls)",
+	"ls := true\n!ls":                            "ls := true !ls",
+	"%time x := 1":                               "%time() x := 1",
+	"%%cuda\nint x; // `":                        "%%cuda()int x; // `",
 }
 
 func TestSplit(t *testing.T) {
