@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"strconv"
 	"strings"
 
@@ -47,6 +48,13 @@ func Result(values ...any) {
 func Unread(err error) {
 	if err != nil {
 		warn("unchecked error: " + display.Text(err))
+	}
+}
+
+// UnreadPointer is [Unread] for a result of a pointer type, whose nil is no error.
+func UnreadPointer(err error) {
+	if !reflect.ValueOf(err).IsNil() {
+		Unread(err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,7 @@ func (r *renderer) simple(stmt ast.Stmt) string {
 		if r.top != nil && (s.Tok == token.ASSIGN || s.Tok == token.DEFINE) {
 			names, targets := make([]*ast.Ident, len(s.Lhs)), make([]string, len(s.Lhs))
 			for i, x := range s.Lhs {
-				names[i], _ = x.(*ast.Ident)
+				names[i] = lastName(x)
 				targets[i] = r.text(x)
 			}
 			declare, report := r.unreadError(s, names, s.Rhs, targets)
@@ -30,6 +31,22 @@ func (r *renderer) simple(stmt ast.Stmt) string {
 	return r.text(stmt)
 }
 
+// lastName returns the name that a target such as err or run.err ends in, or nil
+// if it has more than names, so that evaluating it again could have an effect.
+func lastName(x ast.Expr) *ast.Ident {
+	if field, ok := x.(*ast.SelectorExpr); ok && lastName(field.X) != nil {
+		return field.Sel
+	}
+	name, _ := x.(*ast.Ident)
+	return name
+}
+
+// pointsToError reports whether t is a pointer type, such as *fs.PathError, that is an error.
+func pointsToError(t types.Type) bool {
+	_, isPointer := t.Underlying().(*types.Pointer)
+	return isPointer && types.AssignableTo(t, types.Universe.Lookup("error").Type())
+}
+
 // expressionStatement reports an error that a call's statement drops, and lets
 // any expression stand alone.
 func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
@@ -38,6 +55,8 @@ func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
 	switch tv := r.info.Types[s.X]; {
 	case tv.IsNil() || tv.Value != nil:
 		return "{}"
+	case isCall && len(results) > 0 && pointsToError(results[len(results)-1]):
+		return r.reporting(call, r.text(s.X), "UnreadPointer")
 	case len(results) == 0 || isCall && (!isError(results[len(results)-1]) || r.printsToCell(call)):
 		return r.text(s)
 	case !isCall:
