@@ -12,7 +12,7 @@ import (
 	"github.com/gopherlab/gopherlab/ops"
 )
 
-// vendor is cuSPARSE and cuBLAS, called as their own samples call them.
+// vendor is cuSPARSE and cuBLAS, called once for each step of a method.
 type vendor struct {
 	dev          ops.Device
 	symbols      map[string]uintptr
