@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/gopherlab/gopherlab/internal/evict"
 )
 
 // cacheLimit bounds the bytes of compiled programs on disk.
@@ -28,7 +27,7 @@ func (c *Compiler) cached(p Program, arch int) (*Binary, error) {
 	key := digest(fmt.Appendf(nil, "%v %q %q %q %q %q", c.Version, p.options(arch), p.Name, p.Source, p.Headers, p.Kernels))
 	path := filepath.Join(root, "gopherlab", "cubin", fmt.Sprintf("%x", key))
 	if entry, err := os.ReadFile(path); err == nil && len(entry) > len(key) && bytes.HasPrefix(entry, digest(entry[len(key):])) {
-		_ = os.Chtimes(path, time.Time{}, time.Now())
+		evict.Touch(path)
 		symbols, cubin, _ := bytes.Cut(entry[len(key):], []byte("\n"))
 		return &Binary{Cubin: bytes.Clone(cubin), Symbols: strings.Fields(string(symbols))}, nil
 	}
@@ -38,7 +37,7 @@ func (c *Compiler) cached(p Program, arch int) (*Binary, error) {
 	}
 	body := append([]byte(strings.Join(b.Symbols, " ")+"\n"), b.Cubin...)
 	if os.MkdirAll(filepath.Dir(path), 0o700) == nil && renameio.WriteFile(path, append(digest(body), body...), 0o600) == nil {
-		prune(filepath.Dir(path), cacheLimit)
+		evict.DownTo(filepath.Dir(path), cacheLimit, 0)
 	}
 	return b, nil
 }
@@ -47,21 +46,4 @@ func digest(data []byte) []byte {
 	h := fnv.New128a()
 	_, _ = h.Write(data)
 	return h.Sum(nil)
-}
-
-// prune removes the files that were used least recently until the rest fit.
-func prune(dir string, limit int64) {
-	entries, _ := os.ReadDir(dir)
-	var files []fs.FileInfo
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, f := range files {
-		if limit -= f.Size(); limit < 0 {
-			_ = os.Remove(filepath.Join(dir, f.Name()))
-		}
-	}
 }

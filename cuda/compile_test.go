@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 func compilerOrSkip(t *testing.T) *Compiler {
@@ -56,20 +55,6 @@ func TestCacheSurvivesDamageAndFollowsHeaders(t *testing.T) {
 	}
 	if bytes.Equal(get("5").Cubin, first.Cubin) {
 		t.Error("a changed header was not seen")
-	}
-}
-
-func TestPruneKeepsTheLatest(t *testing.T) {
-	dir := t.TempDir()
-	for age, name := range []string{"b", "c", "a"} {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.WriteFile(path, make([]byte, 10), 0o600), os.Chtimes(path, time.Time{}, time.Now().Add(-time.Duration(age)*time.Hour))); err != nil {
-			t.Fatal(err)
-		}
-	}
-	prune(dir, 25)
-	if left, _ := os.ReadDir(dir); len(left) != 2 || left[0].Name() != "b" {
-		t.Errorf("left %v", left)
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
+
+	"github.com/gopherlab/gopherlab/internal/evict"
 )
 
 const (
@@ -59,44 +61,19 @@ func store(path string, plugin []byte) error {
 
 // stored reports whether the cache holds a sound plugin at path.
 func stored(path string) bool {
-	touch(path)
+	evict.Touch(path)
 	file, err := os.ReadFile(path)
 	end := len(file) - 4
 	return err == nil && end > 0 && crc32.ChecksumIEEE(file[:end]) == le.Uint32(file[end:])
 }
 
-func touch(path string) {
-	now := time.Now()
-	_ = os.Chtimes(path, now, now) // it only guides eviction
-}
-
-// Eviction is best effort: other processes may be at it too.
-
-func newestFirst(dir string) []fs.FileInfo {
-	entries, _ := os.ReadDir(dir)
-	var infos []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			infos = append(infos, info)
-		}
-	}
-	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	return infos
-}
-
 // evictCells removes the plugins that have been unused longest, down to a size.
 // It spares those of the last minute, which may be about to be loaded.
-func evictCells(dir string, limit int64) {
-	for _, info := range newestFirst(dir) {
-		if limit -= info.Size(); limit < 0 && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(dir, info.Name()))
-		}
-	}
-}
+func evictCells(dir string, limit int64) { evict.DownTo(dir, limit, time.Minute) }
 
 func evictInstallations(cache string) {
 	dir := filepath.Join(cache, "workers")
-	installations := slices.DeleteFunc(newestFirst(dir), func(info fs.FileInfo) bool { return !info.IsDir() })
+	installations := slices.DeleteFunc(evict.NewestFirst(dir), func(info fs.FileInfo) bool { return !info.IsDir() })
 	for _, info := range installations[min(maxInstallations-1, len(installations)):] {
 		removeIfUnused(filepath.Join(dir, info.Name()))
 	}
@@ -104,7 +81,7 @@ func evictInstallations(cache string) {
 
 // evictWorkspaces removes what killed sessions have left behind.
 func evictWorkspaces(dir string) {
-	for _, info := range newestFirst(dir) {
+	for _, info := range evict.NewestFirst(dir) {
 		if info.IsDir() && time.Since(info.ModTime()) > time.Hour {
 			removeIfUnused(filepath.Join(dir, info.Name()))
 		}

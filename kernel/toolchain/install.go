@@ -20,6 +20,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/gopherlab/gopherlab"
+	"github.com/gopherlab/gopherlab/internal/evict"
 )
 
 // An Installation is the one-off build for one version of the library and of Go.
@@ -78,7 +79,7 @@ func Install(ctx context.Context, cache string, progress func(step string)) (*In
 			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
-	touch(in.dir)
+	evict.Touch(in.dir)
 	return in, nil
 }
 
