@@ -30,6 +30,7 @@ type pool struct {
 	handle uintptr
 	live   map[uintptr]allocation // by device address
 	used   int
+	peak   int // of used, since Peak was last called
 	limit  int // of used, at which to collect
 }
 
@@ -77,7 +78,9 @@ func (c *Context) Alloc(bytes int) *Buffer {
 	b := &Buffer{ctx: c, bytes: bytes}
 	b.addr.Store(addr)
 	p.live[addr] = allocation{weak.Make(b), bytes}
-	if p.used += bytes; p.used > p.limit {
+	p.used += bytes
+	p.peak = max(p.peak, p.used)
+	if p.used > p.limit {
 		c.collect()
 	}
 	return b
@@ -133,6 +136,15 @@ func (c *Context) Used() int {
 	c.pool.Lock()
 	defer c.pool.Unlock()
 	return c.pool.used
+}
+
+// Peak returns the most that [Context.Used] has been since the last call of Peak.
+func (c *Context) Peak() int {
+	c.pool.Lock()
+	defer c.pool.Unlock()
+	peak := c.pool.peak
+	c.pool.peak = c.pool.used
+	return peak
 }
 
 // Available returns the bytes of the GPU that no process and no pool holds.

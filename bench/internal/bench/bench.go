@@ -52,21 +52,25 @@ func Once(dev ops.Device, f func()) float64 {
 // batches of calls, each of which lasts at least about 10 ms.
 func Seconds(dev ops.Device, f func()) float64 {
 	f()
-	calls := 1
-	batch := func() float64 {
+	return PerCall(5, 0.01, func(calls int) float64 {
 		return Once(dev, func() {
 			for range calls {
 				f()
 			}
 		})
+	})
+}
+
+// PerCall returns the median time of a call over some batches, each of which
+// lasts at least about the given seconds. batch makes the calls and times them.
+func PerCall(batches int, seconds float64, batch func(calls int) float64) float64 {
+	calls, times := 1, []float64{batch(1)}
+	for times[0] < 0.8*seconds {
+		calls = int(float64(calls)*min(seconds/times[0], 100)) + 1
+		times[0] = batch(calls)
 	}
-	times := []float64{batch()}
-	for times[0] < 0.008 {
-		calls = int(float64(calls)*min(0.01/times[0], 100)) + 1
-		times[0] = batch()
-	}
-	for range 4 {
-		times = append(times, batch())
+	for len(times) < batches {
+		times = append(times, batch(calls))
 	}
 	return Median(times) / float64(calls)
 }

@@ -16,14 +16,15 @@ func Table(columns ...string) {
 func Row(cells ...any) {
 	for _, cell := range cells {
 		if x, ok := cell.(float64); ok {
-			cell = number(x)
+			cell = Number(x)
 		}
 		fmt.Printf("| %v ", cell)
 	}
 	fmt.Println("|")
 }
 
-func number(x float64) string {
+// Number formats x as [Row] does.
+func Number(x float64) string {
 	switch {
 	case x == 0 || math.IsNaN(x) || math.IsInf(x, 0):
 		return "–"
