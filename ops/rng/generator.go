@@ -17,8 +17,10 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"unsafe"
 
 	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -89,6 +91,16 @@ func (g *Generator) Reserve(n int) philox.Stream {
 	}
 	s, _ := g.take(uint64(n), 4, false)
 	return s
+}
+
+// ReserveNormals takes the next n normal numbers of type R, for a kernel to compute
+// as [Normal] would. It returns the stream that starts with the block of the first,
+// and that number's place in the block.
+func ReserveNormals[R ops.Real](g *Generator, n int) (s philox.Stream, skip int) {
+	if n < 0 {
+		panic(fmt.Sprintf("rng.ReserveNormals: %d numbers", n))
+	}
+	return g.take(uint64(n), uint64(unsafe.Sizeof(R(0))/4), true)
 }
 
 // take uses up n values of size words each, and returns the stream that starts

@@ -16,6 +16,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/philox"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -227,4 +228,14 @@ func TestStateSurvivesJSON(t *testing.T) {
 func TestNilOperandsAreNamed(t *testing.T) {
 	devtest.Panics(t, func() { rng.Uniform[float64](rng.New(1), nil, 0, 1) }, "rng.Uniform: x is nil")
 	devtest.Panics(t, func() { rng.Normal(nil, ops.Zeros[float64](1), 0, 1) }, "generator is nil")
+}
+
+func TestReserveNormalsTakesWhatNormalWould(t *testing.T) {
+	g, x := rng.New(3), ops.Zeros[float64](3)
+	rng.Normal(g, x, 0, 1)
+	s, skip := rng.ReserveNormals[float64](g.Clone(), 3)
+	rng.Normal(g, x, 0, 1)
+	if _, second := philox.Normal64(s.Block(0)); skip != 1 || second != x.At(0) {
+		t.Errorf("number %d of its block is %v, but Normal gives %v", skip, second, x.At(0))
+	}
 }
