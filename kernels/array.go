@@ -115,6 +115,13 @@ func (a Array[E]) Free() {
 	}
 }
 
+// FreeAll frees arrays of any types.
+func FreeAll(arrays ...interface{ Free() }) {
+	for _, a := range arrays {
+		a.Free()
+	}
+}
+
 // Freed reports whether a's memory has been released.
 func (a Array[E]) Freed() bool { return a.store != nil && a.store.host.Load() == nil }
 

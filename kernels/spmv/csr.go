@@ -29,11 +29,7 @@ func (a CSR[T]) To(dev *kernels.Device) CSR[T] {
 }
 
 // Free releases the arrays.
-func (a CSR[T]) Free() {
-	a.RowPtr.Free()
-	a.Col.Free()
-	a.Val.Free()
-}
+func (a CSR[T]) Free() { kernels.FreeAll(a.RowPtr, a.Col, a.Val) }
 
 // onHost returns the arrays of a matrix on the CPU.
 func (a CSR[T]) onHost() hostCSR[T] { return hostCSR[T]{a.RowPtr.Data(), a.Col.Data(), a.Val.Data()} }
@@ -42,6 +38,10 @@ type hostCSR[T kernels.Scalar] struct {
 	ptr []int64
 	col []int32
 	val []T
+}
+
+func (a hostCSR[T]) row(i int) (col []int32, val []T) {
+	return a.col[a.ptr[i]:a.ptr[i+1]], a.val[a.ptr[i]:a.ptr[i+1]]
 }
 
 // at returns the entry (i, j), which is 0 if it is not stored.
@@ -82,6 +82,9 @@ type csrArgument struct {
 	ptr, col, val uintptr
 	rows, cols    int32
 }
+
+// Argument returns a as the CSR of csr.cuh, which is valid while a is reachable.
+func (a CSR[T]) Argument() any { return a.argument() }
 
 func (a CSR[T]) argument() csrArgument {
 	c := a.Device().Context()

@@ -80,10 +80,5 @@ func (s *sliced[T]) String() string {
 }
 
 func (s *sliced[T]) free() {
-	s.slices.Free()
-	s.lengths.Free()
-	s.col.Free()
-	s.val.Free()
-	s.chunks.Free()
-	s.firstChunk.Free()
+	kernels.FreeAll(s.slices, s.lengths, s.col, s.val, s.chunks, s.firstChunk)
 }

@@ -21,18 +21,33 @@ type triangle[T kernels.Scalar] struct {
 
 // Factors is the factorisation of a matrix, on its device. One goroutine at a
 // time may use it.
-type Factors[T kernels.Scalar] struct {
-	inverse      kernels.Array[T] // D⁻¹
-	lower, upper triangle[T]      // on the CPU
-	levelled     *levelled[T]     // on a GPU
+type Factors[T kernels.Scalar] interface {
+	// Solve sets z to M⁻¹·r.
+	Solve(z, r kernels.Array[T])
+	// Free releases the factors.
+	Free()
 }
 
-// Factor factorises a square matrix that has no zero on its diagonal. Each pivot
-// depends on earlier ones, so the host works them out for either device. A pivot
+// Factor factorises a square matrix that has no zero on its diagonal. A pivot
 // that cancels, as the last of a singular chain does, gives way to the diagonal.
-func Factor[T kernels.Scalar](a spmv.CSR[T]) *Factors[T] {
-	cancelled := math.Sqrt(kernels.Epsilon[T]())
-	ptr, col, val := a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()
+func Factor[T kernels.Scalar](a spmv.CSR[T]) Factors[T] {
+	if a.Device().IsGPU() {
+		return newLevelled(a)
+	}
+	return newSweeps(a)
+}
+
+// cancelled returns the part of its diagonal entry below which a pivot has cancelled.
+func cancelled[T kernels.Scalar]() float64 { return math.Sqrt(kernels.Epsilon[T]()) }
+
+// sweeps is the factors on the CPU.
+type sweeps[T kernels.Scalar] struct {
+	inverse      []T // D⁻¹
+	lower, upper triangle[T]
+}
+
+func newSweeps[T kernels.Scalar](a spmv.CSR[T]) *sweeps[T] {
+	ptr, col, val, least := a.RowPtr.Data(), a.Col.Data(), a.Val.Data(), cancelled[T]()
 	inverse := kernels.HostSlice[T](a.Rows)
 	below, above := kernels.HostSlice[int64](a.Rows+1), kernels.HostSlice[int64](a.Rows+1)
 	for i := range inverse {
@@ -46,21 +61,17 @@ func Factor[T kernels.Scalar](a spmv.CSR[T]) *Factors[T] {
 		}
 		below[i+1] = below[i] + k - ptr[i]
 		above[i+1] = above[i] + ptr[i+1] - (k + 1)
-		if pivot += val[k]; cmplx.Abs(kernels.Widen(pivot/val[k])) < cancelled {
+		if pivot += val[k]; cmplx.Abs(kernels.Widen(pivot/val[k])) < least {
 			pivot = val[k]
 		}
 		inverse[i] = 1 / pivot
 	}
 	whole := triangle[T]{ptr, col, val}
-	f := &Factors[T]{
-		inverse: kernels.Place(a.Device(), inverse),
+	return &sweeps[T]{
+		inverse: inverse,
 		lower:   whole.pick(below, func(i int) (int64, T) { return ptr[i], inverse[i] }),
 		upper:   whole.pick(above, func(i int) (int64, T) { return ptr[i+1] - (above[i+1] - above[i]), inverse[i] }),
 	}
-	if a.Device().IsGPU() {
-		return &Factors[T]{inverse: f.inverse, levelled: newLevelled(a.Device(), f.lower, f.upper)}
-	}
-	return f
 }
 
 // pick returns rows of the lengths that ptr gives. source says where each
@@ -79,15 +90,10 @@ func (t triangle[T]) pick(ptr []int64, source func(row int) (start int64, scale 
 	return out
 }
 
-// Solve sets z to M⁻¹·r.
-func (f *Factors[T]) Solve(z, r kernels.Array[T]) {
-	if f.levelled != nil {
-		f.levelled.solve(z, r, f.inverse)
-		return
-	}
+func (f *sweeps[T]) Solve(z, r kernels.Array[T]) {
 	// In each row the nearest column comes last, as it waits for the row before.
 	dst, src, lower, upper := z.Data(), r.Data(), f.lower, f.upper
-	for i, inverse := range f.inverse.Data() {
+	for i, inverse := range f.inverse {
 		sum := inverse * src[i]
 		for k := lower.ptr[i]; k < lower.ptr[i+1]; k++ {
 			sum -= lower.val[k] * dst[lower.col[k]]
@@ -103,11 +109,4 @@ func (f *Factors[T]) Solve(z, r kernels.Array[T]) {
 	}
 }
 
-// Free releases the factors.
-func (f *Factors[T]) Free() {
-	f.inverse.Free()
-	if f.levelled != nil {
-		f.levelled.free()
-	}
-	f.lower, f.upper = triangle[T]{}, triangle[T]{}
-}
+func (f *sweeps[T]) Free() { *f = sweeps[T]{} }

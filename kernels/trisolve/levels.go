@@ -1,97 +1,73 @@
 package trisolve
 
 import (
-	"slices"
+	"runtime"
 
+	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// levelled is both triangles on a GPU as one list of tasks: the rows of the
-// lower one and then those of the upper one, each sorted into levels whose rows
-// depend only on earlier levels.
+const threads = 128
+
+// levelsInFlight is how many levels have threads at a time. Those ahead load their
+// terms while they wait, but too many of them would crowd the cache with polls.
+const levelsInFlight = 8
+
+// levelled is the factors on a GPU as one list of tasks: the rows of the lower
+// triangle and then those of the upper one, each sorted into levels whose rows
+// depend only on earlier levels. The order within a level does not affect any sum.
 type levelled[T kernels.Scalar] struct {
-	grid   kernels.Grid
-	width  int                  // of a typical level
-	starts kernels.Array[int64] // of the levels among the tasks
-	rows   kernels.Array[int32] // of the tasks
-	ptr    kernels.Array[int64]
-	col    kernels.Array[int32]
-	val    kernels.Array[T]
+	width   int // of the mean level
+	row     kernels.Array[int32]
+	scale   kernels.Array[T]
+	ptr     kernels.Array[int64]
+	from    kernels.Array[uint32]
+	val     kernels.Array[T]
+	results kernels.Array[T]
 }
 
-func newLevelled[T kernels.Scalar](dev *kernels.Device, lower, upper triangle[T]) *levelled[T] {
-	n := len(lower.ptr) - 1
-	forward, starts := lower.order(func(k int) int { return k })
-	backward, later := upper.order(func(k int) int { return n - 1 - k })
-	for _, start := range later[1:] {
-		starts = append(starts, int64(n)+start)
+func newLevelled[T kernels.Scalar](a spmv.CSR[T]) *levelled[T] {
+	dev, tasks := a.Device(), 2*a.Rows
+	inverse, level, place := kernels.Zeros[T](dev, a.Rows), kernels.Zeros[uint32](dev, tasks), kernels.Make[uint32](dev, tasks)
+	starts, levels := kernels.Zeros[int64](dev, tasks+1), kernels.Zeros[uint32](dev, 1)
+	defer kernels.FreeAll(inverse, level, place, starts, levels)
+	l := &levelled[T]{
+		row: kernels.Make[int32](dev, tasks), scale: kernels.Make[T](dev, a.Rows), ptr: kernels.Make[int64](dev, tasks+1),
+		from: kernels.Make[uint32](dev, a.Val.Len()), val: kernels.Make[T](dev, a.Val.Len()), results: kernels.Make[T](dev, tasks),
 	}
-	first, second := lower.permuted(forward), upper.permuted(backward)
-	for _, end := range second.ptr[1:] {
-		first.ptr = append(first.ptr, int64(len(first.col))+end)
-	}
-	return &levelled[T]{
-		width:  4 * n / max(len(starts)-1, 1),
-		starts: kernels.Upload(dev, starts),
-		rows:   uploadBoth(dev, forward, backward),
-		ptr:    kernels.Upload(dev, first.ptr),
-		col:    uploadBoth(dev, first.col, second.col),
-		val:    uploadBoth(dev, first.val, second.val),
-	}
+	inOrder(kernel[T](dev, "analyse"), tasks, a.Argument(), cancelled[T](), inverse, level, place, starts, levels)
+	spalg.Offsets(starts)
+	kernel[T](dev, "place").Launch(cuda.Cover(tasks, threads), a.Argument(), level, starts, place, l.ptr)
+	spalg.Offsets(l.ptr)
+	kernel[T](dev, "fill").Launch(cuda.Cover(tasks, threads), a.Argument(), inverse, place, l.argument())
+	l.width = tasks / max(int(levels.At(0)), 1)
+	runtime.KeepAlive(a)
+	return l
 }
 
-func uploadBoth[E any](dev *kernels.Device, first, second []E) kernels.Array[E] {
-	a := kernels.Make[E](dev, len(first)+len(second))
-	a.Slice(0, len(first)).Write(first)
-	a.Slice(len(first), a.Len()).Write(second)
-	return a
+func kernel[T kernels.Scalar](dev *kernels.Device, name string) *cuda.Kernel {
+	return dev.Kernel("trisolve/levels.cu", name+"<"+kernels.CName[T]()+">")
 }
 
-// order returns the rows sorted by level, and where each level starts and the
-// last one ends. Each row depends only on those that visit gives before it.
-func (t triangle[T]) order(visit func(k int) (row int)) (rows []int32, starts []int64) {
-	level := make([]int32, len(t.ptr)-1)
-	starts = []int64{0}
-	for k := range level {
-		i := visit(k)
-		for _, j := range t.col[t.ptr[i]:t.ptr[i+1]] {
-			level[i] = max(level[i], level[j]+1)
-		}
-		if int(level[i])+1 == len(starts) {
-			starts = append(starts, 0)
-		}
-		starts[level[i]+1]++
-	}
-	for l := range starts[1:] {
-		starts[l+1] += starts[l]
-	}
-	rows, next := make([]int32, len(level)), slices.Clone(starts)
-	for i, l := range level {
-		rows[next[l]] = int32(i)
-		next[l]++
-	}
-	return rows, starts
+// inOrder launches a kernel whose threads wait for each other, on at most so many.
+func inOrder(k *cuda.Kernel, width int, args ...any) {
+	shape := cuda.Cover(min(width, threads*k.Resident(threads, 0)), threads)
+	shape.Cooperative = true
+	k.Launch(shape, args...)
 }
 
-func (t triangle[T]) permuted(rows []int32) triangle[T] {
-	ptr := make([]int64, len(rows)+1)
-	for k, i := range rows {
-		ptr[k+1] = ptr[k] + t.ptr[i+1] - t.ptr[i]
-	}
-	return t.pick(ptr, func(k int) (int64, T) { return t.ptr[rows[k]], 1 })
+// argument returns the Tasks of levels.cu.
+func (l *levelled[T]) argument() [5]uintptr {
+	c := l.row.Device().Context()
+	return [5]uintptr{l.row.DeviceAddr(c), l.scale.DeviceAddr(c), l.ptr.DeviceAddr(c), l.from.DeviceAddr(c), l.val.DeviceAddr(c)}
 }
 
-func (l *levelled[T]) solve(z, r, inverse kernels.Array[T]) {
-	dev, levels := z.Device(), l.starts.Len()-1
-	kernel := dev.Kernel("trisolve/levels.cu", "solveLevels<"+kernels.CName[T]()+">")
-	l.grid.Launch(dev, kernel, l.width, levels, z, r, inverse, z.Len(), levels, l.starts, l.rows, l.ptr, l.col, l.val)
+func (l *levelled[T]) Solve(z, r kernels.Array[T]) {
+	l.results.Clear()
+	inOrder(kernel[T](z.Device(), "solve"), levelsInFlight*l.width, l.argument(), z.Len(), l.results, z, r)
+	runtime.KeepAlive(l)
 }
 
-func (l *levelled[T]) free() {
-	l.grid.Free()
-	l.starts.Free()
-	l.rows.Free()
-	l.ptr.Free()
-	l.col.Free()
-	l.val.Free()
-}
+func (l *levelled[T]) Free() { kernels.FreeAll(l.row, l.scale, l.ptr, l.from, l.val, l.results) }

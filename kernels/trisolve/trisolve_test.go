@@ -46,5 +46,5 @@ func TestExactOnChains(t *testing.T) {
 }
 
 func TestKernelCompiles(t *testing.T) {
-	devtest.Compile(t, "trisolve/levels.cu", "solveLevels<float>", "solveLevels<complex128>")
+	devtest.Compile(t, "trisolve/levels.cu", "analyse<float>", "analyse<complex128>", "place<float>", "fill<complex64>", "solve<double>", "solve<complex128>")
 }
