@@ -1,8 +1,9 @@
 package solve
 
 import (
-	"math"
+	"cmp"
 	"math/cmplx"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/seq"
@@ -16,43 +17,70 @@ func GMRES[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 	return method[T]{name: "GMRES", state: gmres[T]}.solve(a, b, x, opt)
 }
 
-// arnoldi builds an orthonormal basis by modified Gram–Schmidt. Its programs
-// work on the vectors v and u, which are bound to one basis vector after another.
+// group is how many basis vectors one pass over memory takes.
+const group = 4
+
+// arnoldi builds an orthonormal basis by modified Gram–Schmidt. A pass subtracts
+// one group of the basis from w and projects the result on the next group. Within a
+// group the projections are corrected by the overlaps of its vectors, which gives
+// what projecting one after another would (Świrydowicz et al., Numer. Linear Algebra Appl. 28, 2021).
 type arnoldi[T ops.Scalar] struct {
 	*system[T]
-	basis []kernels.Array[T]
-	v, u  seq.Vec
+	basis    []kernels.Array[T]
+	overlaps [][]complex128 // of each basis vector with those before it in its group
 
-	keep, add, shrink *seq.Scalar // inputs
+	// The programs work on the groups v and u. A short one repeats its last vector with weight 0.
+	v, u              [group]seq.Vec
+	weight            [group]*seq.Scalar
+	overlap           [group][]*seq.Scalar // within u
+	keep, add, shrink *seq.Scalar
 
 	begin, expand, project, measure, advance, gather, finish *seq.Program[T]
 }
 
 func gmres[T ops.Scalar](s *system[T]) cycle {
 	g := &arnoldi[T]{system: s, keep: s.Input(0), add: s.Input(0), shrink: s.Input(0)}
-	g.v, g.u = s.Bind(g.column(0)), s.Bind(g.column(0))
-	x, r, w, v, u, h := s.x, s.r, s.work, g.v, g.u, s.Var()
+	var h [group]*seq.Scalar
+	less, more := []seq.Term{s.work.Plain()}, []seq.Term{s.r.Plain()}
+	for k := range group {
+		g.v[k], g.u[k], g.weight[k], h[k] = s.Bind(g.column(0)), s.Bind(g.column(0)), s.Input(0), s.Var()
+		for range k {
+			g.overlap[k] = append(g.overlap[k], s.Input(0))
+		}
+		less, more = append(less, g.v[k].By(h[k].Neg())), append(more, g.v[k].By(g.weight[k]))
+	}
+	x, r, w, v := s.x, s.r, s.work, g.v[0]
 	z, precondition := s.preconditioned(v)
-	found := func(value *seq.Scalar) {
-		s.Let(h, value)
-		s.Emit(h)
+	projectOnU := func() {
+		for k, u := range g.u {
+			part := s.Dot(u, w)
+			for i, overlap := range g.overlap[k] {
+				part = part.Add(overlap.Mul(h[i]).Neg())
+			}
+			s.Let(h[k], part.Mul(g.weight[k]))
+			s.Emit(h[k])
+		}
 	}
 	g.begin = s.Record(func() {
-		found(s.Dot(r, r).Sqrt())
-		s.Combine(v, r.By(one.Div(h)))
+		length := s.Dot(r, r).Sqrt()
+		s.Emit(length)
+		s.Combine(v, r.By(one.Div(length)))
 	})
 	g.expand = s.Record(func() {
 		precondition()
 		s.multiply(w, z)
-		found(s.Dot(u, w))
+		projectOnU()
 	})
 	g.project = s.Record(func() {
-		s.Combine(w, w.Plain(), v.By(h.Neg()))
-		found(s.Dot(u, w))
+		s.Combine(w, less...)
+		projectOnU()
 	})
 	g.measure = s.Record(func() {
-		s.Combine(w, w.Plain(), v.By(h.Neg()))
-		found(s.Dot(w, w).Sqrt())
+		s.Combine(w, less...)
+		s.Emit(s.Dot(w, w).Sqrt())
+		for _, v := range g.v[:group-1] {
+			s.Emit(s.Dot(w, v))
+		}
 	})
 	// The residual itself is carried along, so that any norm of it can be taken.
 	g.advance = s.Record(func() {
@@ -60,7 +88,7 @@ func gmres[T ops.Scalar](s *system[T]) cycle {
 		s.Combine(r, r.By(g.keep), v.By(g.add))
 		s.endIteration()
 	})
-	g.gather = s.Record(func() { s.Combine(r, r.Plain(), v.By(g.add)) })
+	g.gather = s.Record(func() { s.Combine(r, more...) })
 	g.finish = s.Record(func() {
 		precondition()
 		s.Combine(x, x.Plain(), z.By(s.unit))
@@ -76,16 +104,27 @@ func (g *arnoldi[T]) column(j int) kernels.Array[T] {
 	return g.basis[j]
 }
 
-// with runs a program with v and u bound to basis vectors.
-func (g *arnoldi[T]) with(p *seq.Program[T], v, u int) seq.Stop {
-	g.Rebind(g.v, g.column(v))
-	g.Rebind(g.u, g.column(u))
-	return p.Run()
+// bind makes vectors stand for the basis from first on, as far as last.
+func (g *arnoldi[T]) bind(vectors [group]seq.Vec, first, last int) {
+	for k, v := range vectors {
+		g.Rebind(v, g.column(min(first+k, last)))
+	}
+}
+
+// setAll sets inputs to the first of some values, and to 0 where there is none.
+func (g *arnoldi[T]) setAll(inputs []*seq.Scalar, values []complex128) {
+	for k, in := range inputs {
+		if g.Set(in, 0); k < len(values) {
+			g.Set(in, values[k])
+		}
+	}
 }
 
 func (g *arnoldi[T]) cycle() seq.Stop {
-	g.with(g.begin, 0, 0)
+	g.bind(g.v, 0, 0)
+	g.begin.Run()
 	fit := leastSquares{rhs: g.Records()}
+	g.overlaps = [][]complex128{nil}
 	var stop seq.Stop
 	for j := 0; stop == 0; j++ {
 		if stop = g.iterate(j, &fit); stop == 0 && j+1 == g.opt.Restart {
@@ -97,22 +136,44 @@ func (g *arnoldi[T]) cycle() seq.Stop {
 		return stop
 	}
 	g.Array(g.r).Clear()
-	for j, y := range fit.solve() {
-		g.Set(g.add, y)
-		g.with(g.gather, j, j)
+	for y, first := fit.solve(), 0; first < len(y); first += group {
+		g.bind(g.v, first, len(y)-1)
+		g.setAll(g.weight[:], y[first:])
+		g.gather.Run()
 	}
-	g.Rebind(g.v, g.Array(g.r))
+	g.Rebind(g.v[0], g.Array(g.r))
 	g.finish.Run()
 	return stop
 }
 
-func (g *arnoldi[T]) iterate(j int, fit *leastSquares) seq.Stop {
-	g.with(g.expand, j, 0)
-	for i := range j {
-		g.with(g.project, i, i+1)
+// orthogonalise sets w to the part of A·M⁻¹ times basis vector j that lies outside
+// the basis. It returns the parts along the basis, and then the length of w.
+func (g *arnoldi[T]) orthogonalise(j int) []complex128 {
+	ones, pass := slices.Repeat([]complex128{1}, j+1), g.expand
+	g.bind(g.v, j, j)
+	for first := 0; first <= j; first += group {
+		g.bind(g.u, first, j)
+		g.setAll(g.weight[:], ones[first:])
+		for k, overlaps := range g.overlaps[first:min(first+group, j+1)] {
+			g.setAll(g.overlap[k], overlaps)
+		}
+		pass.Run()
+		g.bind(g.v, first, j)
+		pass = g.project
 	}
-	g.with(g.measure, j, j)
-	column := g.Records()
+	g.measure.Run()
+	records := g.Records()
+	measured := records[len(records)-group:]
+	length, overlaps := measured[0], slices.Clone(measured[1:][:(j+1)%group])
+	for k := range overlaps {
+		overlaps[k] /= cmp.Or(length, 1)
+	}
+	g.overlaps = append(g.overlaps, overlaps)
+	return append(records[:j+1], length)
+}
+
+func (g *arnoldi[T]) iterate(j int, fit *leastSquares) seq.Stop {
+	column := g.orthogonalise(j)
 	length := real(column[j+1])
 	if !isFinite(length) {
 		return notFinite
@@ -127,54 +188,6 @@ func (g *arnoldi[T]) iterate(j int, fit *leastSquares) seq.Stop {
 	}
 	g.Set(g.keep, rot.sin*cmplx.Conj(rot.sin))
 	g.Set(g.add, rot.cos*fit.rhs[j+1])
-	return g.with(g.advance, j+1, j+1)
-}
-
-// leastSquares is the small problem of GMRES, kept triangular by rotations.
-type leastSquares struct {
-	columns   [][]complex128
-	rotations []rotation
-	rhs       []complex128
-}
-
-// A rotation has a real cosine.
-type rotation struct{ cos, sin complex128 }
-
-func (r rotation) apply(pair []complex128) {
-	pair[0], pair[1] = r.cos*pair[0]+r.sin*pair[1], r.cos*pair[1]-cmplx.Conj(r.sin)*pair[0]
-}
-
-// add takes the next column of the Hessenberg matrix and returns its rotation,
-// unless the column depends on the others to within a relative epsilon.
-func (l *leastSquares) add(column []complex128, epsilon float64) (rotation, bool) {
-	j, largest := len(l.columns), 0.0
-	for i, rot := range l.rotations {
-		rot.apply(column[i:])
-		largest = max(largest, cmplx.Abs(column[i]))
-	}
-	top, bottom := cmplx.Abs(column[j]), real(column[j+1])
-	length, phase := math.Hypot(top, bottom), complex128(1)
-	if length <= epsilon*largest {
-		return rotation{}, false
-	}
-	if top > 0 {
-		phase = column[j] / complex(top, 0)
-	}
-	rot := rotation{complex(top/length, 0), phase * complex(bottom/length, 0)}
-	l.columns, l.rotations, l.rhs = append(l.columns, column), append(l.rotations, rot), append(l.rhs, 0)
-	rot.apply(column[j:])
-	rot.apply(l.rhs[j:])
-	return rot, true
-}
-
-// solve returns the coefficients of the basis vectors, and uses l up.
-func (l *leastSquares) solve() []complex128 {
-	y := l.rhs[:len(l.columns)]
-	for j := len(y) - 1; j >= 0; j-- {
-		y[j] /= l.columns[j][j]
-		for i := range j {
-			y[i] -= l.columns[j][i] * y[j]
-		}
-	}
-	return y
+	g.bind(g.v, j+1, j+1)
+	return g.advance.Run()
 }
