@@ -21,15 +21,11 @@ func biCGStab[T ops.Scalar](s *system[T]) cycle {
 	start := func() {
 		s.Combine(shadow, r.Plain())
 		s.Combine(p, r.Plain())
-		s.Combine(v, r.Plain())
 		s.Let(rho, s.Dot(r, r))
-		s.Let(beta, zero)
 		s.Let(step, zero)
 	}
 	iteration := func() {
-		s.Combine(p, r.Plain(), p.By(beta), v.By(beta.Mul(omega).Neg()))
 		preconditionP()
-
 		s.multiply(v, y)
 		sigma := s.Dot(shadow, v)
 		s.checkDivisor(sigma)
@@ -44,16 +40,18 @@ func biCGStab[T ops.Scalar](s *system[T]) cycle {
 		tr, tt := s.Dot(t, r), s.Dot(t, t)
 		s.checkDivisor(tt)
 		s.Let(omega, tr.Div(tt))
+		// With the next rho known before r − omega·t is, one pass updates x, r and p.
+		next := s.Dot(shadow, r).Add(s.Dot(shadow, t).Mul(omega.Neg()))
+		s.Let(beta, next.Div(rho).Mul(alpha.Div(omega)))
+		s.Let(rho, next)
 
 		s.Combine(x, x.Plain(), y.By(step), z.By(omega.Mul(s.unit)))
 		s.Combine(r, r.Plain(), t.By(omega.Neg()))
+		s.Combine(p, r.Plain(), p.By(beta), v.By(beta.Mul(omega).Neg()))
 		s.Let(step, zero)
 		s.endIteration()
-		next := s.Dot(shadow, r)
-		s.checkDivisor(next)
+		s.checkDivisor(rho)
 		s.checkDivisor(omega)
-		s.Let(beta, next.Div(rho).Mul(alpha.Div(omega)))
-		s.Let(rho, next)
 	}
 	return s.cycleOf(start, iteration, step, y)
 }
