@@ -2,6 +2,7 @@
 
 GO        ?= go
 PKGS      ?= ./...
+LIBRARY   ?= ./cuda/... ./kernels/... ./ops/... ./plots/...
 TESTFLAGS ?=
 AREAS     ?= $(filter-out internal,$(notdir $(patsubst %/,%,$(wildcard bench/*/))))
 ARGS      ?=
@@ -12,7 +13,7 @@ ifneq ($(wildcard .offline/go),)
 WITH := .offline/with
 endif
 
-.PHONY: build install demo lab test test-gpu bench lint bundle dist clean
+.PHONY: build install demo lab test test-gpu sanitize bench lint bundle dist clean
 
 build:
 	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
@@ -36,6 +37,12 @@ test:
 
 test-gpu:
 	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
+
+# The library's tests under compute-sanitizer. Some ask the driver for what it must refuse.
+sanitize:
+	for tool in memcheck racecheck; do \
+		$(MAKE) test-gpu PKGS='$(LIBRARY)' TESTFLAGS="-short $(TESTFLAGS) -exec 'compute-sanitizer --tool $$tool --error-exitcode 1 --report-api-errors no --require-cuda-init no'" || exit; \
+	done
 
 # One failing area does not cost the results of the others.
 bench:
