@@ -23,12 +23,12 @@ type composer[T kernels.Scalar] struct {
 	varsOut  string // the format of a variable
 }
 
-// compose returns the kernel "run" for one phase, or for a loop over several.
+// compose returns the kernel "run" for one phase, or for rounds of several.
 func compose[T kernels.Scalar](phases []*phase[T], loop bool) (*composed, string) {
 	first := phases[0]
 	c := &composer[T]{matrices: matricesOf(phases)}
 	head, bounds := "Grid grid, ", kernels.GridThreads
-	if loop || len(first.logic) > 0 || len(first.sums()) > 0 {
+	if loop || first.changesScalars() {
 		c.withBarriers(phases, loop)
 	} else {
 		head, bounds = "", plainThreads
@@ -148,7 +148,7 @@ func (c *composer[T]) scalar(s *Scalar) string {
 
 // logic writes what the first thread of each block does after a barrier.
 func (c *composer[T]) logic(ph *phase[T]) {
-	if len(ph.logic) == 0 && len(ph.sums()) == 0 {
+	if !ph.changesScalars() {
 		return
 	}
 	c.line("if (threadIdx.x == 0) do {")

@@ -1,7 +1,6 @@
 package seq
 
 import (
-	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -22,16 +21,17 @@ type state struct {
 	ring          [ringSize]complex128
 }
 
-type gpuState struct {
-	grid    kernels.Grid
-	state   kernels.Array[state]
-	copy    []state
-	stale   bool  // a kernel may have changed the state since the last fetch
-	pending int   // the most records that it may have added
-	fetched int64 // records so far
+type gpuState[T kernels.Scalar] struct {
+	unloaded []*Program[T] // recorded, but without their launches
+	grid     kernels.Grid
+	state    kernels.Array[state]
+	copy     []state
+	stale    bool  // a kernel may have changed the state since the last fetch
+	pending  int   // the most records that it may have added
+	fetched  int64 // records so far
 }
 
-func (g *gpuState) free() {
+func (g *gpuState[T]) free() {
 	g.grid.Free()
 	g.state.Free()
 }
@@ -93,21 +93,28 @@ func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile 
 	}
 }
 
-// load returns a launch for each group of phases, compiling side by side.
-func (m *Machine[T]) load(groups iter.Seq[[]*phase[T]], loop bool) (launches []*launch[T]) {
+// load finds the launches of all programs recorded so far, compiling side by side.
+func (m *Machine[T]) load() {
 	var missing []func()
-	for phases := range groups {
-		var l *launch[T]
-		var compile func()
-		if phases[0].call == nil {
-			l, compile = m.find(phases, loop)
+	for _, p := range m.gpu.unloaded {
+		together := 1
+		if p.fused {
+			together = len(p.phases)
 		}
-		if launches = append(launches, l); compile != nil {
-			missing = append(missing, compile)
+		p.launches = nil
+		for phases := range slices.Chunk(p.phases, together) {
+			var l *launch[T]
+			var compile func()
+			if phases[0].call == nil {
+				l, compile = m.find(phases, p.fused)
+			}
+			if p.launches = append(p.launches, l); compile != nil {
+				missing = append(missing, compile)
+			}
 		}
 	}
 	kernels.For(len(missing), 1, func(k, _ int) { missing[k]() })
-	return launches
+	m.gpu.unloaded = nil
 }
 
 func (m *Machine[T]) start(l *launch[T], rounds int) {
@@ -137,20 +144,16 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 	runtime.KeepAlive(l.matrices)
 }
 
-// runOnGPU runs the k-th phase as a kernel of its own.
+// runOnGPU runs the k-th kernel once.
 func (p *Program[T]) runOnGPU(k int) {
-	if p.alone == nil {
-		p.alone = p.m.load(slices.Chunk(p.phases, 1), false)
-	}
-	p.m.start(p.alone[k], 1)
+	p.m.load()
+	p.m.start(p.launches[k], 1)
 }
 
 // batchOnGPU runs as many rounds in one launch as take about one pause at the
 // speed of a fast GPU. A clock would make the order of sums vary between runs.
 func (p *Program[T]) batchOnGPU() Stop {
-	if p.loop == nil {
-		p.loop = p.m.load(slices.Chunk(p.phases, len(p.phases)), true)[0]
-	}
+	p.m.load()
 	const bytesPerSecond = 1e12
 	entries := 1
 	for _, ph := range p.phases {
@@ -162,6 +165,7 @@ func (p *Program[T]) batchOnGPU() Stop {
 		}
 	}
 	rounds := int(pause.Seconds() * bytesPerSecond / float64(entries*int(unsafe.Sizeof(T(0)))))
-	p.m.start(p.loop, max(1, min(rounds, ringSize/max(p.loop.emits, 1))))
+	loop := p.launches[0]
+	p.m.start(loop, max(1, min(rounds, ringSize/max(loop.emits, 1))))
 	return p.m.takeStop()
 }

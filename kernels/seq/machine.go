@@ -34,7 +34,7 @@ type Machine[T kernels.Scalar] struct {
 	records []complex128
 
 	recording *Program[T]
-	gpu       gpuState
+	gpu       gpuState[T]
 }
 
 // New returns an empty machine on a device.

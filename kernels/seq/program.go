@@ -10,10 +10,10 @@ import (
 
 // A Program is a recorded sequence of steps.
 type Program[T kernels.Scalar] struct {
-	m      *Machine[T]
-	phases []*phase[T]
-	alone  []*launch[T] // each phase as a kernel
-	loop   *launch[T]   // all phases as one kernel
+	m        *Machine[T]
+	phases   []*phase[T]
+	fused    bool // on a GPU all phases are one kernel, rather than one each
+	launches []*launch[T]
 }
 
 // A phase is one pass over n rows followed by scalar logic, or else a call.
@@ -32,7 +32,27 @@ func (m *Machine[T]) Record(state func()) *Program[T] {
 	defer func(outer *Program[T]) { m.recording = outer }(m.recording)
 	m.recording = &Program[T]{m: m}
 	state()
-	return m.recording
+	p := m.recording
+	if m.dev.IsGPU() {
+		// A pass that needs no barrier is faster as a kernel of its own.
+		p.fused = len(p.phases) > 1 && p.canFuse() && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return !ph.changesScalars() })
+		m.gpu.unloaded = append(m.gpu.unloaded, p)
+	}
+	return p
+}
+
+// A Loop is a program that repeats itself until it stops.
+type Loop[T kernels.Scalar] struct{ round *Program[T] }
+
+// RecordLoop is [Machine.Record] for one round of a loop.
+func (m *Machine[T]) RecordLoop(state func()) Loop[T] {
+	p := m.Record(state)
+	p.fused = m.dev.IsGPU() && p.canFuse()
+	return Loop[T]{p}
+}
+
+func (p *Program[T]) canFuse() bool {
+	return len(p.phases) > 0 && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.call != nil || ph.n != p.phases[0].n })
 }
 
 // lastPhase returns the last phase if it fits, and otherwise a new one.
@@ -88,6 +108,8 @@ func (ph *phase[T]) sums() (sums []*Scalar) {
 	return sums
 }
 
+func (ph *phase[T]) changesScalars() bool { return len(ph.logic) > 0 || len(ph.sums()) > 0 }
+
 func (ph *phase[T]) canStop() bool {
 	return slices.ContainsFunc(ph.logic, func(s statement) bool { return s.stop != 0 })
 }
@@ -95,6 +117,12 @@ func (ph *phase[T]) canStop() bool {
 // Run runs the program once. On a GPU it waits only where the program can stop.
 func (p *Program[T]) Run() Stop {
 	m := p.m
+	if p.fused {
+		if p.runOnGPU(0); slices.ContainsFunc(p.phases, (*phase[T]).canStop) {
+			return m.takeStop()
+		}
+		return 0
+	}
 	for k, ph := range p.phases {
 		switch {
 		case ph.call != nil:
@@ -123,12 +151,12 @@ func (m *Machine[T]) takeStop() Stop {
 // pause is about how long a loop runs before it comes up for air.
 const pause = 50 * time.Millisecond
 
-// Loop runs the program again and again until it stops. It calls between, which
-// may panic to end it, several times a second.
-func (p *Program[T]) Loop(between func()) Stop {
-	batch := p.batchFromHost
-	if p.m.dev.IsGPU() && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.call != nil || ph.n != p.phases[0].n }) {
-		batch = p.batchOnGPU
+// Run runs the loop until it stops. It calls between, which may panic to end it,
+// several times a second.
+func (l Loop[T]) Run(between func()) Stop {
+	batch := l.round.batchFromHost
+	if l.round.fused {
+		batch = l.round.batchOnGPU
 	}
 	for {
 		if stop := batch(); stop != 0 {

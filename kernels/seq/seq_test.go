@@ -22,9 +22,9 @@ func shift[T kernels.Scalar](dev *kernels.Device, n int) *spmv.Matrix[T] {
 }
 
 // rotate records a round that shifts x, and emits its overlap with weights.
-func rotate[T kernels.Scalar](m *Machine[T], a *spmv.Matrix[T], x, weights Vec, rounds int) *Program[T] {
+func rotate[T kernels.Scalar](m *Machine[T], a *spmv.Matrix[T], x, weights Vec, rounds int) Loop[T] {
 	y, count, limit := m.Temp(x.n), m.Var(), m.Input(complex(float64(rounds), 0))
-	return m.Record(func() {
+	return m.RecordLoop(func() {
 		m.Product(y, a, x)
 		m.Combine(x, y.By(Const(3)), Ones(x.n).By(Const(0)), y.By(Const(2).Neg()))
 		m.Emit(m.Dot(weights, x))
@@ -50,7 +50,7 @@ func TestLoopRunsEveryRoundInOrder(t *testing.T) {
 			for k := 1; k <= rounds; k++ {
 				want = append(want, complex(float64(5*((start+k)%n)), 0), 4)
 			}
-			if stop, got := program.Loop(func() {}), m.Records(); stop != 7 || !slices.Equal(got, want[:len(want)-1]) {
+			if stop, got := program.Run(func() {}), m.Records(); stop != 7 || !slices.Equal(got, want[:len(want)-1]) {
 				t.Errorf("n = %d: stop %d and %d records, starting %v; want %v", n, stop, len(got), got[:min(len(got), 5)], want[:5])
 			}
 			m.Free()
@@ -108,7 +108,7 @@ func compiles[T kernels.Scalar](t *testing.T, phases []*phase[T], loop bool) {
 
 func composedKernelsCompile[T kernels.Scalar](t *testing.T) {
 	m := New[T](kernels.CPU)
-	program := rotate(m, shift[T](kernels.CPU, 1), m.Temp(1), m.Temp(1), 1)
+	program := rotate(m, shift[T](kernels.CPU, 1), m.Temp(1), m.Temp(1), 1).round
 	if len(program.phases) != 2 {
 		t.Fatalf("fused into %d phases, want the product and the rest", len(program.phases))
 	}

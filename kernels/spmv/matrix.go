@@ -2,6 +2,7 @@ package spmv
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -100,6 +101,18 @@ func (m *Matrix[T]) OnHost() HostLayout[T] { return m.chooseLayout().(HostLayout
 func (m *Matrix[T]) IsBanded() bool {
 	_, ok := m.chooseLayout().(*banded[T])
 	return ok
+}
+
+// Diagonal is [CSR.Diagonal], but copies a band if the layout has it already.
+func (m *Matrix[T]) Diagonal() kernels.Array[T] {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if b, ok := m.layout.(*banded[T]); ok {
+		if k := slices.Index(b.offsets, 0); k >= 0 {
+			return b.val.Slice(k*b.stride, k*b.stride+m.Rows).To(m.Device())
+		}
+	}
+	return m.CSR.Diagonal()
 }
 
 // Grain returns how many rows one CPU core should take at a time.

@@ -156,18 +156,22 @@ func TestSurveyNamesTheFirstFault(t *testing.T) {
 		check := func(want string) {
 			t.Helper()
 			s := matrixOf[complex128](dev, m).Survey()
-			if got := fmt.Sprint(s.NotFinite, s.Asymmetric); got != want {
+			if got := fmt.Sprint(s.NotFinite, s.Asymmetric, s.ZeroDiagonal); got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
 		}
 		m.rows[10][20], m.rows[20][10] = 1+1i, 1-1i+1e-13
-		check("<nil> <nil>")
+		check("<nil> <nil> <nil>")
 		m.rows[29000][5], m.rows[25000][7] = 1, 1
-		check("<nil> &{25000 7}")
+		check("<nil> &{25000 7} <nil>")
 		m.rows[20][10] = 1 + 1i
-		check("<nil> &{10 20}")
+		check("<nil> &{10 20} <nil>")
+		m.rows[26000][26000] = 1e-310
+		check("<nil> &{10 20} &{26000 26000}")
+		delete(m.rows[900], 900)
+		check("<nil> &{10 20} &{900 900}")
 		m.rows[28000][28000], m.rows[27000][27000] = cmplx.NaN(), complex(0, math.Inf(1))
-		check("&{27000 27000} &{10 20}")
+		check("&{27000 27000} &{10 20} &{900 900}")
 	})
 }
 

@@ -4,7 +4,7 @@
 constexpr int maxOffsets = 32, noOffset = -2147483647 - 1;
 
 struct Findings {
-    uint64 notFinite, asymmetric;
+    uint64 notFinite, asymmetric, zeroDiagonal;
     int inexact, tooMany;
     int offsets[maxOffsets];
 };
@@ -22,14 +22,19 @@ inline void lower(uint64& first, uint64 place) {
     if (place < first) atomicMin(&first, place);
 }
 
-// survey takes a thread for each entry, so that long rows cost no more than short ones.
+template <class T> bool isFinite(T v) { return isfinite(real(v)) && isfinite(imag(v)); }
+
+// survey takes a thread for each entry, so that long rows cost no more than short ones,
+// and one for each place on the diagonal.
 template <class T> __global__ void survey(CSR<T> a, double tolerance, bool onlyIfBanded, Findings* f) {
     int64 k = threadIndex();
-    if (k >= a.ptr[a.rows] || (onlyIfBanded && f->tooMany)) return;
+    if (onlyIfBanded && f->tooMany) return;
+    if (k < min(a.rows, a.cols) && !isFinite(T(1) / a.at(k, k))) lower(f->zeroDiagonal, k << 32 | k);
+    if (k >= a.ptr[a.rows]) return;
     int i = a.rowOf(k), j = a.col[k];
     T v = a.val[k];
     uint64 place = uint64(i) << 32 | j;
-    if (!isfinite(real(v)) || !isfinite(imag(v))) lower(f->notFinite, place);
+    if (!isFinite(v)) lower(f->notFinite, place);
     if (!f->tooMany) addOffset(f, j - i);
     if (a.rows != a.cols || f->asymmetric < place) return;
     T mirror = conj(a.at(j, i));

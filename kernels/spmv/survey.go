@@ -21,6 +21,8 @@ type Survey struct {
 	// Asymmetric is the first entry of a square matrix that differs from the
 	// conjugate of its mirror image by more than rounding can explain.
 	Asymmetric *Entry
+	// ZeroDiagonal is the first place on the diagonal that has no finite reciprocal.
+	ZeroDiagonal *Entry
 
 	mirrored bool  // the matrix equals its conjugate transpose exactly
 	offsets  []int // column minus row of all entries, ascending; nil if more than maxOffsets
@@ -28,9 +30,9 @@ type Survey struct {
 
 // findings is the Findings of survey.cu. A place is row·2³² + column.
 type findings struct {
-	notFinite, asymmetric uint64
-	inexact, tooMany      int32
-	offsets               [maxOffsets]int32 // filled from the front
+	notFinite, asymmetric, zeroDiagonal uint64
+	inexact, tooMany                    int32
+	offsets                             [maxOffsets]int32 // filled from the front
 }
 
 const (
@@ -39,7 +41,7 @@ const (
 )
 
 func noFindings() findings {
-	f := findings{notFinite: nowhere, asymmetric: nowhere}
+	f := findings{notFinite: nowhere, asymmetric: nowhere, zeroDiagonal: nowhere}
 	for k := range f.offsets {
 		f.offsets[k] = noOffset
 	}
@@ -58,6 +60,7 @@ func (f *findings) addOffset(offset int32) {
 
 func (f *findings) merge(g findings) {
 	f.notFinite, f.asymmetric = min(f.notFinite, g.notFinite), min(f.asymmetric, g.asymmetric)
+	f.zeroDiagonal = min(f.zeroDiagonal, g.zeroDiagonal)
 	f.inexact, f.tooMany = f.inexact|g.inexact, f.tooMany|g.tooMany
 	for _, offset := range g.offsets {
 		if offset != noOffset {
@@ -73,12 +76,12 @@ func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 	if dev := a.Device(); dev.IsGPU() {
 		shared := kernels.Upload(dev, []findings{f})
 		defer shared.Free()
-		a.launch("spmv/survey.cu", instance[T]("survey"), a.Val.Len(), tolerance, onlyIfBanded, shared)
+		a.launch("spmv/survey.cu", instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded, shared)
 		f = shared.At(0)
 	} else {
 		host := a.onHost()
 		for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
-			return host.survey(lo, hi, a.Rows == a.Cols, onlyIfBanded, tolerance)
+			return host.survey(lo, hi, a.Cols, onlyIfBanded, tolerance)
 		}) {
 			f.merge(part)
 		}
@@ -86,7 +89,7 @@ func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 	if onlyIfBanded && f.tooMany != 0 {
 		return nil
 	}
-	s := &Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), mirrored: f.inexact == 0}
+	s := &Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), ZeroDiagonal: entryAt(f.zeroDiagonal), mirrored: f.inexact == 0}
 	for _, offset := range f.offsets {
 		if offset != noOffset && f.tooMany == 0 {
 			s.offsets = append(s.offsets, int(offset))
@@ -96,6 +99,8 @@ func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 	return s
 }
 
+func placeOf(i, j int) uint64 { return uint64(i)<<32 | uint64(j) }
+
 func entryAt(place uint64) *Entry {
 	if place == nowhere {
 		return nil
@@ -103,34 +108,47 @@ func entryAt(place uint64) *Entry {
 	return &Entry{int(place >> 32), int(uint32(place))}
 }
 
-func (a hostCSR[T]) survey(lo, hi int, square, onlyIfBanded bool, tolerance float64) findings {
+func (a hostCSR[T]) survey(lo, hi, cols int, onlyIfBanded bool, tolerance float64) findings {
 	f := noFindings()
 	abs := func(v T) float64 { return cmplx.Abs(kernels.Widen(v)) }
-	isComplex := kernels.IsComplex[T]()
+	isComplex, square := kernels.IsComplex[T](), cols == len(a.ptr)-1
 	for i := lo; i < hi && (!onlyIfBanded || f.tooMany == 0); i++ {
-		for k := a.ptr[i]; k < a.ptr[i+1]; k++ {
-			j, v := int(a.col[k]), a.val[k]
-			place := uint64(i)<<32 | uint64(j)
+		var diagonal T
+		col, val := a.row(i)
+		for k, v := range val {
+			j := int(col[k])
 			if v*0 != 0 {
-				f.notFinite = min(f.notFinite, place)
+				f.notFinite = min(f.notFinite, placeOf(i, j))
 			}
 			// In most rows of a banded matrix, the k-th entry is on the k-th diagonal.
-			if f.tooMany == 0 && f.offsets[(k-a.ptr[i])%maxOffsets] != int32(j-i) {
+			if f.tooMany == 0 && f.offsets[uint(k)%maxOffsets] != int32(j-i) {
 				f.addOffset(int32(j - i))
 			}
-			if !square || f.asymmetric != nowhere {
+			mirror := v
+			switch {
+			case j == i:
+				diagonal = v
+			case !square || f.asymmetric != nowhere:
 				continue
+			default: // and its mirror image is as far from the end of its row
+				if at := a.ptr[j+1] - 1 - int64(k); at >= a.ptr[j] && int(a.col[at]) == i {
+					mirror = a.val[at]
+				} else {
+					mirror = a.at(j, i)
+				}
 			}
-			mirror := a.at(j, i)
 			if isComplex {
 				mirror = kernels.Conj(mirror)
 			}
-			if v != mirror {
+			if v != mirror && square {
 				f.inexact = 1
 				if abs(v-mirror) > tolerance*(abs(v)+math.Sqrt(abs(a.at(i, i)))*math.Sqrt(abs(a.at(j, j)))) {
-					f.asymmetric = place
+					f.asymmetric = min(f.asymmetric, placeOf(i, j))
 				}
 			}
+		}
+		if i < cols && 1/diagonal*0 != 0 {
+			f.zeroDiagonal = min(f.zeroDiagonal, placeOf(i, i))
 		}
 	}
 	return f

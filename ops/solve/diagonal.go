@@ -13,52 +13,58 @@ import (
 )
 
 func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
-	source, ok := a.(interface{ Diagonal() *ops.Vector[T] })
-	if !ok {
-		return nil, errors.New("the operator has no method Diagonal")
-	}
-	diagonal := source.Diagonal()
-	if entriesOf(a) != nil {
-		defer diagonal.Free() // another operator may have handed out its own
-	}
-	n, _ := a.Dims()
-	operand.Check("solve.Jacobi", "the diagonal", diagonal.Array(), diagonal.Device(), n)
-	scale, err := reciprocals(diagonal.Array())
+	scale, err := inverseDiagonal(a)
 	if err != nil {
 		return nil, err
 	}
 	apply := func(z, r *ops.Vector[T]) { ops.Mul(z, ops.Adopt(scale), r) }
-	return &Built[T]{dev: scale.Device(), n: n, scale: scale, apply: apply, free: scale.Free}, nil
+	return &Built[T]{dev: scale.Device(), n: scale.Len(), scale: scale, apply: apply, free: scale.Free}, nil
 }
 
-// reciprocals inverts a diagonal, or names a row where that is impossible.
-func reciprocals[T ops.Scalar](diagonal kernels.Array[T]) (kernels.Array[T], error) {
-	m := seq.New[T](diagonal.Device())
-	defer m.Free()
-	inverse := kernels.Make[T](diagonal.Device(), diagonal.Len())
-	var probe *seq.Scalar
-	m.Record(func() {
-		d, inv := m.Bind(diagonal), m.Bind(inverse)
-		m.Invert(inv, d)
-		probe = m.Dot(d, inv)
-	}).Run()
-	if m.Get(probe.IsBroken()) == 0 {
+// inverseDiagonal returns the reciprocals of a's diagonal, or names a row that has none.
+func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse kernels.Array[T], err error) {
+	if entries := entriesOf(a); entries != nil {
+		if err = checkDiagonal(entries); err == nil {
+			inverse = entries.Diagonal()
+			invert(inverse, inverse)
+		}
+		return inverse, err
+	}
+	source, ok := a.(interface{ Diagonal() *ops.Vector[T] })
+	if !ok {
+		return inverse, errors.New("the operator has no method Diagonal")
+	}
+	n, _ := a.Dims()
+	diagonal := source.Diagonal() // which may be the operator's own
+	operand.Check("solve.Jacobi", "the diagonal", diagonal.Array(), diagonal.Device(), n)
+	inverse = kernels.Make[T](diagonal.Device(), n)
+	invert(inverse, diagonal.Array())
+	if ops.DotU(diagonal, ops.Adopt(inverse))*0 == 0 {
 		return inverse, nil
 	}
 	defer inverse.Free()
-	if row := firstNotFinite(diagonal); row >= 0 {
+	if row := firstNotFinite(diagonal.Array()); row >= 0 {
 		return inverse, fmt.Errorf("%w on the diagonal, in row %d", ErrNotFinite, row)
 	}
-	return inverse, fmt.Errorf("%w in row %d (counting from 0)", ErrZeroDiagonal, firstNotFinite(inverse))
+	return inverse, zeroDiagonal(firstNotFinite(inverse))
+}
+
+func invert[T ops.Scalar](dst, src kernels.Array[T]) {
+	m := seq.New[T](dst.Device())
+	defer m.Free()
+	m.Record(func() { m.Invert(m.Bind(dst), m.Bind(src)) }).Run()
 }
 
 // checkDiagonal returns an error that names a row in which a has no diagonal.
 func checkDiagonal[T ops.Scalar](a *spmv.Matrix[T]) error {
-	diagonal := a.Diagonal()
-	defer diagonal.Free()
-	inverse, err := reciprocals(diagonal)
-	inverse.Free()
-	return err
+	if e := a.Survey().ZeroDiagonal; e != nil {
+		return zeroDiagonal(e.Row)
+	}
+	return nil
+}
+
+func zeroDiagonal(row int) error {
+	return fmt.Errorf("%w in row %d (counting from 0)", ErrZeroDiagonal, row)
 }
 
 // incomplete builds DILU, which on a symmetric matrix is DIC.

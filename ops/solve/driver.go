@@ -34,16 +34,19 @@ const (
 
 func (d *driver[T]) run() error {
 	res := d.res
-	if d.x.Len() > 0 {
-		res.NormFactor = d.normFactor()
+	if d.x.Len() == 0 {
+		return d.zeroAnswer()
 	}
-	if res.NormFactor == 0 { // b is zero, and so is the answer
-		d.Array(d.x).Clear()
-		res.History, res.Residual = []float64{0}, 0
-		return nil
+	// All programs are stated before any runs, so that a GPU compiles them side by side,
+	// and the first two are read together, so that it is waited for once.
+	findFactor, factor := d.normFactor()
+	residual, cycle := d.residual(), d.method.state(d.system)
+	findFactor.Run()
+	first := residual()
+	if res.NormFactor = d.real(factor); res.NormFactor == 0 {
+		return d.zeroAnswer()
 	}
-	residual := d.residual()
-	res.Residual = residual() / res.NormFactor
+	res.Residual = first / res.NormFactor
 	res.History = []float64{res.Residual}
 	if !isFinite(res.Residual) || !isFinite(res.NormFactor) {
 		return d.badInput()
@@ -55,7 +58,6 @@ func (d *driver[T]) run() error {
 
 	d.task, d.reported, d.between = observe.Begin(d.method.name), time.Now(), d.report
 	defer d.task.End()
-	cycle := d.method.state(d.system)
 	for {
 		before := *res
 		d.aim()
@@ -68,6 +70,13 @@ func (d *driver[T]) run() error {
 			return err
 		}
 	}
+}
+
+// zeroAnswer solves a system whose b is zero.
+func (d *driver[T]) zeroAnswer() error {
+	d.Array(d.x).Clear()
+	d.res.History, d.res.Residual = []float64{0}, 0
+	return nil
 }
 
 func (d *driver[T]) converged() bool {

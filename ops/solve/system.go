@@ -102,10 +102,9 @@ func (s *system[T]) rescale(dst, v seq.Vec) (unit, norm *seq.Scalar) {
 	return unit, s.norm(dst).Mul(unit)
 }
 
-// normFactor returns what the norm of the residual is divided by.
-func (s *system[T]) normFactor() float64 {
-	var factor *seq.Scalar
-	s.Record(func() {
+// normFactor returns the program that finds what the norm of the residual is divided by.
+func (s *system[T]) normFactor() (program *seq.Program[T], factor *seq.Scalar) {
+	program = s.Record(func() {
 		if s.opt.Norm == Relative {
 			_, factor = s.rescale(s.work, s.b)
 			return
@@ -119,8 +118,8 @@ func (s *system[T]) normFactor() float64 {
 		_, ofGuess := s.rescale(s.work, s.work)
 		_, ofRight := s.rescale(ref, ref)
 		factor = ofGuess.Add(ofRight).Add(seq.Const(1e-20))
-	}).Run()
-	return s.real(factor)
+	})
+	return program, factor
 }
 
 // residual returns the function that sets r from b − A·x, and returns the norm of that.
@@ -187,11 +186,11 @@ func (s *system[T]) checkDivisor(d *seq.Scalar) {
 // cycleOf returns the cycle of a method that runs start and then repeats
 // iteration, which may stop while step·direction is still to be added to x.
 func (s *system[T]) cycleOf(start, iteration func(), step *seq.Scalar, direction seq.Vec) cycle {
-	first, repeated := s.Record(start), s.Record(iteration)
+	first, repeated := s.Record(start), s.RecordLoop(iteration)
 	last := s.Record(func() { s.Combine(s.x, s.x.Plain(), direction.By(step)) })
 	return func() seq.Stop {
 		first.Run()
-		stop := repeated.Loop(s.between)
+		stop := repeated.Run(s.between)
 		if s.Get(step) != 0 && stop != notFinite {
 			last.Run()
 		}
