@@ -61,6 +61,11 @@ func (a hostCSR[T]) at(i, j int) T {
 
 // Product sets dst to the rows of a·x from lo on.
 func (a hostCSR[T]) Product(dst []T, lo int, x []T) {
+	done := a.productWide(dst, lo, x)
+	a.productPlain(dst[done:], lo+done, x)
+}
+
+func (a hostCSR[T]) productPlain(dst []T, lo int, x []T) {
 	start := a.ptr[lo]
 	for i, end := range a.ptr[lo+1:][:len(dst)] {
 		col, val := a.col[start:end], a.val[start:end]
