@@ -1,10 +1,8 @@
 package cellrt
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -44,39 +42,6 @@ func Result(values ...any) {
 	r.done.Result = bundle
 }
 
-// Unread shows an error that the cell does not look at, if it is not nil.
-func Unread(err error) {
-	if err != nil {
-		warn("unchecked error: " + display.Text(err))
-	}
-}
-
-// UnreadPointer is [Unread] for a result of a pointer type, whose nil is no error.
-func UnreadPointer(err error) {
-	if !reflect.ValueOf(err).IsNil() {
-		Unread(err)
-	}
-}
-
-// Unread1 is [Unread] within an expression.
-func Unread1(err error) error { Unread(err); return err }
-
-// Unread2 is [Unread1] for a call with two results.
-func Unread2[A any](a A, err error) (A, error) { return a, Unread1(err) }
-
-// Unread3 is [Unread1] for a call with three results.
-func Unread3[A, B any](a A, b B, err error) (A, B, error) { return a, b, Unread1(err) }
-
-// Unread4 is [Unread1] for a call with four results.
-func Unread4[A, B, C any](a A, b B, c C, err error) (A, B, C, error) { return a, b, c, Unread1(err) }
-
-// UnreadDeferred is [Unread] for a deferred call, which often closes a file again.
-func UnreadDeferred(err error) {
-	if !errors.Is(err, os.ErrClosed) {
-		Unread(err)
-	}
-}
-
 func warn(text string) {
 	if !wire.Connected() {
 		fmt.Fprintln(os.Stderr, text)
@@ -87,7 +52,7 @@ func warn(text string) {
 // A cell takes most of its constants as arguments, so that it need not be
 // compiled again when one of them is edited. The compiler has checked them.
 
-func literal(i int) string { return string(Current().literals[i]) }
+func literal(i int) string { return string(Current().request.Literals[i]) }
 
 // String returns the cell's constant number i.
 func String(i int) string { return literal(i) }

@@ -36,10 +36,9 @@ const (
 
 // A Run is one execution of a cell, with the goroutines that it starts.
 type Run struct {
-	literals [][]byte
-	keep     []string
-	stop     chan struct{} // closed when the run has to stop
-	idle     chan struct{} // signalled when it has no goroutine left
+	request wire.Run
+	stop    chan struct{} // closed when the run has to stop
+	idle    chan struct{} // signalled when it has no goroutine left
 
 	mu    sync.Mutex
 	live  int
@@ -51,6 +50,7 @@ type Run struct {
 type routine struct {
 	run     *Run
 	leaving bool // its deferred calls are running, and are left in peace
+	caught  any  // the panic that [Defer] holds for the call that it makes
 }
 
 var (
@@ -77,7 +77,7 @@ func Current() *Run {
 
 // Begin starts a run.
 func Begin(request wire.Run) *Run {
-	r := &Run{literals: request.Literals, keep: request.Keep, stop: make(chan struct{}), idle: make(chan struct{}, 1)}
+	r := &Run{request: request, stop: make(chan struct{}), idle: make(chan struct{}, 1)}
 	latest.Store(r)
 	updateClosures(request.Closures)
 	return r

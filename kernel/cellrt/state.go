@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 	"unsafe"
-
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // Pointer spares generated code the import of package unsafe.
@@ -49,74 +47,12 @@ func Bind(name string, storage any) {
 	defer state.Unlock()
 	old, now := state.variables[name], reflect.ValueOf(storage)
 	moved := old.IsValid() && (storage == nil || old.Pointer() != now.Pointer())
-	if moved && !slices.Contains(Current().keep, name) {
+	if moved && !slices.Contains(Current().request.Keep, name) {
 		old.Elem().SetZero()
 	}
 	if storage == nil {
 		delete(state.variables, name)
 	} else {
 		state.variables[name] = now
-	}
-}
-
-// The values of a closure's flag, besides zero.
-const (
-	Changed = 1 // it has to look up the functions that it calls
-	Stale   = 2 // it also has to call [Outdated]
-)
-
-type closure struct {
-	wire.Closure
-	flag   *uint8
-	warned *Run
-}
-
-func closureNamed(id string) *closure {
-	if state.closures[id] == nil {
-		state.closures[id] = &closure{flag: new(uint8)}
-	}
-	return state.closures[id]
-}
-
-func (c *closure) setFlag() {
-	switch {
-	case c.Stale != "":
-		*c.flag = Stale
-	case c.Changed:
-		*c.flag = Changed
-	default:
-		*c.flag = 0
-	}
-}
-
-// Watch registers the flag that the closures from one function literal test
-// when they are called.
-func Watch(id string, flag *uint8) {
-	state.Lock()
-	defer state.Unlock()
-	c := closureNamed(id)
-	c.flag = flag
-	c.setFlag()
-}
-
-func updateClosures(changes map[string]wire.Closure) {
-	state.Lock()
-	defer state.Unlock()
-	for id, change := range changes {
-		c := closureNamed(id)
-		c.Closure = change
-		c.setFlag()
-	}
-}
-
-// Outdated warns, once in a cell, that a closure runs with an old definition.
-//
-//go:noinline
-func Outdated(id string) {
-	state.Lock()
-	defer state.Unlock()
-	if c := closureNamed(id); c.warned != latest.Load() {
-		c.warned = latest.Load()
-		warn(c.Stale)
 	}
 }

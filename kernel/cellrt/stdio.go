@@ -110,14 +110,12 @@ func Scanln(a ...any) (int, error) { return fmt.Fscanln(Stdin, a...) }
 // Scanf stands in for [fmt.Scanf].
 func Scanf(format string, a ...any) (int, error) { return fmt.Fscanf(Stdin, format, a...) }
 
-// A Logger has the methods of a [log.Logger] that would end the process.
-type Logger struct{ to *log.Logger }
-
-// Log stands in for a logger whose Fatal methods are used.
-func Log(l *log.Logger) Logger { return Logger{l} }
+// A Logger is the method Output of a [log.Logger]. It has the methods that would
+// end the process.
+type Logger func(depth int, message string) error
 
 // StandardLog stands in for package log in the same way.
-var StandardLog = Logger{log.Default()}
+var StandardLog = Logger(log.Default().Output)
 
 // Fatal logs its arguments and ends the cell.
 func (l Logger) Fatal(v ...any) { l.fatal(fmt.Sprint(v...)) }
@@ -129,6 +127,6 @@ func (l Logger) Fatalf(format string, v ...any) { l.fatal(fmt.Sprintf(format, v.
 func (l Logger) Fatalln(v ...any) { l.fatal(fmt.Sprintln(v...)) }
 
 func (l Logger) fatal(message string) {
-	_ = l.to.Output(3, message) // as package log does
+	_ = l(3, message) // as package log does
 	exit("log.Fatal: " + strings.TrimSpace(message))
 }

@@ -1,7 +1,7 @@
 package cellrt
 
 import (
-	"iter"
+	"runtime"
 	"time"
 )
 
@@ -33,12 +33,22 @@ func Receive[T any](c <-chan T) T {
 	return v
 }
 
+// roomy is the least capacity of a channel for which it pays to let the other side
+// run once before waiting. A wait that an interrupt can end costs twice a plain one.
+const roomy = 4
+
 // ReceiveOK stands in for <-c with two results.
 func ReceiveOK[T any](c <-chan T) (v T, ok bool) {
-	select {
-	case v, ok = <-c:
-		return v, ok
-	default:
+	for yielded := false; ; yielded = true {
+		select {
+		case v, ok = <-c:
+			return v, ok
+		default:
+		}
+		if yielded || cap(c) < roomy {
+			break
+		}
+		runtime.Gosched()
 	}
 	select {
 	case v, ok = <-c:
@@ -48,15 +58,10 @@ func ReceiveOK[T any](c <-chan T) (v T, ok bool) {
 	return v, ok
 }
 
-// Range stands in for a channel in a range clause.
-func Range[T any](c <-chan T) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for {
-			if v, ok := ReceiveOK(c); !ok || !yield(v) {
-				return
-			}
-		}
-	}
+// ReceiveAs is [ReceiveOK] for a second result of another type than bool.
+func ReceiveAs[B ~bool, T any](c <-chan T) (T, B) {
+	v, ok := ReceiveOK(c)
+	return v, B(ok)
 }
 
 // A Sender is a channel to send on.
@@ -68,10 +73,16 @@ func To[T any](c chan<- T) Sender[T] { return c }
 
 // Send is the second half of c <- v.
 func (c Sender[T]) Send(v T) {
-	select {
-	case c <- v:
-		return
-	default:
+	for yielded := false; ; yielded = true {
+		select {
+		case c <- v:
+			return
+		default:
+		}
+		if yielded || cap(c) < roomy {
+			break
+		}
+		runtime.Gosched()
 	}
 	select {
 	case c <- v:

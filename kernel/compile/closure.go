@@ -5,35 +5,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/toolchain"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
-
-// A stamp is what a closure has compiled into it of one name. It can follow a
-// change of id as long as binding stays the same.
-type stamp struct {
-	id, binding string
-	exact       bool // it depends on the methods of a type, not just on its fields
-}
-
-func stampOf(e *entity, exact bool) stamp {
-	switch {
-	case e == nil || e.obj == nil:
-		return stamp{exact: exact}
-	case e.isVariable():
-		return stamp{e.storage, e.storage, exact}
-	case e.isType() && !exact:
-		return stamp{e.layout, e.layout, exact}
-	case e.slot != "":
-		return stamp{e.id, e.slot, exact}
-	}
-	return stamp{e.id, e.id, exact}
-}
 
 // findTransient finds the function literals whose values cannot outlive the
 // code around them: those that are only ever called there.
@@ -94,27 +71,40 @@ func (r *renderer) closure(lit *ast.FuncLit) string {
 	}
 	stamps, calls := r.stampsOf(lit)
 	if r.transient[lit] || len(stamps) == 0 {
-		return r.splice(lit)
+		return r.splice(lit) + r.line(lit.End())
 	}
-	offset := r.source.file.Offset(lit.Pos())
-	ordinal := r.ordinal(offset)
-	r.literals[ordinal] = stamps
-	id := closureID(r.owner, ordinal)
-	check := fmt.Sprintf("if %s == %d { %sOutdated(%q) }; ", flagOf(id), cellrt.Stale, rt, id)
-	if !calls || indirect || r.waits(lit.Body) || r.recovers(lit.Body) {
-		r.indirect = true
-		return r.text(lit.Type) + " { " + r.line(lit.Pos()) + check + r.body(lit.Body, lit.Body.List) + "}"
+	ordinal := r.ordinal(r.source.file.Offset(lit.Pos()))
+	r.literals[ordinal] = usage{stamps: stamps, follows: !calls || indirect || r.waits(lit.Body) || r.recovers(lit.Body)}
+	return r.lasting(lit, closureID(r.owner, ordinal), r.literals[ordinal].follows) + r.line(lit.End())
+}
+
+// following ends the place of the second copy of a closure's body.
+const following = "f"
+
+func staleCheck(id string) string {
+	return fmt.Sprintf("if %s == %d { %sOutdated(%q) }; ", flagOf(id), cellrt.Stale, rt, id)
+}
+
+// lasting returns the code for a closure that may last. If it follows, it always
+// calls through fronts, and needs no second copy.
+func (r *renderer) lasting(lit *ast.FuncLit, id string, follows bool) string {
+	outer := r.place
+	defer func() { r.place = outer }()
+	r.place = id
+	start := " { " + r.line(lit.Pos())
+	if r.indirect = follows; follows {
+		return r.text(lit.Type) + start + staleCheck(id) + r.body(lit.Body, lit.Body.List) + "}"
 	}
 	params, args := r.namedParameters(lit.Type.Params)
 	head, direct := "func("+params+") "+r.fields(lit.Type.Results), r.body(lit.Body, lit.Body.List)
-	r.indirect = true
-	fallback := fmt.Sprintf("%s %s(%s)", head, r.text(lit.Body), args)
+	r.indirect, r.place = true, id+following
+	fallback := fmt.Sprintf("%s %s%s(%s)", head, r.text(lit.Body), frontLine, args)
 	if lit.Type.Results.NumFields() > 0 {
 		fallback = "return " + fallback
 	} else {
 		fallback += "; return"
 	}
-	return fmt.Sprintf("%s { %sif %s != 0 { %s%s }; %s}", head, r.line(lit.Pos()), flagOf(id), check, fallback, direct)
+	return fmt.Sprintf("%s%sif %s != 0 { %s%s%s }; %s}", head, start, flagOf(id), staleCheck(id), frontLine, fallback, direct)
 }
 
 // ordinal numbers a source's closures as they are met. Unlike their offsets, the
@@ -141,12 +131,16 @@ func (r *renderer) callsVariable(body *ast.BlockStmt) bool {
 	})
 }
 
-// stampsOf returns what a function literal uses, and whether it calls something
-// that has a front.
-func (r *renderer) stampsOf(lit *ast.FuncLit) (stamps map[string]stamp, calls bool) {
+// stampsOf returns what some code uses, and whether it calls something that has
+// a front.
+func (r *renderer) stampsOf(code ast.Node) (stamps map[string]stamp, calls bool) {
 	stamps = map[string]stamp{}
-	exact := r.usesInterfaces(lit)
-	for _, e := range r.references(lit) {
+	exact := r.usesInterfaces(code)
+	used := r.references(code)
+	for _, v := range r.captured(code) {
+		used = append(used, r.Next.typesIn(v.Type())...)
+	}
+	for _, e := range used {
 		stamps[e.key] = stampOf(e, exact)
 		calls = calls || e.slot != ""
 		if exact && e.isVariable() {
@@ -156,6 +150,18 @@ func (r *renderer) stampsOf(lit *ast.FuncLit) (stamps map[string]stamp, calls bo
 		}
 	}
 	return stamps, calls
+}
+
+// captured returns the local variables from outside it that some code uses.
+func (c *cell) captured(code ast.Node) (variables []*types.Var) {
+	for n := range ast.Preorder(code) {
+		name, _ := n.(*ast.Ident)
+		v, ok := c.info.Uses[name].(*types.Var)
+		if ok && !v.IsField() && !isForeign(v) && c.Next.entityOf(v) == nil && v.Pos() < code.Pos() && !slices.Contains(variables, v) {
+			variables = append(variables, v)
+		}
+	}
+	return variables
 }
 
 // usesInterfaces reports whether code may put a value into an interface, where
@@ -201,40 +207,21 @@ func (r *renderer) namedParameters(list *ast.FieldList) (string, string) {
 	return strings.Join(params, ", "), strings.Join(args, ", ")
 }
 
-// registerClosures adds the closures that have been rendered to the next state.
+// registerClosures adds the closures that have been rendered to the next state,
+// which has their owner's place.
 func (r *renderer) registerClosures(owner string) {
-	for ordinal, stamps := range r.literals {
-		id := closureID(owner, ordinal)
-		c := &closure{owner: owner, stamps: stamps}
-		if old := r.Next.closures[id]; old != nil {
-			c.state = old.state
-		}
-		r.Next.closures[id], r.closures[id] = c, c
-		r.Next.units[flagOf(id)] = "var " + flagOf(id) + " uint8"
+	for ordinal, used := range r.literals {
+		id, at := closureID(owner, ordinal), r.Next.places[owner]
+		r.watch(id, &closure{owner: owner, stamps: used.stamps, subject: "closure"})
+		r.Next.places[id] = place{at.from, at.above, used}
+		r.Next.places[id+following] = place{at.from, at.above, usage{stamps: used.stamps, follows: true}}
 	}
 }
 
-// updateClosures works out what the cell's definitions mean for all closures.
-func (c *cell) updateClosures() {
-	c.Run.Closures = map[string]wire.Closure{}
-	keep := set{}
-	for id, old := range c.Next.closures {
-		var state wire.Closure
-		var lost []string
-		for key, was := range old.stamps {
-			now := stampOf(c.Next.names[key], was.exact)
-			state.Changed = state.Changed || now != was
-			if now.binding != was.binding {
-				lost, keep[key] = append(lost, key), keep[key] || c.changed[key]
-			}
-		}
-		if slices.Sort(lost); lost != nil {
-			state.Stale = fmt.Sprintf("this closure still uses the earlier %s; run its cell again", strings.Join(lost, " and "))
-		}
-		if state != old.state {
-			c.Run.Closures[id], c.Next.closures[id] = state, &closure{old.owner, old.stamps, state}
-		}
+func (r *renderer) watch(id string, c *closure) {
+	if old := r.Next.closures[id]; old != nil {
+		c.state = old.state
 	}
-	maps.DeleteFunc(keep, func(_ string, needed bool) bool { return !needed })
-	c.Run.Keep = keep.sorted()
+	r.Next.closures[id], r.closures[id] = c, c
+	r.Next.units[flagOf(id)] = "var " + flagOf(id) + " uint8"
 }

@@ -35,6 +35,7 @@ func (c *cell) entryPoint() (string, Problems) {
 		return r.plainEntry()
 	}
 	var steps strings.Builder
+	steps.WriteString(r.freshFlags())
 	for i, st := range c.steps {
 		if st.stmt != nil && !st.repeated {
 			r.top.lift(r, st.stmt)
@@ -49,15 +50,24 @@ func (c *cell) entryPoint() (string, Problems) {
 		code = fmt.Sprintf("var %s %sTimer; _ = %[1]s\n%[3]s", timer, rt, code)
 	}
 	id := hashOf(code)
-	r.registerClosures(id)
 	c.Next.places[id] = place{from: c.from}
+	r.registerClosures(id)
 	for symbol, unit := range r.top.witnesses {
 		c.Next.units[symbol] = strings.ReplaceAll(unit, entryOwner, id)
 	}
-	if code = r.installations() + r.typeDefinitions() + c.watches(id) + code; code != "" {
+	if code = r.retirements() + r.installations() + r.typeDefinitions() + c.watches(id) + code; code != "" {
 		code = "/*line " + placeDir + id + ":1*/" + code
 	}
 	return strings.ReplaceAll(code, entryOwner, id), nil
+}
+
+// freshFlags returns code that lets a whole program define its flags again.
+func (r *renderer) freshFlags() string {
+	isProgram := slices.ContainsFunc(r.steps, func(st *step) bool { return st.call == "main" })
+	if !isProgram || !slices.ContainsFunc(append(r.decls, r.source), func(s *source) bool { return s.imports["flag"] == "flag" }) {
+		return ""
+	}
+	return fmt.Sprintf("%s = %s(\"main\", %s)\n", r.member("flag", "CommandLine"), r.member("flag", "NewFlagSet"), r.member("flag", "PanicOnError"))
 }
 
 // installs reports whether the worker has to be told of a definition.
@@ -149,7 +159,7 @@ func (r *renderer) step(st *step, last bool) string {
 	var code string
 	switch {
 	case st.call != "":
-		code = r.Next.names[st.call].symbol() + "()"
+		code = r.nowhere() + r.Next.names[st.call].symbol() + "()"
 	case st.stmt == nil:
 	case st.repeated:
 		r.findTransient(st.stmt)
@@ -214,8 +224,8 @@ func (r *renderer) declaration(st *step) string {
 			}
 		}
 	}
-	declare, report := r.unreadError(unlabelled(st.stmt), spec.Names, spec.Values, targets)
-	return scoped(before.String()+declare, strings.Join(targets, ", ")+" = "+r.list(spec.Values)+after.String()+report)
+	declare, reports := r.unreadError(unlabelled(st.stmt), spec.Names, spec.Values, targets)
+	return scoped(before.String()+declare, strings.Join(targets, ", ")+" = "+r.list(spec.Values)+after.String()+reports)
 }
 
 // scoped returns code in a block with its temporaries, if it has any.

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 )
 
@@ -63,8 +62,10 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 			return fmt.Sprintf("%sTo(%s).Send(%s)", rt, r.text(s.Chan), r.text(s.Value))
 		}
 	case *ast.DeferStmt:
-		if r.defersError(s.Call) {
+		if r.outcomes(s.Call) != nil {
 			return r.deferReported(s.Call)
+		} else if r.objectOf(s.Call.Fun) == types.Universe.Lookup("recover") {
+			return "defer recover()"
 		}
 		r.verbatim[s.Call] = true
 	case *ast.ExprStmt:
@@ -152,33 +153,11 @@ func (r *renderer) prefixFirst(clauses *ast.BlockStmt, code string) {
 	}
 }
 
-func (r *renderer) commClause(s *ast.CommClause) string {
-	switch comm := s.Comm.(type) {
-	case nil:
-		return "default: " + r.body(s, s.Body)
-	case *ast.ExprStmt:
-		r.verbatim[ast.Unparen(comm.X)] = true
-	case *ast.AssignStmt:
-		r.verbatim[ast.Unparen(comm.Rhs[0])] = true
-	}
-	r.verbatim[s.Comm] = true
-	r.prefix(s, r.uses(s.Comm))
-	return "case " + r.text(s.Comm) + ": " + r.body(s, s.Body)
-}
-
-func (r *renderer) selectStatement(s *ast.SelectStmt) string {
-	if slices.ContainsFunc(s.Body.List, func(c ast.Stmt) bool { return c.(*ast.CommClause).Comm == nil }) {
-		return ""
-	}
-	// The empty select is never reached. It keeps the statement a terminating one.
-	return fmt.Sprintf("select { case <-%[1]sStop(): %[1]sPoll(); select {}\n%s}", rt, r.body(s.Body, s.Body.List))
-}
-
 // goStatement evaluates a call's operands at once, as go does, and has the call
 // made by a goroutine that can be stopped and whose panic is caught.
 func (r *renderer) goStatement(call *ast.CallExpr) string {
 	now, later := r.postponed(call)
-	if r.dropsError(call) {
+	if r.outcomes(call) != nil {
 		later = r.reporting(call, later, "Unread")
 	}
 	return fmt.Sprintf("{ %s%sGo(func() { %s%s }) }", now, rt, r.line(call.Pos()), later)

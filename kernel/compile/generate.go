@@ -58,7 +58,7 @@ func (c *cell) generate() Problems {
 	}
 	for _, d := range c.fresh {
 		r := c.newRenderer(d.source, d.id)
-		c.Next.places[d.id] = place{d.decl.from, d.decl.from.at(d.decl.Offset).Line - 1}
+		c.Next.places[d.id] = place{from: d.decl.from, above: d.decl.from.at(d.decl.Offset).Line - 1}
 		switch obj := d.obj.(type) {
 		case *types.Const:
 			value, ok := r.constantText(obj.Val(), obj.Type())
@@ -85,7 +85,10 @@ func (c *cell) generate() Problems {
 		}
 	}
 	c.updateClosures()
+	c.findUnderway()
 	c.warnOfLosses()
+	c.warnOfHideouts()
+	c.findHideouts()
 	if c.entry != "" || c.sideEffects != nil {
 		// Run comes first, since the runtime has no name for a module's first function.
 		c.Program = c.Next.assemble("func main() {}\nfunc Run() {\n"+c.entry+"}\n", c.sideEffects)
@@ -236,92 +239,4 @@ func (r *renderer) typeUnit(d definition) string {
 		}
 	}
 	return unit
-}
-
-func (r *renderer) functionUnits(d definition) {
-	f, name := d.source.function(), d.symbol()
-	if f.Recv != nil && d.fixed {
-		name = f.Name.Name
-	}
-	r.indirect = r.waits(f.Body)
-	r.findTransient(f.Body)
-	if reach(d.entity, wholeOf)[d.entity] && !d.quick {
-		r.checkRecursion(f.Body)
-	}
-	r.Next.units[d.symbol()] = fmt.Sprintf("%s%sfunc %s %s%s%s %s %s", r.doc(d), r.line(f.Pos()),
-		r.fields(f.Recv), name, r.fields(f.Type.TypeParams), r.fields(f.Type.Params), r.fields(f.Type.Results), r.text(f.Body))
-	r.registerClosures(d.id)
-	if d.fixed {
-		return
-	}
-	r.Next.units[d.slot] = fmt.Sprintf("var %s %s\nvar %[1]sv uint64", d.slot, pointerStorage)
-	if r.export != nil {
-		signature, _ := r.typeText(plainSignature(d.obj.(*types.Func).Signature()))
-		r.Next.units[d.slot] = fmt.Sprintf("var %s %s", d.slot, signature)
-	}
-	if f.Recv == nil {
-		r.Next.units[d.symbol()+"f"] = r.front(d.entity)
-	}
-}
-
-// doc returns what has to stay of a declaration's comment.
-func (r *renderer) doc(d definition) string {
-	if r.export != nil {
-		return d.decl.Doc
-	} else if d.isFunction() {
-		return d.decl.noinline()
-	}
-	return ""
-}
-
-func (r *renderer) fields(list *ast.FieldList) string {
-	if list == nil {
-		return ""
-	}
-	return r.text(list)
-}
-
-// slotOf returns an expression for the latest definition of a function.
-func (r *renderer) slotOf(e *entity) string {
-	signature, _ := r.typeText(plainSignature(e.obj.(*types.Func).Signature())) // the user has written it
-	return fmt.Sprintf("(*(*%s)(%sPointer(&%s)))", signature, rt, e.slot)
-}
-
-// direct returns an expression for this definition of a function.
-func (r *renderer) direct(e *entity) string {
-	if recv := e.obj.(*types.Func).Signature().Recv(); recv != nil {
-		receiver, _ := r.typeText(recv.Type())
-		return "(" + receiver + ")." + e.symbol()
-	}
-	return e.symbol()
-}
-
-func (r *renderer) front(e *entity) string {
-	sig := plainSignature(e.obj.(*types.Func).Signature())
-	var params, args, results []string
-	for i := range sig.Params().Len() {
-		name := fmt.Sprint("p", i)
-		t, _ := r.typeText(sig.Params().At(i).Type())
-		if sig.Variadic() && i == sig.Params().Len()-1 {
-			params, args = append(params, name+" ..."+t[len("[]"):]), append(args, name+"...")
-		} else {
-			params, args = append(params, name+" "+t), append(args, name)
-		}
-	}
-	for v := range sig.Results().Variables() {
-		t, _ := r.typeText(v.Type())
-		results = append(results, t)
-	}
-	head, call := e.symbol()+"f", "%s("+strings.Join(args, ", ")+")"
-	if e.receiver() != "" {
-		head, params = "("+params[0]+") "+e.obj.Name(), params[1:]
-	}
-	if results != nil {
-		call = "return " + call
-	}
-	head = fmt.Sprintf("func %s(%s) (%s)", head, strings.Join(params, ", "), strings.Join(results, ", "))
-	if r.export != nil {
-		return fmt.Sprintf("%s { %s }", head, fmt.Sprintf(call, e.slot))
-	}
-	return fmt.Sprintf("/*line front:1*/%s { if %sv == 0x%s { %s } else { %s } }", head, e.slot, e.id, fmt.Sprintf(call, r.direct(e)), fmt.Sprintf(call, r.slotOf(e)))
 }

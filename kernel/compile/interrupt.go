@@ -47,19 +47,6 @@ func (c *cell) realCall(n ast.Node) (*ast.CallExpr, bool) {
 	return call, ok && !c.info.Types[call.Fun].IsType() && !c.info.Types[call.Fun].IsBuiltin()
 }
 
-func (c *cell) usesChannel(n ast.Node) bool {
-	switch n := n.(type) {
-	case *ast.SendStmt, *ast.SelectStmt:
-		return true
-	case *ast.UnaryExpr:
-		return n.Op == token.ARROW
-	case *ast.RangeStmt:
-		_, ok := c.info.TypeOf(n.X).Underlying().(*types.Chan)
-		return ok
-	}
-	return false
-}
-
 // findQuickFunctions marks the functions that surely take next to no time.
 func (c *cell) findQuickFunctions() {
 	for again := true; again; {

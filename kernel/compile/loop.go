@@ -177,14 +177,11 @@ func (r *renderer) rangeLoop(s *ast.RangeStmt) string {
 	r.prefix(s.Body, r.uses(s))
 	const over, i, n = "_over" + mark, "_index" + mark, "_length" + mark
 	length, t := over, r.info.TypeOf(s.X)
-	switch t.Underlying().(type) {
-	case *types.Slice:
+	if _, isSlice := t.Underlying().(*types.Slice); isSlice {
 		length = "len(" + over + ")"
-	case *types.Chan:
-		if r.export == nil {
-			delete(r.replaced, s.X)
-			r.replaced[s.X] = rt + "Range(" + r.text(s.X) + ")"
-		}
+	} else if r.usesChannel(s) && r.export == nil {
+		r.prefix(s.Body, r.check(s))
+		return r.rangeChannel(s)
 	}
 	if length == over && !isWide(t) || s.Tok == token.ASSIGN || !r.mayCopy(s, s.Body) {
 		r.prefix(s.Body, r.check(s))

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"go/types"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernel/syntax"
@@ -70,12 +71,19 @@ func (c *cell) parseDecl(d *decl) (*source, Problems) {
 		if f.Name.Name == "init" && f.Recv == nil { // a cell may have several
 			f.Name.Name = fmt.Sprint(initPrefix, d.Offset)
 		}
-		define(receiverPrefix(f), f.Name)
+		if d.receiver == "" {
+			d.receiver = c.unaliased(receiverName(f))
+		}
+		define(strings.TrimPrefix(d.receiver+".", "."), f.Name)
 	}
 	for _, spec := range s.specs() {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
 			define("", spec.Name)
+			// For a bare name go/types looks up the declaration, which an earlier cell's type lacks.
+			if name, ok := spec.Type.(*ast.Ident); ok {
+				spec.Type = &ast.ParenExpr{Lparen: name.Pos(), X: name, Rparen: name.End() - 1}
+			}
 		case *ast.ValueSpec:
 			for _, name := range spec.Names {
 				define("", name)
@@ -102,33 +110,62 @@ func (s *source) specs() []ast.Spec {
 	return nil
 }
 
-// receiverPrefix returns "T." for a method of T.
-func receiverPrefix(f *ast.FuncDecl) string {
-	if f.Recv.NumFields() > 0 {
-		for n := range ast.Preorder(f.Recv.List[0].Type) {
-			if name, ok := n.(*ast.Ident); ok {
-				return name.Name + "."
-			}
+// receiverName returns "T" for a method of T, and "" for a function.
+func receiverName(f *ast.FuncDecl) string {
+	if f.Recv.NumFields() == 0 {
+		return ""
+	}
+	return firstName(f.Recv.List[0].Type)
+}
+
+func firstName(x ast.Expr) string {
+	for n := range ast.Preorder(x) {
+		if name, ok := n.(*ast.Ident); ok {
+			return name.Name
 		}
 	}
 	return ""
+}
+
+// unaliased returns the name of the notebook's type that a name stands for. The
+// cell's types have been parsed.
+func (c *cell) unaliased(name string) string {
+	for seen := (set{}); !seen[name]; {
+		seen[name] = true
+		if spec := c.typeSpec(name); spec != nil && spec.Assign.IsValid() {
+			name = firstName(spec.Type)
+		} else if e := c.Next.names[name]; spec == nil && e != nil && e.isType() {
+			if _, isAlias := e.obj.Type().(*types.Alias); isAlias && len(e.shape.refs) > 0 {
+				name = e.shape.refs[0].key
+			}
+		}
+	}
+	return name
+}
+
+// typeSpec returns the cell's own declaration of a type, or nil.
+func (c *cell) typeSpec(name string) *ast.TypeSpec {
+	for _, s := range c.decls {
+		for _, spec := range s.specs() {
+			if t, ok := spec.(*ast.TypeSpec); ok && t.Name.Name == name {
+				return t
+			}
+		}
+	}
+	return nil
 }
 
 // A vocabulary is what can be told about some code's names without types.
 type vocabulary struct {
 	used      set            // identifiers, but not those after a dot
 	bare      set            // those that occur with no dot after them
-	declared  set            // those that it declares
 	selectors map[string]set // what follows each name and a dot
 }
 
 func vocabularyOf(root ast.Node) vocabulary {
-	v := vocabulary{set{}, set{}, set{}, map[string]set{}}
+	v := vocabulary{set{}, set{}, map[string]set{}}
 	var visit func(n ast.Node) bool
 	visit = func(n ast.Node) bool {
-		for _, name := range declaredBy(n) {
-			v.declared[name.Name] = true
-		}
 		switch n := n.(type) {
 		case *ast.File:
 			for _, d := range n.Decls {

@@ -2,12 +2,12 @@ package compile
 
 import (
 	"context"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/gopherlab/gopherlab/kernel/syntax"
 	"github.com/gopherlab/gopherlab/kernel/toolchain"
@@ -84,7 +84,9 @@ func (c *cell) forgetSources() {
 // read parses the cell's declarations and statements.
 func (c *cell) read() Problems {
 	var problems Problems
-	for _, chunk := range c.Decls {
+	isFunction := func(chunk syntax.Chunk) bool { return strings.HasPrefix(chunk.Text, "func") }
+	functions := slices.DeleteFunc(slices.Clone(c.Decls), func(chunk syntax.Chunk) bool { return !isFunction(chunk) })
+	for _, chunk := range append(slices.DeleteFunc(slices.Clone(c.Decls), isFunction), functions...) { // methods after their types
 		s, bad := c.parseDecl(&decl{Chunk: chunk, from: c.from})
 		c.decls, problems = append(c.decls, s), append(problems, bad...)
 		for key, name := range s.names {
@@ -143,33 +145,6 @@ func (p *Plan) After(declared []int) *State {
 		s.names[p.declared[i].key] = p.declared[i]
 	}
 	return s
-}
-
-// warnOfLosses names what the cell's definitions have broken or left behind.
-func (c *cell) warnOfLosses() {
-	for _, key := range c.changed.sorted() {
-		e, was := c.Next.names[key], c.prev.names[key]
-		switch {
-		case e == nil || was == nil:
-		case e.broken != "" && was.broken == "":
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s no longer compiles, and cannot be used until it does: %s", key, e.broken))
-		case e.isVariable() && !c.defined[key]:
-			if name := c.Next.outdatedType(e); name != "" && c.prev.outdatedType(was) == "" {
-				c.Warnings = append(c.Warnings, fmt.Sprintf("%s keeps its value, of the earlier type %s; declare it again to use the new one", key, name))
-			}
-		}
-	}
-}
-
-// outdatedType returns the name of a type in a variable's type that has been
-// given other fields, or "".
-func (s *State) outdatedType(variable *entity) string {
-	for _, t := range s.typesIn(variable.obj.Type()) {
-		if now := s.names[t.key]; now == nil || now.id != t.id {
-			return t.key
-		}
-	}
-	return ""
 }
 
 func newInfo() *types.Info {

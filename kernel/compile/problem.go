@@ -48,6 +48,7 @@ func (p Problems) Error() string { return fmt.Sprintf("%v: %s", p[0].Position, p
 type place struct {
 	from  *origin
 	above int // lines in the cell
+	usage
 }
 
 // placeDir is the folder of the file names by which generated code tells where

@@ -18,6 +18,7 @@ type renderer struct {
 	*cell
 	source *source
 	owner  string // the id of what is being written
+	place  string // its place: the same, or that of a closure in it
 
 	indirect      bool      // functions are called through their fronts
 	witnessing    bool      // the code will never run
@@ -35,16 +36,16 @@ type renderer struct {
 	called    map[ast.Node]bool
 	dropped   map[ast.Node]bool // calls whose error is reported on its way to the variables
 	transient map[*ast.FuncLit]bool
-	literals  map[int]map[string]stamp // what its lasting closures use, by ordinal
+	literals  map[int]usage // of its lasting closures, by ordinal
 	offsets   []int
 }
 
 func (c *cell) newRenderer(s *source, owner string) *renderer {
 	r := &renderer{
-		cell: c, source: s, owner: owner,
+		cell: c, source: s, owner: owner, place: owner,
 		prefixes: map[ast.Node]string{}, replaced: map[ast.Node]string{}, verbatim: map[ast.Node]bool{}, called: map[ast.Node]bool{},
 		before: map[ast.Node]string{}, copies: map[*entity]string{}, labelled: map[ast.Node]bool{}, dropped: map[ast.Node]bool{},
-		transient: map[*ast.FuncLit]bool{}, literals: map[int]map[string]stamp{},
+		transient: map[*ast.FuncLit]bool{}, literals: map[int]usage{},
 	}
 	for n := range ast.Preorder(s.tree) {
 		branch, isBranch := n.(*ast.BranchStmt)
@@ -63,7 +64,15 @@ func (r *renderer) line(pos token.Pos) string {
 	if r.export != nil {
 		return ""
 	}
-	return fmt.Sprintf("/*line %s%s:%d*/", placeDir, r.owner, r.source.file.PositionFor(pos, false).Line)
+	return fmt.Sprintf("/*line %s%s:%d*/", placeDir, r.place, r.source.file.PositionFor(pos, false).Line)
+}
+
+// nowhere returns a directive that keeps the code after it out of tracebacks.
+func (r *renderer) nowhere() string {
+	if r.export != nil {
+		return ""
+	}
+	return frontLine
 }
 
 // prefix puts code at the start of a block or clause, once however often that
@@ -122,6 +131,9 @@ func (r *renderer) expression(x ast.Expr) string {
 	case *ast.SelectorExpr:
 		return r.selector(x)
 	case *ast.CallExpr:
+		if r.export == nil && r.objectOf(x.Fun) == types.Universe.Lookup("recover") {
+			return rt + "Recover(recover())"
+		}
 		r.prepareCall(x)
 		return r.reportedCall(x)
 	case *ast.FuncLit:
@@ -132,10 +144,7 @@ func (r *renderer) expression(x ast.Expr) string {
 		}
 	case *ast.UnaryExpr:
 		if x.Op == token.ARROW && !r.verbatim[x] && r.export == nil {
-			if len(r.resultsOf(x)) == 2 {
-				return rt + "ReceiveOK(" + r.text(x.X) + ")"
-			}
-			return rt + "Receive(" + r.text(x.X) + ")"
+			return r.receive(x)
 		}
 	case *ast.TypeAssertExpr:
 		if x.Type != nil && r.needsPlainOperand(x.X, x.Type) {
@@ -187,7 +196,7 @@ func (r *renderer) entityText(e *entity, called bool) string {
 	case r.export != nil && e.fixed:
 	case e.receiver() != "" && (e.fixed || !direct):
 		return e.obj.Name()
-	case e.isFunction() && !e.fixed && !direct:
+	case e.isFunction() && (!called || !e.fixed && !direct):
 		return e.symbol() + "f"
 	}
 	return e.symbol()
@@ -252,14 +261,14 @@ func (r *renderer) typeText(t types.Type) (text string, ok bool) {
 
 // standIns replace what would end the worker, or could not be interrupted.
 var standIns = map[string]string{
-	"os.Exit": "Exit", "time.Sleep": "Sleep", "fmt.Scan": "Scan", "fmt.Scanf": "Scanf", "fmt.Scanln": "Scanln",
+	"os.Exit": "Exit", "syscall.Exit": "Exit", "time.Sleep": "Sleep", "fmt.Scan": "Scan", "fmt.Scanf": "Scanf", "fmt.Scanln": "Scanln",
 	"log.Fatal": "StandardLog.Fatal", "log.Fatalf": "StandardLog.Fatalf", "log.Fatalln": "StandardLog.Fatalln",
 }
 
 func fullName(obj types.Object) string {
-	if f, ok := obj.(*types.Func); ok {
+	if f, ok := obj.(*types.Func); ok && f != nil {
 		return f.FullName()
-	} else if obj == nil || obj.Pkg() == nil {
+	} else if ok || obj == nil || obj.Pkg() == nil {
 		return ""
 	}
 	return obj.Pkg().Path() + "." + obj.Name()
@@ -296,8 +305,8 @@ func (r *renderer) selector(x *ast.SelectorExpr) string {
 	}
 	switch name, on := fullName(obj), fullName(r.objectOf(x.X)); {
 	case r.export != nil:
-	case strings.HasPrefix(name, "(*log.Logger).Fatal") && r.info.Types[x.X].IsValue() && r.info.TypeOf(x.X).String() == "*log.Logger":
-		return rt + "Log(" + r.text(x.X) + ")." + obj.Name()
+	case strings.HasPrefix(name, "(*log.Logger).Fatal") && r.info.Types[x.X].IsValue():
+		return rt + "Logger(" + r.text(x.X) + ".Output)." + obj.Name()
 	case on == "os.Stderr" && (name == "(*os.File).Write" || name == "(*os.File).WriteString"):
 		return rt + "Stderr." + obj.Name()
 	case on == "os.Stdin" && name == "(*os.File).Read":
@@ -334,14 +343,25 @@ var (
 	guards  = map[string]string{"func()": "Guard", "func() error": "GuardError"}
 )
 
+// calledName returns the name of what is called, without its qualifier and type
+// arguments, or nil.
+func calledName(fun ast.Expr) *ast.Ident {
+	switch fun := ast.Unparen(fun).(type) {
+	case *ast.Ident:
+		return fun
+	case *ast.SelectorExpr:
+		return fun.Sel
+	case *ast.IndexExpr:
+		return calledName(fun.X)
+	case *ast.IndexListExpr:
+		return calledName(fun.X)
+	}
+	return nil
+}
+
 // prepareCall arranges for a call's parts to be rewritten.
 func (r *renderer) prepareCall(call *ast.CallExpr) {
-	switch fun := ast.Unparen(call.Fun).(type) {
-	case *ast.Ident:
-		r.called[fun] = true
-	case *ast.SelectorExpr:
-		r.called[fun.Sel] = true
-	}
+	r.called[calledName(call.Fun)] = true
 	sig, ok := r.info.TypeOf(call.Fun).(*types.Signature)
 	if !ok || r.export != nil {
 		return

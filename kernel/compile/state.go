@@ -47,6 +47,9 @@ type State struct {
 	places   map[string]place  // by the file name that generated code gives itself
 	closures map[string]*closure
 	shared   set // storage that functions, closures or pointers can reach
+
+	boxed    set // the types whose values may be in interfaces that last
+	hideouts map[string]*hideout
 }
 
 // A lineage is what all the states of one worker have in common.
@@ -64,6 +67,7 @@ func New(ws *toolchain.Workspace) *State {
 		lineage: &lineage{ws: ws, pkg: types.NewPackage("main", "main"), entities: map[types.Object]*entity{}},
 		names:   map[string]*entity{}, imports: map[string]string{"display": displayPath}, guessed: map[string]string{},
 		units: maps.Clone(storageTypes), places: map[string]place{}, closures: map[string]*closure{}, shared: set{},
+		boxed: set{}, hideouts: map[string]*hideout{},
 	}
 }
 
@@ -72,6 +76,7 @@ func (s *State) clone() *State {
 		lineage: s.lineage, grown: s.grown,
 		names: maps.Clone(s.names), imports: maps.Clone(s.imports), guessed: maps.Clone(s.guessed), dots: slices.Clone(s.dots),
 		units: maps.Clone(s.units), places: maps.Clone(s.places), closures: maps.Clone(s.closures), shared: maps.Clone(s.shared),
+		boxed: maps.Clone(s.boxed), hideouts: maps.Clone(s.hideouts),
 	}
 }
 
@@ -92,6 +97,7 @@ type origin struct {
 type decl struct {
 	syntax.Chunk
 	from     *origin
+	receiver string            // of a method: its type, also if it is written as an alias
 	mentions set               // the notebook's names that it may refer to
 	imports  map[string]string // the packages that it refers to
 	dots     []string
@@ -165,9 +171,10 @@ func (s *State) entityOf(obj types.Object) *entity {
 
 // A closure is a function literal whose values may outlive a redefinition.
 type closure struct {
-	owner  string // its place
-	stamps map[string]stamp
-	state  wire.Closure
+	owner   string // the place of the code around it
+	subject string // what a warning calls it
+	stamps  map[string]stamp
+	state   wire.Closure
 }
 
 type set map[string]bool

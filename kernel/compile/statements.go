@@ -78,6 +78,9 @@ func (c *cell) readStatements() Problems {
 	c.orderVariables()
 	c.addCalls()
 	for _, st := range c.steps {
+		if st.isVar() && strings.Contains(syntax.CommentAbove(c.Body, c.body.file.Offset(st.stmt.Pos())+c.body.shift), "//go:embed ") {
+			problems = append(problems, c.problem(st.stmt.Pos(), "a cell cannot embed a file: use os.ReadFile or os.DirFS"))
+		}
 		for _, name := range st.names() {
 			if c.variables[name.Name] = true; c.defined[name.Name] {
 				problems = append(problems, c.problem(name.Pos(), "%s redeclared in this cell", name.Name))
@@ -101,8 +104,13 @@ func (c *cell) listedValues(problems Problems) string {
 	if problems[0].Position != c.from.at(start) {
 		return ""
 	}
-	code, _, _ := strings.Cut(c.Body[start:], "//")
-	return c.Body[:start] + "[]interface{}{" + strings.TrimRight(code, "; \t\r\n") + "}"
+	const keyword = "return " // after which the parser takes a list, and finds its end
+	s, bad := c.parse(&decl{Chunk: syntax.Chunk{Text: keyword + c.Body[start:]}, from: c.from}, syntax.BodyPrefix, syntax.BodySuffix)
+	if bad != nil || len(s.function().Body.List) != 1 {
+		return ""
+	}
+	end := start + s.file.Offset(s.function().Body.List[0].End()) + s.shift - len(keyword)
+	return c.Body[:start] + "[]interface{}{" + c.Body[start:end] + "}"
 }
 
 func (c *cell) addSteps(list []ast.Stmt) {
@@ -145,80 +153,6 @@ func splitGroup(st *step) []*step {
 		steps = append(steps, &step{stmt: &ast.DeclStmt{Decl: single}, timed: st.timed})
 	}
 	return steps
-}
-
-// orderVariables puts each run of var declarations into the order in which Go
-// initialises the variables of a package.
-func (c *cell) orderVariables() {
-	for start, end := 0, 0; start < len(c.steps); start = end + 1 {
-		for end = start; end < len(c.steps) && c.steps[end].isVar(); {
-			end++
-		}
-		run := c.steps[start:end]
-		needs, waiting := map[*step]set{}, map[string]*step{}
-		for _, st := range run {
-			needs[st] = c.reachableNames(st.stmt)
-			for _, name := range st.names() {
-				if waiting[name.Name] != nil { // declared twice, so it is no package
-					run = nil
-				}
-				waiting[name.Name] = st
-			}
-		}
-		for ; len(run) > 1; run = run[1:] {
-			i := max(0, slices.IndexFunc(run, func(st *step) bool {
-				return !slices.ContainsFunc(needs[st].sorted(), func(name string) bool { return waiting[name] != nil && waiting[name] != st })
-			}))
-			ready := run[i]
-			copy(run[1:], run[:i])
-			run[0] = ready
-			for _, name := range ready.names() {
-				delete(waiting, name.Name)
-			}
-		}
-	}
-}
-
-// reachableNames returns the names that a node uses, directly or through the
-// cell's functions.
-func (c *cell) reachableNames(root ast.Node) set {
-	names := set{}
-	for queue := []ast.Node{root}; len(queue) > 0; queue = queue[1:] {
-		v := vocabularyOf(queue[0])
-		for name := range v.used {
-			if v.declared[name] || names[name] {
-				continue
-			}
-			names[name] = true
-			for _, s := range c.decls {
-				if f := s.function(); f != nil && (s.names[name] != nil || receiverPrefix(f) == name+".") {
-					queue = append(queue, f)
-				}
-			}
-		}
-	}
-	return names
-}
-
-// addCalls makes the cell call its init functions after its leading var
-// declarations, and then main if it has nothing else to do.
-func (c *cell) addCalls() {
-	at := slices.IndexFunc(c.steps, func(st *step) bool { return !st.isVar() })
-	var calls []*step
-	for _, s := range c.decls {
-		for key := range s.names {
-			if strings.HasPrefix(key, initPrefix) {
-				calls = append(calls, &step{call: key})
-			}
-		}
-	}
-	if at < 0 {
-		at = len(c.steps)
-		if slices.ContainsFunc(c.decls, func(s *source) bool { return s.names["main"] != nil && s.function() != nil }) {
-			calls = append(calls, &step{call: "main"})
-		}
-	}
-	c.steps = slices.Insert(c.steps, at, calls...)
 }
 
 // startsStep reports whether a position is in a top-level expression that

@@ -20,8 +20,11 @@ func (r *renderer) simple(stmt ast.Stmt) string {
 				names[i] = lastName(x)
 				targets[i] = r.text(x)
 			}
-			declare, report := r.unreadError(s, names, s.Rhs, targets)
-			return fmt.Sprintf("%s%s %v %s%s", declare, strings.Join(targets, ", "), s.Tok, r.list(s.Rhs), report)
+			if last := len(names) - 1; names[last] == nil {
+				r.noteDropped(s, s.Lhs[last], s.Rhs)
+			}
+			before, after := r.unreadError(s, names, s.Rhs, targets)
+			return fmt.Sprintf("%s%s %v %s%s", before, strings.Join(targets, ", "), s.Tok, r.list(s.Rhs), after)
 		}
 	case *ast.ExprStmt:
 		if r.top != nil {
@@ -41,70 +44,83 @@ func lastName(x ast.Expr) *ast.Ident {
 	return name
 }
 
-// pointsToError reports whether t is a pointer type, such as *fs.PathError, that is an error.
-func pointsToError(t types.Type) bool {
-	_, isPointer := t.Underlying().(*types.Pointer)
-	return isPointer && types.AssignableTo(t, types.Universe.Lookup("error").Type())
+// isAnyError reports whether t is error, or another type with its method.
+func isAnyError(t types.Type) bool {
+	basic, _ := t.(*types.Basic)
+	return t != nil && basic == nil && types.AssignableTo(t, types.Universe.Lookup("error").Type())
 }
 
-// expressionStatement reports an error that a call's statement drops, and lets
-// any expression stand alone.
+// report returns a statement that hands an error of type t to a function of cellrt.
+func report(function, code string, t types.Type) string {
+	if !types.IsInterface(t) {
+		code = rt + "Concrete(" + code + ")"
+	}
+	return rt + function + "(" + code + ")"
+}
+
+// outcomes returns the types of the values that the top level gets from a call or
+// a channel, if there is an error among them.
+func (r *renderer) outcomes(x ast.Expr) []types.Type {
+	call, isCall := r.realCall(ast.Unparen(x))
+	if r.top == nil || !isCall && !r.usesChannel(ast.Unparen(x)) || isCall && r.printsToCell(call) || !slices.ContainsFunc(r.resultsOf(x), isAnyError) {
+		return nil
+	}
+	return r.resultsOf(x)
+}
+
+// expressionStatement reports the errors that a statement drops, and lets any
+// expression stand alone.
 func (r *renderer) expressionStatement(s *ast.ExprStmt) string {
-	results := r.resultsOf(s.X)
-	call, isCall := r.realCall(ast.Unparen(s.X))
+	_, isCall := r.realCall(ast.Unparen(s.X))
 	switch tv := r.info.Types[s.X]; {
 	case tv.IsNil() || tv.Value != nil:
 		return "{}"
-	case isCall && len(results) > 0 && pointsToError(results[len(results)-1]):
-		return r.reporting(call, r.text(s.X), "UnreadPointer")
-	case len(results) == 0 || isCall && (!isError(results[len(results)-1]) || r.printsToCell(call)):
+	case r.outcomes(s.X) != nil:
+		return r.reporting(s.X, r.text(s.X), "Unread")
+	case isCall || len(r.resultsOf(s.X)) == 0:
 		return r.text(s)
-	case !isCall:
-		return "_ = " + r.text(s.X)
 	}
-	return r.reporting(call, r.text(s.X), "Unread")
+	return "_ = " + r.text(s.X)
 }
 
-// reporting returns a statement that hands the error from a call's code to a function of cellrt.
-func (r *renderer) reporting(call *ast.CallExpr, code, report string) string {
-	return fmt.Sprintf("{ %s%s := %s; %s%s(%[2]s) }", strings.Repeat("_, ", len(r.resultsOf(call))-1), "_error"+mark, code, rt, report)
-}
-
-// dropsError reports whether the top level loses an error if it ignores a call's results.
-func (r *renderer) dropsError(call *ast.CallExpr) bool {
-	_, isCall := r.realCall(call)
-	results := r.resultsOf(call)
-	return r.top != nil && isCall && len(results) > 0 && isError(results[len(results)-1]) && !r.printsToCell(call)
-}
-
-// defersError is dropsError for a deferred call. A function that may call
-// recover does not count, since it has to be deferred directly.
-func (r *renderer) defersError(call *ast.CallExpr) bool {
-	f := r.callee(call)
-	if f == nil || !r.dropsError(call) {
-		return false
+// reporting returns a statement that hands the errors from an expression's code to a function of cellrt.
+func (r *renderer) reporting(x ast.Expr, code, function string) string {
+	var names, reports []string
+	for i, t := range r.resultsOf(x) {
+		if names = append(names, "_"); isAnyError(t) {
+			names[i] = fmt.Sprint("_error", mark, i)
+			reports = append(reports, report(function, names[i], t))
+		}
 	}
-	e := r.Next.entityOf(f)
-	return e == nil || !e.fixed
+	return fmt.Sprintf("{ %s := %s; %s }", strings.Join(names, ", "), code, strings.Join(reports, "; "))
 }
 
 // deferReported defers a call, and reports its error.
 func (r *renderer) deferReported(call *ast.CallExpr) string {
 	now, later := r.postponed(call)
-	return fmt.Sprintf("{ %sdefer func() { %s%s }() }", now, r.line(call.Pos()), r.reporting(call, later, "UnreadDeferred"))
+	return fmt.Sprintf("{ %sdefer %sDefer(func() { %s%s }) }", now, rt, r.line(call.Pos()), r.reporting(call, later, "UnreadDeferred"))
 }
 
 // noteDropped marks the call of a statement that no code can follow, as in the
-// head of an if, when its error goes to a last target that is not read.
+// head of an if, or whose last target is an element, when its error is not read.
 func (r *renderer) noteDropped(s ast.Stmt, target ast.Expr, values []ast.Expr) {
-	name, ok := target.(*ast.Ident)
-	if !ok || len(values) != 1 {
+	if element, ok := target.(*ast.IndexExpr); ok {
+		target = element.X
+	}
+	name := lastName(target)
+	if name == nil || len(values) != 1 {
 		return
 	}
 	call, ok := ast.Unparen(values[0]).(*ast.CallExpr)
-	if ok && r.dropsError(call) && len(r.resultsOf(call)) <= 4 && (name.Name == "_" || !r.isRead(name.Name, s) && !r.isSentinel(name, call)) {
+	if results := r.outcomes(values[0]); ok && results != nil && len(results) <= 4 && isAnyError(results[len(results)-1]) && r.ignores(name, s, call) {
 		r.dropped[call] = true
 	}
+}
+
+// ignores reports whether the cell does not look at the error that a statement
+// takes from a value and gives to a name.
+func (r *renderer) ignores(name *ast.Ident, s ast.Stmt, value ast.Expr) bool {
+	return name.Name == "_" || !r.isRead(name.Name, s) && !r.isSentinel(name, value)
 }
 
 // reportedCall returns the code for a call, or "" if it needs no rewriting.
@@ -124,37 +140,43 @@ func (r *renderer) printsToCell(call *ast.CallExpr) bool {
 }
 
 // unreadError returns code to go before and after an assignment, that reports
-// the error which it takes from a call and then drops or does not read. A blank
-// among targets is replaced for that.
-func (r *renderer) unreadError(s ast.Stmt, names []*ast.Ident, values []ast.Expr, targets []string) (declare, report string) {
+// the errors which it takes and then drops or does not read. A blank among
+// targets is replaced for that.
+func (r *renderer) unreadError(s ast.Stmt, names []*ast.Ident, values []ast.Expr, targets []string) (before, after string) {
 	for i, name := range names {
 		value := values[min(i, len(values)-1)]
-		results := r.resultsOf(value)
-		call, isCall := r.realCall(ast.Unparen(value))
-		if name == nil || !isCall || !isError(results[min(i, len(results)-1)]) {
+		results := r.outcomes(value)
+		if name == nil || results == nil {
 			continue
 		}
-		switch {
-		case name.Name == "_" && (!r.jumps || r.isStep(s)):
+		t := results[min(i, len(results)-1)]
+		switch text, nameable := r.typeText(t); {
+		case !isAnyError(t) || !r.ignores(name, s, value):
+		case name.Name != "_" && isAnyError(r.info.TypeOf(name)):
+			after += "; " + report("Unread", targets[i], r.info.TypeOf(name))
+		case name.Name == "_" && nameable && (!r.jumps || r.isStep(s)):
 			targets[i] = fmt.Sprint("_error", mark, r.top.errors)
 			r.top.errors++
-			declare += "var " + targets[i] + " error; "
-		case name.Name == "_" || !isError(r.info.TypeOf(name)) || r.isRead(name.Name, s) || r.isSentinel(name, call):
-			continue
+			before += "var " + targets[i] + " " + text + "; "
+			after += "; " + report("Unread", targets[i], t)
 		}
-		report += "; " + rt + "Unread(" + targets[i] + ")"
 	}
-	return declare, report
+	return before, after
 }
 
 func (r *renderer) isStep(s ast.Node) bool {
 	return slices.ContainsFunc(r.steps, func(st *step) bool { return st.stmt == s })
 }
 
-// isSentinel reports whether an assignment defines an error, as ErrFull does.
-func (r *renderer) isSentinel(name *ast.Ident, call *ast.CallExpr) bool {
+// isSentinel reports whether an assignment defines an error, as that of ErrFull
+// does, or constructs a value of a type that is one.
+func (r *renderer) isSentinel(name *ast.Ident, value ast.Expr) bool {
+	call, _ := ast.Unparen(value).(*ast.CallExpr)
+	if call == nil || name.Name == "err" || r.callee(call) == nil || len(r.resultsOf(call)) > 1 {
+		return false
+	}
 	f := r.callee(call)
-	return f != nil && f.FullName() == "errors.New" && name.Name != "err"
+	return f.FullName() == "errors.New" || strings.HasPrefix(name.Name, "Err") || !types.IsInterface(r.info.TypeOf(call)) && strings.HasPrefix(strings.ToLower(f.Name()), "new")
 }
 
 // isRead reports whether the cell may read a variable that a statement has set.
@@ -182,6 +204,9 @@ func isName(n ast.Node, name string) bool {
 func reads(root ast.Node, name string) (found bool) {
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
 		if isName(n, name) {
+			if element, ok := stack[len(stack)-1].(*ast.IndexExpr); ok && element.X == n {
+				n, stack = element, stack[:len(stack)-1]
+			}
 			assign, ok := stack[len(stack)-1].(*ast.AssignStmt)
 			written := ok && (assign.Tok == token.ASSIGN || assign.Tok == token.DEFINE) && slices.Contains(assign.Lhs, n.(ast.Expr))
 			found = found || !written

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -100,20 +101,48 @@ func (p *printer) abbreviate(v reflect.Value, depth int) {
 	case reflect.Struct:
 		p.list("{", "}", v.NumField(), v.NumField(), func(i int) { p.print(v.Field(i), depth) })
 	case reflect.Map:
-		entry := v.MapRange()
+		entries := outermost(v)
 		p.list("map[", "]", v.Len(), edge, func(int) {
-			entry.Next()
-			p.print(entry.Key(), depth)
+			p.print(entries[0].key, depth)
 			p.WriteString(":")
-			p.print(entry.Value(), depth)
+			p.print(entries[0].value, depth)
+			entries = entries[1:]
 		})
 	default:
 		p.list("[", "]", v.Len(), edge, func(i int) { p.print(v.Index(i), depth) })
 	}
 }
 
+type entry struct{ key, value reflect.Value }
+
+// outermost returns the first and the last few entries of a map, by their keys, so
+// that it looks the same each time.
+func outermost(m reflect.Value) (kept []entry) {
+	for key, value := range m.Seq2() {
+		at, _ := slices.BinarySearchFunc(kept, key, func(e entry, key reflect.Value) int { return compareKeys(e.key, key) })
+		if kept = slices.Insert(kept, at, entry{key, value}); len(kept) > 2*edge {
+			kept = slices.Delete(kept, edge, edge+1)
+		}
+	}
+	return kept
+}
+
+func compareKeys(a, b reflect.Value) int {
+	switch {
+	case a.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}
+
 // list prints the first and the last few of n entries.
-func (p *printer) list(opening, closing string, n, few int, entry func(int)) {
+func (p *printer) list(opening, closing string, n, few int, show func(int)) {
 	p.WriteString(opening)
 	for i := 0; i < n; i++ {
 		if i > 0 {
@@ -123,7 +152,7 @@ func (p *printer) list(opening, closing string, n, few int, entry func(int)) {
 			fmt.Fprintf(p, "… (%d entries) … ", n)
 			i = n - few
 		}
-		entry(i)
+		show(i)
 	}
 	p.WriteString(closing)
 }

@@ -5,13 +5,18 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernel/session"
 )
 
-// settle is the pause that ends a burst of requests, such as Run All sends.
-const settle = 30 * time.Millisecond
+const (
+	// settle is the pause that ends a burst of requests, such as Run All sends.
+	settle = 30 * time.Millisecond
+	// longCell is how long a question waits for the cell before it, whose names it may be about.
+	longCell = 300 * time.Millisecond
+)
 
 type executeRequest struct {
 	Code            string            `json:"code"`
@@ -27,7 +32,7 @@ func (s *Server) execute(ctx context.Context, m *message) (object, error) {
 	if err := json.Unmarshal(m.content, &req); err != nil {
 		return nil, err
 	}
-	if s.requests.skip {
+	if m.aborted {
 		return object{"status": "aborted"}, nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -71,7 +76,30 @@ func (s *Server) runCell(ctx context.Context, m *message, req executeRequest) er
 			return s.askInput(ctx, m, prompt, password)
 		}
 	}
+	defer s.answerMeanwhile(m)()
 	return s.engine.Execute(ctx, cell, publisher{s, m, entry})
+}
+
+// answerMeanwhile answers questions about code while a long cell runs, until the
+// function that it returns is called.
+func (s *Server) answerMeanwhile(cell *message) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var answering sync.WaitGroup
+	answering.Go(func() {
+		select {
+		case <-time.After(longCell):
+		case <-ctx.Done():
+		}
+		isQuery := func(m *message) bool { return queryHandlers[m.kind] != nil }
+		for m := s.requests.pop(ctx, isQuery); m != nil; m = s.requests.pop(ctx, isQuery) {
+			s.handle(ctx, s.sockets.shell, m, queryHandlers[m.kind])
+			s.publish(cell, "status", object{"execution_state": "busy"}) // front ends show the last status
+		}
+	})
+	return func() {
+		cancel()
+		answering.Wait()
+	}
 }
 
 // abortWaiting aborts the cells that were sent along with one that failed. It

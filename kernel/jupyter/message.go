@@ -34,6 +34,7 @@ type message struct {
 	kind    string
 	parent  string // the id of the message that this one answers
 	content json.RawMessage
+	aborted bool // it was waiting when a cell failed
 }
 
 type header struct {
@@ -108,7 +109,7 @@ func (c *codec) decode(frames [][]byte) (*message, error) {
 	if err := errors.Join(json.Unmarshal(parts[0], &own), json.Unmarshal(parts[1], &parent)); err != nil {
 		return nil, fmt.Errorf("its header is malformed: %w", err)
 	}
-	return &message{frames[:at], parts[0], own.ID, own.Kind, parent.ID, parts[3]}, nil
+	return &message{route: frames[:at], header: parts[0], id: own.ID, kind: own.Kind, parent: parent.ID, content: parts[3]}, nil
 }
 
 func (c *codec) replayed(signature string) bool {

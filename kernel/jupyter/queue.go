@@ -3,19 +3,18 @@ package jupyter
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"sync"
 )
 
 // A queue holds the shell requests that wait their turn. Reading them off the
-// socket early lets the engine look ahead, and lets a failure abort them.
+// socket early lets the engine look ahead, lets a failure abort them, and lets
+// questions overtake a cell.
 type queue struct {
 	mu      sync.Mutex
 	waiting []*message
-	aborted int  // how many of the first waiting requests follow a failure
 	grown   bool // a request has come since the last look ahead
 	arrival chan struct{}
-
-	skip bool // the request popped last follows a failure
 }
 
 func newQueue() *queue { return &queue{arrival: make(chan struct{}, 1)} }
@@ -30,10 +29,11 @@ func (q *queue) push(m *message) {
 	}
 }
 
-// pop waits for the next request. It returns nil once ctx is done.
-func (q *queue) pop(ctx context.Context) *message {
+// pop waits for the next request that is wanted. It returns nil once ctx is done.
+// Only one goroutine may be in it.
+func (q *queue) pop(ctx context.Context, wanted func(*message) bool) *message {
 	for ctx.Err() == nil {
-		if m := q.take(); m != nil {
+		if m := q.take(wanted); m != nil {
 			return m
 		}
 		select {
@@ -44,15 +44,15 @@ func (q *queue) pop(ctx context.Context) *message {
 	return nil
 }
 
-func (q *queue) take() *message {
+func (q *queue) take(wanted func(*message) bool) *message {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.waiting) == 0 {
+	at := slices.IndexFunc(q.waiting, wanted)
+	if at < 0 {
 		return nil
 	}
-	m := q.waiting[0]
-	q.waiting[0], q.waiting = nil, q.waiting[1:]
-	q.skip, q.aborted = q.aborted > 0, max(q.aborted-1, 0)
+	m := q.waiting[at]
+	q.waiting = slices.Delete(q.waiting, at, at+1)
 	return m
 }
 
@@ -60,8 +60,10 @@ func (q *queue) take() *message {
 func (q *queue) abort() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.aborted = len(q.waiting)
-	return q.aborted
+	for _, m := range q.waiting {
+		m.aborted = true
+	}
+	return len(q.waiting)
 }
 
 // upcoming returns the code of the waiting cells, or nil if none has come since the last call.

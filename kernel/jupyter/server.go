@@ -1,8 +1,9 @@
 // Package jupyter speaks version 5.3 of the Jupyter messaging protocol over
 // ZeroMQ on behalf of an [Engine], which runs the cells.
 //
-// Requests on the shell channel are answered in order. The control channel and
-// the heartbeat answer at any time.
+// Requests on the shell channel are answered in order, except that completion and
+// inspection do not wait for a long cell. The control channel and the heartbeat
+// answer at any time.
 package jupyter
 
 import (
@@ -73,10 +74,15 @@ func (s *Server) Serve(ctx context.Context) {
 	go s.echo()
 	go s.receive(s.sockets.shell, s.requests.push)
 	go s.receive(s.sockets.stdin, s.acceptInput)
-	go s.receive(s.sockets.control, func(m *message) { s.handle(ctx, s.sockets.control, m, controlHandlers) })
+	go s.receive(s.sockets.control, func(m *message) { s.handle(ctx, s.sockets.control, m, controlHandlers[m.kind]) })
 	go func() {
-		for m := s.requests.pop(ctx); m != nil; m = s.requests.pop(ctx) {
-			s.handle(ctx, s.sockets.shell, m, shellHandlers)
+		all := func(*message) bool { return true }
+		for m := s.requests.pop(ctx, all); m != nil; m = s.requests.pop(ctx, all) {
+			h := queryHandlers[m.kind]
+			if h == nil {
+				h = shellHandlers[m.kind]
+			}
+			s.handle(ctx, s.sockets.shell, m, h)
 		}
 	}()
 
@@ -106,19 +112,23 @@ var shellHandlers = map[string]handler{
 	"kernel_info_request": (*Server).kernelInfo,
 	"shutdown_request":    (*Server).shutdown,
 	"execute_request":     (*Server).execute,
-	"complete_request":    (*Server).complete,
-	"inspect_request":     (*Server).inspect,
-	"is_complete_request": (*Server).isComplete,
 	"history_request":     (*Server).searchHistory,
 	"comm_info_request":   (*Server).commInfo,
 	"comm_open":           (*Server).refuseComm,
 }
 
-func (s *Server) handle(ctx context.Context, socket zmq4.Socket, m *message, handlers map[string]handler) {
+// queryHandlers are those of the shell channel that can answer while a cell runs.
+var queryHandlers = map[string]handler{
+	"complete_request":    (*Server).complete,
+	"inspect_request":     (*Server).inspect,
+	"is_complete_request": (*Server).isComplete,
+}
+
+func (s *Server) handle(ctx context.Context, socket zmq4.Socket, m *message, h handler) {
 	s.publish(m, "status", object{"execution_state": "busy"})
 	var reply object
 	err := errors.New("this kernel does not support " + m.kind + " on this channel")
-	if h := handlers[m.kind]; h != nil {
+	if h != nil {
 		reply, err = h(s, ctx, m)
 	}
 	if name, isRequest := strings.CutSuffix(m.kind, "_request"); isRequest {

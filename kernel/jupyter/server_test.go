@@ -55,6 +55,22 @@ func TestInterruptAndStopOnError(t *testing.T) {
 	}
 }
 
+func TestQueriesOvertakeALongCell(t *testing.T) {
+	c := start(t)
+	cell := c.send(c.sockets.shell, "execute_request", object{"code": "hang"})
+	c.send(c.sockets.shell, "execute_request", object{"code": "queued"})
+	c.expect(c.call("complete_request", object{"code": "ab"}), `{"cursor_end":2}`)
+	reply := c.call("inspect_request", object{"code": "x"})
+	c.expect(reply, `{"found":false}`)
+	c.broadcasts(reply.parent, "idle")
+	if m := c.next(c.sockets.iopub); m.parent != cell || !bytes.Contains(m.content, []byte("busy")) {
+		t.Errorf("the kernel does not say that it is still busy, but %s", m.content)
+	}
+	c.send(c.sockets.control, "interrupt_request", object{})
+	c.expect(c.next(c.sockets.shell), `{"ename":"Interrupt"}`)
+	c.expect(c.next(c.sockets.shell), `{"status":"aborted"}`)
+}
+
 func TestStdin(t *testing.T) {
 	c := start(t)
 	for answer, want := range map[string]string{"Gö": "Gö false", "\x04": " true"} {

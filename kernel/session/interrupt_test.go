@@ -34,6 +34,7 @@ func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
 		"<-c",
 		"c <- 1",
 		"for range c {}",
+		"func drain[C ~chan int](c C) { for range c {} }; drain(c)",
 		"select {}",
 		"select { case <-c: case <-time.After(time.Hour): }",
 		"waiter()",

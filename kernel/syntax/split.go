@@ -229,7 +229,7 @@ func (s *splitter) sort(tokens []lexeme) {
 	if last.tok == token.SEMICOLON && last.depth == 0 {
 		end = last.at
 	}
-	chunk := Chunk{text[first.at:end], commentAbove(text[:first.at]), first.at}
+	chunk := Chunk{text[first.at:end], CommentAbove(text, first.at), first.at}
 	switch {
 	case first.tok == token.PACKAGE:
 	case first.tok == token.IMPORT:
@@ -263,8 +263,9 @@ func startsParameters(tokens []lexeme) bool {
 	return false
 }
 
-func commentAbove(text string) string {
-	end := strings.LastIndexByte(text, '\n') + 1
+// CommentAbove returns the lines of comment right above the one that holds an offset.
+func CommentAbove(text string, offset int) string {
+	end := strings.LastIndexByte(text[:min(offset, len(text))], '\n') + 1
 	start := end
 	for start > 0 {
 		above := strings.LastIndexByte(text[:start-1], '\n') + 1

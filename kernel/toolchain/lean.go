@@ -83,6 +83,7 @@ func heldGenerics(worker string) (map[string]bool, error) {
 
 // hollow returns a file in which the chosen functions do nothing but let their
 // arguments escape. Their bodies stay, as dead code, to keep the imports in use.
+// The endless loop comes first, so that the compiler has next to no code to write.
 func hollow(path string, chosen func(name string) bool) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -107,7 +108,7 @@ func hollow(path string, chosen func(name string) bool) ([]byte, error) {
 		name, params := describeFunction(f)
 		if chosen(name) {
 			insert(f.Pos(), "\n//go:noinline\n")
-			insert(f.Body.Lbrace, "{ if false ")
+			insert(f.Body.Lbrace, "{ for {}; if false ")
 			insert(f.Body.End(), fmt.Sprintf("; panic([]interface{}{%s}) }", strings.Join(params, ", ")))
 		}
 	}

@@ -32,6 +32,13 @@ type Run struct {
 	Literals [][]byte           // the constants that the cell takes as arguments
 	Closures map[string]Closure // those whose state this cell changes
 	Keep     []string           // variables whose old value a closure still uses
+	Underway map[string]Loss    // by the file name of code that this cell leaves behind
+}
+
+// A Loss is what a call that is under way cannot see of a cell's definitions.
+type Loss struct {
+	Names   []string
+	Warning string
 }
 
 // Closure is the state of the closures made from one function literal.

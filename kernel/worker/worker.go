@@ -60,7 +60,7 @@ func Main() {
 			go finish(run, func() { runCommand(request.Command.Name, request.Command.Args) })
 		case request.Run != nil:
 			run = cellrt.Begin(*request.Run)
-			go finish(run, func() { load(request.Run.Plugin)() })
+			go runCell(run, request.Run.Plugin)
 		}
 	}
 }
@@ -86,6 +86,14 @@ func runCommand(name, args string) {
 	if err := commands.Run(name, args); err != nil {
 		cellrt.Fail(wire.CommandError, err)
 	}
+}
+
+func runCell(run *cellrt.Run, plugin string) {
+	finish(run, func() {
+		cell := load(plugin)
+		run.NameUnderway()
+		cell()
+	})
 }
 
 func finish(run *cellrt.Run, cell func()) {
