@@ -38,10 +38,10 @@ test:
 test-gpu:
 	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
-# The library's tests under compute-sanitizer. Some ask the driver for what it must refuse.
+# The library's tests under compute-sanitizer.
 sanitize:
 	for tool in memcheck racecheck; do \
-		$(MAKE) test-gpu PKGS='$(LIBRARY)' TESTFLAGS="-short $(TESTFLAGS) -exec 'compute-sanitizer --tool $$tool --error-exitcode 1 --report-api-errors no --require-cuda-init no'" || exit; \
+		$(MAKE) test-gpu PKGS='$(LIBRARY)' TESTFLAGS="-short -p 4 $(TESTFLAGS) -exec 'compute-sanitizer --tool $$tool --error-exitcode 1 --report-api-errors no --require-cuda-init no'" || exit; \
 	done
 
 # One failing area does not cost the results of the others.

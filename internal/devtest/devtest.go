@@ -52,6 +52,14 @@ func On(dev ops.Device, f func()) {
 	f()
 }
 
+// Sized returns usual, or small under -short, with which the sanitizers run.
+func Sized[V any](usual, small V) V {
+	if testing.Short() {
+		return small
+	}
+	return usual
+}
+
 // Arch is the architecture that tests compile for.
 const Arch = 90
 

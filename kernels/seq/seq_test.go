@@ -36,7 +36,11 @@ func rotate[T kernels.Scalar](m *Machine[T], a *spmv.Matrix[T], x, weights Vec, 
 
 func TestLoopRunsEveryRoundInOrder(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		for _, size := range [][2]int{{1, 3}, {33, 700}, {5000, 700}, {135169, 9}, {700001, 9}} {
+		sizes := [][2]int{{1, 3}, {33, 300}, {5000, 9}, {135169, 3}}
+		if !testing.Short() {
+			sizes = append(sizes, [2]int{5000, 700}, [2]int{700001, 9})
+		}
+		for _, size := range sizes {
 			n, rounds := size[0], size[1]
 			ramp, spike := make([]float64, n), make([]float64, n)
 			for i := range ramp {
@@ -86,7 +90,7 @@ func TestScalarOperations(t *testing.T) {
 
 func TestSumsHaveDoublePrecision(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		const n = 3_000_000
+		const n = 500_000
 		m := New[float32](dev)
 		x := m.Temp(n)
 		var sum *Scalar

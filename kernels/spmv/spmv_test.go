@@ -2,15 +2,14 @@ package spmv_test
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/matrixtest"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -18,11 +17,11 @@ import (
 // A model is a matrix as a map from column to value for each row.
 type model struct {
 	cols int
-	rows []map[int]complex128
+	rows matrixtest.Rows
 }
 
 func newModel(rows, cols int) model {
-	m := model{cols, make([]map[int]complex128, rows)}
+	m := model{cols, make(matrixtest.Rows, rows)}
 	for i := range m.rows {
 		m.rows[i] = map[int]complex128{}
 	}
@@ -59,15 +58,7 @@ func scattered(r *rand.Rand, rows, cols int, length func(i int) int) model {
 }
 
 func matrixOf[T kernels.Scalar](dev *kernels.Device, m model) *spmv.Matrix[T] {
-	ptr, col, val := []int64{0}, []int32{}, []T{}
-	for _, row := range m.rows {
-		for _, j := range slices.Sorted(maps.Keys(row)) {
-			col, val = append(col, int32(j)), append(val, kernels.Narrow[T](row[j]))
-		}
-		ptr = append(ptr, int64(len(col)))
-	}
-	return spmv.NewMatrix(spmv.CSR[T]{Rows: len(m.rows), Cols: m.cols,
-		RowPtr: kernels.Place(dev, ptr), Col: kernels.Place(dev, col), Val: kernels.Place(dev, val)})
+	return spmv.NewMatrix(matrixtest.Place[T](dev, m.rows, m.cols))
 }
 
 func checkProduct[T kernels.Scalar](t *testing.T, dev *kernels.Device, m model) {

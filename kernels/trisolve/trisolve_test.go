@@ -1,50 +1,102 @@
 package trisolve_test
 
 import (
+	"math"
 	"math/cmplx"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/matrixtest"
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/kernels/trisolve"
 )
 
-// Where row i is coupled only to rows i ± gap nothing is dropped, so M is A.
-func TestExactOnChains(t *testing.T) {
+// coupled returns a diagonally dominant matrix that couples row i with others(i), mostly both ways.
+func coupled(r *rand.Rand, n int, others func(i int) []int) matrixtest.Rows {
+	m := matrixtest.Random(r, n, n, func(int) int { return 0 })
+	for i := range m {
+		for _, j := range others(i) {
+			if m[i][j%n] = complex(r.Float64(), r.Float64()); r.IntN(5) > 0 {
+				m[j%n][i] = complex(r.Float64(), r.Float64())
+			}
+		}
+	}
+	for i, row := range m {
+		row[i] = complex(float64(2+2*len(row)), 1)
+	}
+	return m
+}
+
+// timesM returns (D + L)·D⁻¹·(D + U)·z, straight from the definition.
+func timesM(a matrixtest.Rows, z []complex128) []complex128 {
+	d, y, out := make([]complex128, len(a)), make([]complex128, len(a)), make([]complex128, len(a))
+	for i, row := range a {
+		d[i] = row[i]
+		for j, v := range row {
+			if j < i {
+				d[i] -= v * a[j][i] / d[j]
+				out[i] += v * y[j] / d[j]
+			} else if j > i {
+				y[i] += v * z[j]
+			}
+		}
+		y[i] += d[i] * z[i]
+		out[i] += y[i]
+	}
+	return out
+}
+
+func invertsM[T kernels.Scalar](t *testing.T, dev *kernels.Device, m matrixtest.Rows) {
+	a, want, r := matrixtest.Place[T](dev, m, len(m)), make([]complex128, len(m)), make([]T, len(m))
+	for i := range want {
+		want[i] = kernels.Widen(kernels.Narrow[T](cmplx.Rect(1, float64(i))))
+	}
+	for i, v := range timesM(matrixtest.Fetch(t, a), want) {
+		r[i] = kernels.Narrow[T](v)
+	}
+	f, z := trisolve.Factor(a), kernels.Make[T](dev, len(m))
+	defer f.Free()
+	f.Solve(z, kernels.Zeros[T](dev, len(m))) // which must leave nothing behind
+	f.Solve(z, kernels.Place(dev, r))
+	for i, got := range z.Download() {
+		if !(cmplx.Abs(kernels.Widen(got)-want[i]) < 50*kernels.Epsilon[T]()) {
+			t.Fatalf("%T, %d rows: entry %d is %v, want %v", got, len(m), i, got, want[i])
+		}
+	}
+}
+
+func TestSolveInvertsM(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	matrices := []matrixtest.Rows{
+		{},
+		coupled(r, 1, func(int) []int { return nil }),
+		coupled(r, 300, func(i int) []int { return []int{i + 1} }),
+		coupled(r, 3000, func(i int) []int { return []int{r.IntN(3000), i + 50, 1500} }),
+	}
+	if !testing.Short() { // with more tasks than a GPU has threads
+		matrices = append(matrices, coupled(r, 150000, func(i int) []int { return []int{i + 7001} }))
+	}
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		for _, size := range [][2]int{{1, 1}, {300, 1}, {50000, 7001}} {
-			n, gap, r := size[0], size[1], rand.New(rand.NewPCG(1, 2))
-			ptr, col, val := []int64{0}, []int32{}, []complex128{}
-			want, rhs := make([]complex128, n), make([]complex128, n)
-			for i := range want {
-				want[i] = complex(r.Float64(), r.Float64())
-			}
-			for i := range n {
-				for j := i - gap; j <= i+gap && j < n; j += gap {
-					if v := complex(r.Float64(), r.Float64()); j >= 0 {
-						if j == i {
-							v += 3
-						}
-						col, val, rhs[i] = append(col, int32(j)), append(val, v), rhs[i]+v*want[j]
-					}
-				}
-				ptr = append(ptr, int64(len(col)))
-			}
-			f := trisolve.Factor(spmv.CSR[complex128]{Rows: n, Cols: n,
-				RowPtr: kernels.Place(dev, ptr), Col: kernels.Place(dev, col), Val: kernels.Place(dev, val)})
-			z := kernels.Make[complex128](dev, n)
-			f.Solve(z, kernels.Place(dev, rhs))
-			for i, got := range z.Download() {
-				if !(cmplx.Abs(got-want[i]) < 1e-13) {
-					t.Fatalf("n = %d: entry %d is %v, want %v", n, i, got, want[i])
-				}
-			}
+		for _, m := range matrices {
+			invertsM[float32](t, dev, m)
+			invertsM[complex128](t, dev, m)
 		}
 	})
 }
 
-func TestKernelCompiles(t *testing.T) {
+// A GPU marks a result that is not ready by the bits of one of the NaNs.
+func TestEveryNaNComesThrough(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+		z := kernels.Make[float64](dev, 2)
+		f := trisolve.Factor(matrixtest.Place[float64](dev, matrixtest.Rows{{0: 1}, {0: 1, 1: 1}}, 2))
+		f.Solve(z, kernels.Place(dev, []float64{math.Float64frombits(math.MaxUint64), 1}))
+		if got := z.Download(); !math.IsNaN(got[0]) || !math.IsNaN(got[1]) {
+			t.Errorf("got %v", got)
+		}
+	})
+}
+
+func TestKernelsCompile(t *testing.T) {
 	devtest.Compile(t, "trisolve/levels.cu", "analyse<float>", "analyse<complex128>", "place<float>", "fill<complex64>", "solve<double>", "solve<complex128>")
 }

@@ -30,7 +30,7 @@ type foamRun struct {
 }
 
 func TestMatchesOpenFOAM(t *testing.T) {
-	for _, name := range []string{"box_heat", "box_transport", "step_pressure", "step_velocity"} {
+	for _, name := range []string{"box_heat", "box_transport", "step_velocity", "step_pressure"}[:devtest.Sized(4, 2)] {
 		dir := devtest.RefData(t, "foam", name)
 		var log foamLog
 		if err := json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "expected.json"))), &log); err != nil || len(log.Runs) == 0 {

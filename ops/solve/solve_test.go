@@ -1,6 +1,7 @@
 package solve_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -21,15 +22,15 @@ import (
 
 func everyPair[T ops.Scalar](t *testing.T) {
 	t.Parallel() // within one device; on a GPU the time goes into compiling
-	twist := 0.0
+	twist, shift := 0.0, devtest.Sized(0.1, 4)
 	if kernels.IsComplex[T]() {
 		twist = 0.3
 	}
 	for name, method := range methods[T]() {
 		for _, kind := range kinds {
-			p := grid(50, 0.1, twist, 0)
+			p := grid(50, shift, twist, 0)
 			if name != "CG" && kind != solve.DIC {
-				p = grid(50, 0.1, twist, 0.7)
+				p = grid(50, shift, twist, 0.7)
 			}
 			want := answer[T](p.n)
 			res, got := solves(t, method, p, p.times(want), solve.Options{Precond: kind})
@@ -53,7 +54,7 @@ func TestEveryMethodPreconditionerAndType(t *testing.T) {
 
 func TestIrregularMatrices(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, p := range []*problem{hubs(700), hubs(70000)} {
+		for _, p := range []*problem{hubs(700), hubs(devtest.Sized(70000, 5000))} {
 			for _, method := range methods[float64]() {
 				solves(t, method, p, answer[float64](p.n), solve.Options{Precond: solve.Jacobi})
 			}
@@ -140,6 +141,22 @@ type withDiagonal struct {
 
 func (w withDiagonal) Diagonal() *ops.Vector[float64] { return w.diagonal }
 
+// With two huge eigenvalues, modified Gram–Schmidt needs 9 iterations. The classical
+// one, even within groups of four alone, loses its orthogonality and needs 14.
+func TestGMRESKeepsItsBasisOrthogonal(t *testing.T) {
+	p, b := &problem{n: 40}, make([]complex128, 40)
+	for i := range p.n {
+		eigenvalue := cmp.Or(map[int]float64{0: 1e5, 1: 1e10}[i], 1+float64(i)/40)
+		p.add(i, i, complex(eigenvalue, 0))
+		b[i] = complex(eigenvalue*(2+math.Sin(float64(i))), 0)
+	}
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		if res, _ := attempt(solve.GMRES[float64], p, b, solve.Options{Tol: 1e-14}); !res.Converged || res.Iterations > 11 {
+			t.Error(res)
+		}
+	})
+}
+
 func TestUsersOperatorsAndPreconditioners(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		p := grid(20, 0.1, 0, 0)
@@ -160,7 +177,7 @@ func TestUsersOperatorsAndPreconditioners(t *testing.T) {
 
 func TestOnePreconditionerServesConcurrentSolves(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(60, 0.1, 0, 0)
+		p := grid(60, devtest.Sized(0.1, 4), 0, 0)
 		b := vectorOf[float64](answer[float64](p.n))
 		for _, kind := range kinds {
 			a := matrixOf[float64](p)
@@ -183,7 +200,7 @@ func TestOnePreconditionerServesConcurrentSolves(t *testing.T) {
 func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(400, 1, 0, 0)
+		p := grid(devtest.Sized(400, 50), 1, 0, 0)
 		var answers [2][]complex128
 		for k, cores := range []int{1, 5} {
 			runtime.GOMAXPROCS(cores)
@@ -206,7 +223,7 @@ func (i *interrupter) Poll()                       { panic("interrupted") }
 
 func TestLongSolveReportsAndCanBeInterrupted(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(100, 0.1, 0, 0)
+		p := grid(devtest.Sized(100, 10), 0.1, 0, 0)
 		a, b := matrixOf[float64](p), vectorOf[float64](answer[float64](p.n))
 		for _, method := range methods[float64]() {
 			x, watcher := ops.Zeros[float64](p.n), &interrupter{}

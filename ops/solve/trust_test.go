@@ -71,7 +71,7 @@ func TestAnyScale(t *testing.T) {
 
 func TestToleranceBeyondThePrecisionStalls(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(30, 0.01, 0, 0)
+		p := grid(devtest.Sized(30, 8), 0.01, 0, 0)
 		for _, method := range methods[float32]() {
 			for _, opt := range []solve.Options{{Tol: 1e-10}, {Tol: 1e-10, Norm: solve.Foam, MaxIter: 9000}, {Tol: 1e-300, Precond: solve.Jacobi}} {
 				res, err := attempt(method, p, answer[float32](p.n), opt)
@@ -171,7 +171,8 @@ func TestUnsuitableMatrices(t *testing.T) {
 func TestNegativeDefiniteAndSingular(t *testing.T) {
 	eachMethod(t, func(t *testing.T, method solver[float64]) {
 		chain := dense([]float64{1, -1, 0}, []float64{-1, 2, -1}, []float64{0, -1, 1})
-		for _, p := range []*problem{chain, grid(40, 0.1, 0, 0).scaled(-1e-6), grid(40, 0, 0, 0), grid(40, 0, 0, 0).scaled(-1)} {
+		side := devtest.Sized(40, 6)
+		for _, p := range []*problem{chain, grid(side, 0.1, 0, 0).scaled(-1e-6), grid(side, 0, 0, 0), grid(side, 0, 0, 0).scaled(-1)} {
 			for _, kind := range kinds {
 				solves(t, method, p, p.times(answer[float64](p.n)), solve.Options{Precond: kind})
 			}
