@@ -100,7 +100,7 @@ func (s *setting) besideMFEM() {
 	var logs [2]float64
 	for _, c := range recorded {
 		w := newWorkload[float64](s, c.size)
-		seconds := s.mfem("interpolate", c.size)
+		seconds := s.mfem("interpolate", c.dim, c.order, c.q1d, c.across(s.points))
 		for output, name := range outputs {
 			row := []any{c.size, name}
 			for _, layout := range layouts {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"flag"
 	"fmt"
@@ -21,22 +22,23 @@ var peerSource string
 
 func main() {
 	points := flag.Float64("points", 0, "quadrature points of a case (default 30e6 on a GPU, 1e6 on the CPU)")
-	tables := flag.String("tables", "mfem,orders,methods,fem,darcy", "the tables to print")
+	tables := flag.String("tables", "mfem,orders,methods,fem,darcy,files", "the tables to print")
+	unknowns := flag.Float64("unknowns", 0, "unknowns of the largest Darcy problem (default 1e7 on a GPU, 1e6 on the CPU)")
 	flag.Parse()
-	s := setting{dev: bench.Start("H(div) interpolation and finite elements"), points: *points}
-	if s.points == 0 {
-		s.points = map[bool]float64{true: 30e6, false: 1e6}[s.dev.IsGPU()]
+	s := setting{dev: bench.Start("H(div) interpolation and finite elements"), folder: bench.Must(os.MkdirTemp("", "quad"))}
+	defer func() { bench.Check(os.RemoveAll(s.folder)) }()
+	s.points, s.unknowns = cmp.Or(*points, 1e6), cmp.Or(*unknowns, 1e6)
+	if s.dev.IsGPU() {
+		s.points, s.unknowns = cmp.Or(*points, 30e6), cmp.Or(*unknowns, 1e7)
 	}
 	s.bandwidth = bench.CopyBandwidth(s.dev)
 	fmt.Printf("\nCopy bandwidth %.0f GB/s; %.3g points a case.\n", s.bandwidth/1e9, s.points)
 	if dir := os.Getenv("MFEM_DIR"); dir != "" && !s.dev.IsGPU() {
-		folder := bench.Must(os.MkdirTemp("", "mfem"))
-		defer func() { bench.Check(os.RemoveAll(folder)) }()
-		s.peer = buildPeer(dir, folder)
+		s.peer = buildPeer(dir, s.folder)
 	} else if !s.dev.IsGPU() {
 		fmt.Println("\nMFEM did not run: MFEM_DIR is not set.")
 	}
-	printers := map[string]func(){"mfem": s.besideMFEM, "orders": s.highOrders, "methods": s.methods, "fem": s.elements, "darcy": s.darcy}
+	printers := map[string]func(){"mfem": s.besideMFEM, "orders": s.highOrders, "methods": s.methods, "fem": s.elements, "darcy": s.darcy, "files": s.files}
 	for name := range strings.SplitSeq(*tables, ",") {
 		if printers[name] == nil {
 			bench.Check(fmt.Errorf("no table is named %q", name))
@@ -47,15 +49,16 @@ func main() {
 
 // A setting is what all tables share.
 type setting struct {
-	dev               ops.Device
-	points, bandwidth float64
-	peer              string // the MFEM program, if there is one
+	dev                         ops.Device
+	points, unknowns, bandwidth float64
+	folder                      string // for files
+	peer                        string // the MFEM program, if there is one
 }
 
 func buildPeer(mfem, folder string) string {
 	program, lib := filepath.Join(folder, "mfem"), filepath.Join(mfem, "lib")
 	cmd := exec.Command("c++", "-O2", "-std=c++17", "-DOMPI_SKIP_MPICXX", "-x", "c++", "-", "-o", program,
-		"-I", filepath.Join(mfem, "include"), "-L", lib, "-Wl,-rpath,"+lib, "-lmfem")
+		"-I", filepath.Join(mfem, "include"), "-L", lib, "-Wl,-rpath,"+lib, "-lmfem", "-lHYPRE", "-lmpi")
 	cmd.Stdin = strings.NewReader(peerSource)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		fmt.Printf("\nMFEM did not run: %v\n%s", err, out)
@@ -64,11 +67,26 @@ func buildPeer(mfem, folder string) string {
 	return program
 }
 
-// mfem returns the peer's seconds for a case, which are zeros without a peer.
-func (s *setting) mfem(mode string, c size) (seconds [8]float64) {
+// mfem returns the peer's figures, which are zeros without a peer.
+func (s *setting) mfem(args ...any) (figures [8]float64) {
 	if s.peer != "" {
-		args := strings.Fields(fmt.Sprint(mode, " ", c.dim, c.order, c.q1d, c.across(s.points)))
-		bench.Peer("MFEM", exec.Command(s.peer, args...), &seconds)
+		cmd := exec.Command(s.peer)
+		for _, arg := range args {
+			cmd.Args = append(cmd.Args, fmt.Sprint(arg))
+		}
+		bench.Peer("MFEM", cmd, &figures)
 	}
-	return seconds
+	return figures
+}
+
+// beside returns a cell for each time: its milliseconds and, if the peer has run, how much slower that is.
+func beside(own, peer []float64) (cells []any) {
+	for i, seconds := range own {
+		cell := fmt.Sprintf("%.4g", seconds*1e3)
+		if peer[i] > 0 {
+			cell += fmt.Sprintf(" (%.1f)", peer[i]/seconds)
+		}
+		cells = append(cells, cell)
+	}
+	return cells
 }

@@ -109,23 +109,17 @@ INLINE void diverge(Batch &b, T *x) {
   if constexpr (C + 1 < DIM) diverge<C + 1>(b, x);
 }
 
-// Threads that each wrote a line along x would write far apart, so that component goes through the tile.
-template <int C = DIM - 1>
+// Threads that each wrote a line would write far apart, so the nodes gather behind the tile first.
+template <int C = 0>
 INLINE void divergeTransposed(Batch &b, T *x) {
-  if constexpr (C > 0) {
-    sweep<C, OPEN, OPENS / OPEN, OPEN, CLOSED, true, ADD>(b, slopeTable, global(x, C), b.part(0));
-    divergeTransposed<C - 1>(b, x);
+  T *staged = b.tile + TILE;
+  sweep<C, OPEN, OPENS / OPEN, OPEN, CLOSED, true, false>(b, slopeTable, global(staged, C), b.part(0));
+  if constexpr (C + 1 < DIM) {
+    divergeTransposed<C + 1>(b, x);
   } else {
     __syncthreads();
-    sweep<0, OPEN, OPENS / OPEN, OPEN, CLOSED, true, false>(b, slopeTable, b.part(0), b.part(0));
-    __syncthreads();
 #pragma unroll 4
-    for (unsigned i = threadIdx.x; i < b.count * CLOSED * OPENS; i += THREADS) {
-      const unsigned e = i / (CLOSED * OPENS), k = i % (CLOSED * OPENS), line = k / CLOSED;
-      const T value = b.tile[e * ELEMENT + k % CLOSED + line % OPEN * ROW + line / OPEN * PLANE];
-      T &to = x[e * dofs(FLUX) + k];
-      to = ADD ? to + value : value;
-    }
+    for (unsigned i = threadIdx.x; i < b.count * dofs(FLUX); i += THREADS) x[i] = ADD ? x[i] + staged[i] : staged[i];
   }
 }
 
@@ -145,20 +139,41 @@ INLINE void toNodes(Batch &b, T *x) {
   else if constexpr (FORM == DIVERGENCE) divergeTransposed(b, x);
 }
 
-// transfer copies N components at the points between the tile and global memory. Every warp starts
-// at a multiple of 128 bytes.
-template <int N, bool STORE>
-INLINE void transfer(Batch &b, T *values) {
+// move copies the first entries of N components at the points between the tile and global memory, WIDTH
+// to a thread at a time. Every warp starts at a multiple of 128 bytes.
+template <int N, bool STORE, int WIDTH, bool ALIGNED>
+INLINE void move(Batch &b, T *values, unsigned entries) {
+  struct alignas(WIDTH * sizeof(T)) Global { T v[WIDTH]; };
+  struct alignas(ALIGNED ? WIDTH * sizeof(T) : sizeof(T)) Shared { T v[WIDTH]; };
   constexpr int LINE = 128 / sizeof(T);
   const int skew = (size_t)values / sizeof(T) % LINE;
 #pragma unroll 8
-  for (int pass = 0; pass < BATCH * N * POINTS + LINE - 1; pass += THREADS) {
-    const unsigned i = threadIdx.x + pass - skew;
-    if (i >= b.count * N * POINTS) continue;
+  for (int pass = 0; pass < BATCH * N * POINTS + LINE - 1; pass += THREADS * WIDTH) {
+    const unsigned i = threadIdx.x * WIDTH + pass - skew;
+    if (i >= entries) continue;
     __builtin_assume(i < BATCH * N * POINTS);
-    if constexpr (STORE) values[i] = *b.entry<N>(i);
-    else *b.entry<N>(i) = values[i];
+    Global g;
+    Shared s;
+    if constexpr (STORE) s = *(Shared *)b.entry<N>(i);
+    else g = *(Global *)(values + i);
+#pragma unroll
+    for (int k = 0; k < WIDTH; k++) STORE ? g.v[k] = s.v[k] : s.v[k] = g.v[k];
+    if constexpr (STORE) *(Global *)(values + i) = g;
+    else *(Shared *)b.entry<N>(i) = s;
   }
+}
+
+// transfer moves all entries, 16 bytes at a time where so many follow each other in both memories.
+template <int N, bool STORE>
+INLINE void transfer(Batch &b, T *values) {
+  constexpr int WIDE = 16 / sizeof(T);
+  constexpr bool BY_ROWS = N == 1 || !INTERLEAVED;
+  constexpr bool PACKED = BY_ROWS && ROW == Q && ELEMENT == N * POINTS && (N == 1 || PART == POINTS);
+  const unsigned entries = b.count * N * POINTS;
+  if ((PACKED || (BY_ROWS && Q % WIDE == 0)) && (size_t)values % 16 == 0 && entries % WIDE == 0)
+    move<N, STORE, WIDE, PACKED>(b, values, entries);
+  else
+    move<N, STORE, 1, true>(b, values, entries);
 }
 
 constexpr int CORNERS = 1 << DIM;
@@ -246,8 +261,18 @@ INLINE void atPoint(T *own, unsigned q, const T *g, const T *points) {
 }
 
 template <int FORM, int N>
+constexpr int SIZE = FORM == AT_POINTS ? N * POINTS : dofs(FORM);
+
+template <int FORM, int N>
 INLINE T *ofBatch(const T *x) {
-  return const_cast<T *>(x) + (size_t)blockIdx.x * BATCH * (FORM == AT_POINTS ? N * POINTS : dofs(FORM));
+  return const_cast<T *>(x) + (size_t)blockIdx.x * BATCH * SIZE<FORM, N>;
+}
+
+// prefetch asks the L2 cache for the source of a later block, whose first sweep then does not wait for memory.
+INLINE void prefetch(const T *src, long long first, long long elements) {
+  if (first + BATCH > elements) return;
+  for (int i = threadIdx.x * (128 / sizeof(T)); i < BATCH * SIZE<FROM, IN>; i += THREADS * (128 / sizeof(T)))
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(src + first * SIZE<FROM, IN> + i));
 }
 
 __global__ void __launch_bounds__(THREADS, BLOCKS)
@@ -257,6 +282,7 @@ element(T *__restrict__ dst, const T *__restrict__ src, const T *__restrict__ ge
   Batch b = {tile, left < BATCH ? (int)left : BATCH, 0};
   const T *g = geometry + (size_t)blockIdx.x * BATCH * GEOMETRY;
   T *coefficients = tile + TILE, *points = coefficients + BATCH * GEOMETRY;
+  if constexpr (AHEAD > 0) prefetch(src, ((long long)blockIdx.x + AHEAD) * BATCH, elements);
   if constexpr (OP == STRAIGHT) {
     if (threadIdx.x < Q) points[threadIdx.x] = pointTable[threadIdx.x];
     monomials(b, coefficients, g);

@@ -7,21 +7,28 @@ type batch[T kernels.Real] struct {
 	Spec
 	*tables[T]
 	workspace[T]
-	count int
+	count           int
+	points, in, out int          // what the Spec gives
+	sizes           [Weights]int // of each form but AtPoints
 }
 
 // grainWords is about the number of words that a core reads and writes at a time.
 const grainWords = 1 << 16
 
-func (k *Kernel[T]) run(dst, src, geometry []T, elements int) {
-	dstSize, srcSize, geometrySize := k.Sizes()
-	in, _ := k.components()
-	most := max(4*spanPoints, in*k.cube(max(len(k.Basis.Points), k.Basis.Closed.Nodes)))
+func (t *tables[T]) run(s Spec, dst, src, geometry []T, elements int) {
+	dstSize, srcSize, geometrySize := s.Sizes()
+	in, out := s.components()
+	most := max(4*spanPoints, in*s.cube(max(len(s.Basis.Points), s.Basis.Closed.Nodes)))
 	grain := (grainWords/(dstSize+srcSize+geometrySize)/lanes + 1) * lanes
 	kernels.For(elements, grain, func(lo, hi int) {
-		b := batch[T]{Spec: k.Spec, tables: k.tables()}
+		if t.whole != nil {
+			t.whole.apply(dst[lo*dstSize:], src[lo*srcSize:], hi-lo)
+			return
+		}
 		// The geometry has room for the Jacobians and, behind them, the corners.
-		b.workspace = newWorkspace[T](most, k.Dim*k.Dim*k.points()+k.Dim<<k.Dim)
+		b := batch[T]{Spec: s, tables: t, points: s.points(), in: in, out: out}
+		b.sizes = [...]int{Scalar: s.size(Scalar, 0), Flux: s.size(Flux, 0), Divergence: s.size(Divergence, 0)}
+		b.workspace = newWorkspace[T](most, s.Dim*s.Dim*s.points()+s.Dim<<s.Dim)
 		defer b.release()
 		for e := lo; e < hi; e += lanes {
 			b.count = min(lanes, hi-e)
@@ -30,8 +37,22 @@ func (k *Kernel[T]) run(dst, src, geometry []T, elements int) {
 	})
 }
 
+// apply multiplies each of n short vectors by m. A lane takes several at a time.
+func (m *matrix[T]) apply(dst, src []T, n int) {
+	w := newWorkspace[T](smallMatrix, 0)
+	defer w.release()
+	for done := 0; done < n; {
+		each := max(1, min(smallMatrix/max(m.rows, m.cols), (n-done)/lanes))
+		count := min(lanes, n-done)
+		load(w.a[:each*m.cols], src[done*m.cols:], each*m.cols, count)
+		contract(w.b, w.a, m, 1, each)
+		store(dst[done*m.rows:], w.b[:each*m.rows], each*m.rows, count)
+		done += each * count
+	}
+}
+
 func (b *batch[T]) process(dst, src, geometry []T, geometrySize int) {
-	in, out := b.components()
+	in, out := b.in, b.out
 	switch b.From {
 	case AtPoints:
 		b.transfer(src, in, false)
@@ -41,7 +62,7 @@ func (b *batch[T]) process(dst, src, geometry []T, geometrySize int) {
 			if b.Op == Symmetric {
 				entry = lower(c, c, in)
 			}
-			load(b.tile[c*b.points():][:b.points()], geometry[entry*b.points():], geometrySize, b.count)
+			load(b.tile[c*b.points:][:b.points], geometry[entry*b.points:], geometrySize, b.count)
 		}
 	default:
 		b.toPoints(src)
@@ -59,7 +80,7 @@ func (b *batch[T]) process(dst, src, geometry []T, geometrySize int) {
 
 // transfer copies n components at the points between the tile and values.
 func (b *batch[T]) transfer(values []T, n int, storing bool) {
-	points := b.points()
+	points := b.points
 	tile := b.tile[:n*points]
 	interleave := b.Interleaved && n > 1
 	if interleave {
@@ -103,17 +124,17 @@ func (b *batch[T]) slopeAlong(c int) (inner, outer int) {
 	for range c {
 		inner *= open
 	}
-	return inner, b.cube(open) / open / inner
+	return inner, b.sizes[Scalar] / (open * inner)
 }
 
 func (b *batch[T]) toPoints(x []T) {
 	var along [3]*matrix[T]
-	size, scalar := b.size(b.From, 0), b.size(Scalar, 0)
+	size, scalar := b.sizes[b.From], b.sizes[Scalar]
 	switch part := size / b.Dim; b.From {
 	case Flux:
 		for c := range b.Dim {
 			load(b.a[:part], x[c*part:], size, b.count)
-			b.product(b.tile[c*b.points():], b.a, b.along(&along, c, false), 1)
+			b.product(b.tile[c*b.points:], b.a, b.along(&along, c, false), 1)
 		}
 		return
 	case Divergence:
@@ -132,7 +153,7 @@ func (b *batch[T]) toPoints(x []T) {
 
 func (b *batch[T]) toNodes(x []T) {
 	var along [3]*matrix[T]
-	size, result := b.size(b.To, 0), b.result(b.Dim)
+	size, result := b.sizes[b.To], b.result(b.Dim)
 	if b.To != Flux {
 		b.product(result, b.tile, b.along(&along, -1, true), 1)
 	}
@@ -143,7 +164,7 @@ func (b *batch[T]) toNodes(x []T) {
 	for c, part := 0, size/b.Dim; c < b.Dim; c++ {
 		nodes := result
 		if b.To == Flux {
-			b.product(nodes, b.tile[c*b.points():], b.along(&along, c, true), 1)
+			b.product(nodes, b.tile[c*b.points:], b.along(&along, c, true), 1)
 		} else {
 			inner, outer := b.slopeAlong(c)
 			nodes = b.tile

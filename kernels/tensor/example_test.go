@@ -11,7 +11,7 @@ func Example() {
 	middle := tensor.Table{Points: 1, Nodes: 2, Values: []float64{0.5, 0.5}}
 	ends := tensor.Table{Points: 2, Nodes: 2, Values: []float64{1, 0, 0, 1}}
 	values := make([]float64, 2)
-	tensor.Interpolate(values, []float64{0, 2, 4, 8}, []tensor.Table{middle, ends})
+	tensor.NewProduct(middle, ends).Apply(values, []float64{0, 2, 4, 8})
 	fmt.Println(values)
 	// Output: [1 6]
 }

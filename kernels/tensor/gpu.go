@@ -13,6 +13,7 @@ import (
 // A shape says how a block of element.cu is laid out.
 type shape struct {
 	batch, threads, blocks    int // blocks: how many should fit on a multiprocessor
+	ahead                     int // how many blocks later a prefetched source is used, or 0
 	row, plane, part, element int // strides of the tile
 	tile, shared              int // words of the tile, and bytes of it with what follows
 }
@@ -29,7 +30,11 @@ const (
 	blockPoints  = 1024
 	registers    = 40 // of a thread, unless a line needs more
 
+	lightBlock    = 9000    // bytes: a block that moves fewer has half the threads, so that twice as many are resident
+	prefetchBytes = 1 << 20 // about what the memory moves while one read is under way
+
 	registerFile, sharedMemory = 64 << 10, 228 << 10 // of a multiprocessor
+	reservedShared             = 1 << 10             // for each block
 )
 
 // shape fits a block into limit bytes of shared memory, if it can.
@@ -42,19 +47,22 @@ func (k *Kernel[T]) shape(limit int) shape {
 	if s.batch > 4 {
 		s.batch &^= 3 // so that batches start on a sector
 	}
-	if k.cube(side) > 2*blockPoints {
+	dst, src, geometry := k.Sizes()
+	bytes := s.batch * (dst + src + geometry) * k.word()
+	if in, _ := k.components(); bytes < lightBlock {
+		s.threads /= 2
+	} else if in > 1 && k.cube(side) > 2*blockPoints {
 		s.threads *= 2
 	}
-	row := side
-	if k.To == Divergence {
-		row = max(row, k.Basis.Closed.Nodes)
+	if k.From != Weights && (k.Op == Copy || k.Op == Scale) { // the others spend their time on the geometry
+		s.ahead = prefetchBytes / bytes
 	}
 	// An odd stride spreads the lines along x over all banks.
-	if k.layOut(&s, side, row|1); s.shared > limit {
-		k.layOut(&s, side, row)
+	if k.layOut(&s, side, side|1); s.shared > limit {
+		k.layOut(&s, side, side)
 	}
 	line := max(side, k.Basis.Closed.Nodes) * k.word() / 4
-	s.blocks = max(1, min(registerFile/max(registers, line+20)/s.threads, sharedMemory/s.shared))
+	s.blocks = max(1, min(registerFile/max(registers, line+20)/s.threads, sharedMemory/(s.shared+reservedShared)))
 	return s
 }
 
@@ -74,8 +82,10 @@ func (k *Kernel[T]) layOut(s *shape, side, row int) {
 	}
 	s.tile = (s.tile + 3) &^ 3
 	s.shared = s.tile * k.word()
-	if _, _, corners := k.Sizes(); k.Op == Straight {
+	if dst, _, corners := k.Sizes(); k.Op == Straight {
 		s.shared += (s.batch*corners + len(k.Basis.Points)) * k.word()
+	} else if k.To == Divergence {
+		s.shared += s.batch * dst * k.word()
 	}
 }
 
@@ -90,9 +100,10 @@ enum { COPY, PIOLA, PIOLA_T, MAGNITUDE, STRAIGHT, SCALE, SYMMETRIC };
 constexpr int DIM = %d, Q = %d, OPEN = %d, CLOSED = OPEN + 1, FROM = %d, TO = %d, OP = %d, IN = %d, OUT = %d;
 [[maybe_unused]] constexpr bool INTERLEAVED = %t, ADD = %t;
 constexpr int BATCH = %d, THREADS = %d, BLOCKS = %d, ROW = %d, PLANE = %d, PART = %d, ELEMENT = %d, TILE = %d;
+constexpr int AHEAD = %d;
 #define SPECIALISED
 `, kernels.CName[T](), k.Dim, len(b.Points), b.Open.Nodes, k.From, k.To, k.Op, in, out, k.Interleaved, k.Add,
-		s.batch, s.threads, s.blocks, s.row, s.plane, s.part, s.element, s.tile)
+		s.batch, s.threads, s.blocks, s.row, s.plane, s.part, s.element, s.tile, s.ahead)
 	table := func(name string, values []float64) {
 		fmt.Fprintf(&text, "__constant__ T %sTable[] = {", name)
 		for _, v := range values {

@@ -16,9 +16,9 @@ func TestAssemblyMatchesGo(t *testing.T) {
 	defer func() { vectorised = true }()
 	for _, s := range specs() {
 		vectorised = true
-		double, single := result[float64](kernels.CPU, s, 19), result[float32](kernels.CPU, s, 19)
+		double, single := result[float64](kernels.CPU, s, 19, 1), result[float32](kernels.CPU, s, 19, 1)
 		vectorised = false
-		if !slices.Equal(double, result[float64](kernels.CPU, s, 19)) || !slices.Equal(single, result[float32](kernels.CPU, s, 19)) {
+		if !slices.Equal(double, result[float64](kernels.CPU, s, 19, 1)) || !slices.Equal(single, result[float32](kernels.CPU, s, 19, 1)) {
 			t.Error(describe(s))
 		}
 	}

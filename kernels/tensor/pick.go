@@ -2,6 +2,7 @@ package tensor
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
@@ -19,26 +20,55 @@ func Pick[T kernels.Real](dst, src kernels.Array[T], index kernels.Array[int32],
 		return
 	}
 	y, x, names, others := dst.Data(), src.Data(), index.Data(), rest.Data()
-	kernels.For(n, grainWords/2, func(lo, hi int) {
-		signs := [2]T{1, minus}
-		for i := lo; i < hi; i++ {
-			first := names[width*i]
-			sum := entry(x, first, &signs)
-			if width == 2 {
-				sum += entry(x, names[2*i+1], &signs)
+	kernels.For(n, grainWords/4, func(lo, hi int) {
+		if width == 1 {
+			pickOne(y[lo:hi], x, names[lo:hi], minus)
+		} else {
+			pickTwo(y[lo:hi], x, kernels.Cast[[2]int32](names)[lo:hi], minus)
+		}
+		for i := lo; i < hi && others != nil; i++ {
+			if names[width*i] == 0 {
+				y[i] = others[i]
 			}
-			if first == 0 && others != nil {
-				sum = others[i]
-			}
-			y[i] = sum
 		}
 	})
 }
 
-func entry[T kernels.Real](x []T, k int32, signs *[2]T) T {
-	if k == 0 {
-		return 0
+func pickOne[T kernels.Real](y, x []T, names []int32, minus T) {
+	signs := [2]T{1, minus}
+	for i, k := range names[:len(y)] {
+		var v T
+		if k != 0 {
+			v = signs[uint32(k)>>31] * x[uint32((k>>31|1)*k-1)]
+		}
+		y[i] = v
 	}
-	sign := k>>31 | 1
-	return signs[uint32(k)>>31] * x[k*sign-1]
+}
+
+func pickTwo[T kernels.Real](y, x []T, names [][2]int32, minus T) {
+	signs := [2]T{1, minus}
+	for i := range y {
+		var v T
+		first, second := names[i][0], names[i][1]
+		if first != 0 {
+			v = signs[uint32(first)>>31] * x[uint32((first>>31|1)*first-1)]
+		}
+		if second != 0 {
+			v += signs[uint32(second)>>31] * x[uint32((second>>31|1)*second-1)]
+		}
+		y[i] = v
+	}
+}
+
+// Put sets dst[index[i]] to src[i]. The numbers in index have no sign, and none is there twice.
+func Put[E int32 | kernels.Real](dst, src kernels.Array[E], index kernels.Array[int32]) {
+	if dev := dst.Device(); dev.IsGPU() {
+		word := map[uintptr]string{4: "int", 8: "long long"}[unsafe.Sizeof(E(0))]
+		dev.Kernel("tensor/pick.cu", "put<"+word+">").Launch(cuda.Cover(src.Len(), 256), dst, src, index, src.Len())
+		return
+	}
+	y, x := dst.Data(), src.Data()
+	for i, k := range index.Data() {
+		y[uint32(k)] = x[i]
+	}
 }

@@ -21,11 +21,7 @@ func (b *batch[T]) loadGeometry(geometry []T, size int) {
 		x[0], x[1], x[2], x[3] = x[0]-o[0], x[1]-o[1], x[2]-o[2], x[3]-o[3]
 		x[4], x[5], x[6], x[7] = x[4]-o[4], x[5]-o[5], x[6]-o[6], x[7]-o[7]
 	}
-	for c := range b.Dim {
-		along := [3]*matrix[T]{&b.linear, &b.linear, &b.linear}
-		along[c] = &b.difference
-		b.product(b.geometry[b.Dim*c*b.points():], corners, along[:b.Dim], b.Dim)
-	}
+	b.jacobians(b.Dim, &b.linear, &b.difference, size)
 }
 
 // A span is a run of points that is short enough for all its values to stay in the nearest cache.
@@ -42,8 +38,8 @@ func (s *span[T]) temp(k int) [][lanes]T { return s.spare[k*s.n:][:s.n] }
 
 // atPoints does the operation on the tile.
 func (b *batch[T]) atPoints() {
-	in, _ := b.components()
-	for q, points := 0, b.points(); q < points; q += spanPoints {
+	in := b.in
+	for q, points := 0, b.points; q < points; q += spanPoints {
 		s := &span[T]{b.tile[q:], b.geometry[q:], b.a, min(spanPoints, points-q), points}
 		switch {
 		case b.Op == Scale:

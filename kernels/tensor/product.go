@@ -10,6 +10,9 @@ import (
 // vector, so that the inner loop is the same for every order.
 const lanes = 8
 
+// Up to this many entries, one matrix is faster than a contraction for each axis.
+const smallMatrix = 128
+
 // A matrix is stored by rows.
 type matrix[T kernels.Real] struct {
 	rows, cols int
@@ -32,16 +35,29 @@ func newPair[T kernels.Real](t Table) pair[T] {
 
 type tables[T kernels.Real] struct {
 	closed, open, slope pair[T]
-	linear, difference  matrix[T] // from the ends of an edge to its values and its slopes at the points
+	linear, difference  matrix[T]  // from the ends of an edge to its values and its slopes at the points
+	whole               *matrix[T] // all that the kernel does to an element, if that is a small matrix
 }
 
-func newTables[T kernels.Real](b *Basis) *tables[T] {
+func newTables[T kernels.Real](s Spec) *tables[T] {
+	b := s.Basis
 	t := &tables[T]{closed: newPair[T](b.Closed), open: newPair[T](b.Open), slope: newPair[T](b.Slope)}
 	t.linear = matrix[T]{rows: len(b.Points), cols: 2}
 	t.difference = t.linear
 	for _, x := range b.Points {
 		t.linear.values = append(t.linear.values, T(1-x), T(x))
 		t.difference.values = append(t.difference.values, -1, 1)
+	}
+	if dst, src, _ := s.Sizes(); s.Op == Copy && !s.Add && s.From != Flux && s.To != Flux && dst*src <= smallMatrix {
+		units, columns := make([]T, src*src), make([]T, src*dst)
+		for i := range src {
+			units[i*(src+1)] = 1
+		}
+		t.run(s, columns, units, nil, src)
+		t.whole = &matrix[T]{dst, src, make([]T, len(columns))}
+		for k, v := range columns {
+			t.whole.values[k%dst*src+k/dst] = v
+		}
 	}
 	return t
 }
@@ -91,22 +107,33 @@ func (w *workspace[T]) result(dim int) [][lanes]T {
 	return w.b
 }
 
-// Interpolate applies one table along each axis to each of the scalar fields in src, on the
-// calling goroutine. If the tables are square, dst may be src.
-func Interpolate(dst, src []float64, axes []Table) {
-	along := make([]*matrix[float64], len(axes))
-	nodes, points, most := 1, 1, 1
-	for axis, t := range axes {
-		along[axis] = new(newPair[float64](t).toPoints)
-		nodes, points, most = nodes*t.Nodes, points*t.Points, most*max(t.Nodes, t.Points)
+// A Product applies one table along each axis of scalar fields, on the host.
+type Product struct {
+	Nodes, Points int // of one field
+	along         []*matrix[float64]
+	most          int // values between two axes
+}
+
+// NewProduct returns the product of the tables, the first of which is that of the fastest index.
+func NewProduct(axes ...Table) *Product {
+	p := &Product{Nodes: 1, Points: 1, most: 1}
+	for _, t := range axes {
+		p.along = append(p.along, new(newPair[float64](t).toPoints))
+		p.Nodes, p.Points, p.most = p.Nodes*t.Nodes, p.Points*t.Points, p.most*max(t.Nodes, t.Points)
 	}
-	w := newWorkspace[float64](most, 0)
+	return p
+}
+
+// Apply takes each field in src to the points, on the calling goroutine. If the tables are square,
+// dst may be src.
+func (p *Product) Apply(dst, src []float64) {
+	w := newWorkspace[float64](p.most, 0)
 	defer w.release()
-	result := w.result(len(axes))[:points]
-	for first, fields := 0, len(src)/nodes; first < fields; first += lanes {
+	result := w.result(len(p.along))[:p.Points]
+	for first, fields := 0, len(src)/p.Nodes; first < fields; first += lanes {
 		count := min(lanes, fields-first)
-		load(w.a[:nodes], src[first*nodes:], nodes, count)
-		w.product(result, w.a, along, 1)
-		store(dst[first*points:], result, points, count)
+		load(w.a[:p.Nodes], src[first*p.Nodes:], p.Nodes, count)
+		w.product(result, w.a, p.along, 1)
+		store(dst[first*p.Points:], result, p.Points, count)
 	}
 }

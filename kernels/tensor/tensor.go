@@ -1,7 +1,8 @@
-// Package tensor evaluates fields on quadrilaterals and hexahedra by sum factorisation. Its one
-// kernel takes each element's values to the points, does an operation at each point, and either
-// stores the result there or takes it back to the nodes. All arrays have the element as their
-// slowest index and x as their fastest.
+// Package tensor evaluates fields on quadrilaterals and hexahedra by sum factorisation. A [Kernel]
+// takes each element's values to the points, does an operation at each point, and either stores
+// the result there or takes it back to the nodes. A [Geometry] computes what those operations need
+// from the shape of the elements. All arrays have the element as their slowest index and x as
+// their fastest.
 package tensor
 
 import (
@@ -15,6 +16,18 @@ import (
 type Table struct {
 	Points, Nodes int
 	Values        []float64
+}
+
+// Lagrange returns the value and the slope at x of the polynomial that is 1 at node i and 0 at the others.
+func Lagrange(nodes []float64, i int, x float64) (value, slope float64) {
+	value = 1
+	for j, other := range nodes {
+		if j != i {
+			factor := (x - other) / (nodes[i] - other)
+			value, slope = value*factor, slope*factor+value/(nodes[i]-other)
+		}
+	}
+	return value, slope
 }
 
 // A Basis holds the tables of a Raviart–Thomas element, and of its scalar partner.
@@ -139,7 +152,7 @@ type Kernel[T kernels.Real] struct {
 
 // New returns the kernel of a Spec. It is compiled for a GPU when it first runs there.
 func New[T kernels.Real](s Spec) *Kernel[T] {
-	return &Kernel[T]{Spec: s, tables: sync.OnceValue(func() *tables[T] { return newTables[T](s.Basis) })}
+	return &Kernel[T]{Spec: s, tables: sync.OnceValue(func() *tables[T] { return newTables[T](s) })}
 }
 
 // Run computes dst from src and geometry, which are on one device, have the lengths that
@@ -149,6 +162,6 @@ func (k *Kernel[T]) Run(dst, src, geometry kernels.Array[T]) {
 	if elements := dst.Len() / size; dst.Device().IsGPU() {
 		k.launch(dst, src, geometry, elements)
 	} else {
-		k.run(dst.Data(), src.Data(), geometry.Data(), elements)
+		k.tables().run(k.Spec, dst.Data(), src.Data(), geometry.Data(), elements)
 	}
 }

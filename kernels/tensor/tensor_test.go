@@ -68,11 +68,11 @@ func inputs[T kernels.Real](s Spec, elements int) (dst, src, geometry []T) {
 	return random[T](r, elements*dstSize), random[T](r, elements*srcSize), geometry
 }
 
-// result runs s on a destination that starts at an odd address, and returns it with its neighbours.
-func result[T kernels.Real](dev *kernels.Device, s Spec, elements int) []T {
+// result runs s on a destination that starts at an offset, and returns it with its neighbours.
+func result[T kernels.Real](dev *kernels.Device, s Spec, elements, offset int) []T {
 	dst, src, geometry := inputs[T](s, elements)
-	padded := kernels.Upload(dev, slices.Concat([]T{7}, dst, []T{7}))
-	New[T](s).Run(padded.Slice(1, 1+len(dst)), kernels.Upload(dev, src), kernels.Upload(dev, geometry))
+	padded := kernels.Upload(dev, slices.Concat(slices.Repeat([]T{7}, offset), dst, []T{7}))
+	New[T](s).Run(padded.Slice(offset, offset+len(dst)), kernels.Upload(dev, src), kernels.Upload(dev, geometry))
 	return padded.Download()
 }
 
@@ -92,9 +92,11 @@ func TestGPUMatchesCPU(t *testing.T) {
 	for _, s := range specs() {
 		t.Run(describe(s), func(t *testing.T) {
 			t.Parallel()
-			elements := 5000/s.points() + 3
-			agree(t, result[float64](dev, s, elements), result[float64](kernels.CPU, s, elements))
-			agree(t, result[float32](dev, s, elements), result[float32](kernels.CPU, s, elements))
+			elements := 10000/s.points() + 3
+			for _, offset := range []int{1, 4} {
+				agree(t, result[float64](dev, s, elements, offset), result[float64](kernels.CPU, s, elements, offset))
+				agree(t, result[float32](dev, s, elements, offset), result[float32](kernels.CPU, s, elements, offset))
+			}
 		})
 	}
 }
@@ -103,9 +105,9 @@ func TestSameBitsOnAnyCoreCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, s := range specs() {
 		runtime.GOMAXPROCS(1)
-		alone := result[float64](kernels.CPU, s, 100000/s.points())
+		alone := result[float64](kernels.CPU, s, 100000/s.points(), 1)
 		runtime.GOMAXPROCS(5)
-		if !slices.Equal(result[float64](kernels.CPU, s, 100000/s.points()), alone) {
+		if !slices.Equal(result[float64](kernels.CPU, s, 100000/s.points(), 1), alone) {
 			t.Error(describe(s))
 		}
 	}
@@ -113,7 +115,9 @@ func TestSameBitsOnAnyCoreCount(t *testing.T) {
 
 func TestCompiles(t *testing.T) {
 	const sharedOnH100 = 227 << 10
-	devtest.Compile(t, "tensor/pick.cu", "pick<float, 1>", "pick<double, 2>")
+	devtest.Compile(t, "tensor/pick.cu", "pick<float, 1>", "pick<double, 2>", "put<int>", "put<long long>")
+	devtest.Compile(t, "tensor/dense.cu", "dense<float, 4>", "dense<double, 6>")
+	devtest.Compile(t, "tensor/geometry.cu", "geometry<float, 2, 2>", "geometry<double, 3, 3>", "geometry<double, 3, 11>")
 	for i, s := range specs() {
 		if double, single := New[float64](s), New[float32](s); i%3 == 0 {
 			devtest.CompileSource(t, describe(s), single.source(single.shape(sharedOnH100)), "element")

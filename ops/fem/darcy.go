@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 )
@@ -38,8 +40,9 @@ func (f *Flow) String() string { return f.Result.String() }
 // SolveDarcy solves the mixed form of a problem, with u in this space and p in its [RT.L2].
 //
 // The method is GMRES on the system scaled to unit diagonal blocks, so the residual does not depend
-// on units. Its preconditioner is block triangular; opt.Precond, if set, is the [solve.Kind] that
-// replaces AMG for the pressure block. The default tolerance is package solve's divided by the
+// on units. Its preconditioner is the block factorisation of the system with a diagonal mass
+// operator; opt.Precond, if set, is the [solve.Kind] that replaces AMG for the pressure block.
+// The default tolerance is package solve's divided by the
 // contrast in k, as far as the precision allows. A solve that does not converge returns its last iterate too.
 //
 // If no boundary has a given pressure, the mean of p is zero, and the source must balance the flux
@@ -69,37 +72,34 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	P, div := s.L2(), s.Divergence()
 	// Pressures are taken relative to one on the boundary, or an ambient pressure would use up the tolerance.
 	datum := 0.0
 	if len(open) > 0 {
-		e, side := s.mesh.split(open[0].sides[0])
-		s.mesh.walkOver([]int{e}, s.mesh.onFace(side, equispaced(1)), positions, func(el *element) { datum = open[0].pressure(el.position(0)) })
+		s.mesh.walkSides(open[0].sides[:1], equispaced(1), needs{given: scalars(open[0].pressure)}, func(_ int, el *element) { datum = el.given[0] })
 	}
-	lifted, rhs := s.darcyLoads(d, mass, div, walls, open, datum)
-	var volumes []T // of the pressure dofs, if only the pressure's differences are determined
+	P, fixed := s.L2(), s.trace(walls)
+	rhs, lifted := s.darcyLoads(d, mass, fixed, open, datum)
+	defer rhs.Free()
+	var volumes *ops.Vector[T] // of the pressure dofs, if only the pressure's differences are determined
 	if len(open) == 0 {
-		volumes = P.Load(nil).Host()
-		if err := balance(rhs[s.dofs:], volumes); err != nil {
+		volumes = P.Load(nil)
+		if err := balance(rhs.Slice(s.dofs, rhs.Len()), volumes); err != nil {
 			return nil, err
 		}
 	}
-	system, err := newSaddle(s, mass, div, walls, kind, len(open) == 0)
+	system, err := newSaddle(s, mass, fixed, kind, len(open) == 0)
 	if err != nil {
 		return nil, err
 	}
-	x, result, err := system.solve(rhs, opt, contrast)
-	for dof, v := range lifted {
-		x[dof] += v
+	defer system.free()
+	u, p, result, err := system.solve(rhs, opt, contrast)
+	if lifted != nil {
+		ops.Add(u, u, lifted)
 	}
 	if volumes != nil {
-		datum = -weightedSum(x[s.dofs:], volumes) / weightedSum(volumes, nil)
+		datum = -float64(ops.Dot(p, volumes) / ops.Sum(volumes))
 	}
-	pressure := P.field(x[s.dofs:])
-	for i := range pressure.parts[0].values {
-		pressure.parts[0].values[i] += datum
-	}
-	return &Flow{s.field(x[:s.dofs]), pressure, result}, err
+	return &Flow{s.field(u.Array()), P.field(p.Array(), datum), result}, err
 }
 
 // An opening is a part of the boundary with its pressure.
@@ -142,81 +142,84 @@ func (m *Mesh) openings(d Darcy, walls []int32) (open []opening, err error) {
 
 // resistance returns the mass operator with the coefficient 1/k, and the ratio of k's extremes.
 func (s *RT[T]) resistance(d Darcy) (mass *Operator[T], contrast float64, err error) {
-	if d.Permeability == nil && len(d.Permeabilities) == 0 {
-		return s.Mass(nil), 1, nil
-	}
-	regions := s.mesh.Regions()
-	for _, a := range slices.Sorted(maps.Keys(d.Permeabilities)) {
-		if _, found := slices.BinarySearch(regions, a); !found {
-			panic(fmt.Sprintf("fem.RT.SolveDarcy: no region has attribute %d; the mesh has %v", a, regions))
+	var inverse formula
+	k := &permeability{Darcy: d, regions: s.mesh.regions, least: 1, most: 1}
+	if len(d.Permeabilities) > 0 {
+		regions := s.mesh.Regions()
+		for _, a := range slices.Sorted(maps.Keys(d.Permeabilities)) {
+			if _, found := slices.BinarySearch(regions, a); !found {
+				panic(fmt.Sprintf("fem.RT.SolveDarcy: no region has attribute %d; the mesh has %v", a, regions))
+			}
 		}
 	}
-	least, most := math.Inf(1), 0.0
-	mass = newOperator(&s.space, s.massOf(positions, func(el *element, q int) float64 {
-		k, given := d.Permeabilities[s.mesh.regions[el.number]]
-		if !given {
-			k = coefficient(d.Permeability).at(el, q)
+	if d.Permeability != nil || len(d.Permeabilities) > 0 {
+		k.least, k.most, inverse = math.Inf(1), 0, formula{1, k.inverse}
+	}
+	if s.order == 0 {
+		mass = newOperator(&s.space, s.denseMass(inverse))
+	} else {
+		mass = newOperator(&s.space, s.term(massSpec, tensor.Metric, inverse))
+	}
+	return mass, k.most / k.least, k.err
+}
+
+// A permeability evaluates the k of a problem, and keeps its extremes and the first value that is not allowed.
+type permeability struct {
+	Darcy
+	regions     []int
+	least, most float64
+	err         error
+}
+
+func (p *permeability) inverse(values []float64, el *element) {
+	k, constant := p.Permeabilities[p.regions[el.number]]
+	if !constant && p.Permeability == nil {
+		k, constant = 1, true
+	}
+	for q := range values {
+		if !constant {
+			k = p.Permeability(el.position(q))
 		}
-		if err == nil && (!(k > 0) || math.IsInf(k, 0)) {
-			err = fmt.Errorf("the permeability is %g at %v: it must be positive and finite", k, el.position(q))
+		if !(k >= p.least && k <= p.most) {
+			if p.err == nil && (!(k > 0) || math.IsInf(k, 0)) {
+				p.err = fmt.Errorf("the permeability is %g at %v: it must be positive and finite", k, el.position(q))
+			}
+			p.least, p.most = min(p.least, k), max(p.most, k)
 		}
-		least, most = min(least, k), max(most, k)
-		return 1 / k
-	}))
-	return mass, most / least, err
+		values[q] = 1 / k
+	}
 }
 
 // darcyLoads returns the velocity that has the given flux through the walls and is zero elsewhere,
-// and the right-hand side for what remains, with pressures counted from datum.
-func (s *RT[T]) darcyLoads(d Darcy, mass *Operator[T], div *Divergence[T], walls []int32, open []opening, datum float64) (lifted, rhs []T) {
-	rhs = make([]T, s.dofs+div.rows)
+// or nil, and the right-hand side for what remains, with pressures counted from datum.
+func (s *RT[T]) darcyLoads(d Darcy, mass *Operator[T], walls trace, open []opening, datum float64) (rhs, lifted *ops.Vector[T]) {
+	P := s.L2()
+	rhs = ops.Adopt(kernels.Zeros[T](s.dev, s.dofs+P.dofs))
+	forces, sources := rhs.Slice(0, s.dofs), rhs.Slice(s.dofs, rhs.Len())
 	for _, o := range open {
-		for dof, v := range s.boundaryLoad(func(p Vec) float64 { return datum - o.pressure(p) }, o.sides) {
-			rhs[dof] += v
-		}
+		s.loadSides(forces.Array(), func(p Vec) float64 { return datum - o.pressure(p) }, o.sides)
 	}
 	if d.Source != nil {
-		s.L2().Load(d.Source).Array().Read(rhs[s.dofs:])
+		P.load(sources.Array(), tensor.Volume, scalars(d.Source))
 	}
-	fixed := s.dofsOn(walls)
 	if d.Velocity != nil {
-		lifted = only(s.Project(d.Velocity).Host(), fixed)
-		u, force, outflow := s.place(lifted), s.Zeros(), s.L2().Zeros()
-		mass.Apply(force, u)
-		div.Apply(outflow, u)
-		for i, v := range slices.Concat(force.Host(), outflow.Host()) {
-			rhs[i] -= v
-		}
+		lifted = s.projectOn(walls, d.Velocity)
+		image := ops.Adopt(kernels.Make[T](s.dev, rhs.Len()))
+		defer image.Free()
+		mass.Apply(image.Slice(0, s.dofs), lifted)
+		s.divergence(s.numbers, mass.work).Apply(image.Slice(s.dofs, rhs.Len()), lifted)
+		ops.Sub(rhs, rhs, image)
+		put(forces.Array(), walls.dofs, make([]T, len(walls.dofs)))
 	}
-	for _, dof := range fixed {
-		rhs[dof] = 0
-	}
-	return lifted, rhs
-}
-
-// weightedSum returns the sum of x times weights, which are 1 if nil.
-func weightedSum[T ops.Real](x, weights []T) float64 {
-	terms := make([]float64, len(x))
-	for i, v := range x {
-		if terms[i] = float64(v); weights != nil {
-			terms[i] *= float64(weights[i])
-		}
-	}
-	return pairwiseSum(terms)
+	return rhs, lifted
 }
 
 // balance makes the sources sum to zero, by a constant density.
-func balance[T ops.Real](sources, volumes []T) error {
-	net, gross := weightedSum(sources, nil), 0.0
-	for _, f := range sources {
-		gross += math.Abs(float64(f))
-	}
-	if math.Abs(net) > 0.01*gross {
+func balance[T ops.Real](sources, volumes *ops.Vector[T]) error {
+	net := ops.Sum(sources)
+	if math.Abs(float64(net)) > 0.01*ops.Norm1(sources) {
 		return fmt.Errorf("no boundary has a given pressure, so sources and inflow must sum to zero, but on this mesh they sum to %.6g", net)
 	}
-	density := net / weightedSum(volumes, nil)
-	for i, v := range volumes {
-		sources[i] -= T(density * float64(v))
-	}
+	ops.Axpy(sources, -net/ops.Sum(volumes), volumes, sources)
 	return nil
 }

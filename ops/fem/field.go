@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
@@ -37,15 +36,6 @@ func (f *field) Order() int { return f.order }
 // Elements returns the number of elements of the mesh.
 func (f *field) Elements() int { return f.mesh.Elements() }
 
-// norm returns the root of the integral of square, which calls a user's function or does not.
-func (f *field) norm(callsUser bool, square func(el *element, q int) float64) float64 {
-	what := concurrently
-	if callsUser {
-		what = positions
-	}
-	return math.Sqrt(f.mesh.integrate(f.q1d, what, square, f.parts...))
-}
-
 // A VectorField is a field of an [RT] space, for measuring, drawing and saving. Its integrals use
 // the space's rule.
 type VectorField struct{ field }
@@ -57,28 +47,38 @@ func (f *VectorField) String() string {
 
 // Sample evaluates the field as [Field] describes.
 func (f *VectorField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, f.mesh.dim, jacobians, (*element).physical, f.parts...)
+	return f.mesh.sample(n, f.mesh.dim, needs{jacobians: true, field: f.parts}, (*element).physical)
 }
 
 // L2Error returns the L2 norm of the field minus exact. A nil exact is zero.
 func (f *VectorField) L2Error(exact func(p Vec) Vec) float64 {
-	return f.norm(exact != nil, func(el *element, q int) float64 {
-		d := el.physical(q)
-		if exact != nil {
-			d = d.Sub(f.mesh.inPlane(exact(el.position(q))))
+	what := needs{field: f.parts, given: f.mesh.vectors(exact)}
+	return math.Sqrt(f.mesh.integrate(f.q1d, what, func(el *element, weights []float64) (sum float64) {
+		for q, w := range weights {
+			d, det := el.piola(q)
+			if exact != nil {
+				d = d.Sub(el.vec(el.given, q))
+			}
+			sum += w * det * d.Dot(d)
 		}
-		return d.Dot(d)
-	})
+		return sum
+	}))
 }
 
 // Integral returns the integral of the field over the mesh.
-func (f *VectorField) Integral() (sum Vec) {
-	for r := range f.mesh.dim {
-		var axis Vec
-		*axis.at(r) = 1
-		*sum.at(r) = f.mesh.integrate(f.q1d, concurrently, func(el *element, q int) float64 { return el.physical(q).Dot(axis) }, f.parts...)
-	}
-	return sum
+func (f *VectorField) Integral() Vec {
+	m, rule := f.mesh, quad.GaussLegendre(f.q1d)
+	weights, n := m.cube(rule.Weights).products(), m.Elements()
+	sums := kernels.HostSlice[float64](3 * n)
+	m.walk(m.cube(rule.Points), needs{jacobians: true, field: f.parts}, func(el *element) {
+		var sum Vec
+		for q, w := range weights {
+			v, det := el.piola(q)
+			sum = sum.Add(v.Scale(w * det))
+		}
+		sum.store(sums[el.number:], m.dim, n)
+	})
+	return Vec{pairwiseSum(sums[:n]), pairwiseSum(sums[n : 2*n]), pairwiseSum(sums[2*n:])}
 }
 
 // Flux returns the outward flux through the boundaries with these attributes, or through the whole
@@ -87,12 +87,12 @@ func (f *VectorField) Flux(attributes ...int) float64 {
 	m, n := f.mesh, f.order+1
 	weights := m.cube(quad.GaussLegendre(n).Weights)[1:].products()
 	sides := m.sidesOf("fem.VectorField.Flux", attributes)
-	fluxes := make([]float64, len(sides))
+	fluxes, table := make([]float64, len(sides)), m.dofTable(f.order)
 	for i, side := range sides {
 		e, s := m.split(side)
-		values := f.parts[s/2].values[e*len(weights)*(n+1):]
+		values := f.parts[s/2].values[e*table.block:]
 		for k, w := range weights {
-			fluxes[i] += float64(outward(side)) * w * values[onSide(s, k, n, n+1)]
+			fluxes[i] += float64(outward(side)) * w * values[table.places[s][k]]
 		}
 	}
 	return pairwiseSum(fluxes)
@@ -105,11 +105,12 @@ func (f *VectorField) Div() *ScalarField {
 	n := nodes.size()
 	sum := kernels.HostSlice[float64](m.Elements() * n)
 	for c, part := range f.parts {
-		tables, size := part.tables(nodes, c), part.nodes.size()
-		kernels.For(m.Elements(), chunkOf(n), func(lo, hi int) {
-			slope := make([]float64, (hi-lo)*n)
-			tensor.Interpolate(slope, part.values[lo*size:hi*size], tables)
-			for k, v := range slope {
+		slope := part.product(nodes, c)
+		m.inChunks(n, func(lo, hi int) {
+			term := borrow((hi - lo) * n)
+			defer buffers.Put(term)
+			slope.Apply(*term, part.values[lo*slope.Nodes:hi*slope.Nodes])
+			for k, v := range *term {
 				sum[lo*n+k] += v
 			}
 		})
@@ -139,21 +140,30 @@ func (f *ScalarField) valueInX(el *element, q int) Vec { return Vec{X: f.value(e
 
 // Sample evaluates the field as [Field] describes.
 func (f *ScalarField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, 1, jacobians, f.valueInX, f.parts...)
+	return f.mesh.sample(n, 1, needs{jacobians: f.density, field: f.parts}, f.valueInX)
 }
 
 // L2Error returns the L2 norm of the field minus exact. A nil exact is zero.
 func (f *ScalarField) L2Error(exact func(p Vec) float64) float64 {
-	return f.norm(exact != nil, func(el *element, q int) float64 {
-		d := f.value(el, q)
-		if exact != nil {
-			d -= exact(el.position(q))
+	what := needs{field: f.parts, given: scalars(exact)}
+	return math.Sqrt(f.mesh.integrate(f.q1d, what, func(el *element, weights []float64) (sum float64) {
+		for q, w := range weights {
+			d := f.value(el, q)
+			if exact != nil {
+				d -= el.given[q]
+			}
+			sum += w * el.det(q) * d * d
 		}
-		return d * d
-	})
+		return sum
+	}))
 }
 
 // Integral returns the integral of the field over the mesh.
 func (f *ScalarField) Integral() float64 {
-	return f.mesh.integrate(f.q1d, concurrently, f.value, f.parts...)
+	return f.mesh.integrate(f.q1d, needs{field: f.parts}, func(el *element, weights []float64) (sum float64) {
+		for q, w := range weights {
+			sum += w * el.det(q) * f.value(el, q)
+		}
+		return sum
+	})
 }

@@ -43,17 +43,19 @@ func (g *gmshFile) gluePeriodic(st *stitcher) error {
 	}
 	around := map[int32][]int32{}
 	for _, side := range st.sidesOf("", nil) {
-		v := st.face(side)[0]
+		v := st.face(new(face), side)[0]
 		around[v] = append(around[v], side)
 	}
 	vertices := map[int][]int32{} // of the faces of each entity
-	for _, el := range g.elements[st.dim-1] {
-		vertices[el.entity] = append(vertices[el.entity], g.nodes[el.first:][:1<<(st.dim-1)]...)
-	}
+	g.elements[st.dim-1].each(func(run *gmshRun, _ int, nodes []int32) {
+		vertices[run.entity] = append(vertices[run.entity], nodes[:1<<(st.dim-1)]...)
+	})
+	glued := map[[2]int]bool{}
 	for _, l := range g.links {
-		if l.dim != st.dim-1 {
+		if l.dim != st.dim-1 || glued[[2]int{l.tag, l.master}] {
 			continue
 		}
+		glued[[2]int{l.tag, l.master}] = true
 		own := vertices[l.tag]
 		unmatched := func(v int32) bool { _, ok := l.image[v]; return !ok }
 		if len(l.affine) == 16 && slices.ContainsFunc(own, unmatched) {

@@ -2,7 +2,11 @@ package fem
 
 import (
 	"fmt"
-	"math"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // An InvertedError reports an element whose Jacobian determinant is not positive throughout.
@@ -42,23 +46,29 @@ func (m *Mesh) orientations() []orientation {
 			inner[q] = inner[q] && q/power(n, axis)%n%(n-1) != 0
 		}
 	}
-	all := make([]orientation, m.Elements())
-	m.walk(m.cube(lobatto(n)), jacobians|concurrently, func(el *element) {
-		slack := 1e-9 * math.Abs(el.det(el.points/2))
-		o := upright | mirrored
-		for q := range el.points {
-			det, least := el.det(q), -slack
-			if inner[q] {
-				least = slack
-			}
-			if !(det > least) {
-				o &^= upright
-			}
-			if !(-det > least) {
-				o &^= mirrored
-			}
+	all := kernels.HostSlice[orientation](m.Elements())
+	volumes := geometry[float64](m, kernels.CPU, tensor.Volume, quad.Rule{Points: lobatto(n), Weights: slices.Repeat([]float64{1}, n)})
+	m.inChunks(len(inner), func(lo, hi int) {
+		dets := borrow((hi - lo) * len(inner))
+		defer buffers.Put(dets)
+		volumes.Run(kernels.Wrap(*dets), kernels.Wrap(m.nodesOf(lo, hi)), kernels.Array[float64]{})
+		for e := lo; e < hi; e++ {
+			all[e] = orientationOf((*dets)[(e-lo)*len(inner):][:len(inner)], inner)
 		}
-		all[el.number] = o
 	})
 	return all
+}
+
+func orientationOf(dets []float64, inner []bool) orientation {
+	o, sign := upright, 1.0
+	if dets[len(dets)/2] < 0 {
+		o, sign = mirrored, -1
+	}
+	slack := 1e-9 * sign * dets[len(dets)/2]
+	for q, det := range dets {
+		if det *= sign; !(det > slack) && (inner[q] || !(det > -slack)) {
+			return 0
+		}
+	}
+	return o
 }

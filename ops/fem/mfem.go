@@ -3,7 +3,10 @@ package fem
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
+
+	"github.com/gopherlab/gopherlab/kernels"
 )
 
 // mfemShapes names MFEM's geometry types.
@@ -34,14 +37,16 @@ func readMFEM(s *scanner) (*Mesh, error) {
 	if !s.ok() {
 		return nil, s.err
 	}
-	d.regions, d.corners = regions, make([]int32, len(vertices))
-	for i, v := range vertices {
-		if int(v) >= count {
-			return nil, fmt.Errorf("%s uses vertex %d, but there are only %d", elementName(i>>d.dim, 0), v, count)
-		}
-		corner := i % (1 << d.dim)
-		d.corners[i-corner+cornerOrder[corner]] = v
+	if err := checkElements(len(regions)); err != nil {
+		return nil, err
 	}
+	if i := slices.IndexFunc(vertices, func(v int32) bool { return int(v) >= count }); i >= 0 {
+		return nil, fmt.Errorf("%s uses vertex %d, but there are only %d", elementName(i>>d.dim, 0), vertices[i], count)
+	}
+	for i := 0; i < len(vertices); i += 4 { // into cornerOrder
+		vertices[i+2], vertices[i+3] = vertices[i+3], vertices[i+2]
+	}
+	d.regions, d.corners = regions, vertices
 	if s.peek() == "nodes" {
 		readNodes(s, d, count)
 	} else {
@@ -70,7 +75,7 @@ func readMFEM(s *scanner) (*Mesh, error) {
 func readCells(s *scanner, dim int, what string) (attributes []int, vertices []int32) {
 	n := s.count("the number of " + what + "s")
 	if s.holds(n << dim) {
-		attributes, vertices = make([]int, 0, n), make([]int32, 0, n<<dim)
+		attributes, vertices = kernels.HostSlice[int](n)[:0], kernels.HostSlice[int32](n << dim)[:0]
 	}
 	for i := 0; i < n && s.ok(); i++ {
 		attributes = append(attributes, s.integer("an attribute"))
@@ -96,7 +101,7 @@ func skipSets(s *scanner, keyword string) {
 	s.next()
 	for n := s.count("the number of attribute sets"); n > 0 && s.ok(); n-- {
 		s.quoted()
-		s.list("an attribute")
+		s.list(nil, "an attribute")
 	}
 }
 
@@ -106,12 +111,15 @@ func readPoints(s *scanner, n, coordinates int, interleaved bool) []Vec {
 		s.failf("the file is cut short or damaged: the rest of it cannot hold %d points", n)
 		return nil
 	}
-	points := make([]Vec, n)
-	for i := 0; i < n*coordinates && s.ok(); i++ {
-		if interleaved {
-			*points[i/coordinates].at(i % coordinates) = s.coordinate()
-		} else {
-			*points[i%n].at(i / n) = s.coordinate()
+	points := kernels.HostSlice[Vec](n)
+	for r := 0; r < coordinates && !interleaved; r++ {
+		for i := 0; i < n && s.ok(); i++ {
+			*points[i].at(r) = s.coordinate()
+		}
+	}
+	for i := 0; i < n && interleaved && s.ok(); i++ {
+		for r := range coordinates {
+			*points[i].at(r) = s.coordinate()
 		}
 	}
 	return points

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 )
 
@@ -16,9 +17,7 @@ var (
 		2: {{0, 1}, {1, 2}, {2, 3}, {3, 0}},
 		3: {{0, 1}, {1, 2}, {3, 2}, {0, 3}, {4, 5}, {5, 6}, {7, 6}, {4, 7}, {0, 4}, {1, 5}, {2, 6}, {3, 7}},
 	}
-	mfemFaces = [4][][4]int{
-		3: {{3, 2, 1, 0}, {0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}, {4, 5, 6, 7}},
-	}
+	mfemFaces = [6][4]int{{3, 2, 1, 0}, {0, 1, 5, 4}, {1, 2, 6, 5}, {2, 3, 7, 6}, {3, 0, 4, 7}, {4, 5, 6, 7}}
 )
 
 // A collection is what the name of an MFEM finite element collection says.
@@ -88,14 +87,15 @@ func readNodes(s *scanner, d *draft, vertices int) {
 		return
 	}
 	d.degree, d.toLobatto = c.degree, c.toLobatto
-	d.nodes = make([]int32, len(d.regions)*power(d.degree+1, d.dim))
+	d.nodes = kernels.HostSlice[int32](len(d.regions) * power(d.degree+1, d.dim))
 	count := len(d.nodes)
 	if c.continuous {
-		numbers := numbering{draft: d, next: vertices}
-		numbers.vertices()
-		numbers.edges()
-		numbers.faces()
-		numbers.interiors(name == "cubic" && d.dim == 3)
+		numbers := numbering{draft: d, size: power(d.degree+1, d.dim), next: vertices}
+		if numbers.vertices(); d.degree > 1 {
+			numbers.edges()
+			numbers.faces()
+			numbers.interiors(name == "cubic" && d.dim == 3)
+		}
 		count = numbers.next
 	} else {
 		for i := range d.nodes {
@@ -108,102 +108,121 @@ func readNodes(s *scanner, d *draft, vertices int) {
 // A numbering fills the nodes of a draft with the dofs of a continuous space.
 type numbering struct {
 	*draft
+	size int // the nodes of an element
 	next int // the first dof that is not yet in use
 }
 
-// cornerNode returns the place of a corner, numbered as in the files, among (degree+1)^dim nodes.
-func cornerNode(corner, degree int) int {
-	c, n := cornerOrder[corner], degree+1
-	return degree * (c&1 + n*(c>>1&1+n*(c>>2)))
+// cornerNode returns the place of a corner, numbered as in the files, of a cube of this width in a
+// block with n nodes per axis.
+func cornerNode(corner, width, n int) int {
+	c := cornerOrder[corner]
+	return width * (c&1 + n*(c>>1&1+n*(c>>2)))
 }
+
+func (nb *numbering) corner(corner int) int { return cornerNode(corner, nb.degree, nb.degree+1) }
 
 func (nb *numbering) vertex(e, corner int) int32 { return nb.corners[e<<nb.dim+cornerOrder[corner]] }
 
-func (nb *numbering) of(e int) []int32 { return nb.nodes[e*power(nb.degree+1, nb.dim):] }
+func (nb *numbering) of(e int) []int32 { return nb.nodes[e*nb.size:] }
 
 // step returns the distance between nodes on the way from one corner to another.
 func (nb *numbering) step(from, to int) int {
-	return (cornerNode(to, nb.degree) - cornerNode(from, nb.degree)) / nb.degree
+	return cornerNode(to, 1, nb.degree+1) - cornerNode(from, 1, nb.degree+1)
 }
 
 func (nb *numbering) vertices() {
 	for e := range nb.regions {
 		for corner := range 1 << nb.dim {
-			nb.of(e)[cornerNode(corner, nb.degree)] = nb.vertex(e, corner)
+			nb.of(e)[nb.corner(corner)] = nb.vertex(e, corner)
 		}
 	}
+}
+
+// number gives each of n items the first of so many new dofs, unless an earlier one has its key. It
+// returns those dofs, and for each item the first like it.
+func (nb *numbering) number(n, each int, keyOf func(item int32) key) (dofs, firsts []int32) {
+	x := newIndex(n, nb.corners, keyOf)
+	dofs = x.order // which has served its purpose
+	for i, first := range x.firsts {
+		if dofs[i] = dofs[first]; int(first) == i {
+			dofs[i], nb.next = int32(nb.next), nb.next+each
+		}
+	}
+	return dofs, x.firsts
 }
 
 // edges numbers each edge from its lower vertex to its higher one.
 func (nb *numbering) edges() {
-	first := map[[2]int32]int{}
-	for e := range nb.regions {
-		pollEvery(e)
-		for _, edge := range mfemEdges[nb.dim] {
-			from, to := edge[0], edge[1]
-			if nb.vertex(e, from) > nb.vertex(e, to) {
-				from, to = to, from
-			}
-			key := [2]int32{nb.vertex(e, from), nb.vertex(e, to)}
-			dof, seen := first[key]
-			if !seen {
-				dof, first[key] = nb.next, nb.next
-				nb.next += nb.degree - 1
-			}
-			for i := range nb.degree - 1 {
-				nb.of(e)[cornerNode(from, nb.degree)+(i+1)*nb.step(from, to)] = int32(dof + i)
+	edges := mfemEdges[nb.dim]
+	dofs, _ := nb.number(len(nb.regions)*len(edges), nb.degree-1, func(item int32) key {
+		e, edge := item/int32(len(edges)), edges[item%int32(len(edges))]
+		a, b := nb.vertex(int(e), edge[0]), nb.vertex(int(e), edge[1])
+		return newKey(max(a, b), min(a, b), 0, 0)
+	})
+	inRuns(len(nb.regions), 1<<10, func(lo, hi int) {
+		for e := lo; e < hi; e++ {
+			for k, edge := range edges {
+				from, to := edge[0], edge[1]
+				if nb.vertex(e, from) > nb.vertex(e, to) {
+					from, to = to, from
+				}
+				for i := range nb.degree - 1 {
+					nb.of(e)[nb.corner(from)+(i+1)*nb.step(from, to)] = dofs[e*len(edges)+k] + int32(i)
+				}
 			}
 		}
-	}
+	})
 }
 
-// faces numbers each face as its first element sees it: from its first vertex towards the second,
-// then towards the fourth.
-func (nb *numbering) faces() {
-	type frame struct {
-		dof            int
-		origin, second int32
+// face returns the vertices of a face, numbered as 6·element + face, in the order of mfemFaces.
+func (nb *numbering) face(f *face, item int32) *face {
+	for k, corner := range &mfemFaces[item%6] {
+		f[k] = nb.vertex(int(item/6), corner)
 	}
-	frames, inner := map[key]frame{}, nb.degree-1
-	for e := range nb.regions {
-		pollEvery(e)
-		for _, corners := range mfemFaces[nb.dim] {
-			var f face
-			for k, corner := range corners {
-				f[k] = nb.vertex(e, corner)
-			}
-			fr, seen := frames[f.key()]
-			if !seen {
-				fr = frame{nb.next, f[0], f[1]}
-				frames[f.key()] = fr
-				nb.next += inner * inner
-			}
-			k := slices.Index(f[:], fr.origin)
+	return f
+}
+
+// faces numbers each face of a hexahedron as its first element sees it: from its first vertex towards
+// the second, then towards the fourth.
+func (nb *numbering) faces() {
+	if nb.dim == 2 {
+		return
+	}
+	inner := nb.degree - 1
+	dofs, firsts := nb.number(6*len(nb.regions), inner*inner, func(item int32) key { return nb.face(new(face), item).key() })
+	inRuns(len(dofs), 1<<12, func(lo, hi int) {
+		for item := lo; item < hi; item++ {
+			e, corners, first := item/6, &mfemFaces[item%6], nb.face(new(face), firsts[item])
+			k := slices.Index(nb.face(new(face), int32(item))[:], first[0])
 			origin, along, across := corners[k], corners[(k+1)%4], corners[(k+3)%4]
-			if nb.vertex(e, along) != fr.second {
+			if nb.vertex(e, along) != first[1] {
 				along, across = across, along
 			}
-			for i := range inner * inner {
-				node := cornerNode(origin, nb.degree) + (i%inner+1)*nb.step(origin, along) + (i/inner+1)*nb.step(origin, across)
-				nb.of(e)[node] = int32(fr.dof + i)
+			for j := range inner {
+				for i := range inner {
+					nb.of(e)[nb.corner(origin)+(i+1)*nb.step(origin, along)+(j+1)*nb.step(origin, across)] = dofs[item] + int32(i+inner*j)
+				}
 			}
 		}
-	}
+	})
 }
 
 // interiors numbers the inner nodes with x fastest, or else like the corners of a hexahedron.
 func (nb *numbering) interiors(likeCorners bool) {
-	inner, n := nb.degree-1, nb.degree+1
+	inner := nb.degree - 1
+	places := make([]int, power(inner, nb.dim))
+	for k := range places {
+		i := k
+		if likeCorners {
+			i = cornerOrder[k]
+		}
+		for axis := range nb.dim {
+			places[k] += (i/power(inner, axis)%inner + 1) * power(nb.degree+1, axis)
+		}
+	}
 	for e := range nb.regions {
-		for i := range power(inner, nb.dim) {
-			if likeCorners {
-				i = cornerOrder[i]
-			}
-			node := 0
-			for axis := range nb.dim {
-				node += (i/power(inner, axis)%inner + 1) * power(n, axis)
-			}
-			nb.of(e)[node] = int32(nb.next)
+		for _, place := range places {
+			nb.of(e)[place] = int32(nb.next)
 			nb.next++
 		}
 	}

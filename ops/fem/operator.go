@@ -2,13 +2,11 @@ package fem
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // An Operator is a symmetric bilinear form that is applied without a matrix, from a few numbers at
@@ -22,8 +20,41 @@ type Operator[T ops.Real] struct {
 
 // A term maps the dofs of elements to themselves. All terms but an operator's first add to the result.
 type term[T ops.Real] struct {
-	kernel  *tensor.Kernel[T]
-	weights kernels.Array[T]
+	apply    func(y, x kernels.Array[T])
+	diagonal func(y kernels.Array[T])
+}
+
+// term returns the term of a kernel whose geometry is a quantity.
+func (s *space[T]) term(spec tensor.Spec, q tensor.Quantity, c formula) term[T] {
+	kernel, weights := s.kernel(spec), s.atPoints(q, c)
+	return term[T]{
+		func(y, x kernels.Array[T]) { kernel.Run(y, x, weights) },
+		func(y kernels.Array[T]) { s.diagonalOf(kernel).Run(y, kernels.Array[T]{}, weights) },
+	}
+}
+
+func (s *space[T]) diagonalOf(k *tensor.Kernel[T]) *tensor.Kernel[T] {
+	return tensor.New[T](k.Diagonal(slopes(lobatto(s.order+2), k.Basis.Points)))
+}
+
+// denseMass returns the mass term of order 0 as a matrix for each element. It takes as long to make as
+// a few products, and then has a quarter of the bytes.
+func (s *RT[T]) denseMass(c formula) term[T] {
+	size, n, slab := 2*s.mesh.dim, s.elementDofs(), s.mesh.slabOf(power(s.q1d, s.mesh.dim))
+	pattern := make([]T, (slab+1)*size) // from an offset on, it is one unit vector on every element
+	for i := 0; i < len(pattern); i += size {
+		pattern[i] = 1
+	}
+	kernel, units := s.kernel(massSpec), kernels.Place(s.dev, pattern)
+	defer units.Free()
+	columns, diagonal, toDiagonal := kernels.Make[T](s.dev, size*n), kernels.Make[T](s.dev, n), s.diagonalOf(kernel)
+	s.inSlabs(tensor.Metric, c, func(lo, hi int, weights kernels.Array[T]) {
+		for k := range size {
+			kernel.Run(columns.Slice(k*n+lo*size, k*n+hi*size), units.Slice(size-k, size-k+(hi-lo)*size), weights)
+		}
+		toDiagonal.Run(s.part(diagonal, lo, hi), kernels.Array[T]{}, weights)
+	})
+	return term[T]{func(y, x kernels.Array[T]) { tensor.Dense(y, x, columns) }, func(y kernels.Array[T]) { y.CopyFrom(diagonal) }}
 }
 
 // A scratch holds element dofs for one application at a time.
@@ -64,49 +95,8 @@ func (a *Operator[T]) Apply(y, x *ops.Vector[T]) {
 
 func (a *Operator[T]) onElements(y, x kernels.Array[T]) {
 	for _, t := range a.terms {
-		t.kernel.Run(y, x, t.weights)
+		t.apply(y, x)
 	}
-}
-
-// Fix prescribes the normal component on the boundaries with these attributes, or on the whole
-// boundary if none is given, to be that of x. It returns the system to solve in place of A x = b,
-// whose rows and columns for those dofs are the identity's. A, b and x do not change.
-func (a *Operator[T]) Fix(b, x *ops.Vector[T], attributes ...int) (*Operator[T], *ops.Vector[T]) {
-	const op = "fem.Operator.Fix"
-	s := a.space
-	if s.numbers == nil {
-		panic(op + ": an L2 space has no boundary dofs")
-	}
-	s.check(op, "b", b, s.dofs)
-	s.check(op, "x", x, s.dofs)
-	sides := s.mesh.exterior(op, attributes)
-	dofs := s.dofsOn(sides)
-	lifted := only(x.Array().OnHost(), dofs)
-	image, rhs := s.Zeros(), b.Host()
-	defer image.Free()
-	a.Apply(image, s.place(lifted))
-	for dof, v := range image.Array().OnHost() {
-		rhs[dof] -= v
-	}
-	for _, dof := range dofs {
-		rhs[dof] = lifted[dof]
-	}
-	return a.without(sides), s.place(rhs)
-}
-
-// only returns a copy of x that is zero but at these dofs.
-func only[T ops.Real](x []T, dofs []int) []T {
-	kept := kernels.HostSlice[T](len(x))
-	for _, dof := range dofs {
-		kept[dof] = x[dof]
-	}
-	return kept
-}
-
-func (a *Operator[T]) without(sides []int32) *Operator[T] {
-	s, other := a.space, *a
-	other.numbers = a.numbers.without(s.mesh, s.order, sides)
-	return &other
 }
 
 // Diagonal returns the diagonal of the operator. Where an element is its own periodic neighbour,
@@ -120,69 +110,15 @@ func (a *Operator[T]) Diagonal() *ops.Vector[T] {
 		local = d.Array()
 	}
 	for _, t := range a.terms {
-		spec := t.kernel.Diagonal(slopes(lobatto(s.order+2), t.kernel.Basis.Points))
-		tensor.New[T](spec).Run(local, kernels.Array[T]{}, t.weights)
+		t.diagonal(local)
 	}
 	if a.numbers != nil {
 		var ones kernels.Array[T]
 		if a.numbers != s.numbers {
-			ones = kernels.Place(s.dev, slices.Repeat([]T{1}, s.dofs))
+			ones = ops.Fill(s.Zeros(), 1).Array()
 			defer ones.Free()
 		}
 		tensor.Pick(d.Array(), local, a.numbers.scatter, ones, 1)
 	}
 	return d
-}
-
-// A Divergence is the mixed operator B of (div u, q), from an RT space to its [RT.L2].
-type Divergence[T ops.Real] struct {
-	space             *space[T]
-	rows              int
-	numbers           *restriction
-	forward, backward *tensor.Kernel[T]
-	work              *scratch[T]
-}
-
-// Divergence returns the operator of (div u, q), which does not depend on the geometry.
-func (s *RT[T]) Divergence() *Divergence[T] {
-	// The rule on the open nodes is exact here, so B is the divergence there times the weights.
-	n := s.order + 1
-	basis := *quad.NewRT[T](s.mesh.dim, s.order, n).Basis()
-	basis.Open.Values = make([]float64, n*n)
-	for i, w := range quad.GaussLegendre(n).Weights {
-		basis.Open.Values[i*(n+1)] = w
-	}
-	return &Divergence[T]{
-		space: &s.space, rows: s.L2().dofs, numbers: s.numbers,
-		forward:  tensor.New[T](tensor.Spec{Dim: s.mesh.dim, Basis: &basis, From: tensor.Divergence}),
-		backward: tensor.New[T](tensor.Spec{Dim: s.mesh.dim, Basis: &basis, To: tensor.Divergence}),
-		work:     &scratch[T]{in: kernels.Make[T](s.dev, s.elementDofs())},
-	}
-}
-
-// Dims returns the dofs of the L2 space and of the RT space.
-func (b *Divergence[T]) Dims() (r, c int) { return b.rows, b.space.dofs }
-
-// Apply sets q = B u.
-func (b *Divergence[T]) Apply(q, u *ops.Vector[T]) {
-	b.space.checkPair("fem.Divergence.Apply", q, u, b.rows, b.space.dofs)
-	b.work.Lock()
-	defer b.work.Unlock()
-	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, kernels.Array[T]{}, -1)
-	b.forward.Run(q.Array(), b.work.in, kernels.Array[T]{})
-}
-
-// ApplyT sets u = Bᵀ q.
-func (b *Divergence[T]) ApplyT(u, q *ops.Vector[T]) {
-	b.space.checkPair("fem.Divergence.ApplyT", u, q, b.space.dofs, b.rows)
-	b.work.Lock()
-	defer b.work.Unlock()
-	b.backward.Run(b.work.in, q.Array(), kernels.Array[T]{})
-	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, kernels.Array[T]{}, -1)
-}
-
-// String describes the operator in one line.
-func (b *Divergence[T]) String() string {
-	rows, cols := b.Dims()
-	return fmt.Sprintf("%d×%d matrix-free divergence on %v", rows, cols, b.space.dev)
 }

@@ -9,14 +9,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
+
+// maxFile limits the bytes of a mesh file, and with them its nodes to what an int32 counts.
+const maxFile = 1 << 32
 
 // ReadMesh reads a mesh of quadrilaterals or hexahedra, straight or curved, from an MFEM file or
 // a Gmsh ASCII file of version 2.2 or 4.1. The contents decide which, not the name. An inverted
 // element gives an [InvertedError].
 func ReadMesh(path string) (*Mesh, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
+		return nil, fmt.Errorf("fem.ReadMesh: %s has %d bytes, the limit is %d", path, info.Size(), int64(maxFile))
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("fem.ReadMesh: %w", err)
@@ -60,11 +67,15 @@ type draft struct {
 	surfaces    []int // the Gmsh entity of each element
 }
 
+func checkElements(n int) error {
+	if n == 0 || n > MaxElements {
+		return fmt.Errorf("the file has %d quadrilaterals or hexahedra, need 1 to %d", n, MaxElements)
+	}
+	return nil
+}
+
 // build checks the elements and links them.
 func (d *draft) build() (*stitcher, error) {
-	if len(d.regions) == 0 || len(d.regions) > MaxElements {
-		return nil, fmt.Errorf("the file has %d quadrilaterals or hexahedra, need 1 to %d", len(d.regions), MaxElements)
-	}
 	if d.dim == 2 && !d.planar() {
 		return nil, errors.New("the quadrilaterals do not lie in a plane of constant z: surface meshes are not supported " +
 			"(if this is the boundary of a Gmsh volume, put the volume in a physical group too)")
@@ -91,29 +102,42 @@ func (d *draft) build() (*stitcher, error) {
 func (d *draft) planar() bool {
 	first, extent, height := d.points[d.nodes[0]], 0.0, 0.0
 	for _, n := range d.nodes {
-		p := d.points[n].Sub(first)
-		extent, height = max(extent, math.Abs(p.X), math.Abs(p.Y)), max(height, math.Abs(p.Z))
+		if p := d.points[n].Sub(first); p.Z != 0 {
+			height = max(height, math.Abs(p.Z))
+		}
+	}
+	for i := 0; i < len(d.nodes) && height > 1e-10*extent; i++ {
+		p := d.points[d.nodes[i]].Sub(first)
+		extent = max(extent, math.Abs(p.X), math.Abs(p.Y))
 	}
 	return height <= 1e-10*extent
 }
 
 func (d *draft) mesh() *Mesh {
 	m := &Mesh{dim: d.dim, degree: d.degree, regions: d.regions, labelled: map[int][]int32{}}
-	m.nodes = make([]float64, 0, d.dim*len(d.nodes))
-	for nodes := range slices.Chunk(d.nodes, power(d.degree+1, d.dim)) {
-		for r := range d.dim {
-			for _, n := range nodes {
-				m.nodes = append(m.nodes, *d.points[n].at(r))
+	m.nodes = kernels.HostSlice[float64](d.dim * len(d.nodes))
+	toLobatto := tensor.NewProduct(slices.Repeat([]tensor.Table{d.toLobatto}, d.dim)...)
+	n, same := toLobatto.Nodes, slices.Equal(d.toLobatto.Values, lagrange(lobatto(d.degree+1), lobatto(d.degree+1)).Values)
+	m.inChunks(n, func(lo, hi int) {
+		for e := lo; e < hi; e++ {
+			nodes := m.nodes[e*n*d.dim:]
+			for k, point := range d.nodes[e*n:][:n] {
+				d.points[point].store(nodes[k:], d.dim, n)
 			}
 		}
-	}
-	tensor.Interpolate(m.nodes, m.nodes, slices.Repeat([]tensor.Table{d.toLobatto}, d.dim))
+		if !same {
+			toLobatto.Apply(m.nodesOf(lo, hi), m.nodesOf(lo, hi))
+		}
+	})
 	return m
 }
 
 // turnOver mirrors the Gmsh surfaces whose normal points down, in which most elements run
 // clockwise, and reports whether there was one.
 func (d *draft) turnOver(orientations []orientation) (turned bool) {
+	if !slices.Contains(orientations, mirrored) {
+		return false
+	}
 	clockwise := map[int]int{}
 	for e, surface := range d.surfaces {
 		if orientations[e] == mirrored {

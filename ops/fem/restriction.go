@@ -1,89 +1,113 @@
 package fem
 
 import (
-	"slices"
-
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/kernels/tensor"
 )
 
 // A restriction ties the dofs of an RT space to those of its elements, in the signed numbers of
 // tensor.Pick. A dof on a face is positive where the field leaves the face's first element.
 type restriction struct {
-	local           []int32              // the space's dof behind each element dof, on the host
-	gather, scatter kernels.Array[int32] // local, and the one or two element dofs behind each dof
+	gather  kernels.Array[int32] // the space's dof behind each element dof
+	scatter kernels.Array[int32] // the one or two element dofs behind each dof
 }
 
 // dofOf splits a signed number.
 func dofOf(number int32) (dof int, sign float64) {
-	if number < 0 {
-		return int(-number - 1), -1
+	unit := number>>31 | 1
+	return int(unit*number - 1), float64(unit)
+}
+
+// A dofTable finds the dofs of an element. Those of one axis, and so of two sides, are a block.
+type dofTable struct {
+	*sideTable
+	block int
+}
+
+func (m *Mesh) dofTable(order int) dofTable {
+	return dofTable{newSideTable(m.dim, order+1, order+2), power(order+1, m.dim-1) * (order + 2)}
+}
+
+// first returns the element dof at which the block of a side starts.
+func (t dofTable) first(side int32) int { return int(side/2) * t.block }
+
+// owns reports whether a side is the first of its face.
+func (m *Mesh) owns(side int32) bool { return uint32(m.links[side].other) > uint32(side) }
+
+// number returns the arrays of a restriction. Each element numbers the dofs that it is the first to
+// have, those on its faces before those inside, which keeps neighbours close in memory.
+func (m *Mesh) number(order int) (gather, scatter []int32) {
+	t, sides := m.dofTable(order), int32(2*m.dim)
+	var inside []int
+	for i := range m.dim * t.block {
+		if along := i % t.block / power(order+1, i/t.block) % (order + 2); along > 0 && along <= order {
+			inside = append(inside, i)
+		}
 	}
-	return int(number - 1), 1
-}
-
-// outward returns the direction of the outward normal of a side along its axis.
-func outward(side int32) int32 { return 2*(side%2) - 1 }
-
-// sideDof returns the element dof at point k of a side.
-func (m *Mesh) sideDof(order int, side int32, k int) int {
-	_, s := m.split(side)
-	return int(side/2)*power(order+1, m.dim-1)*(order+2) + onSide(s, k, order+1, order+2)
-}
-
-// number returns the restriction's local, and the number of dofs. Each element numbers the dofs
-// that it is the first to have, which keeps neighbours close in memory.
-func (m *Mesh) number(order int) (local []int32, dofs int32) {
-	onFace := power(order+1, m.dim-1)
-	size := m.dim * onFace * (order + 2)
-	local = kernels.HostSlice[int32](m.Elements() * size)
-	for e := range m.Elements() {
-		pollEvery(e * 64)
-		for side := int32(2 * m.dim * e); side < int32(2*m.dim*(e+1)); side++ {
-			l := m.links[side]
-			for k := range onFace {
-				own := &local[m.sideDof(order, side, k)]
-				if l.other == outside || l.other > side {
-					dofs++
-					*own = outward(side) * dofs
-				} else {
-					*own = -outward(side) * outward(l.other) * local[m.sideDof(order, l.other, l.turn.apply(k, order+1))]
+	before := kernels.HostSlice[int32](m.Elements() + 1) // the dofs that earlier elements number
+	m.inChunks(1, func(lo, hi int) {
+		for e := int32(lo); e < int32(hi); e++ {
+			count := len(inside)
+			for side := sides * e; side < sides*(e+1); side++ {
+				if m.owns(side) {
+					count += len(t.places[0])
 				}
 			}
+			before[e+1] = int32(count)
 		}
-		for i := e * size; i < (e+1)*size; i++ {
-			if local[i] == 0 {
+	})
+	for e := range m.Elements() {
+		before[e+1] += before[e]
+	}
+	gather, scatter = kernels.HostSlice[int32](m.Elements()*m.dim*t.block), kernels.HostSlice[int32](2*int(before[m.Elements()]))
+	m.inChunks(t.block/2, func(lo, hi int) {
+		dofs := before[lo]
+		tie := func(local, slot int, sign int32) {
+			gather[local], scatter[2*int(dofs-1)+slot] = sign*dofs, sign*int32(local+1)
+		}
+		for e := lo; e < hi; e++ {
+			for s := range sides {
+				side := sides*int32(e) + s
+				if !m.owns(side) {
+					continue
+				}
+				l := m.links[side]
+				_, facing := m.split(l.other)
+				for k, place := range t.places[s] {
+					dofs++
+					if tie(t.first(side)+place, 0, outward(s)); l.other != outside {
+						tie(t.first(l.other)+t.across(facing, l.turn, k), 1, -outward(l.other))
+					}
+				}
+			}
+			for _, i := range inside {
 				dofs++
-				local[i] = dofs
+				tie(e*m.dim*t.block+i, 0, 1)
 			}
 		}
-	}
-	return local, dofs
+	})
+	return gather, scatter
 }
 
-func newRestriction(dev ops.Device, local []int32, dofs int) *restriction {
-	scatter := kernels.HostSlice[int32](2 * dofs)
-	for i, number := range local {
-		if number == 0 {
-			continue
-		}
-		dof, sign := dofOf(number)
-		slot := 2 * dof
-		if scatter[slot] != 0 {
-			slot++
-		}
-		scatter[slot] = int32(sign) * int32(i+1)
+// without returns the restriction that leaves out the dofs of a trace on the boundary.
+func (r *restriction) without(t trace) *restriction {
+	dev := r.gather.Device()
+	other := &restriction{r.gather.To(dev), r.scatter.To(dev)}
+	slots := make([]int32, len(t.dofs))
+	for i, dof := range t.dofs {
+		slots[i] = 2 * dof // tensor.Put reads it without a sign
 	}
-	return &restriction{local, kernels.Place(dev, local), kernels.Place(dev, scatter)}
+	put(other.gather, t.local, make([]int32, len(slots)))
+	put(other.scatter, slots, make([]int32, len(slots)))
+	return other
 }
 
-// without returns the restriction that leaves out the dofs on these boundary sides.
-func (r *restriction) without(m *Mesh, order int, sides []int32) *restriction {
-	local := slices.Clone(r.local)
-	for _, side := range sides {
-		for k := range power(order+1, m.dim-1) {
-			local[m.sideDof(order, side, k)] = 0
-		}
+// put sets the listed entries of dst.
+func put[E int32 | kernels.Real](dst kernels.Array[E], index []int32, values []E) {
+	if len(index) > 0 {
+		at, src := kernels.Place(dst.Device(), index), kernels.Place(dst.Device(), values)
+		defer at.Free()
+		defer src.Free()
+		tensor.Put(dst, src, at)
 	}
-	return newRestriction(r.gather.Device(), local, r.scatter.Len()/2)
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // An RT is the Raviart–Thomas space of one order: vector fields whose normal component is
@@ -16,8 +15,9 @@ type RT[T ops.Real] struct{ space[T] }
 // NewRT returns the space of an order from 0 to [quad.MaxOrder] on the default device.
 func NewRT[T ops.Real](m *Mesh, order int) *RT[T] {
 	s := newSpace[T]("fem.NewRT", m, order, tensor.Flux)
-	local, dofs := m.number(order)
-	s.dofs, s.numbers = int(dofs), newRestriction(s.dev, local, int(dofs))
+	local, scatter := m.number(order)
+	s.dofs, s.local = len(scatter)/2, local
+	s.numbers = &restriction{kernels.Place(s.dev, local), kernels.Place(s.dev, scatter)}
 	return &RT[T]{s}
 }
 
@@ -28,108 +28,64 @@ func (s *RT[T]) WithPoints(q1d int) *RT[T] { return &RT[T]{s.withPoints(q1d)} }
 // L2 returns the scalar space of the same order, which is the pressure's in a mixed problem.
 func (s *RT[T]) L2() *L2[T] {
 	p := &L2[T]{s.space}
-	p.form, p.numbers = tensor.Scalar, nil
+	p.form, p.numbers, p.local = tensor.Scalar, nil, nil
 	p.dofs = p.elementDofs()
 	return p
 }
 
 // Project returns the dofs of the field that matches f at the nodes, as MFEM's ProjectCoefficient does.
 func (s *RT[T]) Project(f func(p Vec) Vec) *ops.Vector[T] {
+	required("fem.RT.Project", f == nil)
 	m, dofs := s.mesh, kernels.HostSlice[T](s.dofs)
 	for c, nodes := range s.nodes() {
-		m.walk(nodes, positions|jacobians, func(el *element) {
-			for q, number := range s.numbers.local[(el.number*m.dim+c)*el.points:][:el.points] {
-				x, y, z := el.jacobian(q)
-				for range c {
-					x, y, z = y, z, x
-				}
-				v := m.inPlane(f(el.position(q)))
-				dof, sign := dofOf(number)
-				dofs[dof] = T(sign * v.Dot(y.Cross(z)))
+		own := s.ownNodes(c)
+		given := formula{m.dim, func(values []float64, el *element) {
+			for _, q := range own(el.number) {
+				f(el.position(q)).store(values[q:], m.dim, el.points)
+			}
+		}}
+		m.walk(nodes, needs{jacobians: true, given: given}, func(el *element) {
+			numbers := s.local[(el.number*m.dim+c)*el.points:]
+			for _, q := range own(el.number) {
+				dof, sign := dofOf(numbers[q])
+				dofs[dof] = T(sign * el.vec(el.given, q).Dot(el.normal(q, c)))
 			}
 		})
 	}
 	return s.place(dofs)
 }
 
+// ownNodes returns a function that lists the nodes of component c that no later element shares.
+func (s *RT[T]) ownNodes(c int) func(e int) []int {
+	m, n := s.mesh, s.order+1
+	var lists [4][]int // by the set of sides that are left out
+	for q := range power(n, m.dim-1) * (n + 1) {
+		along := q / power(n, c) % (n + 1)
+		for left := range lists {
+			if (along > 0 || left&1 == 0) && (along < n || left&2 == 0) {
+				lists[left] = append(lists[left], q)
+			}
+		}
+	}
+	return func(e int) []int {
+		low := int32(2 * (m.dim*e + c))
+		left := 0
+		for high, l := range m.links[low:][:2] {
+			if l.other > low+int32(high) {
+				left |= 1 << high
+			}
+		}
+		return lists[left]
+	}
+}
+
 // Load returns the integral of f · v for each basis function v.
 func (s *RT[T]) Load(f func(p Vec) Vec) *ops.Vector[T] {
-	return s.load(s.atPoints(s.mesh.dim, positions, func(out []T, el *element, q int, w float64) {
-		v := s.mesh.inPlane(f(el.position(q)))
-		for c := range el.dim {
-			out[c*el.points] = T(w * v.Dot(el.vec(el.dx[c], q)))
-		}
-	}))
-}
-
-// BoundaryLoad returns the integral of g v · n for each basis function v, over the boundaries
-// with these attributes, or over the whole boundary if none is given.
-func (s *RT[T]) BoundaryLoad(g func(p Vec) float64, attributes ...int) *ops.Vector[T] {
-	return s.place(s.boundaryLoad(g, s.mesh.sidesOf("fem.RT.BoundaryLoad", attributes)))
-}
-
-func (s *RT[T]) boundaryLoad(g func(p Vec) float64, sides []int32) []T {
-	m, rule := s.mesh, quad.GaussLegendre(s.q1d)
-	b := kernels.HostSlice[T](s.dofs)
-	weights := m.cube(rule.Weights)[1:].products()
-	toNodes := transpose(lagrange(legendre(s.order+1), rule.Points))
-	for which := range 2 * m.dim {
-		elements, values := []int{}, []float64(nil)
-		for _, side := range sides {
-			if e, own := m.split(side); own == which {
-				elements = append(elements, e)
-			}
-		}
-		m.walkOver(elements, m.onFace(which, rule.Points), positions, func(el *element) {
-			for q, w := range weights {
-				values = append(values, w*g(el.position(q)))
-			}
-		})
-		onFace := power(s.order+1, m.dim-1)
-		nodal := make([]float64, len(elements)*onFace)
-		tensor.Interpolate(nodal, values, []tensor.Table{toNodes, toNodes}[:m.dim-1])
-		for i, v := range nodal {
-			side := int32(2*m.dim*elements[i/onFace] + which)
-			dof, sign := dofOf(outward(side) * s.numbers.local[m.sideDof(s.order, side, i%onFace)])
-			b[dof] += T(sign * v)
-		}
-	}
-	return b
-}
-
-func transpose(t tensor.Table) tensor.Table {
-	values := make([]float64, len(t.Values))
-	for k, v := range t.Values {
-		values[k/t.Points+k%t.Points*t.Nodes] = v
-	}
-	return tensor.Table{Points: t.Nodes, Nodes: t.Points, Values: values}
-}
-
-// BoundaryDofs returns the dofs on the boundaries with these attributes, or on the whole boundary
-// if none is given.
-func (s *RT[T]) BoundaryDofs(attributes ...int) []int {
-	return s.dofsOn(s.mesh.sidesOf("fem.RT.BoundaryDofs", attributes))
-}
-
-func (s *space[T]) dofsOn(sides []int32) (dofs []int) {
-	for _, side := range sides {
-		for k := range power(s.order+1, s.mesh.dim-1) {
-			dof, _ := dofOf(s.numbers.local[s.mesh.sideDof(s.order, side, k)])
-			dofs = append(dofs, dof)
-		}
-	}
-	return dofs
-}
-
-// exterior returns the sides with these attributes, all of which must have no neighbour.
-func (m *Mesh) exterior(op string, attributes []int) []int32 {
-	sides := m.sidesOf(op, attributes)
-	for _, side := range sides {
-		if m.links[side].other != outside {
-			panic(fmt.Sprintf("%s: boundaries %v include a periodic one, where no condition can be set", op, attributes))
-		}
-	}
-	return sides
+	required("fem.RT.Load", f == nil)
+	local := kernels.Make[T](s.dev, s.elementDofs())
+	defer local.Free()
+	s.load(local, tensor.Covariant, s.mesh.vectors(f))
+	return s.RestrictT(nil, ops.Adopt(local))
 }
 
 // Restrict returns the dofs of each element, as [quad.RT] takes them.
@@ -154,14 +110,7 @@ func (s *RT[T]) RestrictT(dst, local *ops.Vector[T]) *ops.Vector[T] {
 
 // Jacobians returns J at the quadrature points, as [quad.RT] takes it.
 func (s *RT[T]) Jacobians() *ops.Vector[T] {
-	dim := s.mesh.dim
-	return ops.Adopt(s.atPoints(dim*dim, concurrently, func(out []T, el *element, q int, _ float64) {
-		for c := range dim {
-			for r := range dim {
-				out[(r+dim*c)*el.points] = T(el.dx[c][q+r*el.points])
-			}
-		}
-	}))
+	return ops.Adopt(s.atPoints(tensor.Jacobian, formula{}))
 }
 
 // Corners returns the corners of a straight-sided mesh, as [quad.RT.StraightPhysValues] takes them.
@@ -170,55 +119,38 @@ func (s *RT[T]) Corners() *ops.Vector[T] {
 		panic(fmt.Sprintf("fem.RT.Corners: the mesh is curved, of degree %d", s.mesh.degree))
 	}
 	corners := kernels.HostSlice[T](len(s.mesh.nodes))
-	for i, x := range s.mesh.nodes {
-		corners[i] = T(x)
-	}
+	convert(corners, s.mesh.nodes, 0)
 	return s.place(corners)
 }
 
 // Mass returns the operator of (c u, v). A nil c is 1.
-func (s *RT[T]) Mass(c func(p Vec) float64) *Operator[T] { return newOperator(&s.space, s.mass(c)) }
+func (s *RT[T]) Mass(c func(p Vec) float64) *Operator[T] {
+	return newOperator(&s.space, s.term(massSpec, tensor.Metric, scalars(c)))
+}
+
+var massSpec = tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.Flux}
 
 // GradDiv returns the operator of (a div u, div v) + (c u, v). A nil a or c is 1.
 func (s *RT[T]) GradDiv(a, c func(p Vec) float64) *Operator[T] {
-	weights := s.atPoints(1, coefficient(a).needs(), func(out []T, el *element, q int, w float64) {
-		out[0] = T(w * coefficient(a).at(el, q) / el.det(q))
-	})
-	divergences := s.kernel(tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true})
-	return newOperator(&s.space, s.mass(c), term[T]{divergences, weights})
-}
-
-func (s *RT[T]) mass(c coefficient) term[T] { return s.massOf(c.needs(), c.at) }
-
-// massOf returns the mass term whose coefficient is c at each point of each element.
-func (s *RT[T]) massOf(what needs, c func(el *element, q int) float64) term[T] {
-	dim := s.mesh.dim
-	weights := s.atPoints(dim*(dim+1)/2, what, func(out []T, el *element, q int, w float64) {
-		x, y, z := el.jacobian(q)
-		scale, n := w*c(el, q)/x.Dot(y.Cross(z)), el.points
-		out[0], out[n], out[dim*n] = T(scale*x.Dot(x)), T(scale*x.Dot(y)), T(scale*y.Dot(y))
-		if dim == 3 {
-			out[2*n], out[4*n], out[5*n] = T(scale*x.Dot(z)), T(scale*y.Dot(z)), T(scale*z.Dot(z))
-		}
-	})
-	return term[T]{s.kernel(tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.Flux}), weights}
+	divergences := tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true}
+	return newOperator(&s.space, s.term(massSpec, tensor.Metric, scalars(c)), s.term(divergences, tensor.InverseVolume, scalars(a)))
 }
 
 // Field returns a copy, on the host, of the field with dofs x.
 func (s *RT[T]) Field(x *ops.Vector[T]) *VectorField {
 	s.check("fem.RT.Field", "x", x, s.dofs)
-	return s.field(x.Array().OnHost())
+	return s.field(x.Array())
 }
 
-func (s *RT[T]) field(dofs []T) *VectorField {
-	m := s.mesh
+func (s *RT[T]) field(x kernels.Array[T]) *VectorField {
+	m, dofs := s.mesh, x.OnHost()
 	f := &VectorField{field{mesh: m, order: s.order, q1d: s.q1d}}
 	for c, nodes := range s.nodes() {
 		n := nodes.size()
 		values := kernels.HostSlice[float64](m.Elements() * n)
-		kernels.For(m.Elements(), 1024, func(lo, hi int) {
+		m.inChunks(n, func(lo, hi int) {
 			for e := lo; e < hi; e++ {
-				for k, number := range s.numbers.local[(e*m.dim+c)*n:][:n] {
+				for k, number := range s.local[(e*m.dim+c)*n:][:n] {
 					dof, sign := dofOf(number)
 					values[e*n+k] = sign * float64(dofs[dof])
 				}

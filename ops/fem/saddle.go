@@ -3,139 +3,109 @@ package fem
 import (
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/seq"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/quad"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
-// A saddle is the system [M -Bᵀ; B 0], scaled on both sides so that M and the Schur complement
-// S ≈ B diag(M)⁻¹ Bᵀ have unit diagonals.
+// A saddle is the system [M -Bᵀ; B 0]. Its preconditioner is the same with D = diag(M) in place of M,
+// solved by block elimination, with an approximate inverse of the Schur complement S = B D⁻¹ Bᵀ.
+// Residuals are scaled so that M and S have unit diagonals.
 type saddle[T ops.Real] struct {
-	space  *RT[T]
+	*seq.Machine[T]
 	mass   *Operator[T]
 	div    *Divergence[T]
+	matrix *sparse.Matrix[T] // S
 	schur  *solve.Built[T]
-	scales []T
+	scales kernels.Array[T]
 }
 
-// newSaddle takes the dofs on the walls out of mass and, for good, out of div.
-func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], div *Divergence[T], walls []int32, kind solve.Kind, floating bool) (*saddle[T], error) {
-	if len(walls) > 0 {
-		mass = mass.without(walls)
-		div.numbers = mass.numbers
+// newSaddle takes mass over, and takes the dofs on the walls out of it.
+func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], walls trace, kind solve.Kind, floating bool) (*saddle[T], error) {
+	if len(walls.sides) > 0 {
+		mass.numbers = mass.numbers.without(walls)
 	}
-	massDiagonal := mass.Diagonal().Host()
-	row, col, values := s.schurComplement(div, massDiagonal)
-	if floating { // tie one pressure down, or S would be singular
-		values[0] += max(values[0], 1/massDiagonal[0])
+	a := &saddle[T]{mass: mass, div: s.divergence(mass.numbers, mass.work)}
+	diagonals, own := kernels.HostSlice[T](s.dofs+a.div.rows), mass.Diagonal()
+	own.Array().Read(diagonals[:s.dofs])
+	own.Free()
+	for _, dof := range walls.dofs {
+		diagonals[dof] = T(math.Inf(1))
 	}
-	a := &saddle[T]{space: s, mass: mass, div: div, scales: slices.Concat(massDiagonal, values[:div.rows])}
-	for i, d := range a.scales {
-		a.scales[i] = T(1 / math.Sqrt(float64(d)))
-	}
-	schur, err := sparse.FromTriplets(div.rows, div.rows, row, col, values)
-	if err != nil {
+	a.matrix = s.schurComplement(diagonals[s.dofs:], diagonals[:s.dofs], floating)
+	kernels.For(len(diagonals), 1<<15, func(lo, hi int) {
+		for i, d := range diagonals[lo:hi] {
+			diagonals[lo+i] = T(1 / math.Sqrt(float64(d)))
+		}
+	})
+	var err error
+	if a.schur, err = solve.Build(kind, a.matrix); err != nil {
 		return nil, err
 	}
-	if schur.Device() != s.dev {
-		schur = sparse.Adopt(schur.Arrays().To(s.dev))
-	}
-	a.schur, err = solve.Build(kind, schur)
-	return a, err
+	a.Machine, a.scales = seq.New[T](s.dev), kernels.Place(s.dev, diagonals)
+	return a, nil
 }
 
-// schurComplement returns the entries of a sparse S, the diagonal first. In B it replaces the slope
-// at each open node by the difference of the two closed nodes beside it, which changes S by a factor
-// that depends neither on the mesh nor much on the order, and leaves a finite-volume Laplacian.
-func (s *RT[T]) schurComplement(div *Divergence[T], massDiagonal []T) (row, col []int, values []T) {
-	m, n := s.mesh, s.order+1
-	areas := m.cube(quad.GaussLegendre(n).Weights)[1:].products()
-	size := div.rows + 2*s.dofs
-	row, col, values = kernels.HostSlice[int](size)[:div.rows], kernels.HostSlice[int](size)[:div.rows], kernels.HostSlice[T](size)[:div.rows]
-	first := make([]int32, s.dofs) // one more than the first pressure node beside each dof
-	for p := range div.rows {
-		pollEvery(p)
-		row[p], col[p] = p, p
-		e, node := p/(n*len(areas)), p%(n*len(areas))
-		for c, below := 0, 1; c < m.dim; c, below = c+1, below*n {
-			across := node%below + node/(below*n)*below
-			lower := (e*m.dim+c)*len(areas)*(n+1) + node + node/(below*n)*below
-			for _, number := range [2]int32{div.numbers.local[lower], div.numbers.local[lower+below]} {
-				if number == 0 {
-					continue
-				}
-				dof, _ := dofOf(number)
-				conductance, q := T(areas[across]*areas[across])/massDiagonal[dof], int(first[dof])-1
-				values[p], first[dof] = values[p]+conductance, int32(p+1)
-				if q >= 0 {
-					row, col, values = append(row, p, q), append(col, q, p), append(values, -conductance, -conductance)
-				}
-			}
-		}
-	}
-	return row, col, values
+func (a *saddle[T]) free() {
+	a.Free()
+	a.schur.Free()
+	a.matrix.Free()
+	a.scales.Free()
 }
 
-// operators returns the system, and the inverse of [diag(M) -Bᵀ; 0 S] scaled like it.
-func (a *saddle[T]) operators(m *seq.Machine[T]) (system, preconditioner func(y, x *ops.Vector[T])) {
-	dev, nu, np := a.space.dev, a.space.dofs, a.div.rows
-	su, sp := m.Bind(kernels.Place(dev, a.scales[:nu])), m.Bind(kernels.Place(dev, a.scales[nu:]))
-	u, mu, force, p, q, unscale := m.Temp(nu), m.Temp(nu), m.Temp(nu), m.Temp(np), m.Temp(np), m.Temp(np)
-	xu, xp, yu, yp := m.Bind(m.Array(u)), m.Bind(m.Array(p)), m.Bind(m.Array(u)), m.Bind(m.Array(p)) // bound anew for each run
-	vector := func(v seq.Vec) *ops.Vector[T] { return ops.Adopt(m.Array(v)) }
-	operator := func(steps func()) func(y, x *ops.Vector[T]) {
-		program := m.Record(steps)
-		return func(y, x *ops.Vector[T]) {
-			m.Rebind(xu, x.Array().Slice(0, nu))
-			m.Rebind(xp, x.Array().Slice(nu, nu+np))
-			m.Rebind(yu, y.Array().Slice(0, nu))
-			m.Rebind(yp, y.Array().Slice(nu, nu+np))
-			program.Run()
-		}
+// operators returns the preconditioner, which takes a scaled residual x to the velocity u and the
+// pressure p, and the system after it. Together they need one product with Bᵀ less than apart.
+func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.Vector[T]), both func(y, x *ops.Vector[T])) {
+	np, nu := a.div.Dims()
+	su, sp := a.Bind(a.scales.Slice(0, nu)), a.Bind(a.scales.Slice(nu, nu+np))
+	u, force, mu, p, q, unscale := a.Temp(nu), a.Temp(nu), a.Temp(nu), a.Temp(np), a.Temp(np), a.Temp(np)
+	xu, xp, yu, yp := a.Bind(a.Array(u)), a.Bind(a.Array(p)), a.Bind(a.Array(u)), a.Bind(a.Array(p)) // bound anew for each run
+	bind := func(velocity, pressure seq.Vec, v *ops.Vector[T]) {
+		a.Rebind(velocity, v.Array().Slice(0, nu))
+		a.Rebind(pressure, v.Array().Slice(nu, nu+np))
 	}
-	m.Record(func() { m.Invert(unscale, sp) }).Run()
-	system = operator(func() {
-		m.Combine(u, seq.Times(su, xu).Plain())
-		m.Combine(p, seq.Times(sp, xp).Plain())
-		m.Call(func() {
-			a.mass.Apply(vector(mu), vector(u))
-			a.div.ApplyT(vector(force), vector(p))
-			a.div.Apply(vector(q), vector(u))
-		})
-		m.Combine(yu, seq.Times(su, mu).Plain(), seq.Times(su, force).By(seq.Const(-1)))
-		m.Combine(yp, seq.Times(sp, q).Plain())
-	})
-	preconditioner = operator(func() {
-		m.Combine(q, seq.Times(unscale, xp).Plain())
-		m.Call(func() {
+	vector, minus := func(v seq.Vec) *ops.Vector[T] { return ops.Adopt(a.Array(v)) }, seq.Const(-1)
+	a.Record(func() { a.Invert(unscale, sp) }).Run()
+	eliminate := a.Record(func() {
+		a.Combine(u, seq.Times(su, xu).Plain())
+		a.Call(func() { a.div.Apply(vector(p), vector(u)) })
+		a.Combine(q, seq.Times(unscale, xp).Plain(), p.By(minus))
+		a.Call(func() {
 			a.schur.Apply(vector(p), vector(q))
 			a.div.ApplyT(vector(force), vector(p))
 		})
-		m.Combine(yu, xu.Plain(), seq.Times(su, force).Plain())
-		m.Combine(yp, seq.Times(unscale, p).Plain())
+		a.Combine(force, seq.Times(su, force).Plain())
+		a.Combine(u, u.Plain(), seq.Times(su, force).Plain())
 	})
-	return system, preconditioner
+	multiply := a.Record(func() {
+		a.Call(func() {
+			a.mass.Apply(vector(mu), vector(u))
+			a.div.forward.Run(a.Array(q), a.mass.work.in, kernels.Array[T]{}) // where Apply has left u
+		})
+		a.Combine(yu, seq.Times(su, mu).Plain(), force.By(minus))
+		a.Combine(yp, seq.Times(sp, q).Plain())
+	})
+	precondition = func(x *ops.Vector[T]) (_, _ *ops.Vector[T]) {
+		bind(xu, xp, x)
+		eliminate.Run()
+		return vector(u), vector(p)
+	}
+	return precondition, func(y, x *ops.Vector[T]) {
+		precondition(x)
+		bind(yu, yp, y)
+		multiply.Run()
+	}
 }
 
-// solve takes the right-hand side over, and returns the solution on the host.
-func (a *saddle[T]) solve(rhs []T, opt solve.Options, contrast float64) ([]T, *solve.Result, error) {
-	m := seq.New[T](a.space.dev)
-	defer m.Free()
-	defer a.schur.Free()
-	scale := func(v []T) []T {
-		for i, s := range a.scales {
-			v[i] *= s
-		}
-		return v
-	}
-	system, preconditioner := a.operators(m)
-	x := ops.Adopt(kernels.Zeros[T](a.space.dev, len(rhs)))
-	opt.Precond = solve.Custom(preconditioner)
+// solve overwrites rhs, and returns vectors that last until the saddle is freed.
+func (a *saddle[T]) solve(rhs *ops.Vector[T], opt solve.Options, contrast float64) (u, p *ops.Vector[T], result *solve.Result, err error) {
+	precondition, both := a.operators()
+	x := ops.Adopt(kernels.Zeros[T](rhs.Device(), rhs.Len()))
+	defer x.Free()
+	opt.Precond = nil
 	// The flux through a permeable part that a tight one limits is smaller than its residual
 	// suggests, by up to the contrast. So go below the usual tolerance until rounding stops that.
 	usual := 0.0
@@ -145,10 +115,11 @@ func (a *saddle[T]) solve(rhs []T, opt solve.Options, contrast float64) ([]T, *s
 		}
 		opt.Tol = max(usual/contrast, 4*kernels.Epsilon[T]())
 	}
-	result, err := solve.GMRES(solve.Func(len(rhs), system), a.space.place(scale(rhs)), x, opt)
+	result, err = solve.GMRES(solve.Func(rhs.Len(), both), ops.Mul(rhs, rhs, ops.Adopt(a.scales)), x, opt)
 	if errors.Is(err, solve.ErrStalled) && result.Residual < usual {
 		result.Converged, result.Reason, result.Tol, err = true, "converged", usual, nil
 	}
 	result.Precond = "block " + a.schur.String()
-	return scale(x.Host()), result, err
+	u, p = precondition(x)
+	return u, p, result, err
 }

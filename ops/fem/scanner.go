@@ -40,11 +40,12 @@ func (s *scanner) next() []byte {
 		case c <= ' ':
 			s.at++
 		default:
-			start := s.at
-			for s.at < len(s.text) && s.text[s.at] > ' ' && s.text[s.at] != '#' {
-				s.at++
+			rest, n := s.text[s.at:], 1
+			for n < len(rest) && rest[n] > ' ' && rest[n] != '#' {
+				n++
 			}
-			return s.text[start:s.at]
+			s.at += n
+			return rest[:n]
 		}
 	}
 	return nil
@@ -72,7 +73,28 @@ func (s *scanner) expect(keyword string) {
 	}
 }
 
+// digits reads the next word if it is a plain number, as nearly all of a mesh's are.
+func (s *scanner) digits() (n int, ok bool) {
+	text, at := s.text, s.at
+	for at < len(text) && text[at] <= ' ' {
+		at++
+	}
+	start := at
+	for ; at < len(text) && text[at]-'0' < 10; at++ {
+		n = 10*n + int(text[at]-'0')
+	}
+	if at == start || at-start > 15 || at == len(text) || text[at] > ' ' || !s.ok() {
+		return 0, false
+	}
+	s.at, s.words = at, s.words+1
+	pollEvery(s.words)
+	return n, true
+}
+
 func (s *scanner) integer(what string) int {
+	if n, ok := s.digits(); ok {
+		return n
+	}
 	w := s.next()
 	n, err := strconv.Atoi(string(w))
 	if err != nil {
@@ -102,10 +124,15 @@ func (s *scanner) count(what string) int {
 	return n
 }
 
-// holds reports whether the rest of the text is long enough for n words.
-func (s *scanner) holds(n int) bool { return n <= (len(s.text)-s.at)/2 }
+// room returns how many words the rest of the text can hold.
+func (s *scanner) room() int { return (len(s.text) - s.at) / 2 }
+
+func (s *scanner) holds(n int) bool { return n <= s.room() }
 
 func (s *scanner) coordinate() float64 {
+	if n, ok := s.digits(); ok {
+		return float64(n)
+	}
 	w := s.next()
 	x, err := strconv.ParseFloat(string(w), 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
@@ -121,8 +148,8 @@ func (s *scanner) skip(words int) {
 	}
 }
 
-// list reads a count and as many integers.
-func (s *scanner) list(what string) (values []int) {
+// list reads a count, and appends as many integers to values.
+func (s *scanner) list(values []int, what string) []int {
 	for n := s.count("the number of tags"); n > 0 && s.ok(); n-- {
 		values = append(values, s.integer(what))
 	}

@@ -3,6 +3,7 @@ package fem
 import (
 	"fmt"
 	"math"
+	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels"
@@ -18,14 +19,16 @@ type space[T ops.Real] struct {
 	order, q1d int
 	form       tensor.Form
 	dofs       int
-	numbers    *restriction // nil if the dofs are those of the elements
+	numbers    *restriction                            // nil if the dofs are those of the elements
+	local      []int32                                 // numbers.gather on the host
+	shape      *atomic.Pointer[kernels.Array[float64]] // the mesh's nodes on the device, once they have been needed
 }
 
 func newSpace[T ops.Real](op string, m *Mesh, order int, form tensor.Form) space[T] {
 	if order < 0 || order > quad.MaxOrder {
 		panic(fmt.Sprintf("%s: order %d, need 0 to %d", op, order, quad.MaxOrder))
 	}
-	s := space[T]{mesh: m, dev: ops.Default(), order: order, q1d: order + 3, form: form}
+	s := space[T]{mesh: m, dev: ops.Default(), order: order, q1d: order + 3, form: form, shape: new(atomic.Pointer[kernels.Array[float64]])}
 	if s.dofs = s.elementDofs(); s.dofs >= math.MaxInt32 {
 		panic(fmt.Sprintf("%s: the elements have %d dofs, the limit is %d", op, s.dofs, math.MaxInt32-1))
 	}
@@ -110,100 +113,51 @@ func (s *space[T]) checkPair(op string, y, x *ops.Vector[T], rows, cols int) {
 
 func (s *space[T]) place(values []T) *ops.Vector[T] { return ops.Adopt(kernels.Place(s.dev, values)) }
 
-// atPoints returns, on the device, width numbers for each quadrature point. fill is given the
-// point's weight, and sets out[k·el.points] for each k < width.
-func (s *space[T]) atPoints(width int, what needs, fill func(out []T, el *element, q int, w float64)) kernels.Array[T] {
+// part returns the part of a vector of all elements that belongs to those from lo to hi.
+func (s *space[T]) part(all kernels.Array[T], lo, hi int) kernels.Array[T] {
+	size := all.Len() / s.mesh.Elements()
+	return all.Slice(lo*size, hi*size)
+}
+
+// inSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
+// another. If use is nil it returns all of it; otherwise it only hands each slab to use.
+func (s *space[T]) inSlabs(q tensor.Quantity, f formula, use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
 	m, rule := s.mesh, quad.GaussLegendre(s.q1d)
-	weights := m.cube(rule.Weights).products()
-	all := kernels.HostSlice[T](m.Elements() * width * len(weights))
-	m.walk(m.cube(rule.Points), what|jacobians, func(el *element) {
-		out := all[el.number*width*el.points:]
-		for q, w := range weights {
-			fill(out[q:], el, q, w)
+	if s.shape.Load() == nil {
+		s.shape.Store(new(kernels.Place(s.dev, m.nodes)))
+	}
+	g, nodes, kept := geometry[T](m, s.dev, q, rule), s.shape.Load(), m.Elements()
+	defer g.Free()
+	if use != nil {
+		kept = m.slabOf(power(s.q1d, m.dim))
+	}
+	values := kernels.Make[T](s.dev, kept*g.Size())
+	m.inSlabs(m.cube(rule.Points), f, func(lo, hi int, given []float64) {
+		var placed kernels.Array[float64]
+		if len(given) > 0 {
+			placed = kernels.Place(s.dev, given)
+			defer placed.Free()
+		}
+		slab := values.Slice(lo%kept*g.Size(), (lo%kept+hi-lo)*g.Size())
+		if g.Run(slab, nodes.Slice(lo*m.perElement(), hi*m.perElement()), placed); use != nil {
+			use(lo, hi, slab)
 		}
 	})
-	return kernels.Place(s.dev, all)
-}
-
-// load returns the sum over the points of each basis function times values, which it frees.
-func (s *space[T]) load(values kernels.Array[T]) *ops.Vector[T] {
-	defer values.Free()
-	local := kernels.Make[T](s.dev, s.elementDofs())
-	s.kernel(tensor.Spec{To: s.form}).Run(local, values, kernels.Array[T]{})
-	if s.numbers == nil {
-		return ops.Adopt(local)
+	if use != nil {
+		values.Free()
 	}
-	defer local.Free()
-	b := kernels.Make[T](s.dev, s.dofs)
-	tensor.Pick(b, local, s.numbers.scatter, kernels.Array[T]{}, -1)
-	return ops.Adopt(b)
+	return values
 }
 
-// An L2 is the space of discontinuous scalar polynomials of one degree in each reference
-// coordinate. Its dofs are the values at each element's Gauss–Legendre nodes, as [quad.L2] has them.
-type L2[T ops.Real] struct{ space[T] }
-
-// NewL2 returns the space of an order from 0 to [quad.MaxOrder] on the default device.
-func NewL2[T ops.Real](m *Mesh, order int) *L2[T] {
-	return &L2[T]{newSpace[T]("fem.NewL2", m, order, tensor.Scalar)}
+// atPoints returns a quantity at all quadrature points.
+func (s *space[T]) atPoints(q tensor.Quantity, f formula) kernels.Array[T] {
+	return s.inSlabs(q, f, nil)
 }
 
-// WithPoints returns the same space with q1d points per axis in its integrals, in place of order+3.
-func (s *L2[T]) WithPoints(q1d int) *L2[T] { return &L2[T]{s.withPoints(q1d)} }
-
-// Project returns the dofs of the field that equals f at the nodes.
-func (s *L2[T]) Project(f func(p Vec) float64) *ops.Vector[T] {
-	dofs := kernels.HostSlice[T](s.dofs)
-	s.mesh.walk(s.nodes()[0], positions, func(el *element) {
-		for q := range el.points {
-			dofs[el.number*el.points+q] = T(f(el.position(q)))
-		}
+// load sets local to the sum over each element's points of its basis functions times a quantity.
+func (s *space[T]) load(local kernels.Array[T], q tensor.Quantity, f formula) {
+	toNodes := s.kernel(tensor.Spec{To: s.form})
+	s.inSlabs(q, f, func(lo, hi int, values kernels.Array[T]) {
+		toNodes.Run(s.part(local, lo, hi), values, kernels.Array[T]{})
 	})
-	return s.place(dofs)
-}
-
-// Load returns the integral of f times each basis function. A nil f is 1.
-func (s *L2[T]) Load(f func(p Vec) float64) *ops.Vector[T] { return s.load(s.volumes(f)) }
-
-// Mass returns the operator of (c p, q). A nil c is 1.
-func (s *L2[T]) Mass(c func(p Vec) float64) *Operator[T] {
-	return newOperator(&s.space, term[T]{s.kernel(tensor.Spec{From: tensor.Scalar, Op: tensor.Scale, To: tensor.Scalar}), s.volumes(c)})
-}
-
-// volumes returns c times the volume that belongs to each quadrature point.
-func (s *L2[T]) volumes(c coefficient) kernels.Array[T] {
-	return s.atPoints(1, c.needs(), func(out []T, el *element, q int, w float64) {
-		out[0] = T(w * el.det(q) * c.at(el, q))
-	})
-}
-
-// Field returns a copy, on the host, of the field with dofs x.
-func (s *L2[T]) Field(x *ops.Vector[T]) *ScalarField {
-	s.check("fem.L2.Field", "x", x, s.dofs)
-	return s.field(x.Array().OnHost())
-}
-
-func (s *L2[T]) field(dofs []T) *ScalarField {
-	values := kernels.HostSlice[float64](s.dofs)
-	for i, v := range dofs {
-		values[i] = float64(v)
-	}
-	return &ScalarField{field: field{s.mesh, s.order, s.q1d, []polynomial{{values, s.nodes()[0]}}}}
-}
-
-// A coefficient is a user's function, or nil for 1.
-type coefficient func(p Vec) float64
-
-func (c coefficient) needs() needs {
-	if c == nil {
-		return concurrently
-	}
-	return positions
-}
-
-func (c coefficient) at(el *element, q int) float64 {
-	if c == nil {
-		return 1
-	}
-	return c(el.position(q))
 }

@@ -24,7 +24,15 @@ func (v Vec) Cross(w Vec) Vec { return Vec{v.Y*w.Z - v.Z*w.Y, v.Z*w.X - v.X*w.Z,
 func (v Vec) Norm() float64 { return math.Sqrt(v.Dot(v)) }
 
 // at returns the address of coordinate r.
-func (v *Vec) at(r int) *float64 { return [...]*float64{&v.X, &v.Y, &v.Z}[r] }
+func (v *Vec) at(r int) *float64 {
+	switch r {
+	case 0:
+		return &v.X
+	case 1:
+		return &v.Y
+	}
+	return &v.Z
+}
 
 // store writes the first n coordinates of v, stride apart.
 func (v Vec) store(to []float64, n, stride int) {

@@ -87,7 +87,7 @@ func (w vtkWriter) cells(m *Mesh, n int) {
 	for cell := range each {
 		for corner := range corners {
 			first := cell%(n-1) + n*(cell/(n-1)%(n-1)+n*(cell/power(n-1, 2)))
-			pattern = append(pattern, int64(first+cornerNode(corner, n-1)/(n-1)))
+			pattern = append(pattern, int64(first+cornerNode(corner, 1, n)))
 		}
 	}
 	count := m.Elements() * each

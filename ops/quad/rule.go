@@ -3,6 +3,9 @@ package quad
 import (
 	"fmt"
 	"math"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels/tensor"
 )
 
 // A Rule is a quadrature rule on [0, 1]. Its points ascend and its weights sum to 1.
@@ -93,19 +96,11 @@ func Lagrange(nodes, points []float64) (values, slopes []float64) {
 	values = make([]float64, len(points)*len(nodes))
 	slopes = make([]float64, len(values))
 	for i, own := range nodes {
+		if j := slices.Index(nodes[:i], own); j >= 0 {
+			panic(fmt.Sprintf("quad.Lagrange: nodes %d and %d are both %g", j, i, own))
+		}
 		for q, x := range points {
-			value, slope := 1.0, 0.0
-			for j, other := range nodes {
-				if j == i {
-					continue
-				}
-				if own == other {
-					panic(fmt.Sprintf("quad.Lagrange: nodes %d and %d are both %g", i, j, own))
-				}
-				factor := (x - other) / (own - other)
-				value, slope = value*factor, slope*factor+value/(own-other)
-			}
-			values[q+len(points)*i], slopes[q+len(points)*i] = value, slope
+			values[q+len(points)*i], slopes[q+len(points)*i] = tensor.Lagrange(nodes, i, x)
 		}
 	}
 	return values, slopes
