@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
@@ -154,8 +155,15 @@ func (f *Field[T]) write(op, path string, needsFour bool, encode func(io.Writer,
 }
 
 func (f *Field[T]) hostChunks(yield func([]Mat[T]) bool) {
+	var host []T
 	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		f.links.Scatter(chunk.array(), layout)
-		return yield(kernels.Cast[Mat[T]](chunk.array().OnHost()))
+		entries := chunk.array()
+		f.links.Scatter(entries, layout)
+		if !f.Device().IsGPU() {
+			return yield(kernels.Cast[Mat[T]](entries.Data()))
+		}
+		host = slices.Grow(host[:0], entries.Len())[:entries.Len()]
+		entries.Read(host)
+		return yield(kernels.Cast[Mat[T]](host))
 	})
 }

@@ -3,7 +3,12 @@ package gaugefile
 import (
 	"hash/crc32"
 	"math/bits"
+
+	"github.com/gopherlab/gopherlab/kernels"
 )
+
+// grainBytes is how much of a file a core takes at a time.
+const grainBytes = 1 << 17
 
 // A checksum is fed the stored bytes of whole sites, in order.
 type checksum interface {
@@ -18,11 +23,28 @@ type nerscSum struct {
 }
 
 func (c *nerscSum) add(stored []byte) {
-	sum := c.sum
-	for ; len(stored) >= 4; stored = stored[4:] {
-		sum += word(stored, c.little)
+	c.addParts(len(stored), func(lo, hi int) (sum uint32) {
+		for b := stored[lo:hi]; len(b) >= 4; b = b[4:] {
+			sum += word(b, c.little)
+		}
+		return sum
+	})
+}
+
+// addNative adds words that are in this machine's order.
+func (c *nerscSum) addNative(words []uint32) {
+	c.addParts(4*len(words), func(lo, hi int) (sum uint32) {
+		for _, w := range words[lo/4 : hi/4] {
+			sum += w
+		}
+		return sum
+	})
+}
+
+func (c *nerscSum) addParts(bytes int, part func(lo, hi int) uint32) {
+	for _, sum := range kernels.Partials(bytes, grainBytes, part) {
+		c.sum += sum
 	}
-	c.sum = sum
 }
 
 func (c *nerscSum) words() []uint32 { return []uint32{c.sum} }
@@ -69,7 +91,13 @@ type scidacSum struct {
 }
 
 func (c *scidacSum) add(stored []byte) {
-	for ; len(stored) > 0; stored = stored[c.siteBytes:] {
-		c.push(crc32.ChecksumIEEE(stored[:c.siteBytes]))
+	crcs := make([]uint32, len(stored)/c.siteBytes)
+	kernels.For(len(crcs), grainBytes/c.siteBytes, func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			crcs[k] = crc32.ChecksumIEEE(stored[k*c.siteBytes:][:c.siteBytes])
+		}
+	})
+	for _, crc := range crcs {
+		c.push(crc)
 	}
 }

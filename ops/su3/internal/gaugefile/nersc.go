@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
 )
 
@@ -101,11 +102,11 @@ func (r *Reader) looksLittle() (bool, error) {
 	if _, err := r.data.ReadAt(stored, 0); err != nil {
 		return false, err
 	}
-	var link mat3.Wide
+	var link [1]mat3.Wide
 	trial := *r
 	trial.little = true
-	trial.decode(&link, stored)
-	return link.Defect() < 0.01, nil
+	trial.decode(link[:], stored)
+	return link[0].Defect() < 0.01, nil
 }
 
 // figure parses the field, if it is there. Fortran writes exponents with a D.
@@ -129,8 +130,8 @@ func figure(fields map[string]string, key string) (*Figure, error) {
 // goes through the links twice, since their checksum comes first.
 func WriteNERSC[T mat3.Complex](w io.Writer, links Links[T], plaquette, linkTrace float64) error {
 	var sum nerscSum
-	if err := links.write(io.Discard, &sum); err != nil {
-		return err
+	for chunk := range links.Chunks {
+		sum.addNative(kernels.Cast[uint32](chunk))
 	}
 	b := []byte("BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n")
 	for mu, n := range links.Dims {

@@ -15,7 +15,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 )
 
 // A Header says what a file holds.
@@ -107,27 +109,33 @@ func Read[T mat3.Complex](r *Reader, links []mat3.Mat[T]) error {
 	if r.stated != nil {
 		r.sum.add(stored)
 	}
-	var w mat3.Wide
-	for k := range links {
-		r.decode(&w, stored[k*size:])
-		mat3.Convert(&links[k], &w)
-	}
+	kernels.For(len(links), grainBytes/size, func(lo, hi int) {
+		var room [64]mat3.Wide
+		for ; lo < hi; lo += len(room) {
+			wide := room[:min(len(room), hi-lo)]
+			r.decode(wide, stored[lo*size:])
+			simd.Convert(kernels.Cast[T](links[lo:lo+len(wide)]), kernels.Cast[complex128](wide))
+		}
+	})
 	return nil
 }
 
-func (r *Reader) decode(w *mat3.Wide, b []byte) {
-	for i := range r.rows {
-		for j := range 3 {
-			if r.Bits == 32 {
-				w[i][j] = complex(float64(math.Float32frombits(word(b, r.little))), float64(math.Float32frombits(word(b[4:], r.little))))
-			} else {
-				w[i][j] = complex(math.Float64frombits(longWord(b, r.little)), math.Float64frombits(longWord(b[8:], r.little)))
+func (r *Reader) decode(links []mat3.Wide, b []byte) {
+	size, little := r.linkBytes(), r.little
+	for k := range links {
+		reals, stored := kernels.Cast[float64](links[k : k+1])[:6*r.rows], b[k*size:][:size]
+		if r.Bits == 32 {
+			for i := range reals {
+				reals[i] = float64(math.Float32frombits(word(stored[4*i:4*i+4], little)))
 			}
-			b = b[r.Bits/4:]
+		} else {
+			for i := range reals {
+				reals[i] = math.Float64frombits(longWord(stored[8*i:8*i+8], little))
+			}
 		}
-	}
-	if r.rows == 2 {
-		mat3.Complete(w)
+		if r.rows == 2 {
+			mat3.Complete(&links[k])
+		}
 	}
 }
 

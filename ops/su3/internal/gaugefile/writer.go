@@ -4,16 +4,15 @@ import (
 	"encoding/binary"
 	"io"
 	"iter"
-	"math"
-	"slices"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
 )
 
 // Links is a field on its way into a file.
 type Links[T mat3.Complex] struct {
 	Dims   []int
-	Chunks iter.Seq[[]mat3.Mat[T]] // whole sites, in order
+	Chunks iter.Seq[[]mat3.Mat[T]] // copies of whole sites, in order, which a writer changes
 }
 
 func (Links[T]) bits() int {
@@ -27,17 +26,9 @@ func (l Links[T]) linkBytes() int { return 18 * l.bits() / 8 }
 
 // write stores three rows of each link, big-endian, and feeds sum unless it is nil.
 func (l Links[T]) write(w io.Writer, sum checksum) error {
-	var b []byte
 	for links := range l.Chunks {
-		b = slices.Grow(b[:0], len(links)*l.linkBytes())
-		for k := range links {
-			for i := range 3 {
-				for _, entry := range &links[k][i] {
-					b = appendReal[T](b, real(complex128(entry)))
-					b = appendReal[T](b, imag(complex128(entry)))
-				}
-			}
-		}
+		b := kernels.Cast[byte](links)
+		kernels.For(len(b), grainBytes, func(lo, hi int) { toBigEndian(b[lo:hi], l.bits()) })
 		if sum != nil {
 			sum.add(b)
 		}
@@ -48,9 +39,12 @@ func (l Links[T]) write(w io.Writer, sum checksum) error {
 	return nil
 }
 
-func appendReal[T mat3.Complex](b []byte, x float64) []byte {
-	if mat3.IsWide[T]() {
-		return binary.BigEndian.AppendUint64(b, math.Float64bits(x))
+// toBigEndian reorders numbers of so many bits in place.
+func toBigEndian(b []byte, bits int) {
+	for ; bits == 64 && len(b) >= 8; b = b[8:] {
+		binary.BigEndian.PutUint64(b, binary.NativeEndian.Uint64(b))
 	}
-	return binary.BigEndian.AppendUint32(b, math.Float32bits(float32(x)))
+	for ; len(b) >= 4; b = b[4:] {
+		binary.BigEndian.PutUint32(b, binary.NativeEndian.Uint32(b))
+	}
 }
