@@ -19,7 +19,8 @@ struct Lattice {
     int size[4];    // 1 past the last dimension
     int stride[4];  // between neighbouring sites; 0 where size is 1
     int dims, sites;
-    int cells, tile;
+    int cells;  // with those that fill up the last tiles
+    int tileY, tileZ, tilesY;
 };
 
 inline int pick(const int (&a)[4], int mu) { return mu < 2 ? (mu == 0 ? a[0] : a[1]) : (mu == 2 ? a[2] : a[3]); }
@@ -55,7 +56,7 @@ inline Site siteOf(const Lattice& l, uint32 number) {
 
 // Stencils give each cell of 2×2×2×2 sites a number of members, with a thread
 // for each. A block then covers whole cells and finds most neighbours in its
-// L1 cache. Cells are taken in tiles along z, so that the cells at the next t
+// L1 cache. Cells are taken in tiles along y and z, so that the cells at the next t
 // come soon enough to find theirs in L2.
 struct Member {
     uint32 cell;
@@ -75,10 +76,11 @@ struct Member {
             return int(digit);
         };
         s.x[0] = take((l.size[0] + 1) / 2);
-        s.x[1] = take((l.size[1] + 1) / 2);
-        s.x[2] = take(l.tile);
+        s.x[1] = take(l.tileY);
+        s.x[2] = take(l.tileZ);
         s.x[3] = take((l.size[3] + 1) / 2);
-        s.x[2] += rest * l.tile;
+        s.x[1] += take(l.tilesY) * l.tileY;
+        s.x[2] += rest * l.tileZ;
         bool inside = cell < l.cells;
         SU3_EACH(mu, 4) {
             s.x[mu] = 2 * s.x[mu] + (corner >> mu & 1);
@@ -92,6 +94,13 @@ struct Member {
 inline bool ownSite(const Lattice& l, Site& s) {
     Member m(1 << l.dims);
     return m.locate(l, m.index, s);
+}
+
+// ownLink finds this thread's link in a launch with a thread for each.
+inline bool ownLink(const Lattice& l, Site& s, int& mu) {
+    Member m(l.dims << l.dims);
+    mu = m.index >> l.dims;
+    return m.locate(l, m.index & ((1 << l.dims) - 1), s);
 }
 
 inline int64 linkNumber(const Lattice& l, int mu, int slot) { return int64(mu) * l.sites + slot; }
@@ -114,6 +123,23 @@ template <class T, class S> void store(T* links, int64 number, const Mat<S>& u) 
 // times multiplies matrices of SU(3), which takes only two rows of a.
 inline Link times(const Link& a, const Link& b) { return complete(a * b); }
 
+// An Algebra is a traceless anti-Hermitian matrix, kept as the three entries
+// above its diagonal and the first two on it.
+struct Algebra {
+    complex128 e[4];
+
+    // of returns the traceless anti-Hermitian part of a.
+    static Algebra of(const Link& a) {
+        Link x = tracelessAntiHermitian(a);
+        return {{x[0][1], x[0][2], x[1][2], {x[0][0].im, x[1][1].im}}};
+    }
+    Link matrix() const {
+        auto [a, b, c, d] = e;
+        return {{{{0, d.re}, a, b}, {-conj(a), {0, d.im}, c}, {-conj(b), -conj(c), {0, -d.re - d.im}}}};
+    }
+    void add(double weight, const Algebra& x) { SU3_EACH(k, 4) e[k] += weight * x.e[k]; }
+};
+
 // The steps of a path in a plane; their negatives go back.
 enum { MU = 1, NU = 2 };
 
@@ -126,9 +152,9 @@ template <class T> struct Plane {
 
     Link link(const Axis& along, int shift = 0) const { return load(links, linkNumber(l, along.mu, slot + shift)); }
 
-    template <int... Steps> Link path() const {
+    // path multiplies the links along steps that start m sites along μ and n along ν.
+    template <int... Steps> Link path(int m = 0, int n = 0) const {
         Link product;
-        int m = 0, n = 0;
         bool first = true;
         auto walk = [&](int step) {
             m -= step == -MU, n -= step == -NU;
@@ -147,17 +173,21 @@ template <class T> Plane<T> planeAt(const Lattice& l, const T* links, const Site
     return {l, links, s.slot(l), s.axis(l, mu), s.axis(l, nu)};
 }
 
-// staples sums the paths of three links that lead where link μ of the site
-// does, within the first directions axes.
-template <class T> Link staples(const Lattice& l, const T* links, const Site& s, int mu, int directions) {
-    Link sum = zero<complex128>();
+// eachPlane calls visit for the planes of link μ of the site, within the first directions axes.
+template <class T, class F> void eachPlane(const Lattice& l, const T* links, const Site& s, int mu, int directions, F visit) {
 #pragma unroll 1
     for (int k = 1; k < 4; k++) {
         int nu = mu ^ k;  // so that the threads of a block work in the same planes
-        if (nu >= directions) continue;
-        auto p = planeAt(l, links, s, mu, nu);
+        if (nu < directions) visit(planeAt(l, links, s, mu, nu));
+    }
+}
+
+// staples sums the paths of three links that lead where link μ of the site does.
+template <class T> Link staples(const Lattice& l, const T* links, const Site& s, int mu, int directions) {
+    Link sum = zero<complex128>();
+    eachPlane(l, links, s, mu, directions, [&](const Plane<T>& p) {
         sum = sum + p.template path<NU, MU, -NU>();
         sum = sum + p.template path<-NU, MU, NU>();
-    }
+    });
     return sum;
 }

@@ -19,10 +19,11 @@ const (
 	linkGroup = 32
 )
 
-const (
-	maxTile = 4  // cells along z that a GPU takes before it moves on in t
-	grain   = 64 // sites that a core takes at a time
-)
+// A GPU takes at most so many cells along z, and along x and y together, before it moves on in t.
+const tileZ, tileXY int32 = 4, 384
+
+// grain is the number of sites that a core takes at a time.
+const grain = 64
 
 // A Lattice is a periodic grid in two to four dimensions, the last being time.
 type Lattice struct {
@@ -73,23 +74,31 @@ func (f *Field[T]) kernel(file, name, arguments string) *cuda.Kernel {
 func (f *Field[T]) onGPU() bool { return f.Data.Device().IsGPU() }
 
 type gpuLattice struct {
-	size, stride             [4]int32
-	dims, sites, cells, tile int32
+	size, stride         [4]int32
+	dims, sites, cells   int32
+	tileY, tileZ, tilesY int32
 }
 
 func (l *Lattice) gpu() gpuLattice {
-	g := gpuLattice{dims: int32(l.Dims), sites: int32(l.Sites), cells: 1, tile: maxTile}
+	g := gpuLattice{dims: int32(l.Dims), sites: int32(l.Sites)}
+	var cells [4]int32
 	for mu, n := range l.Size {
-		g.size[mu] = int32(n)
-		g.cells *= int32((n + 1) / 2)
+		g.size[mu], cells[mu] = int32(n), int32((n+1)/2)
 		if n > 1 {
 			g.stride[mu] = int32(l.stride[mu])
 		}
 	}
-	for (g.size[2]+1)/2%g.tile != 0 {
-		g.tile--
-	}
+	var tilesZ int32
+	g.tileY, g.tilesY = tiles(cells[1], max(tileXY/cells[0], tileZ))
+	g.tileZ, tilesZ = tiles(cells[2], tileZ)
+	g.cells = cells[0] * g.tileY * g.tilesY * g.tileZ * tilesZ * cells[3]
 	return g
+}
+
+// tiles covers n cells with the fewest tiles, of one size that is at most limit.
+func tiles(n, limit int32) (size, count int32) {
+	count = (n + limit - 1) / limit
+	return (n + count - 1) / count, count
 }
 
 // cover returns the shape that has a thread for each member of each cell.
@@ -99,3 +108,5 @@ func (l *Lattice) cover(members int) cuda.Shape {
 }
 
 func (l *Lattice) coverSites() cuda.Shape { return l.cover(1 << l.Dims) }
+
+func (l *Lattice) coverLinks() cuda.Shape { return l.cover(l.Dims << l.Dims) }

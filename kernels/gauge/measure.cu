@@ -1,28 +1,33 @@
 // Observables, with a result for each site. Their Go twins are in measure.go.
 #include "gauge/lattice.cuh"
+#include "reduce.cuh"
 
 struct Hops {
     int along[4];
 };
 
+// closed returns Re tr(a·b†) for matrices of SU(3), from two rows of each.
+inline double closed(const Link& a, const Link& b) {
+    Link m = mulAdj(a, b);
+    return m[0][0].re + m[1][1].re + cofactor(m, 2).re;
+}
+
 // loops sums Re tr/3 of the rectangles in the planes μ < ν with ν in [First, Last),
 // whose sides are the given links, each of which spans its axis's hop.
+// It gives a sum for each site, or with byBlock for each block.
 template <class T, int First, int Last>
-__global__ void __launch_bounds__(threads, 3) loops(double* out, const T* sides, Lattice l, Hops hops, double weight) {
+__global__ void __launch_bounds__(threads, 3) loops(double* out, const T* sides, Lattice l, Hops hops, double weight, bool byBlock) {
     Site s;
-    if (!ownSite(l, s)) return;
+    bool inside = ownSite(l, s);
     double sum = 0;
-#pragma unroll
-    for (int nu = First; nu < Last; nu++) {
-#pragma unroll
-        for (int mu = 0; mu < nu; mu++) {
-            auto p = planeAt(l, sides, s, mu, nu);
-            Link a = times(p.link(p.mu), p.link(p.nu, p.mu.shift(pick(hops.along, mu))));
-            Link b = times(p.link(p.nu), p.link(p.mu, p.nu.shift(pick(hops.along, nu))));
-            sum += trace(mulAdj(a, b)).re;
-        }
+    if (inside) SU3_EACH(nu, Last) SU3_EACH(mu, nu) if (nu >= First) {
+        auto p = planeAt(l, sides, s, mu, nu);
+        Link a = times(p.link(p.mu), p.link(p.nu, p.mu.shift(pick(hops.along, mu))));
+        Link b = times(p.link(p.nu), p.link(p.mu, p.nu.shift(pick(hops.along, nu))));
+        sum += closed(a, b);
     }
-    out[s.number(l)] = weight * sum;
+    if (byBlock) sum = blockReduce(sum);
+    if (byBlock ? threadIdx.x == 0 : inside) out[byBlock ? blockIdx.x : s.number(l)] = weight * sum;
 }
 
 template <class T> __global__ void traces(double* out, const T* links, Lattice l) {
@@ -60,36 +65,38 @@ __global__ void __launch_bounds__(threads) extend(complex128* lines, const T* li
     store(lines, number, line(from == 0 ? identity<complex128>() : load(lines, number), links, l, slot, s.axis(l, mu), from, to));
 }
 
-// strength returns the field strength in a plane, from the four leaves of a clover.
-template <class T> Link strength(const Plane<T>& p) {
-    Link sum = p.template path<MU, NU, -MU, -NU>();
-    sum = sum + p.template path<NU, -MU, -NU, MU>();
-    sum = sum + p.template path<-MU, -NU, MU, NU>();
-    sum = sum + p.template path<-NU, MU, NU, -MU>();
-    return 0.25 * tracelessAntiHermitian(sum);
+// strength returns four times the field strength in a plane. Two leaves of its
+// clover share the link along μ from the site, and two the link that leads there.
+template <class T> Algebra strength(const Plane<T>& p) {
+    auto sides = [&](int m) {
+        Link upper = p.template path<NU, MU, -NU>(m);
+        return upper - p.template path<-NU, MU, NU>(m);
+    };
+    Link ahead = sides(0);
+    Algebra f = Algebra::of(mulAdj(p.template path<MU>(), ahead));
+    Link behind = sides(-1);
+    f.add(1, Algebra::of(adjMul(behind, p.template path<MU>(-1))));
+    return f;
 }
 
-// inner returns -tr(a·b) for anti-Hermitian matrices.
-inline double inner(const Link& a, const Link& b) {
-    double sum = 0;
-    SU3_EACH(i, 3) {
-        sum += a[i][i].im * b[i][i].im;
-        SU3_EACH(j, 3) if (j > i) sum += 2 * (a[i][j] * conj(b[i][j])).re;
-    }
-    return sum;
+// inner returns -tr(a·b)/16.
+inline double inner(const Algebra& a, const Algebra& b) {
+    double sum = (a.e[3].re * b.e[3].im + a.e[3].im * b.e[3].re) / 2;
+    SU3_EACH(k, 4) sum += (a.e[k] * conj(b.e[k])).re;
+    return sum / 8;
 }
 
-template <class T> __global__ void __launch_bounds__(threads, 2) clover(double* out, const T* links, Lattice l) {
+template <class T> __global__ void __launch_bounds__(threads, 3) clover(double* out, const T* links, Lattice l) {
     Site s;
     if (!ownSite(l, s)) return;
     double spatial = 0, temporal = 0, charge = 0;
-    Link previous = zero<complex128>();
+    Algebra previous = {};
     // The planes come in dual pairs, oriented so that each pair adds to the charge.
 #pragma unroll 1
     for (int k = 0; k < 6; k++) {
         int mu = 0x103020 >> 4 * k & 3, nu = 0x231231 >> 4 * k & 3;
         if (max(mu, nu) >= l.dims) continue;
-        Link f = strength(planeAt(l, links, s, mu, nu));
+        Algebra f = strength(planeAt(l, links, s, mu, nu));
         double energy = inner(f, f);
         if (max(mu, nu) == l.dims - 1) temporal += energy;
         else spatial += energy;

@@ -7,12 +7,30 @@ import (
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/kernels/vec"
 )
 
 // Loops sets each site of out to the mean Re tr/3 of the rectangles in the
 // planes μ < ν with ν in [first, last). Their sides are the matrices of f, which
 // span r sites in space and t in time.
 func (f *Field[T]) Loops(out kernels.Array[float64], r, t, first, last int) {
+	f.loops(out, r, t, first, last, false)
+}
+
+// MeanLoop returns the mean of [Field.Loops] over the sites.
+func (f *Field[T]) MeanLoop(r, t, first, last int) float64 {
+	terms := f.Sites
+	if f.onGPU() {
+		terms = f.coverSites().Grid[0]
+	}
+	out := kernels.Make[float64](f.Data.Device(), terms)
+	defer out.Free()
+	f.loops(out, r, t, first, last, true)
+	return real(vec.Sum(out)) / float64(f.Sites)
+}
+
+// loops is Loops, but with byBlock a GPU gives the sum of each block's sites.
+func (f *Field[T]) loops(out kernels.Array[float64], r, t, first, last int, byBlock bool) {
 	var hops [4]int32
 	for mu := range f.Dims - 1 {
 		hops[mu] = int32(r % f.Size[mu])
@@ -21,18 +39,17 @@ func (f *Field[T]) Loops(out kernels.Array[float64], r, t, first, last int) {
 	planes := (last*(last-1) - first*(first-1)) / 2
 	weight := 1 / float64(3*planes)
 	if f.onGPU() {
-		f.kernel("measure.cu", "loops", fmt.Sprintf(", %d, %d", first, last)).Launch(f.coverSites(), out, f.Data, f.gpu(), hops, weight)
+		f.kernel("measure.cu", "loops", fmt.Sprintf(", %d, %d", first, last)).Launch(f.coverSites(), out, f.Data, f.gpu(), hops, weight, byBlock)
 		return
 	}
 	values := out.Data()
 	f.eachSite(f.Sites, func(c *cursor[T]) {
-		var a, b, scratch link
 		sum := 0.0
 		for nu := first; nu < last; nu++ {
+			up := c.shift(nu, int(hops[nu]))
 			for mu := range nu {
-				mat3.Product(&a, c.link(&a, mu, 0), c.link(&scratch, nu, c.shift(mu, int(hops[mu]))), mat3.Plain)
-				mat3.Product(&b, c.link(&b, nu, 0), c.link(&scratch, mu, c.shift(nu, int(hops[nu]))), mat3.Plain)
-				sum += inner(&a, &b)
+				ahead := c.shift(mu, int(hops[mu]))
+				sum += mat3.Closed(&[4]*mat3.Mat[T]{c.stored(mu, 0), c.stored(nu, ahead), c.stored(nu, 0), c.stored(mu, up)}, &c.scratch)
 			}
 		}
 		values[c.site] = weight * sum
@@ -117,12 +134,12 @@ func (f *Field[T]) Clover(out kernels.Array[float64]) {
 			c.addPaths(&sum, plane[0], plane[1], leaves)
 			mat3.AlgebraPart(&sum, &sum) // four times the field strength
 			if top == f.Dims-1 {
-				temporal += inner(&sum, &sum)
+				temporal += mat3.Inner(&sum, &sum)
 			} else {
-				spatial += inner(&sum, &sum)
+				spatial += mat3.Inner(&sum, &sum)
 			}
 			if k%2 == 1 && f.Dims == 4 {
-				charge += inner(&sum, &previous)
+				charge += mat3.Inner(&sum, &previous)
 			}
 			previous = sum
 		}

@@ -13,18 +13,21 @@ type cursor[T mat3.Complex] struct {
 	links []mat3.Mat[T]
 	site  int
 	x     [4]int
+
+	scratch [6]link // for links in single precision
 }
 
 func (f *Field[T]) links() []mat3.Mat[T] { return kernels.Cast[mat3.Mat[T]](f.Data.Data()) }
 
 func (f *Field[T]) cursor(site int) cursor[T] {
-	return cursor[T]{&f.Lattice, f.links(), site, f.Coordinates(site)}
+	return cursor[T]{Lattice: &f.Lattice, links: f.links(), site: site, x: f.Coordinates(site)}
 }
 
 // eachSite calls visit for the first n sites, on all cores.
 func (f *Field[T]) eachSite(n int, visit func(c *cursor[T])) {
 	kernels.For(n, grain, func(lo, hi int) {
-		for c := f.cursor(lo); c.site < hi; c.next() {
+		c := f.cursor(lo) // outside the loop, which would copy it for each site
+		for ; c.site < hi; c.next() {
 			visit(&c)
 		}
 	})
@@ -63,7 +66,6 @@ func (c *cursor[T]) link(scratch *link, mu, shift int) *link {
 // staples sets sum to that of the paths of three links which lead where link μ
 // of the site does, within the first directions axes.
 func (c *cursor[T]) staples(sum *link, mu, directions int) {
-	var a, b, upper, lower link
 	*sum = link{}
 	ahead := c.shift(mu, 1)
 	for nu := range directions {
@@ -71,12 +73,10 @@ func (c *cursor[T]) staples(sum *link, mu, directions int) {
 			continue
 		}
 		up, down := c.shift(nu, 1), c.shift(nu, -1)
-		mat3.Product(&upper, c.link(&a, nu, 0), c.link(&b, mu, up), mat3.Plain)
-		mat3.Product(&lower, c.link(&a, nu, down), c.link(&b, mu, down), mat3.AdjointLeft)
-		mat3.Product(&upper, &upper, c.link(&a, nu, ahead), mat3.AdjointRight)
-		mat3.Product(&lower, &lower, c.link(&a, nu, down+ahead), mat3.Plain)
-		mat3.AddTo(sum, &upper)
-		mat3.AddTo(sum, &lower)
+		mat3.AddStaples(sum, &[6]*mat3.Mat[T]{
+			c.stored(nu, 0), c.stored(mu, up), c.stored(nu, ahead),
+			c.stored(nu, down), c.stored(mu, down), c.stored(nu, down+ahead),
+		}, &c.scratch)
 	}
 }
 
@@ -125,17 +125,9 @@ func (c *cursor[T]) addPaths(sum *link, mu, nu int, paths [][]step) {
 
 // line multiplies u by the links along μ that lie from to to-1 steps from the site.
 func (c *cursor[T]) line(u *link, mu, from, to int) {
-	var scratch link
 	for hop := from; hop < to; hop++ {
-		mat3.Product(u, u, c.link(&scratch, mu, c.shift(mu, hop)), mat3.Plain)
+		mat3.Product(u, u, c.link(&c.scratch[0], mu, c.shift(mu, hop)), mat3.Plain)
 	}
-}
-
-// inner returns Re tr(a·b†).
-func inner(a, b *link) float64 {
-	entry := func(x, y complex128) float64 { return real(x)*real(y) + imag(x)*imag(y) }
-	row := func(x, y *[3]complex128) float64 { return entry(x[0], y[0]) + entry(x[1], y[1]) + entry(x[2], y[2]) }
-	return row(&a[0], &b[0]) + row(&a[1], &b[1]) + row(&a[2], &b[2])
 }
 
 func scaled(s float64, z complex128) complex128 { return complex(s*real(z), s*imag(z)) }

@@ -1,46 +1,82 @@
 // One stage of the gradient flow or of stout smearing, the twin of smear.go.
 #include "gauge/lattice.cuh"
-
-// rectangles sums the paths of five links that close a 1×2 rectangle with link μ.
-template <class T> Link rectangles(const Lattice& l, const T* links, const Site& s, int mu, int directions) {
-    Link sum = zero<complex128>();
-#pragma unroll 1
-    for (int nu = 0; nu < directions; nu++) {
-        if (nu == mu) continue;
-        auto p = planeAt(l, links, s, mu, nu);
-        sum = sum + p.template path<NU, NU, MU, -NU, -NU>();
-        sum = sum + p.template path<NU, MU, MU, -NU, -MU>();
-        sum = sum + p.template path<-MU, NU, MU, MU, -NU>();
-        sum = sum + p.template path<-NU, -NU, MU, NU, NU>();
-        sum = sum + p.template path<-NU, MU, MU, NU, -MU>();
-        sum = sum + p.template path<-MU, -NU, MU, MU, NU>();
-    }
-    return sum;
-}
+#include "stream.cuh"
 
 struct Stage {
     double plaquette, rectangle, keep;
     int64 directions;
-    bool save;
+    bool save, interim;
 };
 
-template <class T, bool Rectangles>
-__global__ void __launch_bounds__(threads, Rectangles ? 2 : 3) smear(T* out, const T* links, complex128* memory, Lattice l, Stage stage) {
-    Member m(l.dims << l.dims);
+// A Memory has an Algebra for each link, stored like the links.
+struct Memory {
+    complex128* entries;
+
+    complex128* at(int64 number) const { return entries + (number >> 5) * (4 * 32) + (number & 31); }
+    Algebra load(int64 number) const {
+        Algebra x;
+        SU3_EACH(k, 4) x.e[k] = loadOnce(at(number) + 32 * k);
+        return x;
+    }
+    void store(int64 number, const Algebra& x) const { SU3_EACH(k, 4) storeOnce(at(number) + 32 * k, x.e[k]); }
+};
+
+// lengthwise stores the force on each link from the rectangles whose long side
+// it begins. They pull on the next link along μ with the same force, moved there.
+template <class T> __global__ void __launch_bounds__(threads, 3) lengthwise(Memory forces, const T* links, Lattice l, Stage stage) {
     Site s;
-    if (!m.locate(l, m.index & ((1 << l.dims) - 1), s)) return;
-    int mu = m.index >> l.dims;
-    int64 number = linkNumber(l, mu, s.slot(l)), stride = int64(l.dims) * l.sites;
+    int mu;
+    if (!ownLink(l, s, mu) || mu >= stage.directions) return;
+    Link sum = zero<complex128>();
+    eachPlane(l, links, s, mu, stage.directions, [&](const Plane<T>& p) {
+        sum = sum + p.template path<NU, MU, MU, -NU>();
+        sum = sum + p.template path<-NU, MU, MU, NU>();
+    });
+    Link side = planeAt(l, links, s, mu, mu).template path<MU, MU>();
+    forces.store(linkNumber(l, mu, s.slot(l)), Algebra::of(mulAdj(sum, side)));
+}
+
+// crosswise returns the weighted paths that go one step and two along ±ν, one along μ, and back.
+template <int Nu, class T> Link crosswise(const Plane<T>& p, const Stage& stage) {
+    Link top = stage.rectangle * p.template path<Nu, MU, -Nu>(0, Nu / NU);
+    top = top + stage.plaquette * p.template path<MU>(0, Nu / NU);
+    top = p.template path<Nu>() * top;
+    return top * p.template path<-Nu>(1, Nu / NU);
+}
+
+// force returns the traceless anti-Hermitian part of Ω·U† for link μ of the site.
+template <bool Rectangles, class T> Algebra force(const Lattice& l, const T* links, const Site& s, int mu, const Stage& stage, Memory forces) {
+    int64 number = linkNumber(l, mu, s.slot(l));
+    if (!Rectangles) {
+        Link sum = staples(l, links, s, mu, stage.directions);
+        Algebra x = Algebra::of(mulAdj(sum, load(links, number)));
+        SU3_EACH(k, 4) x.e[k] *= stage.plaquette;
+        return x;
+    }
+    Link sum = zero<complex128>();
+    eachPlane(l, links, s, mu, stage.directions, [&](const Plane<T>& p) {
+        sum = sum + crosswise<NU>(p, stage);
+        sum = sum + crosswise<-NU>(p, stage);
+    });
+    Algebra x = Algebra::of(mulAdj(sum, load(links, number)));
+    int64 previous = number + s.axis(l, mu).shift(-1);
+    Link back = load(links, previous);
+    x.add(stage.rectangle, Algebra::of(adjMul(back, forces.load(previous).matrix()) * back));
+    x.add(stage.rectangle, forces.load(number));
+    return x;
+}
+
+template <class T, bool Rectangles>
+__global__ void __launch_bounds__(threads, 3) smear(T* out, const T* links, Memory memory, Memory forces, Lattice l, Stage stage) {
+    Site s;
+    int mu;
+    if (!ownLink(l, s, mu)) return;
+    int64 number = linkNumber(l, mu, s.slot(l));
     if (mu >= stage.directions) return store(out, number, loadStored(links, number));
 
-    Link sum = stage.plaquette * staples(l, links, s, mu, stage.directions);
-    if (Rectangles) sum = sum + stage.rectangle * rectangles(l, links, s, mu, stage.directions);
-    Link u = load(links, number), x = tracelessAntiHermitian(mulAdj(sum, u));
-    // An element of the algebra is kept as three entries and two of the diagonal.
-    complex128 packed[4] = {x[0][1], x[0][2], x[1][2], {x[0][0].im, x[1][1].im}};
-    if (stage.keep != 0) SU3_EACH(k, 4) packed[k] += stage.keep * memory[k * stride + number];
-    if (stage.save) SU3_EACH(k, 4) memory[k * stride + number] = packed[k];
-    auto [a, b, c, d] = packed;
-    x = {{{{0, d.re}, a, b}, {-conj(a), {0, d.im}, c}, {-conj(b), -conj(c), {0, -d.re - d.im}}}};
-    store(out, number, times(expAlgebra(x), u));
+    Algebra x = force<Rectangles>(l, links, s, mu, stage, forces);
+    if (stage.keep != 0) x.add(stage.keep, memory.load(number));
+    if (stage.save) memory.store(number, x);
+    Link u = times(expAlgebra(x.matrix()), load(links, number));
+    SU3_EACH(k, 9) if (k < 6 || !stage.interim) storeOnce(linkAt(out, number) + 32 * k, T(u[k / 3][k % 3]));
 }

@@ -15,10 +15,16 @@ type Stage struct {
 	Keep                 float64
 	Directions           int // only the first so many are changed or used
 	Save                 bool
+	Interim              bool // only another stage reads the result, so a GPU leaves out its third rows
 }
 
-// MemoryPerLink is the number of entries in which a stage saves X.
-const MemoryPerLink = 4
+// memoryPerLink is the number of entries in which a stage saves X.
+const memoryPerLink = 4
+
+// NewMemory returns room for a stage to save X.
+func (f *Field[T]) NewMemory() kernels.Array[complex128] {
+	return kernels.Make[complex128](f.Data.Device(), f.Data.Len()/9*memoryPerLink)
+}
 
 var rectangles = [][]step{
 	{stepNu, stepNu, stepMu, -stepNu, -stepNu}, {-stepNu, -stepNu, stepMu, stepNu, stepNu},
@@ -30,11 +36,17 @@ var rectangles = [][]step{
 // keeps nor saves needs no memory.
 func (f *Field[T]) Smear(out *Field[T], memory kernels.Array[complex128], s Stage) {
 	if f.onGPU() {
+		var forces kernels.Array[complex128]
+		if s.Rectangle != 0 {
+			forces = f.NewMemory()
+			defer forces.Free()
+			f.kernel("smear.cu", "lengthwise", "").Launch(f.coverLinks(), forces, f.Data, f.gpu(), s)
+		}
 		k := f.kernel("smear.cu", "smear", ", "+strconv.FormatBool(s.Rectangle != 0))
-		k.Launch(f.cover(f.Dims<<f.Dims), out.Data, f.Data, memory, f.gpu(), s)
+		k.Launch(f.coverLinks(), out.Data, f.Data, memory, forces, f.gpu(), s)
 		return
 	}
-	smeared, saved := out.links(), kernels.Cast[[MemoryPerLink]complex128](memory.Data())
+	smeared, saved := out.links(), kernels.Cast[[memoryPerLink]complex128](memory.Data())
 	f.eachSite(f.Sites, func(c *cursor[T]) {
 		var x, scratch link
 		for mu := range f.Dims {
@@ -71,6 +83,11 @@ func (c *cursor[T]) weightedPaths(sum *link, mu int, s *Stage) {
 			c.addPaths(&long, mu, nu, rectangles)
 		}
 	}
+	s.weigh(sum, &long)
+}
+
+// weigh sets sum, of the paths of three links, to Ω, given the sum of the long ones.
+func (s *Stage) weigh(sum, long *link) {
 	for i := range 3 {
 		for j := range 3 {
 			sum[i][j] = scaled(s.Plaquette, sum[i][j]) + scaled(s.Rectangle, long[i][j])
@@ -79,11 +96,11 @@ func (c *cursor[T]) weightedPaths(sum *link, mu int, s *Stage) {
 }
 
 // pack keeps an element of the algebra as three entries and two of the diagonal.
-func pack(x *link) [MemoryPerLink]complex128 {
+func pack(x *link) [memoryPerLink]complex128 {
 	return [...]complex128{x[0][1], x[0][2], x[1][2], complex(imag(x[0][0]), imag(x[1][1]))}
 }
 
-func unpack(p [MemoryPerLink]complex128) link {
+func unpack(p [memoryPerLink]complex128) link {
 	d0, d1 := real(p[3]), imag(p[3])
 	return link{
 		{complex(0, d0), p[0], p[1]},

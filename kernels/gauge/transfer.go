@@ -19,12 +19,15 @@ func (l *Lattice) FileOrder(first, count int) Layout { return Layout{first, coun
 // Strided returns the layout of all sites that has (μ·9 + i)·stride + site.
 func (l *Lattice) Strided(stride int) Layout { return Layout{0, l.Sites, 9 * stride, stride, 1} }
 
+// coverTransfer returns the shape that has a warp for each direction of 32 sites.
+func (l *Lattice) coverTransfer(sites int) cuda.Shape { return cuda.Blocks((sites+31)/32, 32*l.Dims) }
+
 // Gather copies links from an array. It reports those that are not in SU(3),
 // by site·Dims + μ.
 func (f *Field[T]) Gather(from kernels.Array[T], l Layout) mat3.Failures {
 	if f.onGPU() {
 		return mat3.OnGPU(from.Device(), func(failures kernels.Array[mat3.Failures]) {
-			f.kernel("transfer.cu", "gather", "").Launch(cuda.Cover(l.Count*f.Dims, threads), f.Data, from, f.gpu(), l, failures)
+			f.kernel("transfer.cu", "gather", "").Launch(f.coverTransfer(l.Count), f.Data, from, f.gpu(), l, failures)
 		})
 	}
 	links, entries := f.links(), from.Data()
@@ -49,7 +52,11 @@ func (f *Field[T]) Gather(from kernels.Array[T], l Layout) mat3.Failures {
 // Scatter copies links to an array.
 func (f *Field[T]) Scatter(to kernels.Array[T], l Layout) {
 	if f.onGPU() {
-		f.kernel("transfer.cu", "scatter", "").Launch(cuda.Cover(l.Count*f.Dims, threads), to, f.Data, f.gpu(), l)
+		f.kernel("transfer.cu", "scatter", "").Launch(f.coverTransfer(l.Count), to, f.Data, f.gpu(), l)
+		return
+	}
+	if l == f.FileOrder(l.First, l.Count) {
+		to.CopyFrom(f.Data.Slice(l.First*l.Site, (l.First+l.Count)*l.Site))
 		return
 	}
 	links, entries := f.links(), to.Data()
@@ -75,6 +82,16 @@ func (f *Field[T]) Cold() {
 	mat3.Fill(f.Data, mat3.Identity[T]())
 }
 
+// Hot sets the links of count sites from number first, in the order of a file,
+// to the matrices of [mat3.FillHaar].
+func (f *Field[T]) Hot(first, count int, from mat3.Normals) {
+	if f.onGPU() {
+		f.kernel("transfer.cu", "hot", "").Launch(f.coverTransfer(count), f.Data, f.gpu(), f.FileOrder(first, count), from)
+		return
+	}
+	mat3.FillHaar(f.Data.Slice(9*f.Dims*first, 9*f.Dims*(first+count)), from)
+}
+
 // Transform takes each link U_μ(x) to g(x)·U_μ(x)·g(x+μ)†.
 func (f *Field[T]) Transform(g kernels.Array[T]) {
 	if f.onGPU() {
@@ -83,12 +100,14 @@ func (f *Field[T]) Transform(g kernels.Array[T]) {
 	}
 	rotations := kernels.Cast[mat3.Mat[T]](g.Data())
 	f.eachSite(f.Sites, func(c *cursor[T]) {
-		var u, scratch link
-		for mu := range f.Dims {
-			mat3.Product(&u, mat3.Widen(&scratch, &rotations[c.site]), c.link(&u, mu, 0), mat3.Plain)
-			mat3.Product(&u, &u, mat3.Widen(&scratch, &rotations[c.site+c.shift(mu, 1)]), mat3.AdjointRight)
-			mat3.Reunitarize(&u)
-			mat3.Convert(c.stored(mu, 0), &u)
+		u, scratch := c.scratch[:f.Dims], &c.scratch[4]
+		for mu := range u {
+			mat3.Product(&u[mu], mat3.Widen(scratch, &rotations[c.site]), c.link(&u[mu], mu, 0), mat3.Plain)
+			mat3.Product(&u[mu], &u[mu], mat3.Widen(scratch, &rotations[c.site+c.shift(mu, 1)]), mat3.AdjointRight)
+		}
+		mat3.Reunitarize(u)
+		for mu := range u {
+			mat3.Convert(c.stored(mu, 0), &u[mu])
 		}
 	})
 }

@@ -20,15 +20,19 @@ const Colours = 4
 // for each link. About six are used.
 const DrawsPerLink = 64
 
-// colour returns that of link μ at a corner of a cell, whose bit ν is x_ν mod 2.
-// In the field of four elements it is ωμ + Σ x_ν·(μ + ν).
-func colour(mu, corner int) int {
-	c := [4]int{0, 2, 3, 1}[mu]
-	for nu := range 4 {
-		c ^= corner >> nu & 1 * (mu ^ nu)
+// colours has that of each link μ at each corner of a cell, whose bit ν is
+// x_ν mod 2. In the field of four elements it is ωμ + Σ x_ν·(μ + ν).
+var colours = func() (table [16][4]int) {
+	for corner := range table {
+		for mu, c := range [4]int{0, 2, 3, 1} {
+			for nu := range 4 {
+				c ^= corner >> nu & 1 * (mu ^ nu)
+			}
+			table[corner][mu] = c
+		}
 	}
-	return c
-}
+	return table
+}()
 
 // members lists the links of one colour in a cell, four bits for each.
 type members struct{ corners, directions uint64 }
@@ -36,7 +40,7 @@ type members struct{ corners, directions uint64 }
 func (l *Lattice) members(c int) (m members) {
 	for mu := l.Dims - 1; mu >= 0; mu-- {
 		for corner := 1<<l.Dims - 1; corner >= 0; corner-- {
-			if colour(mu, corner) == c {
+			if colours[corner][mu] == c {
 				m.corners, m.directions = m.corners<<4|uint64(corner), m.directions<<4|uint64(mu)
 			}
 		}
@@ -76,38 +80,70 @@ type pass struct {
 }
 
 func (f *Field[T]) update(p *pass, lo, hi int) {
-	var sum, u link
-	for c := f.cursor(lo); c.site < hi; c.next() {
+	var b batch
+	links := f.links()
+	flush := func() {
+		p.hit(&b)
+		mat3.Reunitarize(b.u[:b.n])
+		for k, number := range b.numbers[:b.n] {
+			mat3.Convert(&links[number], &b.u[k])
+		}
+		b.n = 0
+	}
+	c := f.cursor(lo)
+	for ; c.site < hi; c.next() {
 		corner := c.x[0]&1 | c.x[1]&1<<1 | c.x[2]&1<<2 | c.x[3]&1<<3
 		for mu := range f.Dims {
-			if colour(mu, corner) != p.colour {
+			if colours[corner][mu] != p.colour {
 				continue
 			}
-			c.staples(&sum, mu, f.Dims)
-			mat3.Convert(&u, c.stored(mu, 0))
-			p.hit(&u, &sum, draws{&p.Stream, uint64(c.site*f.Dims+mu) * DrawsPerLink})
-			mat3.Convert(c.stored(mu, 0), &u)
+			c.staples(&b.sum[b.n], mu, f.Dims)
+			mat3.Convert(&b.u[b.n], c.stored(mu, 0))
+			b.numbers[b.n] = c.site*f.Dims + mu
+			if b.n++; b.n == batchLinks {
+				flush()
+			}
 		}
+	}
+	if b.n > 0 {
+		flush()
 	}
 }
 
-// hit updates u, whose part of the action is -β/3 Re tr(u·sum†).
-func (p *pass) hit(u, sum *link, d draws) {
-	var w link
-	for _, rows := range [...][3]int{{0, 1, 2}, {1, 2, 0}, {2, 0, 1}} {
-		i, j, other := rows[0], rows[1], rows[2]
-		mat3.Product(&w, u, sum, mat3.AdjointRight)
-		v := su2{conj(w[i][i]) + w[j][j], conj(w[j][i]) - w[i][j]}
-		if p.Heat {
-			v = v.thermal(&d, p.Beta)
-		} else {
-			v = v.reflection()
-		}
-		w = link{}
-		w[i][i], w[i][j], w[j][i], w[j][j], w[other][other] = v.p, v.q, -conj(v.q), conj(v.p), 1
-		mat3.Product(u, &w, u, mat3.Plain)
+// batchLinks is how many links a core updates side by side. The steps for one
+// link wait for each other, but those for several overlap.
+const batchLinks = 16
+
+// A batch has n links u, each with the part -β/3 Re tr(u·sum†) of the action.
+type batch struct {
+	u, sum  [batchLinks]link
+	numbers [batchLinks]int
+	drawn   [batchLinks]draws
+	n       int
+}
+
+// hit updates the links of b in each subgroup.
+func (p *pass) hit(b *batch) {
+	var room [batchLinks]mat3.Mat2[complex128]
+	for k, number := range b.numbers[:b.n] {
+		b.drawn[k].next = uint64(number) * DrawsPerLink
 	}
-	mat3.Reunitarize(u)
+	blocks := room[:b.n]
+	for i := range 3 {
+		j := (i + 1) % 3
+		mat3.Blocks(blocks, b.u[:], b.sum[:], i, j)
+		for k := range blocks {
+			w := &blocks[k]
+			v := su2{conj(w[0][0]) + w[1][1], conj(w[1][0]) - w[0][1]}
+			if p.Heat {
+				v = v.thermal(&b.drawn[k], &p.Update)
+			} else {
+				v = v.reflection()
+			}
+			w[0][0], w[0][1], w[1][0], w[1][1] = v.p, v.q, -conj(v.q), conj(v.p)
+		}
+		mat3.MixRows(b.u[:], blocks, i, j)
+	}
 }
 
 func conj(z complex128) complex128 { return complex(real(z), -imag(z)) }
@@ -138,50 +174,54 @@ func (v su2) reflection() su2 {
 }
 
 // thermal draws a matrix with the weight of the pull.
-func (v su2) thermal(d *draws, beta float64) su2 {
+func (v su2) thermal(d *draws, u *Update) su2 {
 	norm2 := v.norm2()
 	scale := 1 / math.Sqrt(norm2)
 	if norm2 < negligible {
 		v, norm2, scale = su2{1, 0}, 0, 1
 	}
-	delta := d.depth(max(math.Abs(beta)/3*norm2*scale, negligible))
-	r := d.uniforms()
-	radius2, height := delta*(2-delta), 2*r[0]-1
-	sin, cos := math.Sincos(2 * math.Pi * r[1])
+	delta := d.depth(&u.Stream, max(math.Abs(u.Beta)/3*norm2*scale, negligible))
+	r0, r1, _, _ := d.uniforms(&u.Stream)
+	radius2, height := delta*(2-delta), 2*r0-1
+	sin, cos := math.Sincos(2 * math.Pi * r1)
 	x := su2{complex(1-delta, math.Sqrt(radius2)*height), scaled(math.Sqrt(radius2*(1-height*height)), complex(cos, sin))}
-	return x.times(math.Copysign(scale, beta), v)
+	return x.times(math.Copysign(scale, u.Beta), v)
 }
 
+// draws are the random numbers of one link. They are made eight blocks at a
+// time, which vector instructions do in about the time of two.
 type draws struct {
-	stream *philox.Stream
-	next   uint64
+	next  uint64
+	words [32]uint32
 }
 
 // uniforms returns four numbers in (0, 1).
-func (d *draws) uniforms() (r [4]float64) {
-	for k, w := range d.stream.Block(d.next) {
-		r[k] = (float64(w) + 0.5) * 0x1p-32
+func (d *draws) uniforms(s *philox.Stream) (r0, r1, r2, r3 float64) {
+	if d.next%8 == 0 {
+		s.Blocks(d.words[:], d.next)
 	}
+	w := d.words[d.next%8*4:][:4]
 	d.next++
-	return r
+	unit := func(w uint32) float64 { return (float64(w) + 0.5) * 0x1p-32 }
+	return unit(w[0]), unit(w[1]), unit(w[2]), unit(w[3])
 }
 
 // depth draws δ in [0, 2] with density √(δ(2-δ))·exp(-αδ): by the method of
 // Kennedy and Pendleton for large α and that of Creutz for small α, so that two
 // trials in three succeed at any α.
-func (d *draws) depth(alpha float64) float64 {
+func (d *draws) depth(s *philox.Stream, alpha float64) float64 {
 	for {
-		r := d.uniforms()
+		r0, r1, r2, r3 := d.uniforms(s)
 		var delta, bound float64
 		if alpha > 2 {
-			c := math.Cos(2 * math.Pi * r[1])
-			delta = -(math.Log(r[0]) + c*c*math.Log(r[2])) / alpha
+			c := math.Cos(2 * math.Pi * r1)
+			delta = -(math.Log(r0) + c*c*math.Log(r2)) / alpha
 			bound = 1 - delta/2
 		} else {
-			delta = -math.Log1p(r[0]*math.Expm1(-2*alpha)) / alpha
+			delta = -math.Log1p(r0*math.Expm1(-2*alpha)) / alpha
 			bound = delta * (2 - delta)
 		}
-		if !(r[3]*r[3] > bound) { // NaN ends the loop too
+		if !(r3*r3 > bound) { // NaN ends the loop too
 			return delta
 		}
 	}

@@ -1,6 +1,7 @@
 // Applies a function of su3.cuh to each item of arrays. A warp moves its 32
 // items through shared memory, so that global accesses are coalesced.
 #include "mat3/failures.cuh"
+#include "mat3/normals.cuh"
 
 using namespace su3;
 
@@ -80,6 +81,10 @@ template <auto F> __global__ void __launch_bounds__(threads) each(void* out, con
 
 template <int J, class T> Vec<T> column(const Mat<T>& a) { return col(a, J); }
 template <class T> bool check(Mat<T>& a) { return isSpecial(a); }
+
+template <class T> __global__ void __launch_bounds__(threads) fillHaar(T* out, Normals normals, int64 n) {
+    Warp<sizeof(Mat<T>)>(n).store(out, normals.haar<T>(threadIndex()));
+}
 
 // fill writes eight entries a thread, in blocks of a multiple of nine threads.
 template <class T> __global__ void fill(T* out, const __grid_constant__ Mat<T> a, int64 n) {

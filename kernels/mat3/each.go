@@ -9,8 +9,12 @@ import (
 
 // Products sets each matrix of out to the given form of a·b.
 func Products[T Complex](out, a, b kernels.Array[T], form Form) {
-	function := [...]string{Plain: "mul", AdjointLeft: "adjMul", AdjointRight: "mulAdj"}[form]
-	binary(function, out, a, b, func(o, a, b *Mat[T]) { product(o, a, b, form) })
+	if a.Device().IsGPU() {
+		launch[Mat[T]]([...]string{Plain: "mul", AdjointLeft: "adjMul", AdjointRight: "mulAdj"}[form], a, out, a, b, nil)
+		return
+	}
+	o, x, y := items[Mat[T]](out), items[Mat[T]](a), items[Mat[T]](b)
+	kernels.For(len(o), grain, func(lo, hi int) { products(o[lo:hi], x[lo:hi], y[lo:hi], form) })
 }
 
 // RealProducts applies [RealMul].
@@ -61,16 +65,6 @@ func AlgebraParts[T Complex](out, a kernels.Array[T]) {
 // Exps applies [Mat.Exp].
 func Exps[T Complex](out, a kernels.Array[T]) {
 	unary("su3::exp", out, a, func(o, a *Mat[T]) { *o = a.Exp() })
-}
-
-// Reunitarized applies [Reunitarize].
-func Reunitarized[T Complex](out, a kernels.Array[T]) {
-	unary("reunitarize", out, a, func(o, a *Mat[T]) {
-		var w Wide
-		Convert(&w, a)
-		Reunitarize(&w)
-		Convert(o, &w)
-	})
 }
 
 // Inverses applies [Mat.Inverse].

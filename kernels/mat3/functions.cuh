@@ -82,13 +82,14 @@ constexpr double inverseFactorial(int k) {
 }
 
 // taylor takes Horner's rule from term K down, modulo x³ = p·x + det.
-template <int K> void taylor(complex128 (&c)[3], complex128 p, complex128 det) {
+// In the algebra, p is real and det is imaginary.
+template <int K, bool Algebra> void taylor(complex128 (&c)[3], complex128 p, complex128 det) {
     constexpr double term = inverseFactorial(K);
     complex128 top = c[2];
     c[2] = c[1];
-    c[1] = mulAdd(c[0], top, p);
-    c[0] = mulAdd(complex128(term), top, det);
-    if constexpr (K > 0) taylor<K - 1>(c, p, det);
+    c[1] = Algebra ? c[0] + p.re * top : mulAdd(c[0], top, p);
+    c[0] = Algebra ? complex128(term - det.im * top.im, det.im * top.re) : mulAdd(complex128(term), top, det);
+    if constexpr (K > 0) taylor<K - 1, Algebra>(c, p, det);
 }
 
 // exponential is exp; with Algebra, it takes x to be traceless and anti-Hermitian.
@@ -103,8 +104,9 @@ template <bool Algebra> Wide exponential(Wide x) {
         mean *= shrink;
     }
     Wide square = x * x;
+    if (Algebra) square = entries([&](int i, int j) { return i < j ? square[i][j] : i > j ? conj(square[j][i]) : complex128(square[i][i].re); });
     complex128 c[3] = {0, 0, 0};
-    taylor<18>(c, 0.5 * trace(square), det(x));
+    taylor<18, Algebra>(c, 0.5 * trace(square), det(x));
     if (!Algebra) {
         complex128 factor = ::exp(mean.re) * complex128(cos(mean.im), sin(mean.im));
         SU3_EACH(k, 3) c[k] *= factor;

@@ -37,9 +37,10 @@ func AlgebraPart[T Complex](c, a *Mat[T]) {
 	x, y, z := imag(complex128(a[0][0])), imag(complex128(a[1][1])), imag(complex128(a[2][2]))
 	mean := (x + y + z) / 3
 	c[0][0], c[1][1], c[2][2] = T(complex(0, x-mean)), T(complex(0, y-mean)), T(complex(0, z-mean))
-	p := times(0.5, complex128(a[0][1])-conj(a[1][0]))
-	q := times(0.5, complex128(a[0][2])-conj(a[2][0]))
-	r := times(0.5, complex128(a[1][2])-conj(a[2][1]))
+	half := func(z complex128) complex128 { return complex(real(z)/2, imag(z)/2) }
+	p := half(complex128(a[0][1]) - conj(a[1][0]))
+	q := half(complex128(a[0][2]) - conj(a[2][0]))
+	r := half(complex128(a[1][2]) - conj(a[2][1]))
 	c[0][1], c[0][2], c[1][2] = T(p), T(q), T(r)
 	c[1][0], c[2][0], c[2][1] = T(-conj(p)), T(-conj(q)), T(-conj(r))
 }
@@ -59,18 +60,25 @@ var inverseFactorials = func() (c [expTerms + 1]float64) {
 // Exp returns the exponential of any matrix, by scaling and squaring. The
 // Cayley–Hamilton theorem reduces the Taylor series to three coefficients.
 func (a Mat[T]) Exp() Mat[T] {
-	var x, square Wide
+	var x Wide
 	Convert(&x, &a)
+	exponential(&x)
+	Convert(&a, &x)
+	return a
+}
+
+func exponential(x *Wide) {
+	var square Wide
 	mean := times(1.0/3, x.Trace())
 	for i := range 3 {
 		x[i][i] -= mean
 	}
-	_, halvings := math.Frexp(sum1(&x) / 2)
+	_, halvings := math.Frexp(sum1(x) / 2)
 	if halvings > 0 {
 		shrink := complex(math.Ldexp(1, -halvings), 0)
-		x, mean = x.Scale(shrink), mean*shrink
+		*x, mean = x.Scale(shrink), mean*shrink
 	}
-	Product(&square, &x, &x, Plain)
+	Product(&square, x, x, Plain)
 	p, det := times(0.5, square.Trace()), x.Det() // x³ = p·x + det
 	var c0, c1, c2 complex128
 	for k := expTerms; k >= 0; k-- {
@@ -87,10 +95,8 @@ func (a Mat[T]) Exp() Mat[T] {
 		x[i][i] += c0
 	}
 	for range halvings {
-		Product(&x, &x, &x, Plain)
+		Product(x, x, x, Plain)
 	}
-	Convert(&a, &x)
-	return a
 }
 
 // Project returns the matrix of SU(3) that belongs to a: the unitary factor
@@ -100,13 +106,21 @@ func (a Mat[T]) Exp() Mat[T] {
 func (a Mat[T]) Project() (Mat[T], error) {
 	var x Wide
 	Convert(&x, &a)
+	if !project(&x, inverseLimit[T]()) {
+		return a, ErrSingular
+	}
+	Convert(&a, &x)
+	return a, nil
+}
+
+func project(x *Wide, limit float64) bool {
 	// Newton's iteration with Higham's scaling needs at most about ten steps.
 	for step, change := 0, 1.0; change > 1e-8 && step < 30; step++ {
-		y := x
-		if !invert[T](&y) && step == 0 {
-			return a, ErrSingular
+		y := *x
+		if !invert(&y, limit) && step == 0 {
+			return false
 		}
-		balance := math.Sqrt(sum1(&y)) / math.Sqrt(sum1(&x))
+		balance := math.Sqrt(sum1(&y)) / math.Sqrt(sum1(x))
 		change = 0
 		for i := range 3 {
 			for j := range 3 {
@@ -116,22 +130,29 @@ func (a Mat[T]) Project() (Mat[T], error) {
 			}
 		}
 	}
-	x = x.Scale(cmplx.Rect(1, -cmplx.Phase(x.Det())/3))
-	Convert(&a, &x)
-	return a, nil
+	*x = x.Scale(cmplx.Rect(1, -cmplx.Phase(x.Det())/3))
+	return true
 }
 
-// Reunitarize makes the first two rows of a orthonormal and completes them to
-// a matrix of SU(3). It removes rounding errors from such a matrix, and turns
-// rows of independent normal entries into a Haar-random one.
-func Reunitarize(a *Wide) {
-	normalize(&a[0])
-	overlap := a[1][0]*conj(a[0][0]) + a[1][1]*conj(a[0][1]) + a[1][2]*conj(a[0][2])
-	for j := range 3 {
-		a[1][j] -= overlap * a[0][j]
+// Reunitarize makes the first two rows of each matrix orthonormal and completes
+// them to a matrix of SU(3). It removes rounding errors from such a matrix, and
+// turns rows of independent normal entries into a Haar-random one.
+func Reunitarize(matrices []Wide) {
+	// Each step waits for the last, but those of several matrices overlap.
+	for k := range matrices {
+		normalize(&matrices[k][0])
 	}
-	normalize(&a[1])
-	Complete(a)
+	for k := range matrices {
+		a := &matrices[k]
+		overlap := a[1][0]*conj(a[0][0]) + a[1][1]*conj(a[0][1]) + a[1][2]*conj(a[0][2])
+		a[1][0], a[1][1], a[1][2] = a[1][0]-overlap*a[0][0], a[1][1]-overlap*a[0][1], a[1][2]-overlap*a[0][2]
+	}
+	for k := range matrices {
+		normalize(&matrices[k][1])
+	}
+	for k := range matrices {
+		Complete(&matrices[k])
+	}
 }
 
 func normalize(v *[3]complex128) {
@@ -141,15 +162,19 @@ func normalize(v *[3]complex128) {
 
 // Complete sets the third row of a matrix of SU(3) from the first two.
 func Complete(a *Wide) {
-	c := cross(&a[0], &a[1])
-	a[2][0], a[2][1], a[2][2] = conj(c[0]), conj(c[1]), conj(c[2])
+	x, y, z := cross(&a[0], &a[1])
+	a[2][0], a[2][1], a[2][2] = conj(x), conj(y), conj(z)
 }
 
 // Defect returns the distance of a from SU(3): the Frobenius norm of a†a - 1
 // plus |det a - 1|.
 func (a Mat[T]) Defect() float64 {
-	var scratch, gram Wide
-	w := Widen(&scratch, &a)
+	var scratch Wide
+	return defect(Widen(&scratch, &a))
+}
+
+func defect(w *Wide) float64 {
+	var gram Wide
 	Product(&gram, w, w, AdjointLeft)
 	sum := 0.0
 	for i := range 3 {

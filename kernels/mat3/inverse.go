@@ -17,15 +17,23 @@ var ErrSingular = errors.New("matrix is singular to working precision, or not fi
 func (a Mat[T]) Inverse() (Mat[T], error) {
 	var w Wide
 	Convert(&w, &a)
-	if !invert[T](&w) || !IsWide[T]() && largest(&w) > math.MaxFloat32 {
+	if !invert(&w, inverseLimit[T]()) || !IsWide[T]() && largest(&w) > math.MaxFloat32 {
 		return a, ErrSingular
 	}
 	Convert(&a, &w)
 	return a, nil
 }
 
-// invert replaces a, whose entries have the accuracy of T, by its inverse.
-func invert[T Complex](a *Wide) bool {
+// inverseLimit is the size of a scaled inverse from which entries of type T no longer determine it.
+func inverseLimit[T Complex]() float64 {
+	if IsWide[T]() {
+		return 0x1p50
+	}
+	return 0x1p22
+}
+
+// invert replaces a by its inverse, and reports whether that is regular.
+func invert(a *Wide, limit float64) bool {
 	var rows, cols [3]float64
 	for i := range 3 {
 		s := toUnit(a[i][0], a[i][1], a[i][2])
@@ -36,10 +44,6 @@ func invert[T Complex](a *Wide) bool {
 		cols[j], a[0][j], a[1][j], a[2][j] = s, times(s, a[0][j]), times(s, a[1][j]), times(s, a[2][j])
 	}
 	eliminate(a)
-	limit := 0x1p22
-	if IsWide[T]() {
-		limit = 0x1p50
-	}
 	regular := sum1(a) < limit
 	for i := range 3 {
 		for j := range 3 {

@@ -2,7 +2,9 @@
 // device header su3.cuh, and applied to whole arrays on either device.
 // Programs use it through package su3.
 //
-// Methods compute in double precision, whatever T is, and round once.
+// Methods compute in double precision, whatever T is, and round once. The long
+// ones pass their work to functions that are not generic, since the compiler
+// does not inline this package's helpers into other packages' instances.
 package mat3
 
 import (
@@ -38,8 +40,16 @@ func Widen[T Complex](scratch *Wide, a *Mat[T]) *Wide {
 	if IsWide[T]() {
 		return (*Wide)(unsafe.Pointer(a))
 	}
-	Convert(scratch, a)
+	widen(scratch, (*Mat[complex64])(unsafe.Pointer(a)))
 	return scratch
+}
+
+func widen(w *Wide, a *Mat[complex64]) {
+	if useAVX {
+		widenAVX(w, a)
+	} else {
+		Convert(w, a)
+	}
 }
 
 // Convert sets dst to a, in the precision of dst.
@@ -115,7 +125,8 @@ func realMul[R Real, T Complex](c *Mat[T], r *[3][3]R, b *Mat[T]) {
 	for j := range 3 {
 		x, y, z := complex128(b[0][j]), complex128(b[1][j]), complex128(b[2][j])
 		for i := range 3 {
-			c[i][j] = T(times(float64(r[i][0]), x) + times(float64(r[i][1]), y) + times(float64(r[i][2]), z))
+			p, q, s := float64(r[i][0]), float64(r[i][1]), float64(r[i][2])
+			c[i][j] = T(complex(p*real(x)+q*real(y)+s*real(z), p*imag(x)+q*imag(y)+s*imag(z)))
 		}
 	}
 }
@@ -143,8 +154,8 @@ func (a Mat[T]) Trace() T {
 func (a Mat[T]) Det() T {
 	var scratch Wide
 	w := Widen(&scratch, &a)
-	c := cross(&w[0], &w[1])
-	return T(c[0]*w[2][0] + c[1]*w[2][1] + c[2]*w[2][2])
+	x, y, z := cross(&w[0], &w[1])
+	return T(x*w[2][0] + y*w[2][1] + z*w[2][2])
 }
 
 // Col returns column j, counted from 0.
@@ -208,8 +219,8 @@ func abs1(z complex128) float64 { return math.Abs(real(z)) + math.Abs(imag(z)) }
 
 func abs2(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
 
-func cross(a, b *[3]complex128) [3]complex128 {
-	return [3]complex128{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
+func cross(a, b *[3]complex128) (x, y, z complex128) {
+	return a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]
 }
 
 // sum1 is the sum of the magnitudes of the 18 reals of a.

@@ -21,9 +21,13 @@ func normal(r *rand.Rand) (a Wide) {
 }
 
 func special(r *rand.Rand) Wide {
-	a := normal(r)
-	Reunitarize(&a)
-	return a
+	return reunitarized(normal(r))
+}
+
+func reunitarized(a Wide) Wide {
+	one := []Wide{a}
+	Reunitarize(one)
+	return one[0]
 }
 
 func holds(t *testing.T, check func(t *rapid.T, r *rand.Rand)) {
@@ -74,19 +78,6 @@ func TestAgainstGonum(t *testing.T) {
 		}
 		if got, want := abs2(a.Det()), mat.Det(x); math.Abs(got-want) > 1e-11*(1+want) {
 			t.Fatalf("|det|² is %v, want %v", got, want)
-		}
-	})
-}
-
-func TestAssemblyKeepsTheBits(t *testing.T) {
-	holds(t, func(t *rapid.T, r *rand.Rand) {
-		for _, form := range []Form{Plain, AdjointLeft, AdjointRight} {
-			a, b := normal(r), normal(r)
-			var want Wide
-			portableProduct(&want, &a, &b, form)
-			if Product(&b, &a, &b, form); b != want {
-				t.Fatalf("form %d gives\n%v\nwant\n%v", form, b, want)
-			}
 		}
 	})
 }

@@ -2,14 +2,24 @@ package mat3
 
 import "golang.org/x/sys/cpu"
 
-// Product sets c to the given form of a·b. c may be a or b.
-func Product(c, a, b *Wide, form Form) {
-	if cpu.X86.HasAVX {
-		productAVX(c, a, b, form)
-	} else {
-		portableProduct(c, a, b, form)
-	}
-}
+var useAVX = cpu.X86.HasAVX
+
+// The functions with a count n take at least one matrix.
 
 //go:noescape
-func productAVX(c, a, b *Wide, form Form)
+func productsAVX(c, a, b *Wide, n int, form Form)
+
+//go:noescape
+func addStaplesAVX(sum *Wide, m *[6]*Wide)
+
+//go:noescape
+func closedAVX(sides *[4]*Wide) float64
+
+//go:noescape
+func blocksAVX(w *Mat2[complex128], ai, aj, bi, bj *[3]complex128, n int)
+
+//go:noescape
+func mixRowsAVX(ai, aj *[3]complex128, w *Mat2[complex128], n int)
+
+//go:noescape
+func widenAVX(w *Wide, a *Mat[complex64])

@@ -92,8 +92,18 @@ func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(b.array(), a) }
 
 // FillHaar sets the matrices to independent ones that are uniform on SU(3).
 func (b *Batch[T]) FillHaar(g *rng.Generator) {
-	rng.Normal(g, b.entries, 0, 1)
-	unary("su3.FillHaar", matrices("b", b), matrices("b", b), mat3.Reunitarized)
+	all := matrices("b", b)
+	unary("su3.FillHaar", all, all, func(part, _ kernels.Array[T]) { mat3.FillHaar(part, normals[T](g, part.Len()/9)) })
+}
+
+// normals takes the random numbers for n Haar-random matrices.
+func normals[T ops.Complex](g *rng.Generator, n int) (from mat3.Normals) {
+	if mat3.IsWide[T]() {
+		from.Stream, from.Skip = rng.ReserveNormals[float64](g, 18*n)
+	} else {
+		from.Stream, from.Skip = rng.ReserveNormals[float32](g, 18*n)
+	}
+	return from
 }
 
 // String gives the length, type, device and first matrix.

@@ -151,7 +151,32 @@ func testSingular[T ops.Complex](t *testing.T) {
 	}
 }
 
+// A Haar-random matrix is made from 18 numbers of rng.Normal, wherever in a block they start.
+func TestHaarTakesNormalNumbers(t *testing.T) {
+	bothPrecisions(t, testHaarDraws[complex64, float32], testHaarDraws[complex128, float64])
+}
+
+func testHaarDraws[T ops.Complex, R ops.Real](t *testing.T) {
+	for used := range 4 {
+		g := rng.New(4)
+		normals[R](g, used)
+		h, i := g.Clone(), g.Clone()
+		drawn := su3.AsBatch(normals[T](h, 9*210)).Host()
+		got := su3.Random[T](g, len(drawn))
+		for k, u := range got.Host() {
+			// Orthonormal rows make the overlaps with the drawn ones triangular.
+			w := drawn[k].MulAdj(u)
+			closeTo(t, "the overlaps", []T{w[0][1], w[0][2], w[1][2]}, make([]T, 3), 50*kernels.Epsilon[T]())
+		}
+		closeTo(t, "a hot start", entries(su3.Hot[T](i, 5, 7, 2)), got.Vector().Host(), 0)
+		if g.String() != h.String() || i.String() != h.String() {
+			t.Errorf("the generators are at %v and %v, want %v", g, i, h)
+		}
+	}
+}
+
 func TestHaarMoments(t *testing.T) {
+	skipIfShort(t)
 	bothPrecisions(t, testHaar[complex64], testHaar[complex128])
 }
 

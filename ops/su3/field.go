@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -61,21 +60,15 @@ func Cold[T ops.Complex](dims ...int) *Field[T] {
 func Hot[T ops.Complex](g *rng.Generator, dims ...int) *Field[T] {
 	l := mustLattice("su3.Hot", dims)
 	f := makeField[T](ops.Default(), l)
-	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		chunk.FillHaar(g)
-		f.links.Gather(chunk.array(), layout)
-		return true
-	})
+	inSlabs(f.Device(), l.Sites, func(lo, hi int) { f.links.Hot(lo, hi-lo, normals[T](g, (hi-lo)*l.Dims)) })
 	return f
 }
 
 // inChunks offers visit room on dev for one range of sites after the other,
 // until it returns false.
 func (f *Field[T]) inChunks(dev ops.Device, visit func(chunk *Batch[T], layout gauge.Layout) bool) {
-	sites, d := 1<<13, f.links.Dims
-	if dev.IsGPU() {
-		sites = 1 << 16
-	}
+	const sites = 1 << 13
+	d := f.links.Dims
 	room := makeBatch[T](dev, d*min(sites, f.Sites()))
 	defer room.Free()
 	for first := 0; first < f.Sites(); first += sites {
@@ -106,24 +99,21 @@ func (f *Field[T]) To(dev ops.Device) *Field[T] {
 	if dev == f.Device() {
 		return f.Clone()
 	}
-	return restage[T](f, dev, func(chunk *ops.Vector[T]) kernels.Array[T] { return chunk.Array().To(dev) })
+	out := makeField[T](dev, f.use("su3.To").Lattice)
+	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
+		f.links.Scatter(chunk.array(), layout)
+		moved := chunk.To(dev)
+		defer moved.Free()
+		out.links.Gather(moved.array(), layout)
+		return true
+	})
+	return out
 }
 
 // Convert returns a copy of f whose links are stored as D.
 func Convert[D, T ops.Complex](f *Field[T]) *Field[D] {
-	return restage[D](f, f.Device(), func(chunk *ops.Vector[T]) kernels.Array[D] { return ops.Convert[D](nil, chunk).Array() })
-}
-
-func restage[D, T ops.Complex](f *Field[T], dev ops.Device, move func(*ops.Vector[T]) kernels.Array[D]) *Field[D] {
-	out := makeField[D](dev, f.use("su3: copy").Lattice)
-	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		f.links.Scatter(chunk.array(), layout)
-		moved := move(chunk.entries)
-		defer moved.Free()
-		out.links.Gather(moved, layout)
-		return true
-	})
-	return out
+	links := f.use("su3.Convert")
+	return &Field[D]{gauge.Field[D]{Lattice: links.Lattice, Data: ops.Convert[D](nil, ops.Adopt(links.Data)).Array()}}
 }
 
 // Free releases the memory at once. It is optional, and may be called again.

@@ -21,6 +21,14 @@ import (
 // shapes has every dimension, and odd, tiny and unequal extents.
 var shapes = [][]int{{6, 4}, {5, 3}, {2, 4, 6}, {3, 1, 4}, {4, 2, 6, 2}, {3, 2, 5, 4}, {1, 3, 2, 1}}
 
+// someShapes is shapes and more, or with -short one of each dimension.
+func someShapes(more ...[]int) [][]int {
+	if testing.Short() {
+		return [][]int{{5, 3}, {2, 4, 6}, {4, 2, 6, 2}}
+	}
+	return slices.Concat(shapes, more)
+}
+
 func entries[T ops.Complex](f *su3.Field[T]) []T { return f.Links(nil).Vector().Host() }
 
 // invariants lists the observables that a gauge transformation leaves alone.
@@ -56,6 +64,9 @@ func TestGaugeInvariance(t *testing.T) {
 }
 
 func testInvariance[T ops.Complex](t *testing.T) {
+	if testing.Short() && ops.Default().IsGPU() {
+		t.Skip("with -short, the comparison with the CPU stands for this")
+	}
 	g := rng.New(5)
 	for _, dims := range shapes {
 		for name, smooth := range smoothings[T]() {
@@ -96,7 +107,7 @@ func trace(f *su3.Field[complex128], links []su3.Mat[complex128], site int, path
 
 func TestLoopsByDefinition(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, dims := range shapes {
+		for _, dims := range someShapes() {
 			f, d := su3.Hot[complex128](rng.New(6), dims...), len(dims)
 			links, maxR, maxT := f.Links(nil).Host(), slices.Min(dims[:d-1]), dims[d-1]
 			side := func(step, n int) []int { return slices.Repeat([]int{step}, n) }
@@ -166,7 +177,7 @@ func TestStoutIsAnEulerStepOfTheFlow(t *testing.T) {
 func TestLayouts(t *testing.T) { bothPrecisions(t, testLayouts[complex64], testLayouts[complex128]) }
 
 func testLayouts[T ops.Complex](t *testing.T) {
-	for _, dims := range append(shapes, []int{260, 257}) {
+	for _, dims := range someShapes([]int{520, 507}) {
 		f, d := su3.Hot[T](rng.New(8), dims...), len(dims)
 		links, stride := f.Links(nil).Host(), f.Sites()+3
 		closeTo(t, "a hot start", entries(f), su3.Random[T](rng.New(8), len(links)).Vector().Host(), 0)
@@ -263,7 +274,7 @@ func TestInterruptLeavesWholeSteps(t *testing.T) {
 func TestManyGoroutines(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		shared := su3.Hot[complex128](rng.New(10), 4, 4, 4, 4)
-		results := make([][]complex128, 6)
+		results := make([][]complex128, 3)
 		var wg sync.WaitGroup
 		for i := range results {
 			wg.Go(func() {

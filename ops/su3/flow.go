@@ -65,7 +65,7 @@ func (f *Field[T]) flow(op string, step float64, steps int, rectangle float64) {
 	defer first.Data.Free()
 	second := gauge.NewField[T](dev, links.Lattice)
 	defer second.Data.Free()
-	memory := kernels.Make[complex128](dev, gauge.MemoryPerLink*links.Links())
+	memory := links.NewMemory()
 	defer memory.Free()
 	task := observe.Begin("gradient flow")
 	defer task.End()
@@ -80,6 +80,7 @@ func (f *Field[T]) flow(op string, step float64, steps int, rectangle float64) {
 				Keep:       c.keep,
 				Directions: links.Dims,
 				Save:       k < 2,
+				Interim:    k < 2,
 			})
 		}
 	}

@@ -20,22 +20,14 @@ func (f *Field[T]) perSite(op string, dst *ops.Vector[float64]) *ops.Vector[floa
 	return dst
 }
 
-// meanLoop averages the r×t rectangles with the given sides in the planes μ < ν
-// with ν in [first, last).
-func meanLoop[T ops.Complex](sides *gauge.Field[T], r, t, first, last int) float64 {
-	values := orVector[float64](nil, sides.Data.Device(), sides.Sites)
-	sides.Loops(values.Array(), r, t, first, last)
-	return mean(values, float64(sides.Sites))
-}
-
 // Plaquette returns the mean of Re tr U_p/3, which is 1 for a cold field.
 func (f *Field[T]) Plaquette() float64 {
-	return meanLoop(f.use("su3.Plaquette"), 1, 1, 1, f.links.Dims)
+	return f.use("su3.Plaquette").MeanLoop(1, 1, 1, f.links.Dims)
 }
 
 // TemporalPlaquette is [Field.Plaquette] for the planes that include time.
 func (f *Field[T]) TemporalPlaquette() float64 {
-	return meanLoop(f.use("su3.TemporalPlaquette"), 1, 1, f.links.Dims-1, f.links.Dims)
+	return f.use("su3.TemporalPlaquette").MeanLoop(1, 1, f.links.Dims-1, f.links.Dims)
 }
 
 // SpatialPlaquette is [Field.Plaquette] for the other planes. It panics in two
@@ -45,7 +37,7 @@ func (f *Field[T]) SpatialPlaquette() float64 {
 	if f.links.Dims == 2 {
 		panic(op + ": a lattice in two dimensions has no spatial plane")
 	}
-	return meanLoop(f.use(op), 1, 1, 1, f.links.Dims-1)
+	return f.use(op).MeanLoop(1, 1, 1, f.links.Dims-1)
 }
 
 // Plaquettes sets each site of dst to the mean of the plaquettes that start there.
@@ -90,7 +82,7 @@ func (f *Field[T]) WilsonLoop(r, t int) float64 {
 		f.links.Extend(&lines, mu, 0, r)
 	}
 	f.links.Extend(&lines, time, 0, t)
-	return meanLoop(&lines, r, t, time, time+1)
+	return lines.MeanLoop(r, t, time, time+1)
 }
 
 // WilsonLoops returns w with w[r][t] = WilsonLoop(r, t) up to maxR and maxT, and
@@ -110,7 +102,7 @@ func (f *Field[T]) WilsonLoops(maxR, maxT int) [][]float64 {
 			if r > 0 && t > 0 {
 				observe.Poll()
 				f.links.Extend(&lines, time, t-1, t)
-				w[r][t] = meanLoop(&lines, r, t, time, time+1)
+				w[r][t] = lines.MeanLoop(r, t, time, time+1)
 			}
 		}
 	}

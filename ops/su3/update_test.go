@@ -27,6 +27,13 @@ func simulate[T ops.Complex](f *su3.Field[T], beta float64, sweeps, overrelaxati
 	return series
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a long chain")
+	}
+}
+
 // agrees allows four of the run's errors and the reference's own tolerance.
 func agrees(t *testing.T, what string, series []float64, want, tolerance, largestErr float64) {
 	t.Helper()
@@ -51,6 +58,7 @@ func onePlaquette(beta float64) float64 {
 }
 
 func TestExactPlaquetteInTwoDimensions(t *testing.T) {
+	skipIfShort(t)
 	within(t, "the integral", onePlaquette(6), 0.422531739650, 1e-11)
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for _, beta := range []float64{-3, 0, 1, 4, 8, 30} {
@@ -63,6 +71,7 @@ func TestExactPlaquetteInTwoDimensions(t *testing.T) {
 }
 
 func TestPlaquetteInThreeAndFourDimensions(t *testing.T) {
+	skipIfShort(t)
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		// At strong coupling, the first correction comes from the 2(d-2) cubes at a plaquette.
 		f, u := su3.Hot[complex128](rng.New(1), 6, 8, 10), onePlaquette(2)
@@ -151,7 +160,7 @@ func TestGPUAgreesWithCPU(t *testing.T) {
 }
 
 func testAgreement[T ops.Complex](t *testing.T, gpu ops.Device) {
-	for _, dims := range append(shapes, []int{34, 6}, []int{18, 2, 12, 4}, []int{2, 2, 20, 4}) {
+	for _, dims := range someShapes([]int{34, 6}, []int{18, 2, 12, 4}, []int{2, 2, 20, 4}, []int{200, 10, 2, 2}, []int{17, 5, 9, 7}) {
 		changes := smoothings[T]()
 		even := true
 		for _, n := range dims {
@@ -172,6 +181,9 @@ func testAgreement[T ops.Complex](t *testing.T, gpu ops.Device) {
 			}
 			what := fmt.Sprint(dims, " after ", name)
 			closeTo(t, "the links of "+what, entries(got), entries(want), tolerance)
+			if testing.Short() && name != "nothing" {
+				continue
+			}
 			closeTo(t, "the observables of "+what, invariants(got), invariants(want), tolerance)
 			within(t, "the link trace of "+what, got.LinkTrace(), want.LinkTrace(), tolerance)
 		}
