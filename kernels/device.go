@@ -17,7 +17,7 @@ import (
 // pointers to them can be compared.
 type Device struct {
 	gpu     *cuda.Context
-	kernels sync.Map // kernelKey to func() ([]*cuda.Kernel, error)
+	kernels sync.Map // kernelKey to func() (*cuda.Kernel, error)
 }
 
 // CPU is the device that stands for all cores of this machine.

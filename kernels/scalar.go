@@ -22,6 +22,15 @@ func CName[T Scalar]() string {
 	return "complex128"
 }
 
+// Instance names the instance of a CUDA template whose first argument is T.
+func Instance[T Scalar](template string, more ...string) string {
+	name := template + "<" + CName[T]()
+	for _, arg := range more {
+		name += ", " + arg
+	}
+	return name + ">"
+}
+
 // IsComplex reports whether T has an imaginary part.
 func IsComplex[T Scalar]() bool {
 	switch any(*new(T)).(type) {

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -56,21 +57,52 @@ func (d *Device) Generated(source, name string) *cuda.Kernel {
 	return d.load(kernelKey{file: "generated.cu", generated: source, name: name})
 }
 
+// Prepare starts to compile kernels of a file as one program, beside any others
+// that are being prepared, so that [Device.Kernel] will not wait for them one by
+// one. It returns at once, and does nothing on the CPU.
+func (d *Device) Prepare(file string, names ...string) {
+	missing := func(name string) bool {
+		_, started := d.kernels.Load(kernelKey{file: file, name: name})
+		return !started
+	}
+	if d.IsGPU() && slices.ContainsFunc(names, missing) {
+		compile := d.enter(file, "", names...)
+		go func() { _, _ = compile() }() // Kernel meets any error again
+	}
+}
+
 func (d *Device) load(key kernelKey) *cuda.Kernel {
-	once, ok := d.kernels.Load(key)
-	if !ok {
-		once, _ = d.kernels.LoadOrStore(key, sync.OnceValues(func() ([]*cuda.Kernel, error) {
-			source := key.generated
-			if source == "" {
-				source = Source(key.file)
+	for {
+		if get, ok := d.kernels.Load(key); ok {
+			kernel, err := get.(func() (*cuda.Kernel, error))()
+			if err != nil {
+				d.kernels.Delete(key) // the cause may pass, as a full GPU does
+				panic(err)
 			}
-			return d.gpu.Load(NewProgram(key.file, source, key.name))
-		}))
+			return kernel
+		}
+		d.enter(key.file, key.generated, key.name)
 	}
-	loaded, err := once.(func() ([]*cuda.Kernel, error))()
-	if err != nil {
-		d.kernels.Delete(key) // the cause may pass, as a full GPU does
-		panic(err)
+}
+
+// enter makes one program the source of those of its kernels that have none yet.
+// It is compiled when one of them is first needed, or by the function returned.
+func (d *Device) enter(file, generated string, names ...string) func() ([]*cuda.Kernel, error) {
+	compile := sync.OnceValues(func() ([]*cuda.Kernel, error) {
+		source := generated
+		if source == "" {
+			source = Source(file)
+		}
+		return d.gpu.Load(NewProgram(file, source, names...))
+	})
+	for k, name := range names {
+		d.kernels.LoadOrStore(kernelKey{file, generated, name}, func() (*cuda.Kernel, error) {
+			loaded, err := compile()
+			if err != nil {
+				return nil, err
+			}
+			return loaded[k], nil
+		})
 	}
-	return loaded[0]
+	return compile
 }

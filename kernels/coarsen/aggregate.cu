@@ -11,13 +11,13 @@ inline uint32 priority(uint32 i) {
     return (x ^ x >> 15) + 1;
 }
 
-inline uint32 highest(const uint32* keys, const int64* rowPtr, const int* col, int64 i) {
+template <class Team> uint32 highest(const uint32* keys, const int* col, Team team) {
     uint32 key = 0;
-    for (int64 k = rowPtr[i], end = rowPtr[i + 1]; k < end; k++) key = max(key, keys[col[k]]);
-    return key;
+    for (int64 k = team.first; k < team.end; k += team.size) key = max(key, keys[col[k]]);
+    return team.reduce(key, Greatest());
 }
 
-template <class T> __global__ void startKeys(ROWS_OF(T), uint32* key, int* label) {
+__global__ void startKeys(int64 rows, const int64* rowPtr, uint32* key, int* label) {
     int64 i = threadIndex();
     if (i >= rows) return;
     int64 length = rowPtr[i + 1] - rowPtr[i];
@@ -26,30 +26,44 @@ template <class T> __global__ void startKeys(ROWS_OF(T), uint32* key, int* label
 }
 
 template <class T> __global__ void spreadKeys(ROWS_OF(T), uint32* near, const uint32* key) {
-    if (int64 i = threadIndex(); i < rows && near[i] != root) near[i] = highest(key, rowPtr, col, i);
+    EACH_ROW({
+        if (near[i] == root) return;
+        uint32 best = highest(key, col, team);
+        if (team.leads()) near[i] = best;
+    });
 }
 
 template <class T> __global__ void elect(ROWS_OF(T), uint32* key, int* label, int* left, const uint32* near) {
-    int64 i = threadIndex();
-    if (i >= rows || key[i] == covered || key[i] == root) return;
-    uint32 best = highest(near, rowPtr, col, i);
-    if (best == root) key[i] = covered;
-    else if (best == key[i]) key[i] = root, label[i] = i;
-    else *left = 1;
+    EACH_ROW({
+        if (key[i] == covered || key[i] == root) return;
+        uint32 best = highest(near, col, team);
+        if (!team.leads()) return;
+        if (best == root) key[i] = covered;
+        else if (best == key[i]) key[i] = root, label[i] = i;
+        else if (left) *left = 1;
+    });
 }
+
+// Of two Offers the larger is better, and of equal ones the earlier.
+struct Offer {
+    double size;
+    int place, label;
+    bool operator<(Offer o) const { return size < o.size || (size == o.size && place > o.place); }
+};
 
 template <class T> __global__ void join(ROWS_OF(T), int* to, const int* from) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    int label = from[i];
-    double best = 0;
-    if (label == waiting)
-        for (int64 k = rowPtr[i], end = rowPtr[i + 1]; k < end; k++)
-            if (from[col[k]] >= 0 && magnitude(val[k]) > best) best = magnitude(val[k]), label = from[col[k]];
-    to[i] = label;
+    EACH_ROW({
+        Offer best{};
+        if (from[i] == waiting) {
+            for (int64 k = team.first; k < team.end; k += team.size)
+                if (int label = from[col[k]]; label >= 0 && magnitude(val[k]) > best.size) best = {magnitude(val[k]), int(k - team.begin), label};
+            best = team.reduce(best, Greatest());
+        }
+        if (team.leads()) to[i] = best.size > 0 ? best.label : from[i];
+    });
 }
 
-template <class T> __global__ void countGroups(ROWS_OF(T), int64* number, int64* length, int* label) {
+__global__ void countGroups(int64 rows, int64* number, int64* length, int* label) {
     int64 i = threadIndex();
     if (i >= rows) return;
     if (label[i] == waiting) label[i] = i;
@@ -57,7 +71,6 @@ template <class T> __global__ void countGroups(ROWS_OF(T), int64* number, int64*
     number[i] = label[i] == i;
 }
 
-template <class T>
-__global__ void fillGroups(int64 rows, const int64* rowPtr, int* col, T* val, const int64* number, const int* label) {
-    if (int64 i = threadIndex(); i < rows && label[i] != leftOut) col[rowPtr[i]] = number[label[i]], val[rowPtr[i]] = T(1);
+template <class T> __global__ void fillGroups(int64 rows, RESULT(T, t), const int64* number, const int* label) {
+    if (int64 i = threadIndex(); i < rows && label[i] != leftOut) tCol[tPtr[i]] = number[label[i]], tVal[tPtr[i]] = T(1);
 }

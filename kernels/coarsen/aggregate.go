@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -32,16 +33,14 @@ func Aggregate[T kernels.Scalar](a, smoother spmv.CSR[T]) spmv.CSR[T] {
 	dev := a.Device()
 	keys, near := kernels.Make[uint32](dev, a.Rows), kernels.Zeros[uint32](dev, a.Rows)
 	labels, next := kernels.Make[int32](dev, a.Rows), kernels.Make[int32](dev, a.Rows)
-	defer keys.Free()
-	defer near.Free()
-	defer labels.Free()
-	defer next.Free()
+	strong, all := newGraph(smoother), newGraph(a)
+	defer kernels.FreeAll(keys, near, labels, next, strong.long, all.long)
 	startKeys(smoother, keys, labels)
-	for elect(smoother, keys, near, labels) {
+	for elect(strong, keys, near, labels) {
 	}
 	// Two strong couplings lead to a root. Rows that have none follow weak ones.
-	for _, graph := range []spmv.CSR[T]{smoother, smoother, a, a, a} {
-		join(graph, next, labels)
+	for _, g := range []graph[T]{strong, strong, all, all, all} {
+		join(g, next, labels)
 		labels, next = next, labels
 	}
 	return groups(a, labels)
@@ -57,34 +56,39 @@ func priority(i int) uint32 {
 
 func startKeys[T kernels.Scalar](s spmv.CSR[T], keys kernels.Array[uint32], labels kernels.Array[int32]) {
 	if s.Device().IsGPU() {
-		launch(s, "aggregate.cu", "startKeys", keys, labels)
+		launchPlain(s, "aggregate.cu", "startKeys", s.Rows, s.RowPtr, keys, labels)
 		return
 	}
 	key, label := keys.Data(), labels.Data()
-	eachRow(s, func(i int, col []int32, _ []T) {
-		switch len(col) {
-		case 0:
-			key[i], label[i] = covered, leftOut
-		case 1:
-			key[i], label[i] = covered, waiting
-		default:
-			key[i], label[i] = priority(i), waiting
+	eachRange(s, func(rows *assemble.CSR[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			switch len(rows.Columns(i)) {
+			case 0:
+				key[i], label[i] = covered, leftOut
+			case 1:
+				key[i], label[i] = covered, waiting
+			default:
+				key[i], label[i] = priority(i), waiting
+			}
 		}
 	})
 }
 
 // elect makes a root of each undecided row that has the highest key within two
 // couplings, and covers those with a root there. It reports whether any is left.
-func elect[T kernels.Scalar](s spmv.CSR[T], keys, nearest kernels.Array[uint32], labels kernels.Array[int32]) bool {
+func elect[T kernels.Scalar](s graph[T], keys, nearest kernels.Array[uint32], labels kernels.Array[int32]) bool {
 	if dev := s.Device(); dev.IsGPU() {
 		left := kernels.Zeros[int32](dev, 1)
 		defer left.Free()
-		launch(s, "aggregate.cu", "spreadKeys", nearest, keys)
-		launch(s, "aggregate.cu", "elect", keys, labels, left, nearest)
+		// Waiting for the answer costs more than a round or two in vain.
+		for _, answer := range []kernels.Array[int32]{{}, {}, left} {
+			s.launch("aggregate.cu", "spreadKeys", nearest, keys)
+			s.launch("aggregate.cu", "elect", keys, labels, answer, nearest)
+		}
 		return left.At(0) != 0
 	}
 	ptr, col, key, near, label := s.RowPtr.Data(), s.Col.Data(), keys.Data(), nearest.Data(), labels.Data()
-	kernels.For(s.Rows, spalg.Grain(s), func(lo, hi int) {
+	kernels.For(s.Rows, spalg.Grain(s.CSR), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if near[i] != root {
 				near[i] = highest(key, col[ptr[i]:ptr[i+1]])
@@ -92,7 +96,7 @@ func elect[T kernels.Scalar](s spmv.CSR[T], keys, nearest kernels.Array[uint32],
 		}
 	})
 	var left atomic.Bool
-	kernels.For(s.Rows, spalg.Grain(s), func(lo, hi int) {
+	kernels.For(s.Rows, spalg.Grain(s.CSR), func(lo, hi int) {
 		undecided := false
 		for i := lo; i < hi; i++ {
 			if key[i] == covered || key[i] == root {
@@ -122,25 +126,31 @@ func highest(keys []uint32, columns []int32) (key uint32) {
 }
 
 // join gives each waiting row the label of its most strongly coupled neighbour that has one.
-func join[T kernels.Scalar](graph spmv.CSR[T], next, labels kernels.Array[int32]) {
-	if graph.Device().IsGPU() {
-		launch(graph, "aggregate.cu", "join", next, labels)
+func join[T kernels.Scalar](g graph[T], next, labels kernels.Array[int32]) {
+	if g.Device().IsGPU() {
+		g.launch("aggregate.cu", "join", next, labels)
 		return
 	}
 	from, to := labels.Data(), next.Data()
-	eachRow(graph, func(i int, col []int32, val []T) {
-		if to[i] = from[i]; to[i] != waiting {
-			return
-		}
-		best := 0.0
-		for k, j := range col {
-			if from[j] >= 0 {
-				if size := magnitude(val[k]); size > best {
-					best, to[i] = size, from[j]
-				}
+	eachRange(g.CSR, func(rows *assemble.CSR[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if to[i] = from[i]; to[i] == waiting {
+				to[i] = strongestLabel(from, rows.Columns(i), rows.Values(i))
 			}
 		}
 	})
+}
+
+func strongestLabel[T kernels.Scalar](labels, col []int32, val []T) int32 {
+	best, label := 0.0, int32(waiting)
+	for k, j := range col {
+		if labels[j] >= 0 {
+			if size := magnitude(val[k]); size > best {
+				best, label = size, labels[j]
+			}
+		}
+	}
+	return label
 }
 
 // groups numbers the aggregates in the order of their roots. A row that is still waiting stands alone.
@@ -149,27 +159,31 @@ func groups[T kernels.Scalar](a spmv.CSR[T], labels kernels.Array[int32]) spmv.C
 	numbers, lengths := kernels.Zeros[int64](dev, a.Rows+1), kernels.Zeros[int64](dev, a.Rows+1)
 	defer numbers.Free()
 	if dev.IsGPU() {
-		launch(a, "aggregate.cu", "countGroups", numbers, lengths, labels)
+		launchPlain(a, "aggregate.cu", "countGroups", a.Rows, numbers, lengths, labels)
 		t := spalg.Allocate[T](spalg.Offsets(numbers), lengths)
-		launch(t, "aggregate.cu", "fillGroups", numbers, labels)
+		launchPlain(a, "aggregate.cu", kernels.Instance[T]("fillGroups"), a.Rows, t.RowPtr, t.Col, t.Val, numbers, labels)
 		return t
 	}
 	label, number, length := labels.Data(), numbers.Data(), lengths.Data()
-	eachRow(a, func(i int, _ []int32, _ []T) {
-		if label[i] == waiting {
-			label[i] = int32(i)
-		}
-		if label[i] != leftOut {
-			length[i] = 1
-		}
-		if label[i] == int32(i) {
-			number[i] = 1
+	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if label[i] == waiting {
+				label[i] = int32(i)
+			}
+			if label[i] != leftOut {
+				length[i] = 1
+			}
+			if label[i] == int32(i) {
+				number[i] = 1
+			}
 		}
 	})
 	t := spalg.Allocate[T](spalg.Offsets(numbers), lengths)
-	eachRow(t, func(i int, col []int32, val []T) {
-		if len(col) > 0 {
-			col[0], val[0] = int32(number[label[i]]), 1
+	eachRange(t, func(rows *assemble.CSR[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if at := rows.RowPtr[i]; label[i] != leftOut {
+				rows.Col[at], rows.Val[at] = int32(number[label[i]]), 1
+			}
 		}
 	})
 	return t

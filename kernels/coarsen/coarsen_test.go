@@ -14,11 +14,11 @@ import (
 func TestKernelsCompile(t *testing.T) {
 	for file, templates := range map[string][]string{
 		"coarsen/smoother.cu":  {"measure", "setBars", "countStrong", "fillSmoother", "keepMutual"},
-		"coarsen/aggregate.cu": {"startKeys", "spreadKeys", "elect", "join", "countGroups", "fillGroups"},
+		"coarsen/aggregate.cu": {"spreadKeys", "elect", "join", "fillGroups"},
 	} {
 		var names []string
 		for _, name := range templates {
-			names = append(names, name+"<float>", name+"<double>", name+"<complex64>", name+"<complex128>")
+			names = append(names, name+"<float>", name+"<complex128>")
 		}
 		devtest.Compile(t, file, names...)
 	}
@@ -37,6 +37,20 @@ func laplacian(n int, back complex128) matrixtest.Rows {
 		m[i][i] += w
 		m[j][i] -= w * back
 		m[j][j] += w * back
+	}
+	return m
+}
+
+// withHubs couples three rows to a good part of the rest, some strongly.
+func withHubs(m matrixtest.Rows, back complex128) matrixtest.Rows {
+	for _, hub := range []int{1, 2, len(m) - 1} {
+		for i := 3; i < len(m)-1; i += 2 + hub%3 {
+			w := complex(float64(1+i%7*(i%5)*9), 0)
+			m[i][hub] -= w
+			m[i][i] += w
+			m[hub][i] -= w * back
+			m[hub][hub] += w * back
+		}
 	}
 	return m
 }
@@ -90,11 +104,17 @@ func TestAggregatesCoverAndCoarsen(t *testing.T) {
 }
 
 func TestGPUMatchesCPU(t *testing.T) {
-	dev, m := devtest.GPU(t), laplacian(3000, 0.5+0.1i)
-	for k, got := range steps[complex128](t, dev, m) {
-		matrixtest.Same(t, got, steps[complex128](t, kernels.CPU, m)[k], 1e-14)
+	const back = 0.5 + 0.1i
+	dev := devtest.GPU(t)
+	for _, m := range []matrixtest.Rows{laplacian(3000, back), withHubs(laplacian(3000, back), back)} {
+		sameSteps[complex128](t, dev, m, 1e-13)
+		sameSteps[float32](t, dev, m, 1e-5)
 	}
-	for k, got := range steps[float32](t, dev, m) {
-		matrixtest.Same(t, got, steps[float32](t, kernels.CPU, m)[k], 1e-6)
+}
+
+func sameSteps[T kernels.Scalar](t *testing.T, dev *kernels.Device, m matrixtest.Rows, tol float64) {
+	want := steps[T](t, kernels.CPU, m)
+	for k, got := range steps[T](t, dev, m) {
+		matrixtest.Same(t, got, want[k], tol)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
@@ -12,27 +13,31 @@ import (
 // leaves the diffusion; it does not change the smoother of a symmetric matrix.
 func KeepMutual[T kernels.Scalar](smoother, a spmv.CSR[T]) {
 	if a.Device().IsGPU() {
-		launch(smoother, "smoother.cu", "keepMutual", a.RowPtr, a.Col, a.Val)
+		g := newGraph(smoother)
+		defer g.long.Free()
+		g.launch("smoother.cu", "keepMutual", a.RowPtr, a.Col, a.Val)
 		return
 	}
-	ptr, aCol, aVal := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
-	size := func(i, j int32) float64 {
-		if k, stored := slices.BinarySearch(aCol[ptr[i]:ptr[i+1]], j); stored {
-			return magnitude(aVal[ptr[i]+int64(k)])
-		}
-		return 0
-	}
-	eachRow(smoother, func(row int, col []int32, val []T) {
-		var moved T
-		i := int32(row)
-		for k, j := range col {
-			if share := size(j, i) / size(i, j); share < 1 {
-				kept := val[k] * kernels.Narrow[T](complex(share, 0))
-				val[k], moved = kept, moved+(val[k]-kept)
-			}
-		}
-		if k, stored := slices.BinarySearch(col, i); stored {
-			val[k] += moved
+	entries := assemble.OnHost(a)
+	eachRange(smoother, func(rows *assemble.CSR[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			keepMutual(&entries, i, rows.Columns(i), rows.Values(i))
 		}
 	})
+}
+
+// keepMutual changes row i of the smoother of a.
+func keepMutual[T kernels.Scalar](a *assemble.CSR[T], i int, col []int32, val []T) {
+	var moved T
+	for k, j := range col {
+		there, _ := a.Find(i, int(j))
+		back, _ := a.Find(int(j), i)
+		if share := magnitude(back) / magnitude(there); share < 1 {
+			kept := val[k] * kernels.Narrow[T](complex(share, 0))
+			val[k], moved = kept, moved+(val[k]-kept)
+		}
+	}
+	if k, stored := slices.BinarySearch(col, int32(i)); stored {
+		val[k] += moved
+	}
 }

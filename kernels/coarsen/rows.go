@@ -8,41 +8,72 @@ import (
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// launch runs a kernel with a thread for each row of a. It takes the rows and arrays of a before args.
-func launch[T kernels.Scalar](a spmv.CSR[T], file, name string, args ...any) {
-	a.Device().Kernel("coarsen/"+file, name+"<"+kernels.CName[T]()+">").
-		Launch(cuda.Cover(a.Rows, 128), append([]any{a.Rows, a.RowPtr, a.Col, a.Val}, args...)...)
+// The size of a block, and the most entries that one thread takes, as in rows.cuh.
+const threads, shortRow = 256, 256
+
+// A graph is a matrix that is ready for work on each of its rows.
+type graph[T kernels.Scalar] struct {
+	spmv.CSR[T]
+	// On a GPU, the count and then the numbers of the rows that take a whole block. The graph's maker frees it.
+	long kernels.Array[int32]
 }
 
-// eachRow is launch on the CPU.
-func eachRow[T kernels.Scalar](a spmv.CSR[T], visit func(i int, col []int32, val []T)) {
-	ptr, col, val := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
-	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			visit(i, col[ptr[i]:ptr[i+1]], val[ptr[i]:ptr[i+1]])
-		}
-	})
+func newGraph[T kernels.Scalar](a spmv.CSR[T]) graph[T] {
+	g := graph[T]{CSR: a}
+	if a.Device().IsGPU() && a.Cols > shortRow {
+		g.long = kernels.Zeros[int32](a.Device(), 1+a.Val.Len()/shortRow)
+		launchPlain(a, "smoother.cu", "listLongRows", g.long, a.Rows, a.RowPtr)
+	}
+	return g
+}
+
+// launch runs a kernel whose first parameters are ROWS_OF(T).
+func (g graph[T]) launch(file, template string, args ...any) {
+	const mostForLongRows = 512
+	blocks := (g.Rows+threads-1)/threads + min(g.long.Len(), mostForLongRows)
+	g.Device().Kernel("coarsen/"+file, kernels.Instance[T](template)).
+		Launch(cuda.Blocks(blocks, threads), append([]any{g.Rows, g.long, g.RowPtr, g.Col, g.Val}, args...)...)
+}
+
+// launchPlain runs a kernel with a thread for each row of a.
+func launchPlain[T kernels.Scalar](a spmv.CSR[T], file, name string, args ...any) {
+	a.Device().Kernel("coarsen/"+file, name).Launch(cuda.Cover(a.Rows, threads), args...)
+}
+
+// Prepare starts to compile, side by side, what a GPU needs for a Hermitian matrix.
+func Prepare[T kernels.Scalar](dev *kernels.Device) {
+	of := func(template string) string { return kernels.Instance[T](template) }
+	dev.Prepare("coarsen/smoother.cu", "listLongRows", of("measure"), of("setBars"), of("countStrong"), of("fillSmoother"))
+	dev.Prepare("coarsen/aggregate.cu", "startKeys", of("spreadKeys"), of("elect"), of("join"), "countGroups", of("fillGroups"))
+}
+
+// eachRange shares the rows of a out to the cores.
+func eachRange[T kernels.Scalar](a spmv.CSR[T], visit func(rows *assemble.CSR[T], lo, hi int)) {
+	rows := assemble.OnHost(a)
+	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) { visit(&rows, lo, hi) })
 }
 
 var spareSizes = sync.Pool{New: func() any { return new([]float64) }}
 
-// eachRowSized is eachRow with the magnitudes of the entries.
-func eachRowSized[T kernels.Scalar](a spmv.CSR[T], visit func(i int, col []int32, val []T, sizes []float64)) {
-	ptr, col, val := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
-	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
+// eachRowSized calls visit on all cores for each row of a, with the place of its
+// first entry and the magnitudes of them all.
+func eachRowSized[T kernels.Scalar](a spmv.CSR[T], visit func(i int, first int64, col []int32, sizes []float64)) {
+	eachRange(a, func(rows *assemble.CSR[T], lo, hi int) {
 		spare := spareSizes.Get().(*[]float64)
 		defer spareSizes.Put(spare)
-		first, n := ptr[lo], int(ptr[hi]-ptr[lo])
+		ptr := rows.RowPtr
+		start, n := ptr[lo], int(ptr[hi]-ptr[lo])
 		sizes := slices.Grow((*spare)[:0], n)[:n]
 		*spare = sizes
-		magnitudes(sizes, val[first:ptr[hi]])
+		magnitudes(sizes, rows.Val[start:ptr[hi]])
 		for i := lo; i < hi; i++ {
 			from, to := ptr[i], ptr[i+1]
-			visit(i, col[from:to], val[from:to], sizes[from-first:to-first])
+			visit(i, from, rows.Col[from:to], sizes[from-start:to-start])
 		}
 	})
 }

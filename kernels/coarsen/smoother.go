@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -28,13 +29,15 @@ type Scales[T kernels.Scalar] struct {
 // error, and its row gets the weight zero.
 func Measure[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise, dominance float64) Scales[T] {
 	dev := a.Device()
-	s := Scales[T]{kernels.Zeros[T](dev, a.Rows), kernels.Zeros[float64](dev, a.Rows)}
+	s := Scales[T]{kernels.Make[T](dev, a.Rows), kernels.Make[float64](dev, a.Rows)}
 	if dev.IsGPU() {
-		launch(a, "smoother.cu", "measure", s.Weight, s.Unit, mass, noise, dominance)
+		g := newGraph(a)
+		defer g.long.Free()
+		g.launch("smoother.cu", "measure", s.Weight, s.Unit, mass, noise, dominance)
 		return s
 	}
-	weight, unit, masses := s.Weight.Data(), s.Unit.Data(), mass.Data()
-	eachRowSized(a, func(i int, col []int32, val []T, sizes []float64) {
+	val, weight, unit, masses := a.Val.Data(), s.Weight.Data(), s.Unit.Data(), mass.Data()
+	eachRowSized(a, func(i int, first int64, col []int32, sizes []float64) {
 		at, sum := -1, 0.0
 		for k, size := range sizes {
 			if sum += size; int(col[k]) == i {
@@ -43,8 +46,9 @@ func Measure[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise, domi
 		}
 		carried := magnitude(masses[i])
 		masses[i] = kernels.Narrow[T](complex(max(carried, sum), 0))
+		weight[i], unit[i] = 0, 0
 		if at >= 0 && sizes[at] > noise*carried {
-			z, size := kernels.Widen(val[at]), sizes[at]
+			z, size := kernels.Widen(val[int(first)+at]), sizes[at]
 			if weight[i] = kernels.Narrow[T](complex(real(z)/size/sum, -imag(z)/size/sum)); size <= dominance*(sum-size) {
 				unit[i] = 1 / math.Sqrt(size)
 			}
@@ -64,81 +68,82 @@ func Smoother[T kernels.Scalar](a spmv.CSR[T], s Scales[T], theta, omega float64
 	bars, lengths := kernels.Make[float64](dev, a.Rows), kernels.Zeros[int64](dev, a.Rows+1)
 	defer bars.Free()
 	if dev.IsGPU() {
-		launch(a, "smoother.cu", "setBars", bars, s.Unit, theta)
-		launch(a, "smoother.cu", "countStrong", lengths, s.Unit, bars)
+		g := newGraph(a)
+		defer g.long.Free()
+		g.launch("smoother.cu", "setBars", bars, s.Unit, theta)
+		g.launch("smoother.cu", "countStrong", lengths, s.Unit, bars)
 		m := spalg.Allocate[T](a.Cols, lengths)
-		launch(a, "smoother.cu", "fillSmoother", m.RowPtr, m.Col, m.Val, s.Unit, bars, s.Weight, omega)
+		g.launch("smoother.cu", "fillSmoother", m.RowPtr, m.Col, m.Val, s.Unit, bars, s.Weight, omega)
 		return m
 	}
-	g, count := &strength{s.Unit.Data(), bars.Data()}, lengths.Data()
-	eachRowSized(a, func(i int, col []int32, _ []T, sizes []float64) { g.bar[i] = theta * g.peak(i, col, sizes) })
-	eachRowSized(a, func(i int, col []int32, _ []T, sizes []float64) { count[i] = g.countKept(i, col, sizes) })
+	unit, bar, count, kept := s.Unit.Data(), bars.Data(), lengths.Data(), kernels.HostSlice[uint8](a.Val.Len())
+	eachRowSized(a, func(i int, _ int64, col []int32, sizes []float64) { bar[i] = theta * peak(unit, i, col, sizes) })
+	eachRowSized(a, func(i int, first int64, col []int32, sizes []float64) {
+		if bar[i] > 0 {
+			count[i] = markKept(kept[first:], unit, bar, i, col, sizes)
+		}
+	})
 	m := spalg.Allocate[T](a.Cols, lengths)
-	fillSmoother(m, a, g, s.Weight.Data(), kernels.Narrow[T](complex(-omega, 0)))
+	out, weight, minusOmega := assemble.OnHost(m), s.Weight.Data(), kernels.Narrow[T](complex(-omega, 0))
+	eachRange(a, func(rows *assemble.CSR[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if count[i] < count[i+1] {
+				fillRow(&out, rows, i, kept[rows.RowPtr[i]:], unit, minusOmega*weight[i])
+			}
+		}
+	})
 	return m
 }
 
-// strength tells strong couplings from weak ones. Its methods take the columns
-// and magnitudes of row i. They compare bits, which order as positive numbers
-// do, so that no branch depends on the data.
-type strength struct{ unit, bar []float64 }
-
-func (g *strength) coupling(i int, j int32, size float64) uint64 {
-	return math.Float64bits(size * (g.unit[i] * g.unit[j]))
-}
-
-func (g *strength) peak(i int, col []int32, sizes []float64) float64 {
-	var peak uint64
+// peak returns the largest coupling of row i, given its columns and magnitudes.
+// Like markKept it compares bits, which order as positive numbers do, so that no
+// branch depends on the data.
+func peak(unit []float64, i int, col []int32, sizes []float64) float64 {
+	var largest uint64
+	own, sizes := unit[i], sizes[:len(col)]
 	for k, j := range col {
-		c := g.coupling(i, j, sizes[k])
+		c := math.Float64bits(sizes[k] * (own * unit[j]))
 		if int(j) == i {
 			c = 0
 		}
-		peak = max(peak, c)
+		largest = max(largest, c)
 	}
-	return math.Float64frombits(peak)
+	return math.Float64frombits(largest)
 }
 
-// kept returns 1 if the smoother has an entry where the matrix has one of this size, or else 0.
-func (g *strength) kept(i int, j int32, size float64) int64 {
-	bar := max(math.Float64bits(g.bar[i]), math.Float64bits(g.bar[j]), 1)
-	if int(j) == i {
-		bar = 1
-	}
-	return int64((bar - 1 - g.coupling(i, j, size)) >> 63)
-}
-
-func (g *strength) countKept(i int, col []int32, sizes []float64) (n int64) {
-	if g.bar[i] == 0 {
-		return 0
-	}
+// markKept sets kept to 1 for the entries of row i that the smoother has, and returns their number.
+func markKept(kept []uint8, unit, bar []float64, i int, col []int32, sizes []float64) (n int64) {
+	ownUnit, ownBar := unit[i], math.Float64bits(bar[i])
+	kept, sizes, bar = kept[:len(col)], sizes[:len(col)], bar[:len(unit)]
 	for k, j := range col {
-		n += g.kept(i, j, sizes[k])
+		least := max(ownBar, math.Float64bits(bar[j]))
+		if int(j) == i {
+			least = 1
+		}
+		keep := (least - 1 - math.Float64bits(sizes[k]*(ownUnit*unit[j]))) >> 63
+		kept[k], n = uint8(keep), n+int64(keep)
 	}
 	return n
 }
 
-func fillSmoother[T kernels.Scalar](m, a spmv.CSR[T], g *strength, weight []T, minusOmega T) {
-	ptr, outCol, outVal := m.RowPtr.Data(), m.Col.Data(), m.Val.Data()
-	eachRowSized(a, func(i int, col []int32, val []T, sizes []float64) {
-		if ptr[i] == ptr[i+1] {
-			return
-		}
-		var weak T
-		at, diagonalAt, factor := ptr[i], int64(-1), minusOmega*weight[i]
-		for k, j := range col {
-			if g.kept(i, j, sizes[k]) != 0 {
-				if int(j) == i {
-					diagonalAt = at
-				}
-				outCol[at], outVal[at] = j, factor*val[k]
-				at++
-			} else if g.unit[j] > 0 {
-				weak += val[k]
+// fillRow fills row i of the smoother m of a, with the given factor −ω·Weight.
+func fillRow[T kernels.Scalar](m, a *assemble.CSR[T], i int, kept []uint8, unit []float64, factor T) {
+	col, outCol := a.Columns(i), m.Columns(i)
+	val, outVal, kept := a.Values(i)[:len(col)], m.Values(i)[:len(outCol)], kept[:len(col)]
+	var weak T
+	at, diagonalAt := 0, -1
+	for k, j := range col {
+		if kept[k] != 0 {
+			if int(j) == i {
+				diagonalAt = at
 			}
+			outCol[at], outVal[at] = j, factor*val[k]
+			at++
+		} else if unit[j] > 0 {
+			weak += val[k]
 		}
-		if diagonalAt >= 0 {
-			outVal[diagonalAt] += 1 + factor*weak
-		}
-	})
+	}
+	if diagonalAt >= 0 {
+		outVal[diagonalAt] += 1 + factor*weak
+	}
 }

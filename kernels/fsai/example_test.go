@@ -8,7 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// On a full pattern, gᵀ·diag(scale)·g is the inverse.
+// On a full pattern, (I + g)ᵀ·diag(scale)·(I + g) is the inverse.
 func Example() {
 	a := spmv.CSR[float64]{
 		Rows: 2, Cols: 2,
@@ -16,5 +16,5 @@ func Example() {
 	}
 	g, scale := fsai.Factor(a)
 	fmt.Printf("%.3f %.3f\n", g.Val.Download(), scale.Download())
-	// Output: [1.000 0.500 1.000] [0.500 0.667]
+	// Output: [0.500] [0.500 0.667]
 }

@@ -1,65 +1,76 @@
-// The twin of fsai.go: one thread finds one row of the factor.
+// The twin of fsai.go.
+#include "reduce.cuh"
 #include "spmv/csr.cuh"
 
 template <int MaxRow> __global__ void countRows(int64* lengths, int* longest, int64 rows, const int64* rowPtr, const int* col) {
     int64 i = threadIndex();
     if (i >= rows) return;
-    int length = min(findEntry(col, rowPtr[i], rowPtr[i + 1], i) - rowPtr[i] + 1, int64(MaxRow));
+    int length = min(findEntry(col, rowPtr[i], rowPtr[i + 1], i) - rowPtr[i], int64(MaxRow - 1));
     lengths[i] = length;
     if (length > *longest) atomicMax(longest, length);
 }
 
 template <class T> double size(T v) { return fabs(double(real(v))) + fabs(double(imag(v))); }
 
-template <int Room, class T> void choose(int* pattern, int n, int i, const int* col, const T* val) {
-    double sizes[Room];
-    for (int k = 0; col[k] < i; k++) {
+// choose takes a thread for each row of g, and finds its columns.
+template <class T, int MaxRow>
+__global__ void choose(const int64* gPtr, int* gCol, int64 rows, const int64* rowPtr, const int* col, const T* val, int64 candidates) {
+    int64 i = threadIndex();
+    if (i >= rows) return;
+    int n = gPtr[i + 1] - gPtr[i];
+    if (col[rowPtr[i] + n] == i) {
+        for (int c = 0; c < n; c++) gCol[gPtr[i] + c] = col[rowPtr[i] + c];
+        return;
+    }
+    int pattern[MaxRow];
+    double sizes[MaxRow];
+    int64 end = findEntry(col, rowPtr[i], rowPtr[i + 1], i), from = max(end - candidates, rowPtr[i]);
+    for (int k = 0; from + k < end; k++) {
         int at = min(k, n), least = 0;
-        pattern[at] = col[k], sizes[at] = size(val[k]);
+        pattern[at] = col[from + k], sizes[at] = size(val[from + k]);
         if (k < n) continue;
         for (int c = 1; c <= n; c++)
             if (sizes[c] < sizes[least]) least = c;
         for (int c = least; c < n; c++) pattern[c] = pattern[c + 1], sizes[c] = sizes[c + 1];
     }
-    pattern[n] = i;
+    for (int c = 0; c < n; c++) gCol[gPtr[i] + c] = pattern[c];
 }
 
-template <int Room, class T> T solve(T* g, int n, T (*m)[Room], double tiny) {
-    for (int k = 0; k < n; k++) g[k] = m[k][k];
-    for (int k = 0; k < n; k++) {
-        if (!(size(m[k][k]) > tiny * size(g[k]))) {
-            T diagonal = g[n - 1];
-            for (int c = 0; c < n; c++) g[c] = T(c == n - 1 ? 1 : 0);
-            return diagonal;
-        }
-        for (int r = k + 1; r < n; r++) {
-            if (m[r][k] == T(0)) continue;
-            T factor = m[r][k] /= m[k][k];
-            for (int c = k + 1; c < n; c++) m[r][c] -= factor * m[k][c];
-        }
-    }
-    g[n - 1] = T(1);
-    for (int k = n - 2; k >= 0; k--) {
-        g[k] = T(0);
-        for (int r = k + 1; r < n; r++) g[k] -= g[r] * m[r][k];
-    }
-    return m[n - 1][n - 1];
-}
-
-// Room is at least the length of the longest row of g.
-template <class T, int Room>
-__global__ void solveRows(const int64* gPtr, int* gCol, T* gVal, T* scale,
+// solveRows takes Lanes threads for each row of g, which are more than its
+// entries. Each holds a row of the small system m = L·U in registers, and
+// elimination leaves the row of L⁻¹ in the place of what it has cleared.
+template <class T, int Lanes>
+__global__ void solveRows(const int64* gPtr, const int* gCol, T* gVal, T* scale,
                           int64 rows, const int64* rowPtr, const int* col, const T* val, double tiny) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    int n = gPtr[i + 1] - gPtr[i], pattern[Room];
-    T m[Room][Room], g[Room];
-    choose<Room>(pattern, n - 1, i, col + rowPtr[i], val + rowPtr[i]);
-    for (int r = 0; r < n; r++)
-        for (int c = 0; c < n; c++) {
-            int64 at = findEntry(col, rowPtr[pattern[r]], rowPtr[pattern[r] + 1], pattern[c]);
-            m[r][c] = at < 0 ? T(0) : val[at];
-        }
-    scale[i] = T(1) / solve<Room>(g, n, m, tiny);
-    for (int c = 0; c < n; c++) gCol[gPtr[i] + c] = pattern[c], gVal[gPtr[i] + c] = g[c];
+    const int64 i = threadIndex() / Lanes, first = i < rows ? gPtr[i] : 0;
+    const int r = threadIdx.x % Lanes, team = threadIdx.x - r, last = i < rows ? gPtr[i + 1] - first : -1;
+    const int most = warpReduce(last, [](int p, int q) { return max(p, q); });
+    const int own = r < last ? gCol[first + r] : i;
+    int64 from = r <= last ? rowPtr[own] : 0, end = r <= last ? rowPtr[own + 1] : 0;
+    T m[Lanes], diagonal = T(0);
+#pragma unroll
+    for (int c = 0; c < Lanes; c++) {
+        int j = shuffle(own, team + c);
+        int64 at = c <= last ? findEntry(col, from, end, j) : -1;
+        m[c] = at < 0 ? T(0) : val[at];
+        if (at >= 0) from = at + 1;
+        if (c == r) diagonal = m[c];
+    }
+    T pivot = T(0);
+#pragma unroll
+    for (int k = 0; k < Lanes; k++) {
+        if (k > most) break;
+        if (k == r) pivot = m[k], m[k] = T(1);
+        T factor = m[k] / shuffle(pivot, team + k);
+        if (r > k) m[k] = T(0);
+#pragma unroll
+        for (int c = 0; c < Lanes; c++)
+            if (T above = shuffle(m[c], team + k); r > k) m[c] -= factor * above;
+    }
+    bool singular = warpReduce<Lanes>(int(r <= last && !(size(pivot) > tiny * size(diagonal))));
+    if (r != last) return;
+    scale[i] = T(1) / (singular ? diagonal : pivot);
+#pragma unroll
+    for (int c = 0; c < Lanes; c++)
+        if (c < last) gVal[first + c] = singular ? T(0) : m[c];
 }

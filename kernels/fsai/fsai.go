@@ -5,10 +5,12 @@ package fsai
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -16,70 +18,72 @@ import (
 // MaxRow is the most entries in a row of a factor, the diagonal included.
 const MaxRow = 16
 
-// Factor returns the lower triangular g, with ones on its diagonal and the
-// pattern of a below it, for which g·a vanishes on that pattern, and the
-// reciprocals of the diagonal of g·a. Of a longer row than [MaxRow], the largest
-// entries are taken. A row whose small system is singular keeps only its one.
+// candidates is how many entries next to the diagonal compete for a row's places.
+const candidates = 512
+
+// Factor returns the g with the pattern of a below its diagonal for which
+// (I + g)·a vanishes on that pattern, and the reciprocals of the diagonal of
+// (I + g)·a. Of a longer row than [MaxRow], the largest entries are taken. A row
+// whose small system is singular holds zeros.
 // Every diagonal entry of a must be stored and not be zero.
 func Factor[T kernels.Scalar](a spmv.CSR[T]) (g spmv.CSR[T], scale kernels.Array[T]) {
 	dev := a.Device()
 	lengths, scale := kernels.Zeros[int64](dev, a.Rows+1), kernels.Make[T](dev, a.Rows)
 	tiny := 64 * kernels.Epsilon[T]()
 	if dev.IsGPU() {
-		rows, longest := cuda.Cover(a.Rows, 128), kernels.Zeros[int32](dev, 1)
-		defer longest.Free()
-		dev.Kernel("fsai/fsai.cu", fmt.Sprintf("countRows<%d>", MaxRow)).Launch(rows, lengths, longest, a.Rows, a.RowPtr, a.Col)
-		g = spalg.Allocate[T](a.Cols, lengths)
-		room := (int(longest.At(0)) + 3) / 4 * 4 // a multiple of four, to compile few kernels
-		dev.Kernel("fsai/fsai.cu", fmt.Sprintf("solveRows<%s, %d>", kernels.CName[T](), max(room, 4))).
-			Launch(rows, g.RowPtr, g.Col, g.Val, scale, a.Rows, a.RowPtr, a.Col, a.Val, tiny)
-		return g, scale
+		return factorOnGPU(a, lengths, scale, tiny), scale
 	}
-	m, length := rowsOf(a), lengths.Data()
+	m, length := assemble.OnHost(a), lengths.Data()
 	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			col, _ := m.row(i)
-			below, _ := slices.BinarySearch(col, int32(i))
-			length[i] = int64(min(below+1, MaxRow))
+			below, _ := slices.BinarySearch(m.Columns(i), int32(i))
+			length[i] = int64(min(below, MaxRow-1))
 		}
 	})
 	g = spalg.Allocate[T](a.Cols, lengths)
-	out, scales := rowsOf(g), scale.Data()
+	out, scales := assemble.OnHost(g), scale.Data()
 	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
 		var local [MaxRow][MaxRow]T
+		var pattern [MaxRow]int32
+		var row [MaxRow]T
 		for i := lo; i < hi; i++ {
-			col, val := out.row(i)
-			m.choose(col, i)
-			m.gather(&local, col)
-			scales[i] = 1 / solve(val, &local, tiny)
+			n := len(out.Columns(i)) + 1
+			choose(pattern[:n], &m, i)
+			gather(&local, &m, pattern[:n])
+			scales[i] = 1 / solve(row[:n], &local, tiny)
+			copy(out.Columns(i), pattern[:])
+			copy(out.Values(i), row[:])
 		}
 	})
 	return g, scale
 }
 
-// rows is a matrix on the CPU.
-type rows[T kernels.Scalar] struct {
-	ptr []int64
-	col []int32
-	val []T
-}
-
-func rowsOf[T kernels.Scalar](a spmv.CSR[T]) *rows[T] {
-	return &rows[T]{a.RowPtr.Data(), a.Col.Data(), a.Val.Data()}
-}
-
-func (m *rows[T]) row(i int) ([]int32, []T) {
-	return m.col[m.ptr[i]:m.ptr[i+1]], m.val[m.ptr[i]:m.ptr[i+1]]
+func factorOnGPU[T kernels.Scalar](a spmv.CSR[T], lengths kernels.Array[int64], scale kernels.Array[T], tiny float64) spmv.CSR[T] {
+	const file, threads = "fsai/fsai.cu", 128
+	dev, count, choose := a.Device(), fmt.Sprintf("countRows<%d>", MaxRow), kernels.Instance[T]("choose", fmt.Sprint(MaxRow))
+	dev.Prepare(file, count, choose)
+	longest := kernels.Zeros[int32](dev, 1)
+	defer longest.Free()
+	dev.Kernel(file, count).Launch(cuda.Cover(a.Rows, threads), lengths, longest, a.Rows, a.RowPtr, a.Col)
+	g := spalg.Allocate[T](a.Cols, lengths)
+	lanes := max(4, 1<<bits.Len(uint(longest.At(0))))
+	dev.Kernel(file, choose).Launch(cuda.Cover(a.Rows, threads), g.RowPtr, g.Col, a.Rows, a.RowPtr, a.Col, a.Val, candidates)
+	dev.Kernel(file, kernels.Instance[T]("solveRows", fmt.Sprint(lanes))).
+		Launch(cuda.Cover(a.Rows*lanes, threads), g.RowPtr, g.Col, g.Val, scale, a.Rows, a.RowPtr, a.Col, a.Val, tiny)
+	return g
 }
 
 // choose fills pattern with the columns of the largest entries left of the diagonal, and then i.
-func (m *rows[T]) choose(pattern []int32, i int) {
-	col, val := m.row(i)
+func choose[T kernels.Scalar](pattern []int32, m *assemble.CSR[T], i int) {
+	col, val := m.Columns(i), m.Values(i)
 	n := len(pattern) - 1
 	copy(pattern, col[:n])
 	if col[n] < int32(i) {
 		var sizes [MaxRow]float64
-		for k := 0; col[k] < int32(i); k++ {
+		below, _ := slices.BinarySearch(col, int32(i))
+		from := max(below-candidates, 0)
+		col, val = col[from:below], val[from:below]
+		for k := range col {
 			at := min(k, n)
 			pattern[at], sizes[at] = col[k], size(val[k])
 			if k >= n {
@@ -94,9 +98,9 @@ func (m *rows[T]) choose(pattern []int32, i int) {
 }
 
 // gather copies the rows and columns of a pattern into a dense matrix.
-func (m *rows[T]) gather(local *[MaxRow][MaxRow]T, pattern []int32) {
+func gather[T kernels.Scalar](local *[MaxRow][MaxRow]T, m *assemble.CSR[T], pattern []int32) {
 	for r, i := range pattern {
-		col, val := m.row(int(i))
+		col, val := m.Columns(int(i)), m.Values(int(i))
 		k := 0
 		for c, j := range pattern {
 			if len(col) > 4*MaxRow {

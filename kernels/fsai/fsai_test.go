@@ -13,12 +13,13 @@ import (
 )
 
 func TestKernelsCompile(t *testing.T) {
-	devtest.Compile(t, "fsai/fsai.cu", "countRows<16>", "solveRows<float, 4>", "solveRows<double, 8>", "solveRows<complex64, 12>", "solveRows<complex128, 16>")
+	devtest.Compile(t, "fsai/fsai.cu", "countRows<16>", "solveRows<float, 4>", "solveRows<double, 8>", "choose<complex64, 16>", "solveRows<complex128, 16>")
 }
 
 func TestFactorMeetsItsDefinition(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
 		testFactor[float64](t, dev, 3)
+		testFactor[float32](t, dev, 7)
 		testFactor[complex64](t, dev, 100)
 	})
 }
@@ -35,6 +36,7 @@ func testFactor[T kernels.Scalar](t *testing.T, dev *kernels.Device, longest int
 	g, scales := fsai.Factor(a)
 	scale := scales.OnHost()
 	for i, row := range matrixtest.Fetch(t, g) {
+		row[i]++
 		below, least := 0, 1e300
 		size := func(j int) float64 { return math.Abs(real(m[i][j])) + math.Abs(imag(m[i][j])) }
 		for j := range row {
@@ -66,7 +68,7 @@ func testFactor[T kernels.Scalar](t *testing.T, dev *kernels.Device, longest int
 func TestSingularRowFallsBackToTheDiagonal(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
 		g, scale := fsai.Factor(matrixtest.Place[float64](dev, matrixtest.Rows{{0: 2, 1: -2}, {0: -2, 1: 2}}, 2))
-		matrixtest.Same(t, matrixtest.Fetch(t, g), matrixtest.Rows{{0: 1}, {0: 0, 1: 1}}, 0)
+		matrixtest.Same(t, matrixtest.Fetch(t, g), matrixtest.Rows{{}, {0: 0}}, 0)
 		if got := scale.At(1); got != 0.5 {
 			t.Errorf("the scale is %v", got)
 		}

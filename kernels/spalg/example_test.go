@@ -14,6 +14,6 @@ func Example() {
 		Rows: 2, Cols: 2,
 		RowPtr: kernels.Wrap([]int64{0, 2, 4}), Col: kernels.Wrap([]int32{0, 1, 0, 1}), Val: kernels.Wrap([]float64{1, 2, 3, 4}),
 	}
-	fmt.Println(spalg.Product(spalg.Adjoint(a), a).Val.Download())
+	fmt.Println(spalg.Product(func() {}, spalg.Adjoint(a), a).Val.Download())
 	// Output: [10 14 14 20]
 }

@@ -1,24 +1,19 @@
 // The product of two sparse matrices by merging rows, for merge.go.
-#include "reduce.cuh"
+#include "spalg/entries.cuh"
 
 constexpr int noColumn = 0x7fffffff;
 
-struct Least {
-    int operator()(int a, int b) const { return min(a, b); }
-};
-
-// merge computes the rows of c = a·b for which a has from shortest to
-// Lanes·PerLane entries, or without Fill only their lengths. Each lane walks
-// along PerLane rows of b, and each turn emits the least column of them all.
+// merge has a team of lanes work out its row of a·b, if that row of a has from
+// shortest to Lanes·PerLane entries. Each lane walks along PerLane rows of b,
+// and each turn emits the least column of them all. With Fill it stores the
+// rows that c has room for. Without, it returns the row's length, or a number
+// above limit if that is more, and -1 for a row that is not the team's.
 template <class T, int Lanes, int PerLane, bool Fill>
-__global__ void __launch_bounds__(256)
-merge(int64* __restrict__ cPtr, int* __restrict__ cCol, T* __restrict__ cVal, int64 rows, int64 shortest,
-      const int64* __restrict__ aPtr, const int* __restrict__ aCol, const T* __restrict__ aVal,
-      const int64* __restrict__ bPtr, const int* __restrict__ bCol, const T* __restrict__ bVal) {
+int64 merge(RESULT(T, c), int64 rows, int64 shortest, int64 limit, MATRIX(T, a), MATRIX(T, b)) {
     int64 row = threadIndex() / Lanes, first = 0, length = 0;
     int lane = threadIdx.x % Lanes;
     if (row < rows) first = aPtr[row], length = aPtr[row + 1] - first;
-    bool mine = row < rows && length >= shortest && length <= Lanes * PerLane;
+    bool mine = row < rows && length >= shortest && length <= Lanes * PerLane && (!Fill || cPtr[row] < cPtr[row + 1]);
 
     int64 at[PerLane];
     int left[PerLane], head[PerLane];
@@ -39,8 +34,8 @@ merge(int64* __restrict__ cPtr, int* __restrict__ cCol, T* __restrict__ cVal, in
         int column = noColumn;
 #pragma unroll
         for (int p = 0; p < PerLane; p++) column = min(column, head[p]);
-        column = warpReduce<Lanes>(column, Least());
-        bool live = column != noColumn;
+        column = warpReduce<Lanes>(column, [](int p, int q) { return min(p, q); });
+        bool live = column != noColumn && (Fill || out <= limit);
         if (Lanes == 1 ? !live : !__any_sync(~0u, live)) break;
         T sum = T(0);
 #pragma unroll
@@ -53,28 +48,20 @@ merge(int64* __restrict__ cPtr, int* __restrict__ cCol, T* __restrict__ cVal, in
         if (Fill && live && lane == 0) cCol[out] = column, cVal[out] = sum;
         out += live;
     }
-    if (!Fill && mine && lane == 0) cPtr[row] = out;
+    return mine ? out : -1;
 }
 
-__global__ void longestRow(int* longest, const int64* rowPtr, int64 rows) {
-    int least = 0;  // of the negated lengths
-    for (int64 i = threadIndex(); i < rows; i += threadCount()) least = min(least, int(rowPtr[i] - rowPtr[i + 1]));
-    least = blockReduce(least, 0, Least());
-    if (threadIdx.x == 0) atomicMax(longest, -least);
+// countMerged gives a row of more than limit entries the length 0, and says so in gaveUp.
+template <int Lanes, int PerLane>
+__global__ void __launch_bounds__(256)
+countMerged(int64* lengths, int* gaveUp, int64 rows, int64 shortest, int64 limit, const int64* aPtr, const int* aCol, const int64* bPtr, const int* bCol) {
+    int64 length = merge<float, Lanes, PerLane, false>(nullptr, nullptr, nullptr, rows, shortest, limit, aPtr, aCol, nullptr, bPtr, bCol, nullptr);
+    if (length < 0 || threadIdx.x % Lanes != 0) return;
+    if (length > limit) *gaveUp = 1;
+    else lengths[threadIndex() / Lanes] = length;
 }
 
-__global__ void countPieces(int64* counts, const int64* rowPtr, int64 rows, int64 limit) {
-    if (int64 i = threadIndex(); i < rows) counts[i] = (rowPtr[i + 1] - rowPtr[i] + limit - 1) / limit;
-}
-
-__global__ void cutPieces(int64* piecePtr, const int64* first, const int64* rowPtr, int64 rows, int64 limit) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    for (int64 p = first[i], at = rowPtr[i]; p < first[i + 1]; p++) piecePtr[p + 1] = at = min(at + limit, rowPtr[i + 1]);
-}
-
-template <class T> __global__ void identity(int64* rowPtr, int* col, T* val, int64 n) {
-    int64 i = threadIndex();
-    if (i <= n) rowPtr[i] = i;
-    if (i < n) col[i] = i, val[i] = T(1);
+template <class T, int Lanes, int PerLane>
+__global__ void __launch_bounds__(256) fillMerged(RESULT(T, c), int64 rows, int64 shortest, MATRIX(T, a), MATRIX(T, b)) {
+    merge<T, Lanes, PerLane, true>(cPtr, cCol, cVal, rows, shortest, 0, aPtr, aCol, aVal, bPtr, bCol, bVal);
 }

@@ -1,9 +1,6 @@
 package spalg
 
 import (
-	"fmt"
-
-	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -17,57 +14,77 @@ func (t team) capacity() int { return t.lanes * t.perLane }
 // teams lists the teams by rising capacity. A row goes to the first that can take it.
 var teams = []team{{1, 8}, {8, 4}, {16, 4}, {32, 8}}
 
-// productOnGPU does not need the rows of a to be sorted.
 func productOnGPU[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
 	dev, longest := a.Device(), longestRow(a)
-	if limit := teams[len(teams)-1].capacity(); longest > limit {
-		return productInPieces(a, b, limit)
+	if capacity := teams[len(teams)-1].capacity(); longest > capacity {
+		return productInPieces(a, b, capacity)
 	}
-	merge := func(c spmv.CSR[T], fill bool) {
-		shortest := 0
-		for _, t := range teams {
-			if shortest <= longest {
-				dev.Kernel("spalg/merge.cu", fmt.Sprintf("merge<%s, %d, %d, %t>", kernels.CName[T](), t.lanes, t.perLane, fill)).
-					Launch(cuda.Cover(a.Rows*t.lanes, threads), c.RowPtr, c.Col, c.Val, a.Rows, shortest, a.RowPtr, a.Col, a.Val, b.RowPtr, b.Col, b.Val)
-			}
-			shortest = t.capacity() + 1
+	eachTeam := func(do func(t team, shortest int)) {
+		for k, shortest := 0, 0; shortest <= longest; k++ {
+			do(teams[k], shortest)
+			shortest = teams[k].capacity() + 1
 		}
 	}
-	lengths := kernels.Zeros[int64](dev, a.Rows+1)
-	merge(spmv.CSR[T]{RowPtr: lengths}, false)
+	limit := longestMerged(a, b)
+	lengths, gaveUp := kernels.Zeros[int64](dev, a.Rows+1), kernels.Zeros[int32](dev, 1)
+	defer gaveUp.Free()
+	eachTeam(func(t team, shortest int) {
+		launch[T](dev, "merge.cu", t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col, b.RowPtr, b.Col)
+	})
 	c := Allocate[T](b.Cols, lengths)
-	merge(c, true)
-	return c
+	complete := b.Cols <= limit || gaveUp.At(0) == 0
+	eachTeam(func(t team, shortest int) {
+		launch[T](dev, "merge.cu", t.fillKernel(kernels.CName[T]()), a.Rows*t.lanes, c, a.Rows, shortest, a, b)
+	})
+	if complete {
+		return c
+	}
+	return addMissingRows(c, a, b)
 }
 
-func longestRow[T kernels.Scalar](a spmv.CSR[T]) int {
-	longest := kernels.Zeros[int32](a.Device(), 1)
-	defer longest.Free()
-	a.Device().Kernel("spalg/merge.cu", "longestRow").Launch(cuda.Blocks(min(a.Rows/threads+1, 1024), threads), longest, a.RowPtr, a.Rows)
-	return int(longest.At(0))
+// longestMerged returns the most entries of a row of a·b that a team works out.
+// They take a turn each, and the GPU should not end up waiting for one team.
+func longestMerged[T kernels.Scalar](a, b spmv.CSR[T]) int {
+	const least, termsInATurn = 512, 1 << 15
+	return max(least, int(likelyTerms(a, b)/termsInATurn))
+}
+
+// sortedTerms is the most terms of a product that are sorted at a time.
+var sortedTerms = 1 << 27
+
+// addMissingRows completes c, which it uses up, with the rows of a·b that are
+// empty in it. It lists their terms, sorts them and adds them up.
+func addMissingRows[T kernels.Scalar](c, a, b spmv.CSR[T]) spmv.CSR[T] {
+	dev, entries := a.Device(), a.Val.Len()
+	firstTerm, rowOf := kernels.Zeros[int64](dev, entries+1), kernels.Make[int32](dev, entries)
+	defer kernels.FreeAll(firstTerm, rowOf)
+	launch[T](dev, "terms.cu", "countMissing", forEntries(entries), firstTerm, rowOf, c.RowPtr, a.Rows, a.RowPtr, a.Col, b.RowPtr)
+	for from, total := 0, Offsets(firstTerm); from < total; from += sortedTerms {
+		n := min(sortedTerms, total-from)
+		terms := newList[T](dev, n)
+		launch[T](dev, "terms.cu", kernels.Instance[T]("listTerms"), forEntries(n), terms.keys, terms.val, indexBits(c.Cols), from, from+n, firstTerm, rowOf, entries, a, b)
+		before, more := c, terms.compress(c.Rows, c.Cols)
+		c = Axpby(1, before, 1, more)
+		kernels.FreeAll(before, more)
+	}
+	return c
 }
 
 // productInPieces cuts the rows of a into pieces of at most limit entries,
 // multiplies those by b, and adds up the pieces of each row by a second product.
 func productInPieces[T kernels.Scalar](a, b spmv.CSR[T], limit int) spmv.CSR[T] {
-	dev, rows := a.Device(), cuda.Cover(a.Rows, threads)
+	dev := a.Device()
 	first := kernels.Zeros[int64](dev, a.Rows+1)
 	defer first.Free()
-	dev.Kernel("spalg/merge.cu", "countPieces").Launch(rows, first, a.RowPtr, a.Rows, limit)
+	launch[T](dev, "pieces.cu", "countPieces", a.Rows, first, a.RowPtr, a.Rows, limit)
 	pieces := a
 	pieces.Rows = Offsets(first)
 	pieces.RowPtr = kernels.Zeros[int64](dev, pieces.Rows+1)
 	defer pieces.RowPtr.Free()
-	dev.Kernel("spalg/merge.cu", "cutPieces").Launch(rows, pieces.RowPtr, first, a.RowPtr, a.Rows, limit)
+	launch[T](dev, "pieces.cu", "cutPieces", a.Rows, pieces.RowPtr, first, a.RowPtr, a.Rows, limit)
 	partial := productOnGPU(pieces, b)
 	defer partial.Free()
-	sums := identity[T](dev, pieces.Rows)
+	sums := Identity[T](dev, pieces.Rows)
 	defer sums.Free()
 	return productOnGPU(spmv.CSR[T]{Rows: a.Rows, Cols: pieces.Rows, RowPtr: first, Col: sums.Col, Val: sums.Val}, partial)
-}
-
-func identity[T kernels.Scalar](dev *kernels.Device, n int) spmv.CSR[T] {
-	a := spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Make[int64](dev, n+1), Col: kernels.Make[int32](dev, n), Val: kernels.Make[T](dev, n)}
-	launch[T](dev, "merge.cu", "identity", n+1, a.RowPtr, a.Col, a.Val, n)
-	return a
 }

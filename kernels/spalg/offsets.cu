@@ -1,5 +1,5 @@
-// An exclusive prefix sum in tiles of perThread elements for each thread of a block.
-#include "reduce.cuh"
+// Row offsets, for offsets.go. The prefix sum works in tiles of perThread elements for each thread of a block.
+#include "spalg/entries.cuh"
 
 constexpr int perThread = 8;
 
@@ -13,24 +13,20 @@ __global__ void sumTiles(int64* sums, const int64* counts, int64 n) {
 
 // starts holds the sum of the tiles before each, and is null if there is only one.
 __global__ void scanTiles(int64* counts, const int64* starts, int64 n) {
-    __shared__ int64 ofWarp[32];
     int64 own[perThread], total = 0, first = threadIndex() * perThread;
 #pragma unroll
     for (int k = 0; k < perThread; k++) total += own[k] = first + k < n ? counts[first + k] : 0;
-
-    unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    int64 sum = starts ? starts[blockIdx.x] : 0;
-    for (int mask = 1; mask < 32; mask *= 2) {  // total covers a group of lanes that doubles
-        int64 other = shuffleXor(total, mask);
-        if (lane & mask) sum += other;
-        total += other;
-    }
-    if (lane == 0) ofWarp[warp] = total;
-    __syncthreads();
-    for (unsigned w = 0; w < warp; w++) sum += ofWarp[w];
+    int64 sum = sumBefore(total) + (starts ? starts[blockIdx.x] : 0);
 #pragma unroll
     for (int k = 0; k < perThread; k++) {
         if (first + k < n) counts[first + k] = sum;
         sum += own[k];
     }
+}
+
+__global__ void longestRow(int* longest, const int64* rowPtr, int64 rows) {
+    int length = 0;
+    for (int64 i = threadIndex(); i < rows; i += threadCount()) length = max(length, int(rowPtr[i + 1] - rowPtr[i]));
+    length = blockReduce(length, 0, [](int a, int b) { return max(a, b); });
+    if (threadIdx.x == 0) atomicMax(longest, length);
 }

@@ -1,5 +1,3 @@
-// Package spalg multiplies and transposes sparse matrices. Sums are taken in
-// an order that depends on the matrices alone.
 package spalg
 
 import (
@@ -8,9 +6,6 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// threads is the size of a block in every kernel of this package.
-const threads = 256
-
 // Offsets replaces each count by the sum of those before it, and returns the
 // last of these sums. The last count is ignored.
 func Offsets(counts kernels.Array[int64]) int {
@@ -18,15 +13,17 @@ func Offsets(counts kernels.Array[int64]) int {
 	return int(counts.At(counts.Len() - 1))
 }
 
+func prepareOffsets(dev *kernels.Device) {
+	dev.Prepare("spalg/offsets.cu", "sumTiles", "scanTiles", "longestRow")
+}
+
 func scan(counts kernels.Array[int64]) {
 	dev, n := counts.Device(), counts.Len()
 	if !dev.IsGPU() {
-		sum, data := int64(0), counts.Data()
-		for i, count := range data {
-			data[i], sum = sum, sum+count
-		}
+		sumBefore(counts.Data())
 		return
 	}
+	prepareOffsets(dev)
 	const perThread = 8 // as in offsets.cu
 	tiles := (n + threads*perThread - 1) / (threads * perThread)
 	var starts kernels.Array[int64]
@@ -37,6 +34,14 @@ func scan(counts kernels.Array[int64]) {
 		scan(starts)
 	}
 	dev.Kernel("spalg/offsets.cu", "scanTiles").Launch(cuda.Blocks(tiles, threads), counts, starts, n)
+}
+
+// sumBefore is scan on the host, and returns the sum of all counts.
+func sumBefore(counts []int64) (sum int64) {
+	for i, count := range counts {
+		counts[i], sum = sum, sum+count
+	}
+	return sum
 }
 
 // Allocate returns a matrix with undefined entries, given the length of each
@@ -52,7 +57,18 @@ func Grain[T kernels.Scalar](a spmv.CSR[T]) int {
 	return 1 + entries*a.Rows/(a.Val.Len()+a.Rows+1)
 }
 
-// launch runs the instance for T of a kernel with a thread for each of n items.
-func launch[T kernels.Scalar](dev *kernels.Device, file, name string, n int, args ...any) {
-	dev.Kernel("spalg/"+file, name+"<"+kernels.CName[T]()+">").Launch(cuda.Cover(n, threads), args...)
+// striding is the most threads of a kernel whose threads each take many items.
+const striding = 1024 * threads
+
+// longestRow returns the most entries in a row of a matrix on a GPU.
+func longestRow[T kernels.Scalar](a spmv.CSR[T]) int {
+	longest := kernels.Zeros[int32](a.Device(), 1)
+	defer longest.Free()
+	launch[T](a.Device(), "offsets.cu", "longestRow", min(a.Rows, striding), longest, a.RowPtr, a.Rows)
+	return int(longest.At(0))
+}
+
+// undefined returns a matrix whose arrays have yet to be filled.
+func undefined[T kernels.Scalar](dev *kernels.Device, rows, cols, entries int) spmv.CSR[T] {
+	return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: kernels.Make[int64](dev, rows+1), Col: kernels.Make[int32](dev, entries), Val: kernels.Make[T](dev, entries)}
 }

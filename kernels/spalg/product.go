@@ -1,102 +1,73 @@
 package spalg
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
-// Product returns a·b. Entries that cancel stay as zeros.
-func Product[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
+// Terms returns the number of multiplications in a·b, which bounds its entries.
+func Terms[T kernels.Scalar](a, b spmv.CSR[T]) (terms int) {
+	if dev := a.Device(); dev.IsGPU() {
+		total := kernels.Zeros[int64](dev, 1)
+		defer total.Free()
+		launch[T](dev, "terms.cu", "countTerms", min(a.Col.Len(), striding), total, a.Col, a.Col.Len(), b.RowPtr)
+		return int(total.At(0))
+	}
+	col, ptr := a.Col.Data(), b.RowPtr.Data()
+	for _, part := range kernels.Partials(len(col), 1<<17, func(lo, hi int) (n int64) {
+		for _, j := range col[lo:hi] {
+			n += ptr[j+1] - ptr[j]
+		}
+		return n
+	}) {
+		terms += int(part)
+	}
+	return terms
+}
+
+// likelyTerms is [Terms] if all rows of b are as long as the average.
+func likelyTerms[T kernels.Scalar](a, b spmv.CSR[T]) float64 {
+	return float64(a.Val.Len()) * float64(b.Val.Len()) / float64(b.Rows+1)
+}
+
+// termsInATask is how much of a product one core takes at a time.
+const termsInATask = 1 << 17
+
+// Product returns a·b. Entries that cancel stay as zeros. It calls between,
+// which may panic, now and then.
+func Product[T kernels.Scalar](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 	if a.Device().IsGPU() {
+		between()
+		PrepareProduct[T](a.Device())
 		return productOnGPU(a, b)
 	}
-	// Gustavson's method (ACM TOMS 4(3), 1978). Each task keeps its rows until all lengths are known.
-	spare := sync.Pool{New: func() any {
-		return &accumulator[T]{ptr: b.RowPtr.Data(), b: entries[T]{b.Col.Data(), b.Val.Data()}, slots: make([]slot[T], b.Cols), found: make([]int32, b.Cols+1)}
-	}}
-	lengths, grain := kernels.Make[int64](kernels.CPU, a.Rows+1), Grain(a)
-	ptr, col, val, length := a.RowPtr.Data(), a.Col.Data(), a.Val.Data(), lengths.Data()
-	parts := kernels.Partials(a.Rows, grain, func(lo, hi int) entries[T] {
-		w := spare.Get().(*accumulator[T])
-		defer spare.Put(w)
-		w.out = entries[T]{w.out.col[:0], w.out.val[:0]}
+	// Gustavson's method (ACM TOMS 4(3), 1978), in one pass to count and one to fill.
+	left, right := assemble.OnHost(a), assemble.OnHost(b)
+	spare := sync.Pool{New: func() any { return newAccumulator(right) }}
+	grain := 1 + int(termsInATask*float64(a.Rows)/(likelyTerms(a, b)+float64(a.Rows+1)))
+	eachRange := func(do func(w *accumulator[T], lo, hi int)) {
+		assemble.Each(between, (a.Rows+grain-1)/grain, func(task int) {
+			w := spare.Get().(*accumulator[T])
+			defer spare.Put(w)
+			do(w, task*grain, min((task+1)*grain, a.Rows))
+		})
+	}
+	lengths := kernels.Make[int64](kernels.CPU, a.Rows+1)
+	length := lengths.Data()
+	eachRange(func(w *accumulator[T], lo, hi int) {
 		for i := lo; i < hi; i++ {
-			found := w.gather(int32(i+1), col[ptr[i]:ptr[i+1]], val[ptr[i]:ptr[i+1]])
-			w.emit(found)
-			length[i] = int64(len(found))
+			length[i] = int64(w.count(left.Columns(i)))
 		}
-		return entries[T]{slices.Clone(w.out.col), slices.Clone(w.out.val)}
 	})
 	c := Allocate[T](b.Cols, lengths)
-	kernels.For(a.Rows, grain, func(lo, _ int) {
-		copy(c.Col.Data()[length[lo]:], parts[lo/grain].col)
-		copy(c.Val.Data()[length[lo]:], parts[lo/grain].val)
+	out := assemble.OnHost(c)
+	eachRange(func(w *accumulator[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			w.fill(out.Columns(i), out.Values(i), left.Columns(i), left.Values(i))
+		}
 	})
 	return c
-}
-
-type entries[T kernels.Scalar] struct {
-	col []int32
-	val []T
-}
-
-// An accumulator adds up one row of a product with b at a time.
-type accumulator[T kernels.Scalar] struct {
-	ptr    []int64
-	b, out entries[T]
-	slots  []slot[T] // one for each column
-	found  []int32   // the columns of the row so far
-}
-
-type slot[T kernels.Scalar] struct {
-	sum   T     // zero between rows
-	stamp int32 // of the last row that had this column
-}
-
-// gather adds up the given multiples of rows of b, and returns the columns that they have.
-func (w *accumulator[T]) gather(stamp int32, rows []int32, scales []T) []int32 {
-	n := 0
-	for k, row := range rows {
-		scale, col := scales[k], w.b.col[w.ptr[row]:w.ptr[row+1]]
-		val := w.b.val[w.ptr[row]:][:len(col)]
-		for e, j := range col {
-			s := &w.slots[j]
-			w.found[n] = j
-			n += int(uint32((s.stamp-stamp)|(stamp-s.stamp)) >> 31) // one if they differ, without a branch
-			s.stamp = stamp
-			s.sum += scale * val[e]
-		}
-	}
-	return w.found[:n]
-}
-
-// emit moves the row that has been gathered to the output.
-func (w *accumulator[T]) emit(found []int32) {
-	from, to := len(w.out.col), len(w.out.col)+len(found)
-	w.out = entries[T]{slices.Grow(w.out.col, len(found))[:to], slices.Grow(w.out.val, len(found))[:to]}
-	col, val := w.out.col[from:], w.out.val[from:]
-	sortInto(col, found)
-	for k, j := range col {
-		val[k], w.slots[j].sum = w.slots[j].sum, 0
-	}
-}
-
-// sortInto sorts distinct columns. For a short row, counting the smaller ones
-// beats a sort whose every branch is a coin toss.
-func sortInto(sorted, columns []int32) {
-	if len(columns) > 40 {
-		copy(sorted, columns)
-		slices.Sort(sorted)
-		return
-	}
-	for _, j := range columns {
-		rank := uint32(0)
-		for _, other := range columns {
-			rank += uint32(other-j) >> 31
-		}
-		sorted[rank] = j
-	}
 }

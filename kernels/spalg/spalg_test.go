@@ -1,29 +1,44 @@
 package spalg
 
 import (
-	"fmt"
 	"math/cmplx"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/matrixtest"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
+func idle() {}
+
 func TestKernelsCompile(t *testing.T) {
-	devtest.Compile(t, "spalg/transpose.cu", "scatter<float>", "scatter<complex128>")
-	names := []string{"identity<float>", "identity<complex128>", "merge<float, 1, 8, true>", "merge<complex64, 8, 4, true>", "merge<complex128, 32, 8, true>"}
+	for file, templates := range map[string][]string{
+		"transpose.cu": {"scatter", "orderRows", "listEntries"},
+		"sort.cu":      {"moveByDigit", "sumRuns"},
+		"sum.cu":       {"addToStored", "addExtras"},
+		"terms.cu":     {"listTerms"},
+		"pieces.cu":    {"identity"},
+	} {
+		var names []string
+		for _, name := range templates {
+			names = append(names, name+"<float>", name+"<complex128>")
+		}
+		devtest.Compile(t, "spalg/"+file, names...)
+	}
+	names := []string{teams[0].fillKernel("float"), teams[1].fillKernel("complex64"), teams[3].fillKernel("complex128")}
 	for _, team := range teams {
-		names = append(names, fmt.Sprintf("merge<double, %d, %d, false>", team.lanes, team.perLane), fmt.Sprintf("merge<double, %d, %d, true>", team.lanes, team.perLane))
+		names = append(names, team.countKernel())
 	}
 	devtest.Compile(t, "spalg/merge.cu", names...)
 }
 
 func TestOffsets(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		for _, n := range []int{1, 2, 2048, 2049, 2048*2048 + 5} {
+		for _, n := range []int{1, 2, 2048, 2049, devtest.Sized(2048*2048+5, 5000)} {
 			counts := make([]int64, n)
 			for i := range counts {
 				counts[i] = int64(i % 4099)
@@ -40,7 +55,29 @@ func TestOffsets(t *testing.T) {
 	})
 }
 
+// uneven returns a matrix whose rows have up to usual entries, but for a few that have about hub.
+func uneven(r *rand.Rand, rows, cols, usual, hub int) matrixtest.Rows {
+	return matrixtest.Random(r, rows, cols, func(i int) int {
+		if i%97 == 1 && hub > 0 {
+			return hub
+		}
+		return r.IntN(usual + 1)
+	})
+}
+
+func empty(rows int) matrixtest.Rows {
+	return matrixtest.Random(nil, rows, 1, func(int) int { return 0 })
+}
+
+// set gives a limit another value for the length of a test.
+func set(t *testing.T, limit *int, value int) {
+	usual := *limit
+	*limit = value
+	t.Cleanup(func() { *limit = usual })
+}
+
 func TestProductAndAdjoint(t *testing.T) {
+	set(t, &sortedTerms, 5000)
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
 		testProductAndAdjoint[float64](t, dev)
 		testProductAndAdjoint[complex64](t, dev)
@@ -49,22 +86,94 @@ func TestProductAndAdjoint(t *testing.T) {
 
 func testProductAndAdjoint[T kernels.Scalar](t *testing.T, dev *kernels.Device) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, c := range []struct{ rows, inner, cols, longest int }{{0, 1, 1, 0}, {3, 2, 1, 0}, {1, 1, 1, 2}, {700, 2, 300, 9}, {150, 900, 70, 80}, {40, 3000, 200, 900}} {
-		a := matrixtest.Place[T](dev, matrixtest.Random(r, c.rows, c.inner, func(int) int { return r.IntN(c.longest + 1) }), c.inner)
-		b := matrixtest.Place[T](dev, matrixtest.Random(r, c.inner, c.cols, func(int) int { return r.IntN(7) }), c.cols)
-		product, adjoint, right := make(matrixtest.Rows, c.rows), matrixtest.Random(r, c.inner, 1, func(int) int { return 0 }), matrixtest.Fetch(t, b)
+	for _, c := range []struct{ rows, inner, cols, usual, hubOfA, hubOfB int }{
+		{0, 1, 1, 0, 0, 0}, {3, 2, 1, 0, 0, 0}, {1, 1, 1, 2, 0, 0}, {900, 2, 300, 9, 0, 0}, {150, 900, 70, 80, 0, 0}, {40, 3000, 200, 900, 0, 0},
+		{200, 2000, 3000, 5, 2500, 0}, {300, 100, 5000, 4, 0, 900}, {20, 50, 16_000_000, 60, 0, 0},
+	} {
+		a := matrixtest.Place[T](dev, uneven(r, c.rows, c.inner, c.usual, c.hubOfA), c.inner)
+		b := matrixtest.Place[T](dev, uneven(r, c.inner, c.cols, 6, c.hubOfB), c.cols)
+		product, adjoint, right, terms := empty(c.rows), empty(c.inner), matrixtest.Fetch(t, b), 0
 		for i, row := range matrixtest.Fetch(t, a) {
-			product[i] = map[int]complex128{}
 			for k, v := range row {
-				adjoint[k][i] = cmplx.Conj(v)
+				adjoint[k][i], terms = cmplx.Conj(v), terms+len(right[k])
 				for j, w := range right[k] {
 					product[i][j] += v * w
 				}
 			}
 		}
-		matrixtest.Same(t, matrixtest.Fetch(t, Product(a, b)), product, 200*kernels.Epsilon[T]())
+		matrixtest.Same(t, matrixtest.Fetch(t, Product(idle, a, b)), product, 200*kernels.Epsilon[T]())
 		matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(a)), adjoint, 0)
+		if got := Terms(a, b); got != terms {
+			t.Errorf("%v: %d terms, want %d", c, got, terms)
+		}
 	}
+}
+
+func TestAdjointOfLongColumns(t *testing.T) {
+	m := uneven(rand.New(rand.NewPCG(2, 3)), 300, 4000, 9, 3000)
+	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+		matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(Adjoint(matrixtest.Place[complex128](dev, m, 4000)))), m, 0)
+	})
+}
+
+func TestAxpby(t *testing.T) {
+	const n = 3000
+	r := rand.New(rand.NewPCG(4, 5))
+	x := uneven(r, n, n, 9, 700)
+	alike, within, nearly := empty(n), empty(n), empty(n)
+	for i, row := range x {
+		for j, v := range row {
+			if alike[i][j], nearly[i][j] = v*v, 1; j%3 == 0 {
+				within[i][j] = 1 / v
+			}
+		}
+	}
+	for j := range 20 {
+		nearly[0][j] = 2
+	}
+	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+		for _, y := range []matrixtest.Rows{alike, within, nearly, empty(n), uneven(r, n, n, 12, 300)} {
+			want := empty(n)
+			for factor, m := range map[complex128]matrixtest.Rows{0.3i: x, -2: y} {
+				for i, row := range m {
+					for j, v := range row {
+						want[i][j] += factor * v
+					}
+				}
+			}
+			got := Axpby(0.3i, matrixtest.Place[complex128](dev, x, n), -2, matrixtest.Place[complex128](dev, y, n))
+			matrixtest.Same(t, matrixtest.Fetch(t, got), want, 1e-13)
+		}
+		a := matrixtest.Place[float32](dev, x, n)
+		if slices.ContainsFunc(Axpby(0.3, a, -0.3, a).Val.OnHost(), func(v float32) bool { return v != 0 }) {
+			t.Error("0.3·a − 0.3·a is not zero")
+		}
+	})
+}
+
+func TestAssembleAddsInTheOrderGiven(t *testing.T) {
+	set(t, &worthUploading, 1)
+	r := rand.New(rand.NewPCG(6, 7))
+	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+		for _, c := range []struct{ rows, cols, entries int }{{1, 1, 100}, {5, 0, 0}, {7, 3, 2049}, {20000, 2, 6000}, {300, 1<<31 - 1, 4096}} {
+			lists, want := make([]assemble.Triplets[float32], 3), empty(c.rows)
+			for k := range c.entries {
+				i, j, v := r.IntN(c.rows), r.IntN(c.cols), r.Float32()
+				lists[k*2/c.entries*2].Add(i, j, v)
+				want[i][j] = complex(float64(float32(real(want[i][j]))+v), 0)
+			}
+			matrixtest.Same(t, matrixtest.Fetch(t, Assemble(idle, dev, c.rows, c.cols, lists...)), want, 0)
+		}
+	})
+}
+
+func TestAssemblyGivesThePortableBits(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 9))
+	a, b := matrixtest.Place[float64](kernels.CPU, uneven(r, 300, 200, 40, 0), 200), matrixtest.Place[float64](kernels.CPU, uneven(r, 200, 500, 9, 0), 500)
+	usual := matrixtest.Fetch(t, Product(idle, a, b))
+	defer func(had bool) { hasFast = had }(hasFast)
+	hasFast = false
+	matrixtest.Same(t, usual, matrixtest.Fetch(t, Product(idle, a, b)), 0)
 }
 
 func TestCoresDoNotChangeTheBits(t *testing.T) {
@@ -72,7 +181,7 @@ func TestCoresDoNotChangeTheBits(t *testing.T) {
 	a := matrixtest.Place[float32](kernels.CPU, matrixtest.Random(rand.New(rand.NewPCG(3, 4)), n, n, func(i int) int { return 1 + i%13 }), n)
 	with := func(cores int) matrixtest.Rows {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		return matrixtest.Fetch(t, Product(Adjoint(a), a))
+		return matrixtest.Fetch(t, Product(idle, Adjoint(a), a))
 	}
 	matrixtest.Same(t, with(5), with(1), 0)
 }

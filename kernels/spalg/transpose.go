@@ -3,8 +3,9 @@ package spalg
 import (
 	"runtime"
 
-	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
@@ -13,50 +14,105 @@ func Adjoint[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
 	if a.Device().IsGPU() {
 		return adjointOnGPU(a)
 	}
-	lengths := kernels.Zeros[int64](kernels.CPU, a.Cols+1)
-	ptr, col, val, count := a.RowPtr.Data(), a.Col.Data(), a.Val.Data(), lengths.Data()
-	// Each core passes over all of a for its own range of columns.
-	width := a.Cols/min(runtime.GOMAXPROCS(0), len(col)>>16+1) + 1
-	kernels.For(a.Cols, width, func(lo, hi int) {
-		for _, j := range col {
-			if uint(int(j)-lo) < uint(hi-lo) {
-				count[j]++
+	result := undefined[T](kernels.CPU, a.Cols, a.Rows, a.Val.Len())
+	m, t := assemble.OnHost(a), assemble.OnHost(result)
+	// Each core takes a range of columns, from the blocks of rows that reach into it.
+	const block = 1024
+	width := a.Cols/min(runtime.GOMAXPROCS(0), a.Val.Len()>>16+1) + 1
+	reach := kernels.Partials(a.Rows, block, func(lo, hi int) [2]int32 {
+		if width >= a.Cols {
+			return [2]int32{0, int32(a.Cols)}
+		}
+		return columnsOf(&m, lo, hi)
+	})
+	eachBlock := func(first, end int, do func(lo, hi int)) {
+		for b, r := range reach {
+			if int(r[0]) < end && int(r[1]) > first {
+				do(b*block, min((b+1)*block, a.Rows))
 			}
 		}
-	})
-	t := Allocate[T](a.Rows, lengths)
-	next, tCol, tVal := t.RowPtr.Download(), t.Col.Data(), t.Val.Data()
-	kernels.For(a.Cols, width, func(lo, hi int) {
-		start := next[lo]
-		for i := range a.Rows {
-			for k := ptr[i]; k < ptr[i+1] && int(col[k]) < hi; k++ {
-				if j := col[k]; int(j) >= lo {
-					tCol[next[j]], tVal[next[j]] = int32(i), val[k]
-					next[j]++
-				}
-			}
+	}
+	// The end of each row of t is first its length, and then where its next entry goes.
+	t.RowPtr[0] = 0
+	starts := append(kernels.Partials(a.Cols, width, func(first, end int) (total int64) {
+		next := t.RowPtr[1+first : 1+end]
+		clear(next)
+		eachBlock(first, end, func(lo, hi int) { countColumns(next, first, m.Col[m.RowPtr[lo]:m.RowPtr[hi]]) })
+		return sumBefore(next)
+	}), 0)
+	sumBefore(starts)
+	kernels.For(a.Cols, width, func(first, end int) {
+		next, from, to := t.RowPtr[1+first:1+end], starts[first/width], starts[first/width+1]
+		col, val := t.Col[from:to], t.Val[from:to]
+		eachBlock(first, end, func(lo, hi int) { scatter(col, val, next, first, &m, lo, hi) })
+		for j := 0; from > 0 && j < len(next); j++ {
+			next[j] += from
 		}
 		if kernels.IsComplex[T]() {
-			for k := start; k < next[hi-1]; k++ {
-				tVal[k] = kernels.Conj(tVal[k])
-			}
+			simd.Conj(val, val)
 		}
 	})
-	return t
+	return result
 }
 
-// adjointOnGPU scatters the entries into their rows in whatever order the
-// threads arrive. A product with the identity then sorts each row.
+// columnsOf returns the least column of the rows [lo, hi), and one more than the greatest.
+func columnsOf[T kernels.Scalar](a *assemble.CSR[T], lo, hi int) [2]int32 {
+	first, end := int32(a.Cols), int32(0)
+	for i := lo; i < hi; i++ {
+		if col := a.Columns(i); len(col) > 0 {
+			first, end = min(first, col[0]), max(end, col[len(col)-1]+1)
+		}
+	}
+	return [2]int32{first, end}
+}
+
+// countColumns adds to counts, which begins with the column first.
+func countColumns(counts []int64, first int, col []int32) {
+	for _, j := range col {
+		if at := uint(int(j) - first); at < uint(len(counts)) {
+			counts[at]++
+		}
+	}
+}
+
+// scatter moves entries of the rows [lo, hi) of a to the places that next has for the columns from first on.
+func scatter[T kernels.Scalar](tCol []int32, tVal []T, next []int64, first int, a *assemble.CSR[T], lo, hi int) {
+	tVal = tVal[:len(tCol)]
+	for i := lo; i < hi; i++ {
+		col := a.Columns(i)
+		val := a.Values(i)[:len(col)]
+		for k, j := range col {
+			if at := uint(int(j) - first); at < uint(len(next)) {
+				place := next[at]
+				next[at], tCol[place], tVal[place] = place+1, int32(i), val[k]
+			}
+		}
+	}
+}
+
 func adjointOnGPU[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
-	dev := a.Device()
+	// Ordering a row by comparing all its pairs is the faster way up to this length.
+	const longestCompared = 512
+	dev, entries := a.Device(), a.Val.Len()
+	PrepareAdjoint[T](dev)
 	lengths := kernels.Zeros[int64](dev, a.Cols+1)
-	dev.Kernel("spalg/transpose.cu", "countColumns").Launch(cuda.Cover(a.Col.Len(), threads), lengths, a.Col, a.Col.Len())
-	unsorted := Allocate[T](a.Rows, lengths)
-	defer unsorted.Free()
-	next := unsorted.RowPtr.To(dev)
+	launch[T](dev, "transpose.cu", "countColumns", entries, lengths, a.Col, entries)
+	scan(lengths)
+	t := spmv.CSR[T]{Rows: a.Cols, Cols: a.Rows, RowPtr: lengths, Col: kernels.Make[int32](dev, entries)}
+	if a.Rows > longestCompared && longestRow(t) > longestCompared {
+		l := newList[T](dev, entries)
+		launch[T](dev, "transpose.cu", kernels.Instance[T]("listEntries"), forEntries(entries), l.keys, l.val, a.Rows, a)
+		l = l.sorted(indexBits(a.Cols))
+		defer l.keys.Free()
+		launch[T](dev, "transpose.cu", "takeRows", entries, t.Col, l.keys, entries)
+		t.Val = l.val
+		return t
+	}
+	next := undefined[T](dev, t.Rows, t.Cols, entries)
 	defer next.Free()
-	launch[T](dev, "transpose.cu", "scatter", a.Rows, next, unsorted.Col, unsorted.Val, a.Rows, a.RowPtr, a.Col, a.Val)
-	unit := identity[T](dev, a.Rows)
-	defer unit.Free()
-	return productOnGPU(unsorted, unit)
+	next.RowPtr.CopyFrom(t.RowPtr)
+	launch[T](dev, "transpose.cu", kernels.Instance[T]("scatter"), forEntries(entries), next, a.Rows, a)
+	t.Val = kernels.Make[T](dev, entries)
+	launch[T](dev, "transpose.cu", kernels.Instance[T]("orderRows"), forEntries(entries), t, t.Rows, next.Col, next.Val)
+	return t
 }

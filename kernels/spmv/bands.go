@@ -53,13 +53,13 @@ func newBanded[T kernels.Scalar](a CSR[T], s *Survey) *banded[T] {
 	// An odd number of blocks of 64 keeps the bands aligned, and apart in the caches' sets.
 	b := &banded[T]{csr: a, stride: ((a.Rows+63)/64 | 1) * 64}
 	b.offsets, b.mirrored = storedOffsets(a, s)
-	b.ctype = instance[T]("Bands", fmt.Sprint(len(b.offsets)), fmt.Sprint(b.mirrored))
+	b.ctype = kernels.Instance[T]("Bands", fmt.Sprint(len(b.offsets)), fmt.Sprint(b.mirrored))
 	dev := a.Device()
 	b.val = kernels.Make[T](dev, len(b.offsets)*b.stride)
 	if dev.IsGPU() {
 		offsets := kernels.Upload(dev, b.offsets)
 		defer offsets.Free()
-		a.launch(layoutFile, instance[T]("fillBands"), a.Rows, offsets, int32(len(b.offsets)), b.stride, b.val)
+		a.launch(layoutFile, kernels.Instance[T]("fillBands"), a.Rows, offsets, int32(len(b.offsets)), b.stride, b.val)
 		return b
 	}
 	host, val := a.onHost(), b.val.Data()

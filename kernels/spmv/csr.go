@@ -101,12 +101,3 @@ func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
 	a.Device().Kernel(file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.argument()}, args...)...)
 	runtime.KeepAlive(a)
 }
-
-// instance returns the name of a template whose first argument is T.
-func instance[T kernels.Scalar](template string, more ...string) string {
-	name := template + "<" + kernels.CName[T]()
-	for _, arg := range more {
-		name += ", " + arg
-	}
-	return name + ">"
-}

@@ -10,7 +10,7 @@ const residualLanes = 4
 // nearly all digits cancel.
 func (a CSR[T]) Residual(r, b, x kernels.Array[T]) {
 	if a.Device().IsGPU() {
-		a.launch("spmv/residual.cu", instance[T]("residual"), residualLanes*a.Rows, r, b, x)
+		a.launch("spmv/residual.cu", kernels.Instance[T]("residual"), residualLanes*a.Rows, r, b, x)
 		return
 	}
 	host, dst, rhs, src := a.onHost(), r.Data(), b.Data(), x.Data()

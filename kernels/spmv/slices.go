@@ -32,6 +32,15 @@ type slicesArgument struct {
 	numChunks                                     int
 }
 
+// PrepareSliced starts to compile what a GPU needs for the products of matrices without bands.
+func PrepareSliced[T kernels.Scalar](dev *kernels.Device) {
+	names := []string{kernels.Instance[T]("planSlices")}
+	for _, s := range []*sliced[T]{{wide: false}, {wide: true}} {
+		names = append(names, kernels.Instance[T]("fillSlices", s.indexType()), kernels.Instance[T]("product", s.CType()), kernels.Instance[T]("sumChunks", s.CType()))
+	}
+	dev.Prepare(layoutFile, names...)
+}
+
 func newSliced[T kernels.Scalar](a CSR[T]) *sliced[T] {
 	dev := a.Device()
 	s := &sliced[T]{
@@ -43,12 +52,12 @@ func newSliced[T kernels.Scalar](a CSR[T]) *sliced[T] {
 	}
 	plans := kernels.Zeros[struct{ chunks, wide int32 }](dev, 1)
 	defer plans.Free()
-	a.launch(layoutFile, instance[T]("planSlices"), a.Rows, s.slices, s.lengths, s.firstChunk, plans)
+	a.launch(layoutFile, kernels.Instance[T]("planSlices"), a.Rows, s.slices, s.lengths, s.firstChunk, plans)
 	plan := plans.At(0)
 	s.wide = plan.wide != 0
 	s.col = kernels.Make[uint16](dev, a.Val.Len()<<plan.wide)
 	s.chunks = kernels.Make[[2]int64](dev, int(plan.chunks))
-	a.launch(layoutFile, instance[T]("fillSlices", s.indexType()), a.Rows, s.Argument())
+	a.launch(layoutFile, kernels.Instance[T]("fillSlices", s.indexType()), a.Rows, s.Argument())
 	return s
 }
 
@@ -59,7 +68,7 @@ func (s *sliced[T]) indexType() string {
 	return "unsigned short"
 }
 
-func (s *sliced[T]) CType() string { return instance[T]("Slices", s.indexType()) }
+func (s *sliced[T]) CType() string { return kernels.Instance[T]("Slices", s.indexType()) }
 
 func (s *sliced[T]) Chunks() int { return s.chunks.Len() }
 

@@ -76,7 +76,7 @@ func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 	if dev := a.Device(); dev.IsGPU() {
 		shared := kernels.Upload(dev, []findings{f})
 		defer shared.Free()
-		a.launch("spmv/survey.cu", instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded, shared)
+		a.launch("spmv/survey.cu", kernels.Instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded, shared)
 		f = shared.At(0)
 	} else {
 		host := a.onHost()
@@ -158,7 +158,7 @@ func (a hostCSR[T]) survey(lo, hi, cols int, onlyIfBanded bool, tolerance float6
 func (a CSR[T]) Diagonal() kernels.Array[T] {
 	d := kernels.Make[T](a.Device(), min(a.Rows, a.Cols))
 	if a.Device().IsGPU() {
-		a.launch("spmv/survey.cu", instance[T]("diagonal"), d.Len(), d)
+		a.launch("spmv/survey.cu", kernels.Instance[T]("diagonal"), d.Len(), d)
 		return d
 	}
 	host, dst := a.onHost(), d.Data()

@@ -2,8 +2,11 @@
 package stencil
 
 import (
+	"math"
+
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
@@ -44,50 +47,128 @@ func Build[T kernels.Scalar](dev *kernels.Device, g Grid, k, v kernels.Array[flo
 			Launch(cuda.Cover(rows, 256), a.RowPtr, a.Col, a.Val, rows, g, k, k.Len() > 0, v, v.Len() > 0)
 		return a
 	}
-	kernels.For(rows, 1<<13, func(lo, hi int) { fillRows(a, g, k.Data(), v.Data(), lo, hi) })
+	rowPtr, col, val := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
+	kernels.For(rows, 1<<13, func(lo, hi int) {
+		var weights [7 * longestRun]float64
+		for row, from := lo, g.entriesBefore(lo); row < hi; {
+			r := g.runAt(row, hi)
+			to := from + r.rows*r.width
+			r.fillPattern(rowPtr[row+1:], col[from:to], from)
+			r.fillValues(weights[:to-from], k.Data(), v.Data())
+			simd.Convert(val[from:to], weights[:to-from])
+			row, from = row+r.rows, to
+		}
+	})
 	return a
 }
 
-func fillRows[T kernels.Scalar](a spmv.CSR[T], g Grid, k, v []float64, lo, hi int) {
-	rowPtr, col, val := a.RowPtr.Data(), a.Col.Data(), a.Val.Data()
-	stride, at := g.strides(), g.entriesBefore(lo)
-	position := [3]int{lo % g.N, lo / g.N % g.N, lo / g.N / g.N}
-	for row := lo; row < hi; row++ {
-		diagonal, diagonalAt := 0.0, 0
-		for s := -g.Dim; s <= g.Dim; s++ { // neighbours by rising column
-			if s == 0 {
-				diagonalAt, at = at, at+1
-				continue
-			}
-			axis, side := max(s, -s)-1, min(max(s, -1), 1)
-			inside, other := uint(position[axis]+side) < uint(g.N), row+side*stride[axis]
-			weight := g.Diffusivity
-			if len(k) > 0 {
-				if weight = k[row]; inside {
-					weight = harmonicMean(weight, k[other])
-				}
-			}
-			if len(v) > 0 {
-				weight += max(-float64(side)*v[row*g.Dim+axis], 0) / float64(g.N+1)
-			}
-			if diagonal += weight; inside {
-				col[at], val[at] = int32(other), kernels.Narrow[T](complex(-weight, 0))
-				at++
-			}
+const longestRun = 256
+
+// A run is rows along the first axis whose neighbours lie inside the grid on the same sides.
+type run struct {
+	Grid
+	first, rows int
+	width       int     // the entries in a row
+	faces       [7]face // by rising column, with the point itself at Dim
+}
+
+// A face leads from a point to its neighbour on the side −1 or 1 of an axis.
+type face struct {
+	axis, side, offset int
+	inside             bool
+}
+
+// runAt returns the run that starts at row, and ends at end or before.
+func (g Grid) runAt(row, end int) run {
+	r, stride := run{Grid: g, first: row, rows: 1}, g.strides()
+	position := [3]int{row % g.N, row / g.N % g.N, row / g.N / g.N}
+	if position[0] > 0 {
+		r.rows = max(1, min(g.N-1-position[0], end-row, longestRun))
+	}
+	for s := -g.Dim; s <= g.Dim; s++ {
+		axis, side := max(s, -s, 1)-1, min(max(s, -1), 1)
+		f := face{axis, side, side * stride[axis], uint(position[axis]+side) < uint(g.N)}
+		if r.faces[g.Dim+s] = f; f.inside {
+			r.width++
 		}
-		col[diagonalAt], val[diagonalAt] = int32(row), kernels.Narrow[T](complex(diagonal, 0))
-		rowPtr[row+1] = int64(at)
-		for axis := range position {
-			if position[axis]++; position[axis] < g.N {
-				break
+	}
+	return r
+}
+
+// fillPattern sets the ends of the run's rows and their columns, which begin at the entry from.
+func (r *run) fillPattern(ends []int64, col []int32, from int) {
+	for i := range ends[:r.rows] {
+		ends[i] = int64(from + (i+1)*r.width)
+	}
+	for _, f := range r.faces[:2*r.Dim+1] {
+		if f.inside {
+			for at, j, width := 0, int32(r.first+f.offset), r.width; at < len(col); at, j = at+width, j+1 {
+				col[at] = j
 			}
-			position[axis] = 0
+			col = col[1:]
+		}
+	}
+}
+
+// fillValues sets the entries of the run's rows, face by face.
+func (r *run) fillValues(val, k, v []float64) {
+	if len(k)+len(v) == 0 && r.rows > 1 { // all rows are alike
+		one := *r
+		one.rows = 1
+		one.fillValues(val, nil, nil)
+		for done := r.width; done < len(val); done *= 2 {
+			copy(val[done:], val[:done])
+		}
+		return
+	}
+	var room [2][longestRun]float64
+	weights, diagonal, width := room[0][:r.rows], room[1][:r.rows], r.width
+	var onDiagonal []float64
+	for _, f := range r.faces[:2*r.Dim+1] {
+		if f.side == 0 {
+			onDiagonal, val = val, val[1:]
+			continue
+		}
+		r.weigh(weights, f, k, v)
+		simd.Axpy(diagonal, 1, weights, diagonal)
+		if f.inside {
+			for i, w := range weights {
+				val[i*width] = -w
+			}
+			val = val[1:]
+		}
+	}
+	for i, d := range diagonal {
+		onDiagonal[i*width] = d
+	}
+}
+
+// weigh sets the couplings of the run's rows through a face.
+func (r *run) weigh(weights []float64, f face, k, v []float64) {
+	switch {
+	case len(k) == 0:
+		simd.Fill(weights, r.Diffusivity)
+	case !f.inside:
+		copy(weights, k[r.first:])
+	default:
+		own, other := k[r.first:][:len(weights)], k[r.first+f.offset:][:len(weights)]
+		for i := range weights {
+			weights[i] = harmonicMean(own[i], other[i])
+		}
+	}
+	if len(v) > 0 {
+		along, dim, inward, intervals := v[r.first*r.Dim+f.axis:], r.Dim, -float64(f.side), float64(r.N+1)
+		for i := range weights {
+			if inflow := inward * along[i*dim]; !(inflow <= 0) {
+				weights[i] += inflow / intervals
+			}
 		}
 	}
 }
 
 // harmonicMean has the same bits in either order, and cannot overflow.
 func harmonicMean(a, b float64) float64 {
-	small, large := min(a, b), max(a, b)
+	p, q := math.Float64bits(a), math.Float64bits(b) // which order as positive numbers do
+	small, large := math.Float64frombits(min(p, q)), math.Float64frombits(max(p, q))
 	return small * (2 / (1 + small/large))
 }

@@ -18,7 +18,9 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
 }
 
 // approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
+// The ones on their diagonals are not stored.
 func approximateInverse[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
+	spalg.PrepareAdjoint[T](a.Device())
 	left, scale := fsai.Factor(a.CSR)
 	right := left
 	if observe.Poll(); a.Survey().Asymmetric != nil {
@@ -31,26 +33,27 @@ func approximateInverse[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
 		unused.Free()
 	}
 	lower, upper := spmv.NewMatrix(left), spmv.NewMatrix(spalg.Adjoint(right))
-	steps := func(m *seq.Machine[T], z, r seq.Vec) {
-		between := m.Temp(r.Len())
-		m.Product(between, lower, r)
-		m.Combine(between, seq.Times(m.Bind(scale), between).Plain())
-		m.Product(z, upper, between)
+	apply := func(m *seq.Machine[T], z, r seq.Vec) func() {
+		between, d := m.Temp(r.Len()), m.Bind(scale)
+		return func() {
+			m.Product(between, lower, r)
+			m.Combine(between, seq.Times(d, r).Plain(), seq.Times(d, between).Plain())
+			m.Product(z, upper, between)
+			m.Combine(z, between.Plain(), z.Plain())
+		}
 	}
-	return fromSteps(a, steps, func() {
-		lower.Free()
-		upper.Free()
-		scale.Free()
-	})
+	p := fromSteps(a, apply, func() { kernels.FreeAll(lower, upper, scale) })
+	p.steps = apply // on a GPU a whole solve is then one kernel
+	return p
 }
 
-// fromSteps returns the preconditioner for a whose steps state z = M⁻¹·r.
-func fromSteps[T ops.Scalar](a *spmv.Matrix[T], steps func(m *seq.Machine[T], z, r seq.Vec), free func()) *Built[T] {
+// fromSteps returns the preconditioner for a that runs some steps on a machine of its own.
+func fromSteps[T ops.Scalar](a *spmv.Matrix[T], apply steps[T], free func()) *Built[T] {
 	m := seq.New[T](a.Device())
 	standIn := kernels.Make[T](a.Device(), a.Rows) // until there are vectors to bind
 	defer standIn.Free()
 	out, in := m.Bind(standIn), m.Bind(standIn)
-	program := m.Record(func() { steps(m, out, in) })
+	program := m.Record(apply(m, out, in))
 	return &Built[T]{
 		apply: func(z, r *ops.Vector[T]) {
 			m.Rebind(out, z.Array())

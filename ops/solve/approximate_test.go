@@ -48,12 +48,21 @@ func within[T ops.Scalar](t *testing.T, name string, limit int, method solver[T]
 	}
 }
 
+// eachDevice is devtest.Each, but a short run leaves the GPU to the two tests that call that.
+func eachDevice(t *testing.T, test func(t *testing.T, dev ops.Device)) {
+	if testing.Short() {
+		devtest.On(ops.CPU(), func() { test(t, ops.CPU()) })
+	} else {
+		devtest.Each(t, test)
+	}
+}
+
 func TestMultigridIterationsDoNotGrow(t *testing.T) {
 	penalised := new(problem).box(20, func(int) complex128 { return 1 })
 	for i := range 400 {
 		penalised.add(i, i, 1e30)
 	}
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
 		matrices := []*sparse.Matrix[float64]{matrixOf[float64](penalised)}
 		for _, n := range []int{1, 5, 6, 17, 40} {
 			matrices = append(matrices, sparse.Poisson3D[float64](n))
@@ -69,7 +78,7 @@ func TestMultigridIterationsDoNotGrow(t *testing.T) {
 }
 
 func TestSignedSingularAndComplexSystems(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
 		testHermitianSystems[float32](t)
 		testHermitianSystems[float64](t)
 		testHermitianSystems[complex64](t)
@@ -106,10 +115,24 @@ func TestMultigridOnAwkwardGraphs(t *testing.T) {
 		diagonal.add(i, i, complex(float64(1+i), 0))
 	}
 	layers := new(problem).box(16, func(axis int) complex128 { return complex(math.Pow(100, float64(axis)), 0) })
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
 		for name, g := range map[string]*problem{"hub": hub, "social": hubs(20000), "chain": chain, "diagonal": diagonal, "anisotropic": layers} {
 			within(t, name, 20, solve.CG[float64], solve.AMG, matrixOf[float64](g))
 		}
+	})
+}
+
+// A smoothed prolongator would give each of the hub's neighbours a dense row.
+func TestMultigridOnAHubThatTouchesEveryRow(t *testing.T) {
+	n, wheel := devtest.Sized(200_000, 5000), new(problem)
+	for i := 1; i < n; i++ {
+		wheel.link(i, i-1, 1)
+		wheel.link(i, 0, 1)
+	}
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		a := matrixOf[float64](wheel)
+		within(t, "wheel", 12, solve.CG[float64], solve.AMG, a)
+		within(t, "wheel", 20, solve.CG[float64], solve.SPAI, a)
 	})
 }
 
@@ -122,7 +145,7 @@ func TestNonsymmetricSystems(t *testing.T) {
 	for i := range damped.n {
 		damped.add(i, i, 0.01i)
 	}
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
 		for _, nu := range []float64{1, 1e-2, 1e-5} {
 			flat, solid := sparse.ConvectionDiffusion2D[float64](70, nu, vortex), sparse.ConvectionDiffusion3D[float64](20, nu, wind)
 			within(t, "vortex", 15, solve.BiCGStab[float64], solve.AMG, flat)
@@ -136,7 +159,7 @@ func TestNonsymmetricSystems(t *testing.T) {
 }
 
 func TestApproximateInversesOnReferenceSystems(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
 		for _, c := range []struct {
 			file      string
 			method    solver[float64]

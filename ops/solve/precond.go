@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/seq"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -53,8 +54,12 @@ type Built[T ops.Scalar] struct {
 
 	mu    sync.Mutex
 	apply func(z, r *ops.Vector[T]) // nil for none
+	steps steps[T]                  // apply as steps for a solve's own loop, if it can be
 	free  func()
 }
+
+// steps returns the function that states z = M⁻¹·r on a machine.
+type steps[T ops.Scalar] func(m *seq.Machine[T], z, r seq.Vec) (state func())
 
 func (*Built[T]) isPreconditioner() {}
 
@@ -92,7 +97,7 @@ func (p *Built[T]) Free() {
 	if p.free != nil {
 		p.free()
 	}
-	p.free, p.apply = nil, func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }
+	p.free, p.steps, p.apply = nil, nil, func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }
 }
 
 // Custom returns the preconditioner whose apply sets all of z to M⁻¹·r, and

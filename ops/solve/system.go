@@ -78,7 +78,9 @@ func (s *system[T]) preconditioned(v seq.Vec) (z seq.Vec, update func()) {
 	case s.precond.scale.Len() > 0:
 		return seq.Times(s.Bind(s.precond.scale), v), func() {}
 	}
-	z = s.Temp(v.Len())
+	if z = s.Temp(v.Len()); s.precond.steps != nil {
+		return z, s.precond.steps(s.Machine, z, v)
+	}
 	return z, func() { s.Call(func() { s.precond.Apply(s.vector(z), s.vector(v)) }) }
 }
 

@@ -27,7 +27,10 @@ func drawMatrix(t *rapid.T, rows, cols int) *sparse.Matrix[complex128] {
 }
 
 func TestAlgebraAgreesWithDense(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+		if dev.IsGPU() && testing.Short() {
+			t.Skip("package spalg reaches the same kernels in fewer launches")
+		}
 		rapid.Check(t, func(t *rapid.T) {
 			size := rapid.IntRange(0, 6)
 			m, n, p := size.Draw(t, "m"), size.Draw(t, "n"), size.Draw(t, "p")

@@ -3,20 +3,20 @@ package sparse
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
 // FromTriplets returns the rows×cols matrix with val[k] in row row[k] and column
 // col[k], on the default device. Indices count from 0. Entries may come in any
 // order, and duplicates are added in the order given.
 func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matrix[T], error) {
-	return build("sparse.FromTriplets", func() (a assemble.CSR[T], err error) {
+	return build("sparse.FromTriplets", func(dev ops.Device) (a spmv.CSR[T], err error) {
 		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
@@ -30,7 +30,7 @@ func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matri
 		if t.Col, err = assemble.Narrow("col", col, cols); err != nil {
 			return a, err
 		}
-		return assemble.FromTriplets(rows, cols, t.Split()), nil
+		return spalg.Assemble(observe.Poll, dev, rows, cols, t), nil
 	})
 }
 
@@ -39,21 +39,24 @@ func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matri
 // default device. Indices count from 0. A row need not be sorted, and its
 // duplicates are added. The slices are checked and copied.
 func FromCSR[T ops.Scalar](rows, cols int, rowPtr, col []int, val []T) (*Matrix[T], error) {
-	return build("sparse.FromCSR", func() (a assemble.CSR[T], err error) {
+	return build("sparse.FromCSR", func(dev ops.Device) (a spmv.CSR[T], err error) {
 		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
 		if len(col) != len(val) {
 			return a, fmt.Errorf("col and val have %d and %d elements; want the same number", len(col), len(val))
 		}
-		if a.RowPtr, err = assemble.Offsets("rowPtr", rowPtr, rows, len(val)); err != nil {
+		host := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: convert[int64](rowPtr)}
+		if err := assemble.CheckOffsets("rowPtr", host.RowPtr, rows, len(val)); err != nil {
 			return a, err
 		}
-		if a.Col, err = assemble.Narrow("col", col, cols); err != nil {
+		if host.Col, err = assemble.Narrow("col", col, cols); err != nil {
 			return a, err
 		}
-		a.Rows, a.Cols, a.Val = rows, cols, kernels.Upload(kernels.CPU, val).Data()
-		return a.Canonical(), nil
+		if host.Val = val; host.IsCanonical() {
+			return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: kernels.Place(dev, host.RowPtr), Col: kernels.Place(dev, host.Col), Val: kernels.Upload(dev, val)}, nil
+		}
+		return spalg.Assemble(observe.Poll, dev, rows, cols, host.Triplets()), nil
 	})
 }
 
@@ -63,7 +66,7 @@ func FromCSR[T ops.Scalar](rows, cols int, rowPtr, col []int, val []T) (*Matrix[
 // lower[f] in row u and column l. A symmetric matrix may leave lower nil.
 // Boundary terms must already be in diag.
 func FromLDU[T ops.Scalar](lowerAddr, upperAddr []int, lower, diag, upper []T) (*Matrix[T], error) {
-	return build("sparse.FromLDU", func() (a assemble.CSR[T], err error) {
+	return build("sparse.FromLDU", func(dev ops.Device) (a spmv.CSR[T], err error) {
 		if len(lower) == 0 {
 			lower = upper
 		}
@@ -77,14 +80,14 @@ func FromLDU[T ops.Scalar](lowerAddr, upperAddr []int, lower, diag, upper []T) (
 		if err := errors.Join(assemble.CheckDims(int64(n), int64(n)), errLower, errUpper); err != nil {
 			return a, err
 		}
-		cells := make([]int32, n)
+		cells := kernels.HostSlice[int32](n)
 		for i := range cells {
 			cells[i] = int32(i)
 		}
-		return assemble.FromTriplets(n, n, slices.Concat(
-			assemble.Triplets[T]{Row: u, Col: l, Val: lower}.Split(),
-			assemble.Triplets[T]{Row: cells, Col: cells, Val: diag}.Split(),
-			assemble.Triplets[T]{Row: l, Col: u, Val: upper}.Split())), nil
+		return spalg.Assemble(observe.Poll, dev, n, n,
+			assemble.Triplets[T]{Row: u, Col: l, Val: lower},
+			assemble.Triplets[T]{Row: cells, Col: cells, Val: diag},
+			assemble.Triplets[T]{Row: l, Col: u, Val: upper}), nil
 	})
 }
 
@@ -98,72 +101,82 @@ type Table[T ops.Scalar] interface {
 // FromGonum returns the entries of m that are not zero, on the default device.
 // If m can list them, as gonum's banded types can, the rest are not visited.
 func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
-	return build("sparse.FromGonum", func() (a assemble.CSR[T], err error) {
+	return build("sparse.FromGonum", func(dev ops.Device) (a spmv.CSR[T], err error) {
 		rows, cols := m.Dims()
 		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
-		var t assemble.Triplets[T]
-		add := func(i, j int, v T) {
-			if v != 0 {
-				t.Add(i, j, v)
-			}
-		}
-		if lister, ok := m.(interface{ DoNonZero(func(i, j int, v T)) }); ok {
-			lister.DoNonZero(add)
-		} else {
-			for i := range rows {
-				observe.Poll()
-				for j := range cols {
-					add(i, j, m.At(i, j))
-				}
-			}
-		}
-		return assemble.FromTriplets(rows, cols, t.Split()), nil
+		return spalg.Assemble(observe.Poll, dev, rows, cols, nonZeros(m)...), nil
 	})
 }
 
-// build places what onHost returns on the default device, or prefixes its error.
-func build[T ops.Scalar](prefix string, onHost func() (assemble.CSR[T], error)) (*Matrix[T], error) {
+// nonZeros lists the entries of m that are not zero, by the fastest way that m offers.
+func nonZeros[T ops.Scalar](m Table[T]) []assemble.Triplets[T] {
+	var lists []assemble.Triplets[T]
+	t := assemble.NewTriplets[T](1 << 8)
+	add := func(i, j int, v T) {
+		if len(t.Val) == cap(t.Val) {
+			lists, t = append(lists, t), assemble.NewTriplets[T](min(2*cap(t.Val), 1<<17))
+			observe.Poll()
+		}
+		if v != 0 {
+			t.Add(i, j, v)
+		}
+	}
+	if lister, ok := m.(interface{ DoNonZero(func(i, j int, v T)) }); ok {
+		lister.DoNonZero(add)
+		return append(lists, t)
+	}
+	rows, cols := m.Dims()
+	viewer, hasViews := m.(interface{ RawRowView(i int) []T })
+	var row []T
+	for i := range rows {
+		if observe.Poll(); hasViews {
+			row = viewer.RawRowView(i)
+		} else {
+			row = row[:0]
+			for j := range cols {
+				row = append(row, m.At(i, j))
+			}
+		}
+		for j, v := range row {
+			if v != 0 {
+				add(i, j, v)
+			}
+		}
+	}
+	return append(lists, t)
+}
+
+// build returns the matrix that construct makes on the default device, or prefixes its error.
+func build[T ops.Scalar](prefix string, construct func(ops.Device) (spmv.CSR[T], error)) (*Matrix[T], error) {
 	dev, err := ops.Current()
 	if err != nil {
 		return nil, err
 	}
-	a, err := onHost()
+	a, err := construct(dev)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", prefix, err)
 	}
-	return place(dev, a), nil
-}
-
-// place returns the matrix that takes a to a device. The caller gives a up.
-func place[T ops.Scalar](dev ops.Device, a assemble.CSR[T]) *Matrix[T] {
-	return Adopt(spmv.CSR[T]{
-		Rows: a.Rows, Cols: a.Cols,
-		RowPtr: kernels.Place(dev, a.RowPtr), Col: kernels.Place(dev, a.Col), Val: kernels.Place(dev, a.Val),
-	})
-}
-
-// onHost returns the arrays of a for reading.
-func (a *Matrix[T]) onHost() assemble.CSR[T] {
-	csr := a.Arrays()
-	return assemble.CSR[T]{Rows: csr.Rows, Cols: csr.Cols, RowPtr: csr.RowPtr.OnHost(), Col: csr.Col.OnHost(), Val: csr.Val.OnHost()}
+	return Adopt(a), nil
 }
 
 // CSR returns a copy of the matrix as [FromCSR] takes it, with each row sorted.
 func (a *Matrix[T]) CSR() (rowPtr, col []int, val []T) {
 	csr := a.Arrays()
-	return asInts(csr.RowPtr.OnHost()), asInts(csr.Col.OnHost()), csr.Val.Download()
+	return convert[int](csr.RowPtr.OnHost()), convert[int](csr.Col.OnHost()), csr.Val.Download()
 }
 
 // Dense returns all entries row by row, as gonum's mat.NewDense takes them.
-func (a *Matrix[T]) Dense() []T { return a.onHost().Dense() }
+func (a *Matrix[T]) Dense() []T { return assemble.OnHost(a.Arrays()).Dense() }
 
-func asInts[I int32 | int64](s []I) []int {
-	ints := kernels.HostSlice[int](len(s))
+// convert returns a copy of s in integers that are wide enough.
+func convert[To, From int | int32 | int64](s []From) []To {
+	ints := kernels.HostSlice[To](len(s))
 	kernels.For(len(s), 1<<16, func(lo, hi int) {
-		for k := lo; k < hi; k++ {
-			ints[k] = int(s[k])
+		dst := ints[lo:hi]
+		for k, v := range s[lo:hi][:len(dst)] {
+			dst[k] = To(v)
 		}
 	})
 	return ints

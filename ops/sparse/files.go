@@ -10,10 +10,11 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/mtx"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/npz"
 )
@@ -28,11 +29,17 @@ func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
 		return nil, err
 	}
 	defer file.Close()
-	return build(path, func() (assemble.CSR[T], error) {
+	return build(path, func(dev ops.Device) (none spmv.CSR[T], err error) {
+		var a assemble.CSR[T]
 		if startsWith(file, npz.ArchiveMagic) {
-			return npz.Read[T](file, size)
+			a, err = npz.Read[T](file, size)
+		} else {
+			a, err = mtx.Read[T](file)
 		}
-		return mtx.Read[T](file)
+		if err != nil {
+			return none, err
+		}
+		return a.Place(dev), nil
 	})
 }
 
@@ -96,7 +103,7 @@ const (
 func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 	return writeFile(path, func(w io.Writer, extension string) error {
 		if extension == ".npz" && len(forms) == 0 {
-			return npz.Write(w, a.onHost())
+			return npz.Write(w, assemble.OnHost(a.Arrays()))
 		}
 		if extension == ".npz" || extension == ".npy" {
 			return errors.New("NumPy's format for a matrix is .npz, and it has no forms")
@@ -116,7 +123,7 @@ func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 				f.Symmetry = mtx.Symmetry(form)
 			}
 		}
-		return mtx.Write(w, a.onHost(), f)
+		return mtx.Write(w, assemble.OnHost(a.Arrays()), f)
 	})
 }
 

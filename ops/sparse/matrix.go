@@ -61,5 +61,10 @@ func (a *Matrix[T]) String() string {
 	return fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored.Rows, a.stored.Cols, T(0), a.Device(), a.NNZ())
 }
 
+// checkLive panics if a, which the operation op calls name, has been freed.
+func (a *Matrix[T]) checkLive(op, name string) {
+	operand.Check(op, name, a.stored.Val, a.Device(), a.NNZ())
+}
+
 // Free releases the matrix's memory at once. It is optional.
 func (a *Matrix[T]) Free() { a.stored.Free() }

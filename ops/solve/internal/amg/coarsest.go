@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
@@ -27,13 +29,11 @@ type nullPair struct {
 // vectors are first given an eigenvalue of the diagonal's size, so that the
 // result is definite, solves consistent systems, and adds no large constant.
 func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) spmv.CSR[T] {
-	n, ptr, col, val := a.Rows, a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()
+	n := a.Rows
 	d := dense{make([]complex128, n*n), make([]float64, n), noise}
+	simd.Convert(d.entries, assemble.OnHost(a).Dense())
 	for i, m := range mass.OnHost() {
 		d.mass[i] = cmplx.Abs(kernels.Widen(m))
-		for k := ptr[i]; k < ptr[i+1]; k++ {
-			d.entries[i*n+int(col[k])] = kernels.Widen(val[k])
-		}
 	}
 	inverse, nulls := d.eliminate()
 	if len(nulls) > 0 {
@@ -42,12 +42,14 @@ func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float6
 		}
 		inverse, _ = d.eliminate()
 	}
-	ptr, col, val = make([]int64, n+1), make([]int32, n*n), make([]T, n*n)
-	for k, v := range inverse {
-		ptr[k/n+1], col[k], val[k] = int64(k+1), int32(k%n), kernels.Narrow[T](v)
+	full := assemble.CSR[T]{Rows: n, Cols: n, RowPtr: make([]int64, n+1), Col: make([]int32, n*n), Val: make([]T, n*n)}
+	for i := range n {
+		full.RowPtr[i+1] = int64((i + 1) * n)
+		for j := range n {
+			full.Col[i*n+j], full.Val[i*n+j] = int32(j), kernels.Narrow[T](inverse[i*n+j])
+		}
 	}
-	dev := a.Device()
-	return spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Place(dev, ptr), Col: kernels.Place(dev, col), Val: kernels.Place(dev, val)}
+	return full.Place(a.Device())
 }
 
 // eliminate inverts d by the method of Gauss and Jordan.
@@ -83,15 +85,11 @@ func (d dense) eliminate() (inverse []complex128, nulls []nullPair) {
 func exchange(m [][]complex128, k int, reciprocal complex128) {
 	pivotRow := m[k]
 	pivotRow[k] = 1
-	for j := range pivotRow {
-		pivotRow[j] *= reciprocal
-	}
+	simd.Scale(pivotRow, reciprocal, pivotRow)
 	for i, row := range m {
 		if factor := row[k]; i != k && factor != 0 {
 			row[k] = 0
-			for j, v := range pivotRow[:len(row)] {
-				row[j] -= factor * v
-			}
+			simd.Axpy(row, -factor, pivotRow, row)
 		}
 	}
 }

@@ -18,9 +18,11 @@ func (h *Hierarchy[T]) sweeps() (first, second float64) {
 	return 1 / (middle + radius/math.Sqrt2), 1 / (middle - radius/math.Sqrt2)
 }
 
-// Cycle states one V-cycle from a guess of zero: x ≈ A⁻¹·b. If A is Hermitian
-// and definite, then so is this map.
-func (h *Hierarchy[T]) Cycle(m *seq.Machine[T], x, b seq.Vec) { h.cycle(m, h.levels, x, b) }
+// Cycle returns the function that states one V-cycle from a guess of zero:
+// x ≈ A⁻¹·b. If A is Hermitian and definite, then so is this map.
+func (h *Hierarchy[T]) Cycle(m *seq.Machine[T], x, b seq.Vec) (state func()) {
+	return func() { h.cycle(m, h.levels, x, b) }
+}
 
 func (h *Hierarchy[T]) cycle(m *seq.Machine[T], levels []level[T], x, b seq.Vec) {
 	if len(levels) == 1 && h.inverse != nil {

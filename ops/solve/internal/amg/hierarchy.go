@@ -17,11 +17,6 @@ const (
 	strength = 0.25
 	// dominance is the ratio of a diagonal to the rest of its row above which sweeps suffice.
 	dominance = 5
-	// A smoothed prolongator P may have widestSpread entries in an average row,
-	// and A·P may have widestFill times those of A. Meshes stay well below both.
-	// A network with hubs or far links does not, and its next level would be dense.
-	widestSpread = 8
-	widestFill   = 3
 )
 
 // A Hierarchy is a matrix with its coarser versions.
@@ -41,6 +36,12 @@ type level[T kernels.Scalar] struct {
 // Build returns the hierarchy of a finite square matrix with no zero on its
 // diagonal. The hierarchy goes on using a.
 func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
+	if a.Rows > denseRows {
+		coarsen.Prepare[T](a.Device())
+		spmv.PrepareSliced[T](a.Device())
+		spalg.PrepareProduct[T](a.Device())
+		spalg.PrepareAdjoint[T](a.Device())
+	}
 	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
 	noise := 4 * kernels.Epsilon[T]()
 	mass := kernels.Zeros[T](a.Device(), a.Rows)
@@ -93,23 +94,11 @@ func (h *Hierarchy[T]) coarsen(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong
 	if smoothed && !h.hermitian {
 		// Convection in the restriction as well would cost the coarse levels their upwinding.
 		coarsen.KeepMutual(smoother, a)
-		left = polled(spalg.Product(smoother, groups))
+		left = product(smoother, groups)
 		defer left.Free()
 	}
 	r := polled(spalg.Adjoint(left))
-	return spmv.NewMatrix(p), spmv.NewMatrix(r), spmv.NewMatrix(polled(spalg.Product(r, ap)))
-}
-
-// prolongator returns P and A·P. P is smoothed unless that would fill in too much.
-func prolongator[T kernels.Scalar](a, smoother, groups spmv.CSR[T]) (p, ap spmv.CSR[T], smoothed bool) {
-	if p = polled(spalg.Product(smoother, groups)); p.Val.Len() <= widestSpread*a.Rows {
-		if ap = polled(spalg.Product(a, p)); ap.Val.Len() <= widestFill*a.Val.Len() {
-			return p, ap, true
-		}
-		ap.Free()
-	}
-	p.Free()
-	return groups.To(a.Device()), polled(spalg.Product(a, groups)), false
+	return spmv.NewMatrix(p), spmv.NewMatrix(r), spmv.NewMatrix(product(r, ap))
 }
 
 // polled lets an observer stop the set-up after the step that made v.
@@ -125,8 +114,7 @@ func (h *Hierarchy[T]) Free() {
 			l.a.Free()
 		}
 		if l.prolong != nil {
-			l.prolong.Free()
-			l.restrict.Free()
+			kernels.FreeAll(l.prolong, l.restrict)
 		}
 	}
 	if h.inverse != nil {

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/observe"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
 // blockSize is the most that one core parses at a go, and so the longest line.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
 // A Symmetry says how the entries that a file leaves out follow from those it holds.

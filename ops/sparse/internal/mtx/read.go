@@ -14,8 +14,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Read reads a matrix, gzipped or not, and fills in what its symmetry implies.
@@ -75,7 +76,7 @@ func readMatrix[T kernels.Scalar](h *header, text *bufio.Reader) (assemble.CSR[T
 		}
 		parts = append(parts, mirror(h.symmetry, parts)...)
 	}
-	return assemble.FromTriplets(h.rows, h.cols, parts), nil
+	return assemble.FromTriplets(observe.Poll, h.rows, h.cols, parts...), nil
 }
 
 // openText undoes compression, a byte-order mark and lone carriage returns.
@@ -144,7 +145,7 @@ func checkOneTriangle[T kernels.Scalar](h *header, parts []assemble.Triplets[T])
 	if !lower || !upper {
 		return nil
 	}
-	a := assemble.FromTriplets(h.rows, h.cols, parts)
+	a := assemble.FromTriplets(observe.Poll, h.rows, h.cols, parts...)
 	for i := range h.rows {
 		for _, j := range a.Columns(i) {
 			if _, both := a.Find(int(j), i); both && i != int(j) {
@@ -160,7 +161,7 @@ func checkOneTriangle[T kernels.Scalar](h *header, parts []assemble.Triplets[T])
 // mirror returns the entries across the diagonal.
 func mirror[T kernels.Scalar](s Symmetry, parts []assemble.Triplets[T]) []assemble.Triplets[T] {
 	images := make([]assemble.Triplets[T], len(parts))
-	assemble.Each(len(parts), func(p int) {
+	assemble.Each(observe.Poll, len(parts), func(p int) {
 		part := parts[p]
 		image := assemble.NewTriplets[T](len(part.Val))
 		for k, v := range part.Val {

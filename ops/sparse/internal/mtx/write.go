@@ -14,7 +14,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Form says how a file is written. The zero Form is general coordinates.
@@ -148,7 +149,7 @@ func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte
 	spare := slices.Clone(texts)
 	for lo, batches := 0, max((n+batch-1)/batch, 1); err == nil && batches+len(ready) > 0; lo += batch * len(texts) {
 		count := min(len(texts), batches)
-		assemble.Each(1+count, func(task int) {
+		assemble.Each(observe.Poll, 1+count, func(task int) {
 			if task == 0 { // the round before goes out meanwhile
 				for k := 0; k < len(ready) && err == nil; k++ {
 					_, err = w.Write(ready[k])

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
 var (

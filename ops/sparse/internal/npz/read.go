@@ -11,8 +11,9 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // ArchiveMagic starts a .npz file.
@@ -66,7 +67,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	if err != nil {
 		return none, err
 	}
-	return assemble.FromTriplets(z.rows, z.cols, entries.Split()), nil
+	return assemble.FromTriplets(observe.Poll, z.rows, z.cols, entries), nil
 }
 
 func (z *archive[T]) array(name string) (*npy.Array, error) {
@@ -151,11 +152,10 @@ func (z *archive[T]) readValues() error {
 // compressed reads the index arrays of count entries in compressed rows.
 func (z *archive[T]) compressed(rows, cols, count int) (a assemble.CSR[T], err error) {
 	a = assemble.CSR[T]{Rows: rows, Cols: cols, Val: z.val}
-	ptr, err := z.integers("indptr")
-	if err != nil {
+	if a.RowPtr, err = z.integers("indptr"); err != nil {
 		return a, err
 	}
-	if a.RowPtr, err = assemble.Offsets("indptr", ptr, rows, count); err != nil {
+	if err := assemble.CheckOffsets("indptr", a.RowPtr, rows, count); err != nil {
 		return a, err
 	}
 	a.Col, err = z.indices("indices", count, cols)

@@ -5,8 +5,8 @@ import (
 	"io"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
-	"github.com/gopherlab/gopherlab/ops/sparse/internal/assemble"
 )
 
 // Write writes a matrix in the CSR format, uncompressed.

@@ -1,31 +1,13 @@
-// Package assemble turns entries in host memory, in any order and with
-// duplicates, into compressed rows with sorted and distinct columns.
-// It uses every core, and its result does not depend on how many there are.
 package assemble
 
 import (
-	"fmt"
-	"math"
 	"math/bits"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
-
-// CSR is a matrix in compressed rows.
-type CSR[T kernels.Scalar] struct {
-	Rows, Cols int
-	RowPtr     []int64
-	Col        []int32
-	Val        []T
-}
-
-// Columns returns the columns of the entries of row i.
-func (a CSR[T]) Columns(i int) []int32 { return a.Col[a.RowPtr[i]:a.RowPtr[i+1]] }
-
-// Values returns the entries of row i.
-func (a CSR[T]) Values(i int) []T { return a.Val[a.RowPtr[i]:a.RowPtr[i+1]] }
 
 // Triplets is a list of entries, with indices from 0.
 type Triplets[T kernels.Scalar] struct {
@@ -43,54 +25,44 @@ func (t *Triplets[T]) Add(i, j int, v T) {
 	t.Row, t.Col, t.Val = append(t.Row, int32(i)), append(t.Col, int32(j)), append(t.Val, v)
 }
 
-// Split cuts the list into parts that are worth a core each.
-func (t Triplets[T]) Split() []Triplets[T] {
+// split cuts lists into parts that are worth a core each.
+func split[T kernels.Scalar](lists []Triplets[T]) (parts []Triplets[T]) {
 	const size = 1 << 17
-	var parts []Triplets[T]
-	for lo := 0; lo < len(t.Val); lo += size {
-		hi := min(lo+size, len(t.Val))
-		parts = append(parts, Triplets[T]{t.Row[lo:hi], t.Col[lo:hi], t.Val[lo:hi]})
+	for _, t := range lists {
+		for lo := 0; lo < len(t.Val); lo += size {
+			hi := min(lo+size, len(t.Val))
+			parts = append(parts, Triplets[T]{t.Row[lo:hi], t.Col[lo:hi], t.Val[lo:hi]})
+		}
 	}
 	return parts
 }
 
-// CheckDims refuses sizes that a matrix cannot have.
-func CheckDims(rows, cols int64) error {
-	if min(rows, cols) < 0 || max(rows, cols) > math.MaxInt32 {
-		return fmt.Errorf("a matrix cannot be %d×%d: each size must be from 0 to %d", rows, cols, math.MaxInt32)
-	}
-	return nil
-}
-
-// CheckClaim refuses a file whose sizes would take gigabytes while it holds next to nothing.
-func CheckClaim(rows, cols, entries int64) error {
-	const free, perEntry = 1 << 25, 64
-	if n := max(rows, cols); n > free && n/perEntry > entries {
-		return fmt.Errorf("%d entries are too few for a %d×%d matrix: above %d rows or columns, a file needs one entry for every %d", entries, rows, cols, free, perEntry)
-	}
-	return nil
-}
-
 // FromTriplets assembles entries whose indices are in range. Duplicates are
-// added in the order given.
+// added in the order given. It calls between, which may panic, now and then.
 //
 // It is a radix sort in two passes, so that random input stays in the cache:
 // into a few hundred bands of rows, and then into the rows of each band.
-func FromTriplets[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
+func FromTriplets[T kernels.Scalar](between func(), rows, cols int, lists ...Triplets[T]) CSR[T] {
+	parts := split(lists)
 	if inRowOrder(parts) {
-		return concatenate(rows, cols, parts).Canonical()
+		return concatenate(between, rows, cols, parts).Canonical()
 	}
+	const bandsInATask = 4
 	shift := max(bits.Len(uint(rows))-9, 8)
 	bands := rows>>shift + 1
-	all, start := sortIntoBands(parts, shift, bands)
+	all, start := sortIntoBands(between, parts, shift, bands)
 	a := CSR[T]{rows, cols, kernels.HostSlice[int64](rows + 1), all.Col, all.Val}
-	kernels.For(bands, 8, func(lo, hi int) {
-		var band Triplets[T]
-		for b := lo; b < hi; b++ {
+	var spare sync.Pool
+	Each(between, (bands+bandsInATask-1)/bandsInATask, func(task int) {
+		band, ok := spare.Get().(*Triplets[T])
+		if !ok {
+			band = new(Triplets[T])
+		}
+		defer spare.Put(band)
+		for b := task * bandsInATask; b < min((task+1)*bandsInATask, bands); b++ {
 			from, to := start[b], start[b+1]
-			band.Row = all.Row[from:to]
-			band.Col, band.Val = append(band.Col[:0], all.Col[from:to]...), append(band.Val[:0], all.Val[from:to]...)
-			a.sortIntoRows(band, b<<shift, min((b+1)<<shift, rows), int64(from))
+			*band = Triplets[T]{all.Row[from:to], append(band.Col[:0], all.Col[from:to]...), append(band.Val[:0], all.Val[from:to]...)}
+			a.sortIntoRows(*band, b<<shift, min((b+1)<<shift, rows), int64(from))
 		}
 	})
 	return a.Canonical()
@@ -99,9 +71,6 @@ func FromTriplets[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] 
 func inRowOrder[T kernels.Scalar](parts []Triplets[T]) bool {
 	last := int32(0)
 	for _, part := range parts {
-		if len(part.Row) == 0 {
-			continue
-		}
 		if part.Row[0] < last || !slices.IsSorted(part.Row) {
 			return false
 		}
@@ -111,7 +80,7 @@ func inRowOrder[T kernels.Scalar](parts []Triplets[T]) bool {
 }
 
 // concatenate compresses entries that are in the order of their rows.
-func concatenate[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
+func concatenate[T kernels.Scalar](between func(), rows, cols int, parts []Triplets[T]) CSR[T] {
 	ptr, start := kernels.HostSlice[int64](rows+1), make([]int, len(parts)+1)
 	for p, part := range parts {
 		start[p+1] = start[p] + len(part.Row)
@@ -123,7 +92,7 @@ func concatenate[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
 		ptr[i+1] = max(ptr[i+1], ptr[i])
 	}
 	a := CSR[T]{rows, cols, ptr, kernels.HostSlice[int32](start[len(parts)]), kernels.HostSlice[T](start[len(parts)])}
-	Each(len(parts), func(p int) {
+	Each(between, len(parts), func(p int) {
 		copy(a.Col[start[p]:], parts[p].Col)
 		copy(a.Val[start[p]:], parts[p].Val)
 	})
@@ -131,9 +100,9 @@ func concatenate[T kernels.Scalar](rows, cols int, parts []Triplets[T]) CSR[T] {
 }
 
 // sortIntoBands orders entries by row >> shift, stably, and returns where each band starts.
-func sortIntoBands[T kernels.Scalar](parts []Triplets[T], shift, bands int) (all Triplets[T], start []int) {
+func sortIntoBands[T kernels.Scalar](between func(), parts []Triplets[T], shift, bands int) (all Triplets[T], start []int) {
 	next := make([][]int, len(parts))
-	Each(len(parts), func(p int) {
+	Each(between, len(parts), func(p int) {
 		count := make([]int, bands)
 		for _, i := range parts[p].Row {
 			count[i>>shift]++
@@ -149,7 +118,7 @@ func sortIntoBands[T kernels.Scalar](parts []Triplets[T], shift, bands int) (all
 		start[b+1] = n
 	}
 	row, col, val := kernels.HostSlice[int32](n), kernels.HostSlice[int32](n), kernels.HostSlice[T](n)
-	Each(len(parts), func(p int) {
+	Each(between, len(parts), func(p int) {
 		part, next := parts[p], next[p]
 		for k, i := range part.Row {
 			at := next[i>>shift]
@@ -175,8 +144,11 @@ func (a CSR[T]) sortIntoRows(band Triplets[T], lo, hi int, at int64) {
 	}
 }
 
-// Each calls f for 0 to n-1, on every core.
-func Each(n int, f func(i int)) {
-	observe.Poll()
-	kernels.For(n, 1, func(i, _ int) { f(i) })
+// Each calls f for 0 to n-1 on every core, and between, on the caller's
+// goroutine, whenever each core has had a few turns.
+func Each(between func(), n int, f func(i int)) {
+	for first, round := 0, 16*runtime.GOMAXPROCS(0); first < n; first += round {
+		between()
+		kernels.For(min(round, n-first), 1, func(i, _ int) { f(first + i) })
+	}
 }

@@ -1,0 +1,74 @@
+// Package assemble turns entries in host memory, in any order and with
+// duplicates, into compressed rows with sorted and distinct columns.
+// It uses every core, and its result does not depend on how many there are.
+package assemble
+
+import (
+	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+)
+
+// grain is the least count of rows or indices that is worth a core.
+const grain = 1 << 13
+
+// CSR is a matrix in compressed rows, in host memory.
+type CSR[T kernels.Scalar] struct {
+	Rows, Cols int
+	RowPtr     []int64
+	Col        []int32
+	Val        []T
+}
+
+// OnHost returns the arrays of a: its own on the CPU, copies from a GPU.
+func OnHost[T kernels.Scalar](a spmv.CSR[T]) CSR[T] {
+	return CSR[T]{a.Rows, a.Cols, a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()}
+}
+
+// Place returns a on a device, without a copy on the CPU. The caller gives a up.
+func (a CSR[T]) Place(dev *kernels.Device) spmv.CSR[T] {
+	return spmv.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: kernels.Place(dev, a.RowPtr), Col: kernels.Place(dev, a.Col), Val: kernels.Place(dev, a.Val)}
+}
+
+// Columns returns the columns of the entries of row i.
+func (a *CSR[T]) Columns(i int) []int32 { return a.Col[a.RowPtr[i]:a.RowPtr[i+1]] }
+
+// Values returns the entries of row i.
+func (a *CSR[T]) Values(i int) []T { return a.Val[a.RowPtr[i]:a.RowPtr[i+1]] }
+
+// Find returns the entry in row i and column j, and whether it is stored.
+func (a *CSR[T]) Find(i, j int) (v T, stored bool) {
+	k, stored := slices.BinarySearch(a.Columns(i), int32(j))
+	if stored {
+		v = a.Values(i)[k]
+	}
+	return v, stored
+}
+
+// Triplets lists the entries of a. The list shares its columns and values with a.
+func (a CSR[T]) Triplets() Triplets[T] {
+	row := kernels.HostSlice[int32](len(a.Col))
+	kernels.For(a.Rows, grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {
+				row[k] = int32(i)
+			}
+		}
+	})
+	return Triplets[T]{row, a.Col, a.Val}
+}
+
+// Dense returns all entries of a, row by row.
+func (a CSR[T]) Dense() []T {
+	dense := kernels.HostSlice[T](a.Rows * a.Cols)
+	kernels.For(a.Rows, 1+(1<<17)/(a.Cols+1), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			row, val := dense[i*a.Cols:], a.Values(i)
+			for k, j := range a.Columns(i) {
+				row[j] = val[k]
+			}
+		}
+	})
+	return dense
+}
