@@ -8,7 +8,7 @@ import (
 	"runtime"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/internal/meshtest"
+	"github.com/gopherlab/gopherlab/bench/survey/jobs"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
 )
@@ -34,10 +34,10 @@ func (s *setting) darcy() {
 	bench.Table("ms (× MFEM); dim, order", "unknowns", "reading", "refining, bending", "spaces", "set-up, loads", "solve", "errors", "all",
 		"iterations (MFEM)", "error of u (MFEM)")
 	for _, c := range []struct{ dim, order int }{{2, 0}, {2, 3}, {3, 0}, {3, 2}} {
-		s.job(c.order, s.save("box.mesh", meshtest.Box{Dim: c.dim, N: 12 / (c.order + 1)}.MFEM())) // compiles the kernels
+		s.job(c.order, s.save("box.mesh", jobs.BoxFile{Dim: c.dim, N: 12 / (c.order + 1)}.MFEM())) // compiles the kernels
 		for unknowns := 1e4; unknowns <= s.unknowns; unknowns *= 10 {
 			across := math.Pow(unknowns/float64(c.dim+1), 1/float64(c.dim)) / float64(2*(c.order+1))
-			path := s.save("box.mesh", meshtest.Box{Dim: c.dim, N: int(math.Round(across))}.MFEM())
+			path := s.save("box.mesh", jobs.BoxFile{Dim: c.dim, N: int(math.Round(across))}.MFEM())
 			own, peer := s.job(c.order, path), s.mfem("darcy", c.order, path)
 			row := append([]any{fmt.Sprintf("%d, %d", c.dim, c.order), own.unknowns}, beside(withSum(own.seconds), withSum(peer[:6]))...)
 			bench.Row(append(row, fmt.Sprintf("%d (%g)", own.iterations, peer[6]), fmt.Sprintf("%.3g (%.3g)", own.miss, peer[7]))...)
@@ -85,7 +85,7 @@ func (s *setting) job(order int, path string) (o outcome) {
 // files times the readers, refinement and the writer, which use only the host. The curved file is one that MFEM writes.
 func (s *setting) files() {
 	bench.Table("ms (× MFEM); dim", "elements", "MFEM file", "Gmsh 2.2", "curved MFEM file", "refining", "VTK file", "Gmsh 4.1")
-	for _, box := range []meshtest.Box{{Dim: 2, N: 30}, {Dim: 2, N: 300}, {Dim: 3, N: 10}, {Dim: 3, N: 45}} {
+	for _, box := range []jobs.BoxFile{{Dim: 2, N: 30}, {Dim: 2, N: 300}, {Dim: 3, N: 10}, {Dim: 3, N: 45}} {
 		paths := []string{s.save("box.mesh", box.MFEM()), s.save("box.msh", box.Gmsh22()), filepath.Join(s.folder, "curved.mesh")}
 		peer := s.mfem("files", s.folder)
 		read := func(path string) float64 {

@@ -158,9 +158,11 @@ func (m *Mesh) exterior(op string, attributes []int) []int32 {
 	return sides
 }
 
+const pollSteps = 1 << 16
+
 // pollEvery lets the observer stop a loop whose steps are short.
 func pollEvery(step int) {
-	if step%(1<<16) == 0 {
+	if step%pollSteps == 0 {
 		observe.Poll()
 	}
 }

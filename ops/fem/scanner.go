@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A scanner reads words that white space separates, and skips comments from # to the end of the
@@ -86,8 +88,9 @@ func (s *scanner) digits() (n int, ok bool) {
 	if at == start || at-start > 15 || at == len(text) || text[at] > ' ' || !s.ok() {
 		return 0, false
 	}
-	s.at, s.words = at, s.words+1
-	pollEvery(s.words)
+	if s.at, s.words = at, s.words+1; s.words%pollSteps == 0 {
+		observe.Poll()
+	}
 	return n, true
 }
 

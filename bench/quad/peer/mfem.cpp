@@ -165,7 +165,7 @@ void files(const std::string &folder) {
   FiniteElementSpace space(&mesh, &collection);
   GridFunction u(&space);
   u.Randomize(1);
-  ParaViewDataCollection output("mfem", &mesh);
+  ParaViewDataCollection output("paraview", &mesh);
   output.SetPrefixPath(folder), output.SetCompression(false), output.RegisterField("u", &u);
   once([&] { output.Save(); });
 }
