@@ -1,5 +1,5 @@
 // Command su3 times the SU(3) algebra and lattice code beside JAX, PyTorch and
-// NumPy, and against the bandwidth of the device.
+// NumPy, and against the bandwidth and the arithmetic of the device.
 package main
 
 import (
@@ -21,27 +21,23 @@ var peers string
 
 type machine struct {
 	dev       ops.Device
-	bandwidth float64
+	bandwidth float64 // bytes a second
+	roof      float64 // double-precision instructions a second, on a GPU
 }
 
 func main() {
-	all := flag.Bool("all", false, "time every operation at three sizes instead")
 	withPeers := flag.Bool("peers", true, "run the peers")
 	flag.Parse()
 	m := machine{dev: bench.Start("SU(3)")}
 	m.bandwidth = bench.CopyBandwidth(m.dev)
 	fmt.Printf("\nCopy bandwidth: %.0f GB/s\n", m.bandwidth/1e9)
-	usual, sizes, tour := 12, []int{8, 12}, []int{4, 8, 14}
+	usual, sizes := 12, []int{8, 12}
 	if m.dev.IsGPU() {
-		usual, sizes, tour = 32, []int{8, 16, 32, 48}, []int{8, 30, 54}
-	}
-	if *all {
-		m.everything(tour)
-		return
+		usual, sizes, m.roof = 32, []int{8, 16, 32, 48}, arithmeticRoof(m.dev)
+		fmt.Printf("\nDouble precision: %.1f×10¹² fused multiply-adds a second\n", m.roof/1e12)
 	}
 	m.besidePeers(usual, *withPeers)
-	bench.Table("lattice", "links stored as", "plaquette, µs", "% of limit",
-		"heatbath + 4 overrelaxations, 10⁶ links/s", "% of limit", "flow step, ms", "% of limit")
+	bench.Table("ms (% of copy bandwidth, % of arithmetic)", "links", "plaquette", "heatbath + 4 overrelaxations", "10⁶ link updates/s", "clover", "flow step", "Symanzik step")
 	for _, size := range sizes {
 		lattice[complex128](m, size)
 		lattice[complex64](m, size)
@@ -111,25 +107,6 @@ func algebra[T ops.Complex](m machine, size int, jax, torch, numpy peerTimes) {
 	if jax.Unrolled > 0 {
 		row("plaquette, with JAX unrolled by entry", m.entriesRead(), func() { f.Plaquette() }, jax.Unrolled, 0, 0)
 	}
-}
-
-// lattice prints a row. The limits are the bytes that must move: an update
-// reads the field once for each of four colours and writes it once; each of a
-// flow step's three stages reads and writes it, and two pass on four complex128.
-func lattice[T ops.Complex](m machine, size int) {
-	g := rng.New(1)
-	f := su3.Cold[T](size, size, size, size)
-	defer f.Free()
-	for range 3 {
-		f.Sweep(g, 6, 1)
-	}
-	n, read := 4*f.Sites(), m.entriesRead()
-	plaquette := m.seconds(func() { f.Plaquette() })
-	update := m.seconds(func() { f.Sweep(g, 6, 4) }) / 5
-	flow := m.seconds(func() { f.Flow(0.001, 2) }) / 2
-	bench.Row(fmt.Sprintf("%d⁴", size), fmt.Sprintf("%T", T(0)), 1e6*plaquette, percent[T](m, read*n, plaquette),
-		float64(n)/update/1e6, percent[T](m, (4*read+9)*n, update),
-		1e3*flow, percent[T](m, 3*(read+9)*n, flow)+percent[complex128](m, 16*n, flow))
 }
 
 func (m machine) teachingRun() {

@@ -43,7 +43,7 @@ func (f *Field[T]) loops(out kernels.Array[float64], r, t, first, last int, byBl
 		return
 	}
 	values := out.Data()
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		sum := 0.0
 		for nu := first; nu < last; nu++ {
 			up := c.shift(nu, int(hops[nu]))
@@ -63,7 +63,7 @@ func (f *Field[T]) Traces(out kernels.Array[float64]) {
 		return
 	}
 	values := out.Data()
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		sum := 0.0
 		for mu := range f.Dims {
 			for i := range 3 {
@@ -80,11 +80,24 @@ func (f *Field[T]) Polyakov(out kernels.Array[complex128]) {
 		f.kernel("measure.cu", "polyakov", "").Launch(cuda.Cover(out.Len(), threads), out, f.Data, f.gpu(), out.Len())
 		return
 	}
-	values := out.Data()
-	f.eachSite(len(values), func(c *cursor[T]) {
-		u := mat3.Identity[complex128]()
-		c.line(&u, f.Dims-1, 0, f.Size[f.Dims-1])
-		values[c.site] = u.Trace() / 3
+	values, links, time := out.Data(), f.links(), f.Dims-1
+	// Neighbouring lines grow together, so that memory is read in runs.
+	kernels.For(len(values), grain, func(lo, hi int) {
+		var lines [grain]link
+		var scratch link
+		for t := range f.Size[time] {
+			for site := lo; site < hi; site++ {
+				u, next := &lines[site-lo], mat3.Widen(&scratch, &links[(t*len(values)+site)*f.Dims+time])
+				if t == 0 {
+					*u = *next
+				} else {
+					mat3.Product(u, u, next, mat3.Plain)
+				}
+			}
+		}
+		for site := lo; site < hi; site++ {
+			values[site] = lines[site-lo].Trace() / 3
+		}
 	})
 }
 
@@ -96,12 +109,14 @@ func (f *Field[T]) Extend(lines *Field[complex128], mu, from, to int) {
 		return
 	}
 	products := lines.links()
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		u := &products[c.site*f.Dims+mu]
 		if from == 0 {
 			*u = mat3.Identity[complex128]()
 		}
-		c.line(u, mu, from, to)
+		for hop := from; hop < to; hop++ {
+			mat3.Product(u, u, c.link(&c.scratch[0], mu, c.shift(mu, hop)), mat3.Plain)
+		}
 	})
 }
 
@@ -122,7 +137,7 @@ func (f *Field[T]) Clover(out kernels.Array[float64]) {
 		return
 	}
 	values := out.Data()
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		var spatial, temporal, charge float64
 		var previous link
 		for k, plane := range dualPlanes {

@@ -23,9 +23,9 @@ func (f *Field[T]) cursor(site int) cursor[T] {
 	return cursor[T]{Lattice: &f.Lattice, links: f.links(), site: site, x: f.Coordinates(site)}
 }
 
-// eachSite calls visit for the first n sites, on all cores.
-func (f *Field[T]) eachSite(n int, visit func(c *cursor[T])) {
-	kernels.For(n, grain, func(lo, hi int) {
+// eachSite calls visit for each site, on all cores.
+func (f *Field[T]) eachSite(visit func(c *cursor[T])) {
+	kernels.For(f.Sites, grain, func(lo, hi int) {
 		c := f.cursor(lo) // outside the loop, which would copy it for each site
 		for ; c.site < hi; c.next() {
 			visit(&c)
@@ -120,13 +120,6 @@ func (c *cursor[T]) addPaths(sum *link, mu, nu int, paths [][]step) {
 			}
 		}
 		mat3.AddTo(sum, left)
-	}
-}
-
-// line multiplies u by the links along μ that lie from to to-1 steps from the site.
-func (c *cursor[T]) line(u *link, mu, from, to int) {
-	for hop := from; hop < to; hop++ {
-		mat3.Product(u, u, c.link(&c.scratch[0], mu, c.shift(mu, hop)), mat3.Plain)
 	}
 }
 

@@ -47,7 +47,7 @@ func (f *Field[T]) Smear(out *Field[T], memory kernels.Array[complex128], s Stag
 		return
 	}
 	smeared, saved := out.links(), kernels.Cast[[memoryPerLink]complex128](memory.Data())
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		var x, scratch link
 		for mu := range f.Dims {
 			number := c.site*f.Dims + mu

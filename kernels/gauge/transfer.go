@@ -99,7 +99,7 @@ func (f *Field[T]) Transform(g kernels.Array[T]) {
 		return
 	}
 	rotations := kernels.Cast[mat3.Mat[T]](g.Data())
-	f.eachSite(f.Sites, func(c *cursor[T]) {
+	f.eachSite(func(c *cursor[T]) {
 		u, scratch := c.scratch[:f.Dims], &c.scratch[4]
 		for mu := range u {
 			mat3.Product(&u[mu], mat3.Widen(scratch, &rotations[c.site]), c.link(&u[mu], mu, 0), mat3.Plain)

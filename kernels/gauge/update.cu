@@ -1,4 +1,4 @@
-// Cabibbo–Marinari updates of the links of one colour. update.go has the method.
+// Cabibbo–Marinari updates of the links of one colour. update.go and subgroup.go have the method.
 #include "gauge/lattice.cuh"
 #include "philox/philox.cuh"
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 )
 
 // The functions of this file and of each.go work on arrays of items: nine
@@ -159,11 +160,7 @@ func cast[D, S Real, O, A any](out kernels.Array[O], a kernels.Array[A], n int) 
 		return
 	}
 	o, x := items[D](out), items[S](a)
-	kernels.For(n, 18*grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			o[i] = D(x[i])
-		}
-	})
+	kernels.For(n, 18*grain, func(lo, hi int) { simd.Convert(o[lo:hi], x[lo:hi]) })
 }
 
 func cover(n, threads, perThread int) cuda.Shape {

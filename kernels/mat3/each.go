@@ -49,12 +49,22 @@ func Traces[T Complex](out, a kernels.Array[T]) {
 
 // Dets applies [Mat.Det].
 func Dets[T Complex](out, a kernels.Array[T]) {
-	unary("det", out, a, func(o *T, a *Mat[T]) { *o = a.Det() })
+	unary("det", out, a, func(o *T, a *Mat[T]) { *o = det(a) })
 }
 
 // Columns applies [Mat.Col].
 func Columns[T Complex](out, a kernels.Array[T], j int) {
-	unary("column "+strconv.Itoa(j), out, a, func(o *Vec[T], a *Mat[T]) { *o = a.Col(j) })
+	if a.Device().IsGPU() {
+		launch[Mat[T]]("column "+strconv.Itoa(j), a, out, a, nil, nil)
+		return
+	}
+	o, rows := out.Data(), items[[3]T](a)
+	kernels.For(len(o), 3*grain, func(lo, hi int) {
+		part := o[lo:hi]
+		for i := range part {
+			part[i] = rows[lo+i][j]
+		}
+	})
 }
 
 // AlgebraParts applies [Mat.TracelessAntiHermitian].

@@ -79,10 +79,10 @@ func exponential(x *Wide) {
 		*x, mean = x.Scale(shrink), mean*shrink
 	}
 	Product(&square, x, x, Plain)
-	p, det := times(0.5, square.Trace()), x.Det() // x³ = p·x + det
+	p, d := times(0.5, square.Trace()), det(x) // x³ = p·x + d
 	var c0, c1, c2 complex128
 	for k := expTerms; k >= 0; k-- {
-		c0, c1, c2 = c2*det+complex(inverseFactorials[k], 0), c0+c2*p, c1
+		c0, c1, c2 = c2*d+complex(inverseFactorials[k], 0), c0+c2*p, c1
 	}
 	if mean != 0 {
 		factor := cmplx.Exp(mean)
@@ -181,5 +181,5 @@ func defect(w *Wide) float64 {
 		gram[i][i]--
 		sum += abs2(gram[i][0]) + abs2(gram[i][1]) + abs2(gram[i][2])
 	}
-	return math.Sqrt(sum) + math.Sqrt(abs2(w.Det()-1))
+	return math.Sqrt(sum) + math.Sqrt(abs2(det(w)-1))
 }

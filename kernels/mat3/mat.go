@@ -151,9 +151,11 @@ func (a Mat[T]) Trace() T {
 }
 
 // Det returns the determinant.
-func (a Mat[T]) Det() T {
+func (a Mat[T]) Det() T { return det(&a) }
+
+func det[T Complex](a *Mat[T]) T {
 	var scratch Wide
-	w := Widen(&scratch, &a)
+	w := Widen(&scratch, a)
 	x, y, z := cross(&w[0], &w[1])
 	return T(x*w[2][0] + y*w[2][1] + z*w[2][2])
 }

@@ -13,18 +13,20 @@ import (
 // A Batch is an array of matrices on one device, each stored row by row.
 type Batch[T ops.Complex] struct{ entries *ops.Vector[T] }
 
-func makeBatch[T ops.Complex](dev ops.Device, n int) *Batch[T] {
+func batchEntries(n int) int {
 	if n < 0 || n > math.MaxInt/9 {
 		panic(fmt.Sprintf("su3: a batch cannot have %d matrices", n))
 	}
-	return &Batch[T]{ops.Adopt(kernels.Make[T](dev, 9*n))}
+	return 9 * n
+}
+
+func makeBatch[T ops.Complex](dev ops.Device, n int) *Batch[T] {
+	return &Batch[T]{ops.Adopt(kernels.Make[T](dev, batchEntries(n)))}
 }
 
 // Zeros returns n zero matrices on the default device.
 func Zeros[T ops.Complex](n int) *Batch[T] {
-	b := makeBatch[T](ops.Default(), n)
-	b.array().Clear()
-	return b
+	return &Batch[T]{ops.Zeros[T](batchEntries(n))}
 }
 
 // Identities returns n unit matrices on the default device.

@@ -237,6 +237,7 @@ func TestFieldMisuse(t *testing.T) {
 	devtest.Panics(t, func() { odd.Strided(nil, 19) }, "19", "20")
 	devtest.Panics(t, func() { odd.Link(2, 0, 0) }, "no link 2")
 	devtest.Panics(t, func() { su3.Cold[complex64](2, 2, 2, 2).Flow(0.16, 1) }, "0.156")
+	devtest.Panics(t, func() { odd.Stout(1e300, 1) }, "su3.Stout", "±1000")
 	devtest.Panics(t, func() { freed.Plaquette() }, "su3.Plaquette", "freed")
 }
 

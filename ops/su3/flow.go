@@ -19,9 +19,12 @@ func (f *Field[T]) StoutSpatial(rho float64, steps int) {
 	f.stout("su3.StoutSpatial", rho, steps, f.links.Dims-1)
 }
 
+// maxRho is far beyond any use, and keeps the exponentials in SU(3).
+const maxRho = 1000
+
 func (f *Field[T]) stout(op string, rho float64, steps, directions int) {
-	if math.IsNaN(rho) || math.IsInf(rho, 0) || steps < 0 {
-		panic(fmt.Sprintf("%s: %d steps with rho = %v", op, steps, rho))
+	if !(math.Abs(rho) <= maxRho) || steps < 0 {
+		panic(fmt.Sprintf("%s: got %d steps with rho = %v; rho must lie within ±%d", op, steps, rho, maxRho))
 	}
 	from := f.use(op)
 	spare := gauge.NewField[T](f.Device(), from.Lattice)
