@@ -46,17 +46,18 @@ func byteSize[E any](n int) uint64 {
 // not fit, it panics with a [*cuda.MemoryError].
 func Make[E any](dev *Device, n int) Array[E] {
 	if dev.gpu == nil {
-		return Wrap(HostSlice[E](n))
+		return Wrap(undefinedSlice[E](n))
 	}
 	return newArray[E](dev, n, nil, dev.gpu.Alloc(int(byteSize[E](n))))
 }
 
 // Zeros returns an array of n zeros.
 func Zeros[E any](dev *Device, n int) Array[E] {
-	a := Make[E](dev, n)
-	if dev.gpu != nil {
-		a.Clear()
+	if dev.gpu == nil {
+		return Wrap(HostSlice[E](n))
 	}
+	a := Make[E](dev, n)
+	a.Clear()
 	return a
 }
 

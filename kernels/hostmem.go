@@ -3,6 +3,8 @@ package kernels
 import (
 	"math"
 	"runtime/debug"
+	"strings"
+	"unsafe"
 
 	"github.com/gopherlab/gopherlab/cuda"
 )
@@ -13,15 +15,36 @@ const checkedFrom = 256 << 20
 // HostSlice is make([]E, n), but panics with a [*cuda.MemoryError] where that
 // would not fit in memory and the system would end the process.
 func HostSlice[E any](n int) []E {
-	if bytes := byteSize[E](n); bytes >= checkedFrom && bytes > hostAvailable() {
+	checkHostRoom(byteSize[E](n))
+	s := make([]E, n)
+	preferHugePages(Cast[byte](s))
+	return s
+}
+
+// undefinedSlice is [HostSlice] for elements without pointers that are about to be
+// overwritten. Clearing them first, which make does on one core, takes longer than that.
+func undefinedSlice[E any](n int) []E {
+	const aligned = 1 << 10 // bytes from which an allocation suits any type
+	bytes := byteSize[E](n)
+	if bytes < aligned {
+		return make([]E, n)
+	}
+	checkHostRoom(bytes)
+	var b strings.Builder // whose growth is Go's one way to get memory that is not cleared
+	b.Grow(int(bytes))
+	b.WriteByte(0)
+	memory := unsafe.Slice(unsafe.StringData(b.String()), bytes)
+	preferHugePages(memory)
+	return Cast[E](memory)
+}
+
+func checkHostRoom(bytes uint64) {
+	if bytes >= checkedFrom && bytes > hostAvailable() {
 		debug.FreeOSMemory()
 		if free := hostAvailable(); bytes > free {
 			panic(&cuda.MemoryError{Device: CPU.String(), Asked: bytes, Free: free})
 		}
 	}
-	s := make([]E, n)
-	preferHugePages(Cast[byte](s))
-	return s
 }
 
 // hostAvailable returns the bytes that this process can still get, within its

@@ -55,13 +55,14 @@ func newBanded[T kernels.Scalar](a CSR[T], s *Survey) *banded[T] {
 	b.offsets, b.mirrored = storedOffsets(a, s)
 	b.ctype = kernels.Instance[T]("Bands", fmt.Sprint(len(b.offsets)), fmt.Sprint(b.mirrored))
 	dev := a.Device()
-	b.val = kernels.Make[T](dev, len(b.offsets)*b.stride)
 	if dev.IsGPU() {
+		b.val = kernels.Make[T](dev, len(b.offsets)*b.stride)
 		offsets := kernels.Upload(dev, b.offsets)
 		defer offsets.Free()
 		a.launch(layoutFile, kernels.Instance[T]("fillBands"), a.Rows, offsets, int32(len(b.offsets)), b.stride, b.val)
 		return b
 	}
+	b.val = kernels.Zeros[T](dev, len(b.offsets)*b.stride)
 	host, val := a.onHost(), b.val.Data()
 	kernels.For(a.Rows, a.Grain(), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
