@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2"
 )
@@ -61,10 +62,32 @@ func stream(path string, perm fs.FileMode, write func(w io.Writer) error) error 
 		return err
 	}
 	defer func() { _ = file.Cleanup() }()
-	if err := write(file); err != nil {
+	if err := write(&eagerWriter{file: file.File}); err != nil {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// An eagerWriter has the disk store what has been written while more is coming,
+// which shortens the wait at the end.
+type eagerWriter struct {
+	file             *os.File
+	started, written int64 // bytes
+}
+
+func (w *eagerWriter) Write(data []byte) (total int, err error) {
+	const step = 1 << 20
+	for piece := range slices.Chunk(data, step) {
+		n, err := w.file.Write(piece)
+		if total += n; err != nil {
+			return total, err
+		}
+		if w.written += int64(n); w.written-w.started >= step {
+			startWriteback(w.file, w.started, w.written-w.started)
+			w.started = w.written
+		}
+	}
+	return total, nil
 }
 
 // resolve follows links, and refuses to replace a folder, a pipe or a device.
