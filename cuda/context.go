@@ -39,9 +39,9 @@ type Context struct {
 
 	handle uintptr
 	pool   pool
-	queue  sync.Mutex // orders launches against frees, and guards args and call
-	args   Arguments
-	call   [11]uintptr // the driver's arguments for a launch
+	stages stages
+	queue  sync.Mutex // orders launches against frees, and guards launch
+	launch launch
 }
 
 var contexts struct {
@@ -131,11 +131,24 @@ func (c *Context) Handle() uintptr { return c.handle }
 // Sync waits for all queued work, and returns the fault of any of it.
 func (c *Context) Sync() error { return c.try(cuStreamSynchronize, 0) }
 
-// try calls a driver function with c current. The driver keeps the current
-// context per thread, and a goroutine can change threads between any two calls.
+// try is attempt, but where the GPU is full it trims the pool and attempts again.
+// Its caller does not hold the pool's lock.
 //
 //go:uintptrescapes
 func (c *Context) try(e *entry, args ...uintptr) error {
+	err := c.attempt(e, args...)
+	if err != nil && outOfMemory(err) {
+		c.Trim()
+		return c.attempt(e, args...)
+	}
+	return err
+}
+
+// attempt calls a driver function with c current. The driver keeps the current
+// context per thread, and a goroutine can change threads between any two calls.
+//
+//go:uintptrescapes
+func (c *Context) attempt(e *entry, args ...uintptr) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := cuCtxSetCurrent.try(unsafe.Slice(&c.handle, 1)...); err != nil {

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"errors"
 	"fmt"
 	"unsafe"
 )
@@ -24,6 +25,11 @@ func newError(e *entry, status int) *Error {
 	var text *byte
 	cuGetErrorString.call(uintptr(status), uintptr(unsafe.Pointer(&text)))
 	return &Error{Call: e.name, Code: status, Text: goString(text)}
+}
+
+func outOfMemory(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == statusOutOfMemory
 }
 
 // Error returns the driver's description with the call and the code.

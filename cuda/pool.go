@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"errors"
 	"math"
 	"runtime"
 	"sync"
@@ -52,7 +51,7 @@ func (c *Context) createPool() error {
 	const pinned, onDevice, releaseThreshold = 1, 1, 4
 	var props [22]int32 // a CUmemPoolProps
 	props[0], props[2], props[3] = pinned, onDevice, int32(c.Ordinal)
-	if err := c.try(cuMemPoolCreate, uintptr(unsafe.Pointer(&c.pool.handle)), uintptr(unsafe.Pointer(&props))); err != nil {
+	if err := c.attempt(cuMemPoolCreate, uintptr(unsafe.Pointer(&c.pool.handle)), uintptr(unsafe.Pointer(&props))); err != nil {
 		return err
 	}
 	c.pool.live, c.pool.limit = map[uintptr]allocation{}, minHeadroom
@@ -62,19 +61,14 @@ func (c *Context) createPool() error {
 
 // Alloc returns bytes of uninitialised memory, aligned to 256 bytes.
 func (c *Context) Alloc(bytes int) *Buffer {
+	addr, ok := c.reserve(bytes)
+	if !ok {
+		c.Trim()
+		panic(&MemoryError{Device: c.String(), Asked: uint64(bytes), Free: c.Available()})
+	}
 	p := &c.pool
 	p.Lock()
 	defer p.Unlock()
-	addr, ok := c.reserve(bytes)
-	if !ok {
-		c.collect()
-		c.trim()
-		addr, ok = c.reserve(bytes)
-	}
-	if !ok {
-		c.trim()
-		panic(&MemoryError{Device: c.String(), Asked: uint64(bytes), Free: c.Available()})
-	}
 	b := &Buffer{ctx: c, bytes: bytes}
 	b.addr.Store(addr)
 	p.live[addr] = allocation{weak.Make(b), bytes}
@@ -92,8 +86,8 @@ func (c *Context) reserve(bytes int) (addr uintptr, ok bool) {
 		return 0, false
 	}
 	err := c.try(cuMemAllocFromPoolAsync, uintptr(unsafe.Pointer(&addr)), uintptr(max(bytes, 1)), c.pool.handle, 0)
-	if e, isDriver := errors.AsType[*Error](err); isDriver && e.Code != statusOutOfMemory {
-		panic(e)
+	if err != nil && !outOfMemory(err) {
+		panic(err)
 	}
 	return addr, err == nil
 }
@@ -114,12 +108,7 @@ func (c *Context) release(addr uintptr) {
 	delete(c.pool.live, addr)
 	c.pool.limit = min(c.pool.limit, max(2*c.pool.used, c.pool.used+int(c.Memory/8)))
 	// This only fails once the context has, and its memory is gone anyway.
-	_ = c.try(cuMemFreeAsync, addr, 0)
-}
-
-func (c *Context) trim() {
-	c.must(cuStreamSynchronize, 0)
-	c.must(cuMemPoolTrimTo, c.pool.handle, 0)
+	_ = c.attempt(cuMemFreeAsync, addr, 0)
 }
 
 // Trim frees the buffers that are unreachable and gives the memory that the
@@ -128,7 +117,9 @@ func (c *Context) Trim() {
 	c.pool.Lock()
 	defer c.pool.Unlock()
 	c.collect()
-	c.trim()
+	if c.attempt(cuStreamSynchronize, 0) == nil { // or else the next call reports the fault
+		_ = c.attempt(cuMemPoolTrimTo, c.pool.handle, 0)
+	}
 }
 
 // Used returns the bytes in buffers that have not been freed or collected.

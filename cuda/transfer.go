@@ -28,13 +28,21 @@ func (b *Buffer) Addr(offset, bytes int) uintptr {
 
 // Write copies src into b at offset. src may be changed once it returns.
 func (b *Buffer) Write(offset int, src []byte) {
-	b.ctx.must(cuMemcpyHtoD, b.Addr(offset, len(src)), uintptr(unsafe.Pointer(unsafe.SliceData(src))), uintptr(len(src)))
+	if to := b.Addr(offset, len(src)); len(src) < stagedFrom {
+		b.ctx.must(cuMemcpyHtoD, to, uintptr(unsafe.Pointer(unsafe.SliceData(src))), uintptr(len(src)))
+	} else {
+		b.ctx.upload(to, src)
+	}
 	runtime.KeepAlive(b)
 }
 
 // Read waits for the queued work and fills dst from b at offset.
 func (b *Buffer) Read(dst []byte, offset int) {
-	b.ctx.must(cuMemcpyDtoH, uintptr(unsafe.Pointer(unsafe.SliceData(dst))), b.Addr(offset, len(dst)), uintptr(len(dst)))
+	if from := b.Addr(offset, len(dst)); len(dst) < stagedFrom {
+		b.ctx.must(cuMemcpyDtoH, uintptr(unsafe.Pointer(unsafe.SliceData(dst))), from, uintptr(len(dst)))
+	} else {
+		b.ctx.download(dst, from)
+	}
 	runtime.KeepAlive(b)
 }
 

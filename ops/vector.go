@@ -58,7 +58,8 @@ func (v *Vector[T]) Host() []T { return live("ops.Vector.Host", "the vector", v)
 
 // SetHost copies s, which has the length of v, into v.
 func (v *Vector[T]) SetHost(s []T) {
-	operand.Check("ops.Vector.SetHost", "the vector", v.data, v.Device(), len(s))
+	const op = "ops.Vector.SetHost"
+	operand.Check(op, "the vector", live(op, "the vector", v), v.Device(), len(s))
 	v.data.Write(s)
 }
 

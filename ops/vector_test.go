@@ -35,7 +35,20 @@ func random[T ops.Scalar](seed uint64, n int) []T {
 }
 
 // shapes are lengths around the sizes of packs, tiles and grains, with the offsets of views.
-var shapes = [][2]int{{0, 0}, {1, 1}, {7, 0}, {67, 3}, {2048, 0}, {4099, 1}, {70001, 0}}
+func shapes() [][2]int {
+	if testing.Short() {
+		return [][2]int{{67, 3}, {4099, 0}}
+	}
+	return [][2]int{{0, 0}, {1, 1}, {7, 0}, {67, 3}, {2048, 0}, {4099, 1}, {70001, 0}}
+}
+
+// unlessShort returns full, or short under a sanitizer's -short.
+func unlessShort(full, short int) int {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
 
 func TestElementwise(t *testing.T) {
 	forAllTypes(t, elementwise[float32], elementwise[float64], elementwise[complex64], elementwise[complex128])
@@ -74,11 +87,11 @@ func elementwise[T ops.Scalar](t *testing.T) {
 			func(x, _ wide) wide { return x * cmplx.Conj(x) },
 		},
 	} {
-		for _, shape := range shapes {
+		for _, shape := range shapes() {
 			n, offset := shape[0], shape[1]
 			xs, ys := random[T](1, offset+n+2), random[T](2, n)
 			// The destination is apart from x, is x, or is x shifted by one entry.
-			for shift := -1; shift <= 1; shift++ {
+			for shift := -1; shift <= 1; shift += unlessShort(1, 2) {
 				whole := ops.FromSlice(xs)
 				x, start := whole.Slice(offset, offset+n), offset+max(shift, 0)
 				if shift < 0 {
@@ -104,7 +117,7 @@ func TestReductions(t *testing.T) {
 }
 
 func reductions[T ops.Scalar](t *testing.T) {
-	for _, shape := range shapes {
+	for _, shape := range shapes() {
 		n, offset := shape[0], shape[1]
 		xs, ys := random[T](3, offset+n), random[T](4, n)
 		x, y := ops.FromSlice(xs).Slice(offset, offset+n), ops.FromSlice(ys)
@@ -180,8 +193,8 @@ func TestSpecialValues(t *testing.T) {
 // On a GPU with room for it, this passes 2³¹ entries.
 func TestLongVector(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
-		n := 1<<24 + 5
-		if dev.IsGPU() && dev.Info().Memory > 32<<30 {
+		n := unlessShort(1<<24, 1<<16) + 5
+		if !testing.Short() && dev.IsGPU() && dev.Info().Memory > 32<<30 {
 			n = 1<<31 + 5
 		}
 		x := ops.Fill(ops.Zeros[float32](n), 0.1)
@@ -244,14 +257,51 @@ func TestManyGoroutines(t *testing.T) {
 		const n = 70001
 		ones := ops.Fill(ops.Zeros[float64](n), 1)
 		var all sync.WaitGroup
-		for k := range 16 {
+		for k := range unlessShort(16, 4) {
 			all.Go(func() {
 				x := ops.Zeros[float64](n)
 				defer x.Free()
-				for round := 1; round <= 10; round++ {
+				for round := 1; round <= unlessShort(10, 2); round++ {
 					if got := ops.Dot(ops.Axpy(x, float64(k), ones, x), ones); got != float64(n*k*round) {
 						t.Errorf("goroutine %d got %v in round %d", k, got, round)
 					}
+				}
+			})
+		}
+		all.Wait()
+	})
+}
+
+// A launch may start before the one ahead of it has ended. Here each reads what
+// other blocks of that one write.
+func TestQueuedCallsStayInOrder(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, n := range []int{5000, unlessShort(200_000, 9000)} {
+			x, y, ones := ops.Zeros[float64](n+3000), ops.Zeros[float64](n+3000), ops.Fill(ops.Zeros[float64](n), 1)
+			rounds := unlessShort(300, 5)
+			for range rounds {
+				ops.Add(y.Slice(3000, n+3000), x.Slice(0, n), ones)
+				ops.Add(x.Slice(0, n), y.Slice(3000, n+3000), ones)
+			}
+			if lo, hi := ops.Min(x.Slice(0, n)), ops.Max(x); lo != hi || hi != float64(2*rounds) {
+				t.Errorf("%d entries lie between %v and %v, want %d", n, lo, hi, 2*rounds)
+			}
+		}
+	})
+}
+
+// Large transfers go in pieces, and large results on the CPU past the caches.
+func TestLargeTransfers(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		var all sync.WaitGroup
+		for seed, n := range []int{1<<19 - 1, 1 << 19, 600_001, unlessShort(4_500_007, 1)} {
+			all.Go(func() {
+				s := random[float64](uint64(seed), n)
+				want, x := slices.Clone(s), ops.Zeros[float64](n+1).Slice(1, n+1)
+				x.SetHost(s)
+				clear(s)
+				if !slices.EqualFunc(ops.Scale(nil, 2, x).Host(), want, func(a, b float64) bool { return a == 2*b }) {
+					t.Errorf("%d entries change on their way", n)
 				}
 			})
 		}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"flag"
 	"fmt"
@@ -23,6 +24,7 @@ var peerScript string
 var (
 	parts = flag.String("parts", "long,short,random", "the tables to print")
 	peers = flag.Bool("peers", true, "run CuPy or NumPy too")
+	turns = flag.Int("turns", 3, "how often to time each side beside CuPy or NumPy; the best time counts")
 	size  = flag.Int("n", 0, "the length of long vectors; 0 for 2^28 on a GPU and 2^22 on the CPU")
 )
 
@@ -58,16 +60,32 @@ func main() {
 // timings are seconds a call, by type and operation, as in "float32 add".
 type timings map[string]float64
 
-// peer times the calls that have the given keys in CuPy or NumPy, on one core.
-func peer(dev ops.Device, n int, ours timings) (name string, theirs timings) {
-	if name = "NumPy"; dev.IsGPU() {
-		name = "CuPy"
-		dev.Context().Trim()
+func peerName(dev ops.Device) string {
+	if dev.IsGPU() {
+		return "CuPy"
 	}
-	if *peers {
-		bench.Python(name, peerScript, &theirs, slices.AppendSeq([]string{strings.ToLower(name), strconv.Itoa(n)}, maps.Keys(ours))...)
+	return "NumPy"
+}
+
+// inTurns times our calls and the same ones in CuPy or NumPy alternately, since
+// the speed of a shared machine drifts, and returns the best times.
+func inTurns(dev ops.Device, n int, measure func() timings) (ours, theirs timings) {
+	ours, theirs = timings{}, timings{}
+	for range *turns {
+		ours.keepBest(measure())
+		var reply timings
+		if *peers {
+			bench.Python(peerName(dev), peerScript, &reply, slices.AppendSeq([]string{strings.ToLower(peerName(dev)), strconv.Itoa(n)}, maps.Keys(ours))...)
+		}
+		theirs.keepBest(reply)
 	}
-	return name, theirs
+	return ours, theirs
+}
+
+func (t timings) keepBest(more timings) {
+	for key, seconds := range more {
+		t[key] = min(seconds, cmp.Or(t[key], seconds))
+	}
 }
 
 // measure times all operations on the given types.
@@ -116,19 +134,22 @@ func onOneCore(f func()) {
 }
 
 func besideNumPy(dev ops.Device, n int) {
-	var one timings
-	onOneCore(func() { one, _ = measure(dev, n, typeNames...) })
+	one, theirs := inTurns(dev, n, func() (one timings) {
+		onOneCore(func() { one, _ = measure(dev, n, typeNames...) })
+		return one
+	})
 	all, _ := measure(dev, n, typeNames...)
-	_, theirs := peer(dev, n, one)
 	fmt.Printf("\n%d entries.\n", n)
 	grid("times NumPy's speed, one core", func(key string) any { return theirs[key] / one[key] })
 	grid("all cores, times one core's speed", func(key string) any { return one[key] / all[key] })
 }
 
 func shortCalls(dev ops.Device) {
-	ours, _ := measure(dev, short, "float64")
-	name, theirs := peer(dev, short, ours)
-	bench.Table(fmt.Sprintf("µs a call, %d float64", short), "Gopherlab", name, "ratio")
+	ours, theirs := inTurns(dev, short, func() timings {
+		seconds, _ := measure(dev, short, "float64")
+		return seconds
+	})
+	bench.Table(fmt.Sprintf("µs a call, %d float64", short), "Gopherlab", peerName(dev), "ratio")
 	for _, op := range operationNames {
 		key := "float64 " + op
 		bench.Row(op, 1e6*ours[key], 1e6*theirs[key], ours[key]/theirs[key])

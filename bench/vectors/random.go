@@ -28,10 +28,11 @@ func measureFills(single *ops.Vector[float32], double *ops.Vector[float64]) timi
 
 func besideNumPyRandom(dev ops.Device, n int) {
 	single, double := ops.Zeros[float32](n), ops.Zeros[float64](n)
-	var one timings
-	onOneCore(func() { one = measureFills(single, double) })
+	one, theirs := inTurns(dev, n, func() (one timings) {
+		onOneCore(func() { one = measureFills(single, double) })
+		return one
+	})
 	all := measureFills(single, double)
-	_, theirs := peer(dev, n, one)
 	bench.Table("10⁶ values/s", "all cores", "one core", "NumPy's Philox", "one core, times NumPy")
 	for _, key := range slices.Sorted(maps.Keys(one)) {
 		millions := float64(n) / 1e6

@@ -1,4 +1,5 @@
 // Fills of arrays with random numbers; see fill.go.
+#include "early.cuh"
 #include "philox/philox.cuh"
 
 using namespace philox;
@@ -55,6 +56,7 @@ template <class Law, class R>
 __global__ void __launch_bounds__(threads) fill(R* dst, int64 n, Stream stream, int skip, Affine<R> map, int each) {
     constexpr int count = Values<R>::count;
     int64 first = int64(blockIdx.x) * each * threads, start = first * count - skip, block = first + threadIdx.x;
+    awaitEarlier();
     if (start >= 0 && start + each * threads * count <= n && uint64(dst + start) % 16 == 0) {
         Values<R>* out = (Values<R>*)(dst + start) + threadIdx.x;
 #pragma unroll 2

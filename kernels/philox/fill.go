@@ -18,7 +18,12 @@ const (
 	Exponential            // of mean 1
 )
 
-var lawNames = [...]string{"Uniform", "Normal", "Exponential"}
+// fillKernels are those of each law, in single and double precision.
+var fillKernels = [...][2]string{
+	Uniform:     {"fill<Uniform,float>", "fill<Uniform,double>"},
+	Normal:      {"fill<Normal,float>", "fill<Normal,double>"},
+	Exponential: {"fill<Exponential,float>", "fill<Exponential,double>"},
+}
 
 // An Affine takes a law's value v to v·Scale + Offset. A uniform one is then
 // multiplied by Gain and limited to Top. Element 0 of each field is for the
@@ -47,8 +52,16 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 	if dev := dst.Device(); dev.IsGPU() {
 		blocks := (skip + n + per - 1) / per
 		each := min(1+blocks>>18, 16)
-		dev.Kernel("philox/fill.cu", "fill<"+lawNames[law]+","+kernels.CName[R]()+">").
-			Launch(cuda.Cover((blocks+each-1)/each, threads), dst, n, s, int32(skip), m, int32(each))
+		shape := cuda.Cover((blocks+each-1)/each, threads)
+		shape.Early = true
+		dev.Kernel("philox/fill.cu", fillKernels[law][size/8]).LaunchWith(shape, func(args *cuda.Arguments) {
+			cuda.Put(args, dst.DeviceAddr(dev.Context()))
+			cuda.Put(args, n)
+			cuda.Put(args, s)
+			cuda.Put(args, int32(skip))
+			cuda.Put(args, m)
+			cuda.Put(args, int32(each))
+		})
 		return
 	}
 	out := kernels.Cast[R](dst.Data())

@@ -11,14 +11,14 @@ import (
 func sameBits[R kernels.Real](t *testing.T) {
 	m := Affine[R]{Offset: [2]R{-1, 0.3}, Scale: [2]R{0.7, 3}, Top: [2]R{-0.7, 3}, Gain: [2]R{2, 1}}
 	s := Stream{Key: 0x0123456789ABCDEF, Lane: 0xFEDCBA9876543210, Start: math.MaxUint32 - 13}
-	for law := range lawNames {
+	for law := range fillKernels {
 		fast, portable := make([]R, 1<<17+13), make([]R, 1<<17+13)
 		Fill(kernels.Wrap(fast), s, 1, Law(law), m)
 		useAVX2 = false
 		Fill(kernels.Wrap(portable), s, 1, Law(law), m)
 		useAVX2 = true
 		if !slices.Equal(kernels.Cast[uint32](fast), kernels.Cast[uint32](portable)) {
-			t.Errorf("%s: AVX2 gives %v…, portable code %v…", lawNames[law], fast[:8], portable[:8])
+			t.Errorf("%s: AVX2 gives %v…, portable code %v…", fillKernels[law], fast[:8], portable[:8])
 		}
 	}
 }

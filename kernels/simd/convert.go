@@ -39,7 +39,7 @@ func convert[To, From kernels.Real, D, S kernels.Scalar](dst []D, x []S) {
 			pairs[i][0], pairs[i][1] = To(from[i]), 0
 		}
 	case samePrecision[To, From]():
-		copy(to, kernels.Cast[To](from))
+		Copy(to, kernels.Cast[To](from))
 	default:
 		for i := vectorReshape(otherPrecision, to, from, from); i < len(to); i++ {
 			to[i] = To(from[i])
@@ -52,7 +52,7 @@ func samePrecision[A, B kernels.Scalar]() bool { return kernels.IsSingle[A]() ==
 // Conj sets dst to the complex conjugate of x.
 func Conj[T kernels.Scalar](dst, x []T) {
 	if !kernels.IsComplex[T]() {
-		copy(dst, x)
+		Copy(dst, x)
 		return
 	}
 	done := vectorReshape(conjugate, dst, x, x)

@@ -11,8 +11,13 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
-// An operation is an elementwise loop over real numbers. Each one's complex
-// form, for numbers in pairs, follows it. simd_amd64.s has them by number.
+// Uncached is the size in bytes from which a destination that is not a source is
+// written past the caches, which saves reading it first. Work whose results should
+// stay in a cache comes in smaller pieces.
+const Uncached = 1 << 20
+
+// An operation is an elementwise loop over real numbers. A complex form, for
+// numbers in pairs, follows its real one. simd_amd64.s has them by number.
 type operation int
 
 const (
@@ -25,6 +30,7 @@ const (
 	mul
 	mulComplex
 	fill
+	move
 )
 
 // Scale sets dst to a·x.
@@ -41,6 +47,15 @@ func Mul[T kernels.Scalar](dst, x, y []T) { run(mul, dst, x, y, 0, 0) }
 
 // Fill sets every entry of dst to a.
 func Fill[T kernels.Scalar](dst []T, a T) { run(fill, dst, dst, dst, a, a) }
+
+// Copy sets dst to x.
+func Copy[T kernels.Scalar](dst, x []T) {
+	if len(kernels.Cast[byte](dst)) < Uncached {
+		copy(dst, x)
+		return
+	}
+	run(move, dst, x, x, 0, 0)
+}
 
 func run[T kernels.Scalar](op operation, dst, x, y []T, a, b T) {
 	x, y = x[:len(dst)], y[:len(dst)]
@@ -94,6 +109,8 @@ func portableMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) {
 		for i := range dst {
 			dst[i] = c[i%2]
 		}
+	case move:
+		copy(dst, x)
 	default:
 		portableComplexMap(op, dst, x, y, c)
 	}

@@ -17,10 +17,16 @@ func vectorMap[R kernels.Real](op operation, dst, x, y []R, c *[4]R) int {
 	if bytes == 0 || !useAVX2 {
 		return 0
 	}
-	if size == 4 {
-		map32(op, start(dst), start(x), start(y), bytes, unsafe.Pointer(c))
-	} else {
-		map64(op, start(dst), start(x), start(y), bytes, unsafe.Pointer(c))
+	d, xs, ys := start(dst), start(x), start(y)
+	switch past := pastCaches(dst) && (op == fill || d != xs && d != ys); {
+	case size == 4 && past:
+		map32Past(op, d, xs, ys, bytes, unsafe.Pointer(c))
+	case size == 4:
+		map32(op, d, xs, ys, bytes, unsafe.Pointer(c))
+	case past:
+		map64Past(op, d, xs, ys, bytes, unsafe.Pointer(c))
+	default:
+		map64(op, d, xs, ys, bytes, unsafe.Pointer(c))
 	}
 	return bytes / size
 }
@@ -47,12 +53,24 @@ func vectorReshape[D, S kernels.Scalar](op reshaping, dst []D, x, y []S) int {
 	if n == 0 || !useAVX2 || op != otherPrecision && !samePrecision[D, S]() {
 		return 0
 	}
-	if kernels.IsSingle[S]() {
-		reshape32(op, start(dst), start(x), start(y), 4*n)
-	} else {
-		reshape64(op, start(dst), start(x), start(y), 8*n)
+	d, xs, ys := start(dst), start(x), start(y)
+	switch single, past := kernels.IsSingle[S](), pastCaches(dst) && d != xs; {
+	case single && past:
+		reshape32Past(op, d, xs, ys, 4*n)
+	case single:
+		reshape32(op, d, xs, ys, 4*n)
+	case past:
+		reshape64Past(op, d, xs, ys, 8*n)
+	default:
+		reshape64(op, d, xs, ys, 8*n)
 	}
 	return n
+}
+
+// pastCaches reports whether dst is long enough, and aligned, for stores that go
+// straight to memory. They only pay if dst is not read as well.
+func pastCaches[E any](dst []E) bool {
+	return uintptr(len(dst))*unsafe.Sizeof(dst[0]) >= Uncached && uintptr(start(dst))%64 == 0
 }
 
 func start[R any](s []R) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
@@ -61,7 +79,13 @@ func start[R any](s []R) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData
 func map32(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
 
 //go:noescape
+func map32Past(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
+
+//go:noescape
 func map64(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
+
+//go:noescape
+func map64Past(op operation, dst, x, y unsafe.Pointer, bytes int, c unsafe.Pointer)
 
 //go:noescape
 func gather32(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)
@@ -73,4 +97,10 @@ func gather64(op reduction, l *lanes, x, y unsafe.Pointer, bytes int)
 func reshape32(op reshaping, dst, x, y unsafe.Pointer, bytes int)
 
 //go:noescape
+func reshape32Past(op reshaping, dst, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
 func reshape64(op reshaping, dst, x, y unsafe.Pointer, bytes int)
+
+//go:noescape
+func reshape64Past(op reshaping, dst, x, y unsafe.Pointer, bytes int)

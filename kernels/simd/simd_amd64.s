@@ -2,7 +2,8 @@
 
 // The loops are written once, in terms of macros that each precision defines.
 // BX is the number of the loop, SI and DX point at x and y, CX is their length
-// in bytes, and AX runs from 0 up to it.
+// in bytes, and AX runs from 0 up to it. The loops that write are there twice,
+// with PUT an ordinary store and one that goes past the caches.
 
 // Elementwise loops. DI points at dst, and Y8 to Y11 hold the coefficients'
 // parts. A step leaves in Y0 the result for the 32 bytes at an offset.
@@ -17,15 +18,16 @@
 #define CAXPY(o) CSCALE(o); ADD o(DX)(AX*1), Y0, Y0
 #define CAXPBY(o) CSCALE(o); VMOVUPS o(DX)(AX*1), Y1; TIMES(Y1, Y10, Y11, Y1); ADD Y1, Y0, Y0
 #define CPRODUCT(o) VMOVUPS o(DX)(AX*1), Y1; PARTS(Y1, Y8, Y9); CSCALE(o)
+#define MOVE(o) VMOVUPS o(SI)(AX*1), Y0
 #define FILL(o) ALTERNATE(Y8, Y9, Y0)
 
 #define MAP(name, STEP) \
 	PCALIGN $32; \
 name: \
-	STEP(0); VMOVUPS Y0, (DI)(AX*1); \
-	STEP(32); VMOVUPS Y0, 32(DI)(AX*1); \
+	STEP(0); PUT Y0, (DI)(AX*1); \
+	STEP(32); PUT Y0, 32(DI)(AX*1); \
 	ADDQ $64, AX; CMPQ AX, CX; JB name; \
-	VZEROUPPER; RET
+	VZEROUPPER; FENCE; RET
 
 #define MAPS \
 	BROADCAST (R8), Y8; BROADCAST SIZE(R8), Y9; BROADCAST (2*SIZE)(R8), Y10; BROADCAST (3*SIZE)(R8), Y11; \
@@ -34,7 +36,8 @@ name: \
 	CMPQ BX, $3; JB axpy; JEQ caxpy; \
 	CMPQ BX, $5; JB axpby; JEQ caxpby; \
 	CMPQ BX, $7; JB product; JEQ cproduct; \
-	MAP(fill, FILL); \
+	CMPQ BX, $8; JA move; \
+	MAP(fill, FILL); MAP(move, MOVE); \
 	MAP(scale, SCALE); MAP(axpy, AXPY); MAP(axpby, AXPBY); MAP(product, PRODUCT); \
 	MAP(cscale, CSCALE); MAP(caxpy, CAXPY); MAP(caxpby, CAXPBY); MAP(cproduct, CPRODUCT)
 
@@ -42,8 +45,8 @@ name: \
 // pairs is at twice AX. A step takes 32 such bytes.
 
 #define PAIRS VMOVUPS (SI)(AX*2), Y0; VMOVUPS 32(SI)(AX*2), Y1
-#define PUTPAIRS VMOVUPS Y0, (DI)(AX*2); VMOVUPS Y1, 32(DI)(AX*2)
-#define PUTPARTS VPERMPD $0xD8, Y0, Y0; VMOVUPS Y0, (DI)(AX*1)
+#define PUTPAIRS PUT Y0, (DI)(AX*2); PUT Y1, 32(DI)(AX*2)
+#define PUTPARTS VPERMPD $0xD8, Y0, Y0; PUT Y0, (DI)(AX*1)
 
 #define REALPART PAIRS; EVEN(Y0, Y1, Y0); PUTPARTS
 #define IMAGPART PAIRS; ODD(Y0, Y1, Y0); PUTPARTS
@@ -54,7 +57,7 @@ name: \
 	WIDEN (k*SIZE)(SI)(AX*2), v; WIDEN ((k+4)*SIZE)(SI)(AX*2), Y3; \
 	VMULPD v, v, v; VMULPD Y3, Y3, Y3; VHADDPD Y3, v, v; VPERMPD $0xD8, v, v
 
-#define RESHAPE(name, STEP) PCALIGN $32; name: STEP; ADDQ $32, AX; CMPQ AX, CX; JB name; VZEROUPPER; RET
+#define RESHAPE(name, STEP) PCALIGN $32; name: STEP; ADDQ $32, AX; CMPQ AX, CX; JB name; VZEROUPPER; FENCE; RET
 
 // Y8 holds the sign bits of the imaginary parts, and Y9 zeros.
 #define RESHAPES \
@@ -83,9 +86,14 @@ name: \
 #define SUM(k, a, b) X(k, Y0); VADDPD Y0, a, a
 #define MAXSQUARE(k, a, b) SQUARES(k); RAISE(a, b)
 
+// One stream of loads is too few for the processor to fetch far enough ahead by itself.
+#define AHEAD(o) PREFETCHT0 (2048+o)(SI)(AX*1)
+
 #define NEXT(name) ADDQ $(16*SIZE), AX; CMPQ AX, CX; JB name; JMP done
-#define GATHER(name, STEP) name: STEP(0, Y4, Y8); STEP(4, Y5, Y9); STEP(8, Y6, Y10); STEP(12, Y7, Y11); NEXT(name)
-#define GATHERPAIRS(name, STEP) name: STEP(0, Y4, Y8); STEP(8, Y5, Y9); NEXT(name)
+#define STEPS(STEP) STEP(0, Y4, Y8); STEP(4, Y5, Y9); STEP(8, Y6, Y10); STEP(12, Y7, Y11)
+#define GATHER(name, STEP) name: FETCH; STEPS(STEP); NEXT(name)
+#define GATHERTWO(name, STEP) name: STEPS(STEP); NEXT(name)
+#define GATHERPAIRS(name, STEP) name: FETCH; STEP(0, Y4, Y8); STEP(8, Y5, Y9); NEXT(name)
 
 // The maxima of real numbers are taken in their own precision, two registers at a
 // time, after a change of their sign bits.
@@ -93,7 +101,7 @@ name: \
 #define NEGATE(v) VXORPS v, Y13, v
 #define ABSOLUTE(v) VANDNPS v, Y13, v
 #define RAISETWO(o, CHANGE, a, b) \
-	VMOVUPS o(SI)(AX*1), Y0; VMOVUPS (o+32)(SI)(AX*1), Y1; CHANGE(Y0); CHANGE(Y1); \
+	AHEAD(o); VMOVUPS o(SI)(AX*1), Y0; VMOVUPS (o+32)(SI)(AX*1), Y1; CHANGE(Y0); CHANGE(Y1); \
 	COMPARE $3, Y0, Y1, Y2; VORPS Y2, Y8, Y8; MAX a, Y0, a; MAX b, Y1, b
 
 // The lanes start out equal, so one number of each set is read.
@@ -108,7 +116,7 @@ name: \
 	CMPQ BX, $7; JB maxnegated; JEQ maxabs; \
 	CMPQ BX, $8; JA sumsquares; \
 	GATHERPAIRS(maxsquare, MAXSQUARE); GATHERPAIRS(summoduli, SUMMODULI); \
-	GATHER(dot, DOT); GATHER(cdot, CDOT); GATHER(sumabs, SUMABS); GATHER(sum, SUM); \
+	GATHERTWO(dot, DOT); GATHERTWO(cdot, CDOT); GATHER(sumabs, SUMABS); GATHER(sum, SUM); \
 	GATHER(sumsquares, SUMSQUARES); \
 	MAXIMUM(maxvalue, values, KEEP); MAXIMUM(maxnegated, negated, NEGATE); MAXIMUM(maxabs, absolute, ABSOLUTE); \
 done: \
@@ -117,6 +125,7 @@ done: \
 	VZEROUPPER; RET
 
 #define SIZE 4
+#define FETCH AHEAD(0)
 #define ADD VADDPS
 #define MUL VMULPS
 #define ADDSUB VADDSUBPS
@@ -130,7 +139,7 @@ done: \
 #define EVEN(u, v, out) VSHUFPS $0x88, v, u, out
 #define ODD(u, v, out) VSHUFPS $0xDD, v, u, out
 #define ZIP(re, im, u, v) VUNPCKLPS im, re, u; VUNPCKHPS im, re, v
-#define SQUAREDMODULUS MODULI(0, Y0); MODULI(8, Y1); VCVTPD2PSY Y0, X0; VCVTPD2PSY Y1, X1; VMOVUPS X0, (DI)(AX*1); VMOVUPS X1, 16(DI)(AX*1)
+#define SQUAREDMODULUS MODULI(0, Y0); MODULI(8, Y1); VCVTPD2PSY Y0, X0; VCVTPD2PSY Y1, X1; PUT X0, (DI)(AX*1); PUT X1, 16(DI)(AX*1)
 #define OTHERPRECISION VCVTPS2PD (SI)(AX*1), Y0; VCVTPS2PD 16(SI)(AX*1), Y1; PUTPAIRS
 
 // The product of two float32 is exact in double precision, so fusing changes no bit.
@@ -143,6 +152,9 @@ name: \
 loop: \
 	RAISETWO(0, CHANGE, Y4, Y6); ADDQ $64, AX; CMPQ AX, CX; JB loop; \
 	SPREAD(Y4, X4, Y4, Y5); SPREAD(Y6, X6, Y6, Y7); SPREAD(Y8, X8, Y8, Y9); JMP done
+
+#define PUT VMOVUPS
+#define FENCE
 
 TEXT ·map32(SB), NOSPLIT, $0-48
 	MOVQ op+0(FP), BX
@@ -161,6 +173,31 @@ TEXT ·reshape32(SB), NOSPLIT, $0-40
 	MOVQ bytes+32(FP), CX
 	RESHAPES
 
+#undef PUT
+#undef FENCE
+#define PUT VMOVNTPS
+#define FENCE SFENCE
+
+TEXT ·map32Past(SB), NOSPLIT, $0-48
+	MOVQ op+0(FP), BX
+	MOVQ dst+8(FP), DI
+	MOVQ x+16(FP), SI
+	MOVQ y+24(FP), DX
+	MOVQ bytes+32(FP), CX
+	MOVQ c+40(FP), R8
+	MAPS
+
+TEXT ·reshape32Past(SB), NOSPLIT, $0-40
+	MOVQ op+0(FP), BX
+	MOVQ dst+8(FP), DI
+	MOVQ x+16(FP), SI
+	MOVQ y+24(FP), DX
+	MOVQ bytes+32(FP), CX
+	RESHAPES
+
+#undef PUT
+#undef FENCE
+
 TEXT ·gather32(SB), NOSPLIT, $0-40
 	MOVQ op+0(FP), BX
 	MOVQ l+8(FP), DI
@@ -170,6 +207,7 @@ TEXT ·gather32(SB), NOSPLIT, $0-40
 	GATHERS
 
 #undef SIZE
+#undef FETCH
 #undef ADD
 #undef MUL
 #undef ADDSUB
@@ -189,6 +227,7 @@ TEXT ·gather32(SB), NOSPLIT, $0-40
 #undef MAXIMUM
 
 #define SIZE 8
+#define FETCH AHEAD(0); AHEAD(64)
 #define ADD VADDPD
 #define MUL VMULPD
 #define ADDSUB VADDSUBPD
@@ -202,14 +241,17 @@ TEXT ·gather32(SB), NOSPLIT, $0-40
 #define EVEN(u, v, out) VUNPCKLPD v, u, out
 #define ODD(u, v, out) VUNPCKHPD v, u, out
 #define ZIP(re, im, u, v) EVEN(re, im, u); ODD(re, im, v)
-#define SQUAREDMODULUS MODULI(0, Y0); VMOVUPS Y0, (DI)(AX*1)
-#define OTHERPRECISION VCVTPD2PSY (SI)(AX*1), X0; VMOVUPS X0, (DI); ADDQ $16, DI
+#define SQUAREDMODULUS MODULI(0, Y0); PUT Y0, (DI)(AX*1)
+#define OTHERPRECISION VCVTPD2PSY (SI)(AX*1), X0; PUT X0, (DI); ADDQ $16, DI
 #define ADDPRODUCT(u, v, sum) VMULPD u, v, Y2; VADDPD Y2, sum, sum
 #define MAXIMUM(name, loop, CHANGE) \
 name: \
 	VMOVAPD Y12, Y13; \
 loop: \
 	RAISETWO(0, CHANGE, Y4, Y5); RAISETWO(64, CHANGE, Y6, Y7); NEXT(loop)
+
+#define PUT VMOVUPS
+#define FENCE
 
 TEXT ·map64(SB), NOSPLIT, $0-48
 	MOVQ op+0(FP), BX
@@ -227,6 +269,31 @@ TEXT ·reshape64(SB), NOSPLIT, $0-40
 	MOVQ y+24(FP), DX
 	MOVQ bytes+32(FP), CX
 	RESHAPES
+
+#undef PUT
+#undef FENCE
+#define PUT VMOVNTPS
+#define FENCE SFENCE
+
+TEXT ·map64Past(SB), NOSPLIT, $0-48
+	MOVQ op+0(FP), BX
+	MOVQ dst+8(FP), DI
+	MOVQ x+16(FP), SI
+	MOVQ y+24(FP), DX
+	MOVQ bytes+32(FP), CX
+	MOVQ c+40(FP), R8
+	MAPS
+
+TEXT ·reshape64Past(SB), NOSPLIT, $0-40
+	MOVQ op+0(FP), BX
+	MOVQ dst+8(FP), DI
+	MOVQ x+16(FP), SI
+	MOVQ y+24(FP), DX
+	MOVQ bytes+32(FP), CX
+	RESHAPES
+
+#undef PUT
+#undef FENCE
 
 TEXT ·gather64(SB), NOSPLIT, $0-40
 	MOVQ op+0(FP), BX

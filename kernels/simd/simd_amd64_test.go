@@ -74,6 +74,42 @@ func TestAVX2GivesThePortableBits(t *testing.T) {
 	t.Run("complex128", sameBits[complex128])
 }
 
+// pastTheCaches compares one call on a long destination with calls on its pieces.
+func pastTheCaches[T kernels.Scalar](t *testing.T) {
+	const n = Uncached/4 + 77
+	x, y := make([]T, n), make([]T, n)
+	for i := range x {
+		x[i], y[i] = kernels.Narrow[T](complex(float64(i), 0.5)), kernels.Narrow[T](complex(0.1, float64(-i)))
+	}
+	a := kernels.Narrow[T](2 - 3i)
+	samePieces(t, x, y, func(dst, _, _ []T) { Fill(dst, a) }, func(dst, x, _ []T) { Copy(dst, x) }, func(dst, x, _ []T) { Conj(dst, x) },
+		func(dst, x, y []T) { Axpby(dst, a, x, a, y) }, Mul)
+	samePieces(t, x, y, func(dst []float32, x, _ []T) { Abs2(dst, x) }, func(dst []float32, x, _ []T) { Part(dst, x, 0) })
+	samePieces(t, x, y, func(dst []float64, x, _ []T) { Abs2(dst, x) }, func(dst []float64, x, _ []T) { Part(dst, x, 0) })
+	samePieces(t, x, y, func(dst []complex64, x, _ []T) { Convert(dst, x) })
+	samePieces(t, x, y, func(dst []complex128, x, _ []T) { Convert(dst, x) })
+}
+
+func samePieces[D, T kernels.Scalar](t *testing.T, x, y []T, loops ...func(dst []D, x, y []T)) {
+	for k, loop := range loops {
+		for offset := range 2 {
+			whole, pieces := make([]D, len(x)+offset)[offset:], make([]D, len(x))
+			loop(whole, x, y)
+			kernels.For(len(x), 1000, func(lo, hi int) { loop(pieces[lo:hi], x[lo:hi], y[lo:hi]) })
+			if !slices.Equal(whole, pieces) {
+				t.Errorf("loop %d into %T at offset %d", k, whole, offset)
+			}
+		}
+	}
+}
+
+func TestLongDestinationsGetTheSameBits(t *testing.T) {
+	t.Run("float32", pastTheCaches[float32])
+	t.Run("float64", pastTheCaches[float64])
+	t.Run("complex64", pastTheCaches[complex64])
+	t.Run("complex128", pastTheCaches[complex128])
+}
+
 func TestNothingAllocates(t *testing.T) {
 	if n := testing.AllocsPerRun(10, func() {
 		var x [100]complex128

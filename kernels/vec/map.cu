@@ -1,4 +1,5 @@
 // Elementwise operations; see map.go.
+#include "early.cuh"
 #include "vec/pack.cuh"
 
 // Each operation takes two coefficients, of which it may use none.
@@ -38,6 +39,7 @@ void mapShares(int64 n, C a, C b, D* tile, Share<S, Width>... in) {
 template <class Op, class C, class D, class... S>
 __global__ void __launch_bounds__(threads) map(int64 n, C a, C b, D* dst, const S*... src) {
     constexpr int width = packWidth<D, S...>, tile = threads * depth * width;
+    awaitEarlier();
     int64 start = int64(blockIdx.x) * tile;
     n -= start;
     if (n >= tile && packable<width>(dst, src...)) mapShares<Op, width, true>(n, a, b, dst + start, loadShare<width, true>(src + start, n)...);

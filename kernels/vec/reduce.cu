@@ -1,4 +1,5 @@
 // Reductions; see reduce.go.
+#include "early.cuh"
 #include "reduce.cuh"
 #include "vec/pack.cuh"
 
@@ -50,6 +51,7 @@ __global__ void __launch_bounds__(threads) reduce(int64 n, double scale, complex
     using V = decltype(Op::term(scale, Wide<T>(*src)...));
     const V neutral = Op::neutral();
     V total = neutral;
+    awaitEarlier();
     int64 start = int64(blockIdx.x) * tile, stride = int64(gridDim.x) * tile;
     if (packable<width>(src...)) {
 #pragma unroll 2

@@ -11,6 +11,18 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/simd"
 )
 
+// The operations of reduce.cu.
+var (
+	sumOf      = operation{name: "Sum"}
+	sumAbs     = operation{name: "SumAbs"}
+	sumSquares = operation{name: "SumSquares"}
+	dot        = operation{name: "Dot"}
+	dotU       = operation{name: "DotU"}
+	maximum    = operation{name: "Max"}
+	minimum    = operation{name: "Min"}
+	maxAbs     = operation{name: "MaxAbs"}
+)
+
 // maxBlocks fixes the order of a reduction on every GPU.
 const maxBlocks = 132 * 16
 
@@ -36,9 +48,9 @@ func workspaceOf(dev *kernels.Device) *workspace {
 	return w.(*workspace)
 }
 
-// reduce runs the reduction of reduce.cu called op, or on the CPU combines what
+// reduce runs op, or on the CPU combines what
 // loop gives for the pieces of the arrays. Without elements it returns 0.
-func reduce[T kernels.Scalar](op string, scale float64, x, y kernels.Array[T], loop func(x, y []T) complex128, combine func(a, b complex128) complex128) complex128 {
+func reduce[T kernels.Scalar](op *operation, scale float64, x, y kernels.Array[T], loop func(x, y []T) complex128, combine func(a, b complex128) complex128) complex128 {
 	if x.Len() == 0 {
 		return 0
 	}
@@ -50,11 +62,13 @@ func reduce[T kernels.Scalar](op string, scale float64, x, y kernels.Array[T], l
 		}
 		return pairwise(kernels.Partials(len(xs), grain, func(lo, hi int) complex128 { return loop(xs[lo:hi], piece(ys, lo, hi)) }), combine)
 	}
-	k := kernel[T](dev, "vec/reduce.cu", op, func() string { return "reduce<" + op + strings.Repeat(","+kernels.CName[T](), present(x, y)) + ">" })
+	k := kernel[T, T, T](op, dev, "vec/reduce.cu", func() string {
+		return "reduce<" + op.name + strings.Repeat(","+kernels.CName[T](), present(x, y)) + ">"
+	})
 	w := workspaceOf(dev)
 	w.Lock()
 	defer w.Unlock()
-	k.LaunchWith(cuda.Blocks(min(tiles[T, T](x.Len()), maxBlocks), threads), func(args *cuda.Arguments) {
+	k.LaunchWith(shape(min(tiles[T, T](x.Len()), maxBlocks)), func(args *cuda.Arguments) {
 		cuda.Put(args, x.Len())
 		cuda.Put(args, scale)
 		putArrays(args, w.partials)
@@ -77,49 +91,49 @@ func larger(a, b complex128) complex128  { return complex(max(real(a), real(b)),
 func smaller(a, b complex128) complex128 { return complex(min(real(a), real(b)), 0) }
 
 // measure is reduce for one array and a real result.
-func measure[T kernels.Scalar](op string, scale float64, x kernels.Array[T], loop func([]T) float64, combine func(a, b complex128) complex128) float64 {
+func measure[T kernels.Scalar](op *operation, scale float64, x kernels.Array[T], loop func([]T) float64, combine func(a, b complex128) complex128) float64 {
 	return real(reduce(op, scale, x, kernels.Array[T]{}, func(x, _ []T) complex128 { return complex(loop(x), 0) }, combine))
 }
 
 // Sum returns the sum of x.
 func Sum[T kernels.Scalar](x kernels.Array[T]) complex128 {
-	return reduce("Sum", 1, x, kernels.Array[T]{}, func(x, _ []T) complex128 { return simd.Sum(x) }, plus)
+	return reduce(&sumOf, 1, x, kernels.Array[T]{}, func(x, _ []T) complex128 { return simd.Sum(x) }, plus)
 }
 
 // Dot returns the sum of conj(x)·y.
 func Dot[T kernels.Scalar](x, y kernels.Array[T]) complex128 {
-	return reduce("Dot", 1, x, y, simd.Dot[T], plus)
+	return reduce(&dot, 1, x, y, simd.Dot[T], plus)
 }
 
 // DotU returns the sum of x·y.
 func DotU[T kernels.Scalar](x, y kernels.Array[T]) complex128 {
-	return reduce("DotU", 1, x, y, simd.DotU[T], plus)
+	return reduce(&dotU, 1, x, y, simd.DotU[T], plus)
 }
 
 // Min returns the smallest element, or NaN if there is one.
 func Min[R kernels.Real](x kernels.Array[R]) R {
-	return R(measure("Min", 1, x, simd.Min[R], smaller))
+	return R(measure(&minimum, 1, x, simd.Min[R], smaller))
 }
 
 // Max returns the largest element, or NaN if there is one.
 func Max[R kernels.Real](x kernels.Array[R]) R {
-	return R(measure("Max", 1, x, simd.Max[R], larger))
+	return R(measure(&maximum, 1, x, simd.Max[R], larger))
 }
 
 // Norm1 returns the sum of the moduli.
 func Norm1[T kernels.Scalar](x kernels.Array[T]) float64 {
-	return measure("SumAbs", 1, x, simd.SumAbs[T], plus)
+	return measure(&sumAbs, 1, x, simd.SumAbs[T], plus)
 }
 
 // NormInf returns the largest modulus.
 func NormInf[T kernels.Scalar](x kernels.Array[T]) float64 {
-	return measure("MaxAbs", 1, x, simd.MaxAbs[T], larger)
+	return measure(&maxAbs, 1, x, simd.MaxAbs[T], larger)
 }
 
 // Norm2 returns the Euclidean norm. Where the squares overflow, or are so small
 // that digits are lost, it takes a second pass with scaled elements.
 func Norm2[T kernels.Scalar](x kernels.Array[T]) float64 {
-	sum := measure("SumSquares", 1, x, simd.SumSquares[T], plus)
+	sum := measure(&sumSquares, 1, x, simd.SumSquares[T], plus)
 	var scale float64
 	switch {
 	case kernels.IsSingle[T](): // whose squares are all in range
@@ -131,7 +145,7 @@ func Norm2[T kernels.Scalar](x kernels.Array[T]) float64 {
 	default:
 		return math.Sqrt(sum)
 	}
-	return math.Sqrt(measure("SumSquares", scale, x, func(x []T) (sum float64) {
+	return math.Sqrt(measure(&sumSquares, scale, x, func(x []T) (sum float64) {
 		var scaled [512]float64
 		for part := range slices.Chunk(kernels.Cast[float64](x), len(scaled)) {
 			simd.Scale(scaled[:len(part)], scale, part)

@@ -7,7 +7,7 @@
 package vec
 
 import (
-	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/cuda"
@@ -25,23 +25,40 @@ func tiles[A, B kernels.Scalar](n int) int {
 	return (n + tile - 1) / tile
 }
 
-type kernelKey struct {
-	dev   *kernels.Device
-	op    string
-	types any
+func shape(blocks int) cuda.Shape {
+	return cuda.Shape{Grid: [3]int{blocks}, Block: [3]int{threads}, Early: true}
 }
 
-var loaded sync.Map // kernelKey to *cuda.Kernel
+// An operation is one of those in map.cu or reduce.cu.
+type operation struct {
+	name string
+	// last has the kernel that ran last for each combination of up to three types.
+	// Putting its name together each time would be much of the cost of a short call.
+	last [4][4][4]atomic.Pointer[loaded]
+}
 
-// kernel returns the kernel of an operation on the types in Types. Putting its
-// name together each time would be much of the cost of a short call.
-func kernel[Types any](dev *kernels.Device, file, op string, name func() string) *cuda.Kernel {
-	k, ok := loaded.Load(kernelKey{dev, op, (*Types)(nil)})
-	if !ok {
-		k = dev.Kernel(file, name())
-		loaded.Store(kernelKey{dev, op, (*Types)(nil)}, k)
+type loaded struct {
+	dev    *kernels.Device
+	kernel *cuda.Kernel
+}
+
+// kernel returns the kernel of op for the types A, B and C. instance names it.
+func kernel[A, B, C kernels.Scalar](op *operation, dev *kernels.Device, file string, instance func() string) *cuda.Kernel {
+	slot := &op.last[number[A]()][number[B]()][number[C]()]
+	l := slot.Load()
+	if l == nil || l.dev != dev {
+		l = &loaded{dev, dev.Kernel(file, instance())}
+		slot.Store(l)
 	}
-	return k.(*cuda.Kernel)
+	return l.kernel
+}
+
+// number tells the scalar types apart.
+func number[T kernels.Scalar]() int {
+	if kernels.IsComplex[T]() {
+		return 2 + int(unsafe.Sizeof(*new(T))/16)
+	}
+	return int(unsafe.Sizeof(*new(T)) / 8)
 }
 
 // present returns how many of x and y are not the zero Array.

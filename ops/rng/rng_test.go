@@ -60,6 +60,9 @@ func checksums[T ops.Scalar](all []filler[T]) (sums []uint32) {
 
 // What a seed gives is the same on all devices, and must never change.
 func TestBitsAreFixed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("TestSplittingAndSavingChangeNothing runs the same kernels")
+	}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		got := fmt.Sprintf("%08x", slices.Concat(checksums(realFillers[float32]()), checksums(realFillers[float64]()),
 			checksums(fillers[complex64]()), checksums(fillers[complex128]())))
@@ -105,7 +108,9 @@ func TestSplittingAndSavingChangeNothing(t *testing.T) {
 func TestSkipReachesTheEndOfALongFill(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		n := 1<<23 + 100
-		if dev.IsGPU() && dev.Info().Memory > 32<<30 {
+		if testing.Short() {
+			n = 20_000
+		} else if dev.IsGPU() && dev.Info().Memory > 32<<30 {
 			n = 1<<31 + 100
 		}
 		x, tail, g := ops.Zeros[float32](n), ops.Adopt(kernels.Zeros[float32](kernels.CPU, 9000)), rng.New(1)

@@ -1,0 +1,107 @@
+package cuda
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+var (
+	cuMemcpyAsync      = driverEntry("cuMemcpyAsync")
+	cuEventCreate      = driverEntry("cuEventCreate")
+	cuEventRecord      = driverEntry("cuEventRecord")
+	cuEventSynchronize = driverEntry("cuEventSynchronize")
+)
+
+// The driver copies ordinary memory through a pinned buffer of its own on one
+// thread, at a fraction of what the bus carries. So a large transfer is cut into
+// pieces, which several goroutines take through pinned stages.
+const (
+	stagedFrom = 4 << 20 // bytes
+	stageBytes = 2 << 20
+	stageCount = 8
+)
+
+// A stage is pinned host memory, which the GPU can reach by itself.
+type stage struct {
+	memory *byte
+	done   uintptr // a CUevent after the last copy of memory
+}
+
+// stages are those of a context. They are made when first needed, and last until
+// the process ends.
+type stages struct {
+	sync.Mutex
+	all [stageCount]stage
+}
+
+// staged calls move on all cores with the pieces of host, each with its offset
+// and a stage that the GPU is done with.
+func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset int) error) {
+	c.stages.Lock()
+	defer c.stages.Unlock()
+	size := min(stageBytes, len(host)/(2*stageCount)) &^ 4095
+	var taken atomic.Int64
+	work := func(s *stage) (err error) {
+		for err == nil {
+			offset := int(taken.Add(1)-1) * size
+			if offset >= len(host) {
+				break
+			}
+			if err = c.await(s); err == nil {
+				err = move(s, host[offset:min(offset+size, len(host))], offset)
+			}
+		}
+		return err
+	}
+	errs := make([]error, min(stageCount, runtime.GOMAXPROCS(0)))
+	var helpers sync.WaitGroup
+	for i := 1; i < len(errs); i++ {
+		helpers.Go(func() { errs[i] = work(&c.stages.all[i]) })
+	}
+	errs[0] = work(&c.stages.all[0])
+	helpers.Wait()
+	if err, failed := errors.AsType[*Error](errors.Join(errs...)); failed {
+		panic(err)
+	}
+}
+
+// await makes s if it is new, and waits for its last copy otherwise.
+func (c *Context) await(s *stage) error {
+	const untimed = 2
+	if s.memory != nil {
+		return c.try(cuEventSynchronize, s.done)
+	}
+	if err := c.try(cuEventCreate, uintptr(unsafe.Pointer(&s.done)), untimed); err != nil {
+		return err
+	}
+	return c.try(cuMemHostAlloc, uintptr(unsafe.Pointer(&s.memory)), stageBytes, 0)
+}
+
+// queueCopy queues a copy of which one side is the memory of s.
+func (c *Context) queueCopy(s *stage, to, from uintptr, bytes int) error {
+	if err := c.try(cuMemcpyAsync, to, from, uintptr(bytes), 0); err != nil {
+		return err
+	}
+	return c.try(cuEventRecord, s.done, 0)
+}
+
+func (c *Context) upload(to uintptr, src []byte) {
+	c.staged(src, func(s *stage, piece []byte, offset int) error {
+		copy(unsafe.Slice(s.memory, len(piece)), piece)
+		return c.queueCopy(s, to+uintptr(offset), uintptr(unsafe.Pointer(s.memory)), len(piece))
+	})
+}
+
+func (c *Context) download(dst []byte, from uintptr) {
+	c.staged(dst, func(s *stage, piece []byte, offset int) error {
+		err := c.queueCopy(s, uintptr(unsafe.Pointer(s.memory)), from+uintptr(offset), len(piece))
+		if err == nil {
+			err = c.await(s)
+		}
+		copy(piece, unsafe.Slice(s.memory, len(piece)))
+		return err
+	})
+}
