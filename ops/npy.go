@@ -2,10 +2,10 @@ package ops
 
 import (
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -32,32 +32,27 @@ func ReadNPY[T Scalar](path string) (x *Vector[T], shape []int, err error) {
 		return nil, nil, err
 	}
 	defer file.Close()
-	a, err := npy.Read(file, info.Size())
-	var values []T
-	if err == nil {
-		values, err = npy.Values[T](a)
-	}
+	data, shape, err := npy.Load[T](dev, file, info.Size())
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return Adopt(kernels.Place(dev, values)), a.Shape, nil
+	return Adopt(data), shape, nil
 }
 
 // WriteNPY writes x for numpy.load, with one dimension or the given shape, in
 // which the last index runs fastest. The file is replaced only once all of it
 // has been written.
 func WriteNPY[T Scalar](path string, x *Vector[T], shape ...int) error {
-	a := npy.Of(live("ops.WriteNPY", "x", x).OnHost())
-	if len(shape) > 0 {
-		const mostDimensions = 64 // in NumPy
-		entries, valid := 1.0, len(shape) <= mostDimensions
-		for _, extent := range shape {
-			entries, valid = entries*float64(extent), valid && extent >= 0
-		}
-		if !valid || entries != float64(x.Len()) {
-			panic(fmt.Sprintf("ops.WriteNPY: shape %v for a vector of length %d", shape, x.Len()))
-		}
-		a.Shape = shape
+	data := live("ops.WriteNPY", "x", x)
+	if len(shape) == 0 {
+		shape = []int{x.Len()}
 	}
-	return safefile.Stream(path, 0o666, a.Write)
+	entries, valid := 1.0, len(shape) <= npy.MostDimensions
+	for _, extent := range shape {
+		entries, valid = entries*float64(extent), valid && extent >= 0
+	}
+	if !valid || entries != float64(x.Len()) {
+		panic(fmt.Sprintf("ops.WriteNPY: shape %v for a vector of length %d", shape, x.Len()))
+	}
+	return safefile.Stream(path, 0o666, func(w io.Writer) error { return npy.Save(w, data, shape...) })
 }

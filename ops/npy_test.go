@@ -70,3 +70,19 @@ func FuzzReadNPY(f *testing.F) {
 		}
 	})
 }
+
+func TestNPYOfSeveralSlabs(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		path, want := filepath.Join(t.TempDir(), "x.npy"), random[complex128](1, unlessShort(1_400_003, 20_003))
+		if err := ops.WriteNPY(path, ops.FromSlice(want)); err != nil {
+			t.Fatal(err)
+		}
+		if x, _, err := ops.ReadNPY[complex128](path); err != nil || !slices.Equal(x.Host(), want) {
+			t.Errorf("it reads back as %v, %v", x, err)
+		}
+		x, _, err := ops.ReadNPY[complex64](path)
+		if err != nil || !slices.EqualFunc(x.Host(), want, func(a complex64, b complex128) bool { return a == complex64(b) }) {
+			t.Errorf("in single precision it reads back as %v, %v", x, err)
+		}
+	})
+}

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 )
 
 // ErrComplex says that complex data was to be read as a real type.
@@ -21,21 +22,17 @@ func Largest[T kernels.Scalar]() float64 {
 	return math.MaxFloat64
 }
 
-// Slice returns from as a slice of To, which is from itself if the types are equal.
-func Slice[To, From kernels.Scalar](from []From) ([]To, error) {
-	if same, ok := any(from).([]To); ok {
-		return same, nil
+// Into sets dst to from, unless a number is too large. To is complex if From is.
+func Into[To, From kernels.Scalar](dst []To, from []From) error {
+	simd.Convert(dst, from)
+	if kernels.IsSingle[From]() || !kernels.IsSingle[To]() || simd.MaxAbs(kernels.Cast[float32](dst)) <= math.MaxFloat32 {
+		return nil
 	}
-	if kernels.IsComplex[From]() && !kernels.IsComplex[To]() {
-		return nil, ErrComplex
-	}
-	to, largest := kernels.HostSlice[To](len(from)), Largest[To]()
-	for i, v := range from {
-		z := kernels.Widen(v)
-		if size := max(math.Abs(real(z)), math.Abs(imag(z))); size > largest && !math.IsInf(size, 0) {
-			return nil, fmt.Errorf("%v is too large for single precision", v)
+	largest := Largest[To]()
+	for _, v := range kernels.Cast[float64](from) {
+		if math.Abs(v) > largest && !math.IsInf(v, 0) {
+			return fmt.Errorf("%v is too large for single precision", v)
 		}
-		to[i] = kernels.Narrow[To](z)
 	}
-	return to, nil
+	return nil
 }

@@ -1,25 +1,20 @@
-// Package npy reads and writes the files of numpy.save.
-//
-// It parses the header itself because npyio links gonum/mat, which would slow
-// down every notebook cell that uses a vector.
 package npy
 
 import (
-	"encoding/binary"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
-// Magic starts a .npy file.
-const Magic = "\x93NUMPY"
+// slabBytes is how much is read or written between two polls, and how much of an
+// array on a GPU is on the host at a time.
+const slabBytes = 16 << 20
 
 // An Array is the content of a .npy file.
 type Array struct {
@@ -28,145 +23,32 @@ type Array struct {
 	Data  []byte // little-endian, with the last index running fastest
 }
 
-// Read reads a .npy file, which is known to hold no more than limit bytes.
-func Read(r io.Reader, limit int64) (*Array, error) {
-	header, err := readHeader(r)
-	if err != nil {
-		return nil, err
-	}
-	if strings.Contains(header, "'descr': [") {
-		return nil, errors.New("the array holds records; save one field of it")
-	}
-	descr := between(header, "'descr': '", "'")
-	size, err := strconv.Atoi(descr[min(2, len(descr)):])
-	if err != nil || size < 1 || size > 64 {
-		return nil, fmt.Errorf("the type %.20q is not supported", descr)
-	}
-	if descr[1] == 'U' {
-		size *= 4
-	}
-	a, bytes := &Array{Dtype: descr[1:]}, size
-	for extent := range strings.FieldsSeq(strings.ReplaceAll(between(header, "'shape': (", ")"), ",", " ")) {
-		n, err := strconv.Atoi(extent)
-		if err != nil || n < 0 || n > 0 && int64(bytes) > limit/int64(n) {
-			return nil, fmt.Errorf("the file is truncated or damaged: it cannot hold an array of extent %.20s", extent)
-		}
-		a.Shape, bytes = append(a.Shape, n), bytes*n
-	}
-	a.Data = kernels.Cast[byte](kernels.HostSlice[uint64]((bytes + 7) / 8))[:bytes]
-	for piece := range slices.Chunk(a.Data, 4<<20) {
-		observe.Poll()
-		if _, err := io.ReadFull(r, piece); err != nil {
-			return nil, fmt.Errorf("the file is truncated or damaged: %w", err)
-		}
-	}
-	if descr[0] == '>' {
-		a.swapBytes(size)
-	}
-	if strings.Contains(header, "'fortran_order': True") {
-		a.toRowMajor(size)
-	}
-	return a, nil
-}
-
-// readHeader returns the Python dictionary that describes an array.
-func readHeader(r io.Reader) (string, error) {
-	var start struct {
-		Magic   [6]byte
-		Version [2]byte
-		Length  uint16
-	}
-	if binary.Read(r, binary.LittleEndian, &start) != nil || string(start.Magic[:]) != Magic {
-		return "", errors.New("not a NumPy array, as numpy.save writes one")
-	}
-	header := make([]byte, start.Length)
-	if start.Version[0] > 1 { // the length has two more bytes, which only record types need
-		header = append(header, 0, 0)
-	}
-	if _, err := io.ReadFull(r, header); err != nil {
-		return "", fmt.Errorf("the file is truncated or damaged: %w", err)
-	}
-	return string(header), nil
-}
-
-func between(s, before, after string) string {
-	_, s, _ = strings.Cut(s, before)
-	s, _, _ = strings.Cut(s, after)
-	return s
-}
-
-func (a *Array) swapBytes(size int) {
-	if a.Dtype[0] == 'c' {
-		size = (size + 1) / 2
-	}
-	for number := range slices.Chunk(a.Data, size) {
-		slices.Reverse(number)
-	}
-}
-
-func (a *Array) toRowMajor(size int) {
-	n, source := len(a.Data)/size, slices.Clone(a.Data)
-	for from := range n {
-		to, rest := 0, from
-		for _, extent := range a.Shape {
-			to, rest = to*extent+rest%extent, rest/extent
-		}
-		copy(a.Data[to*size:], source[from*size:][:size])
-	}
-}
-
 // Text returns an array that holds one ASCII string.
 func (a *Array) Text() string { return strings.ReplaceAll(string(a.Data), "\x00", "") }
 
-// Integers returns the elements of an array of integers or booleans.
-func (a *Array) Integers() ([]int64, error) {
-	switch a.Dtype {
-	case "b1", "u1":
-		return widen[int64, uint8](a.Data), nil
-	case "i1":
-		return widen[int64, int8](a.Data), nil
-	case "u2":
-		return widen[int64, uint16](a.Data), nil
-	case "i2":
-		return widen[int64, int16](a.Data), nil
-	case "u4":
-		return widen[int64, uint32](a.Data), nil
-	case "i4":
-		return widen[int64, int32](a.Data), nil
-	case "i8", "u8":
-		return kernels.Cast[int64](a.Data), nil
-	}
-	return nil, fmt.Errorf("the type %q is not supported here", a.Dtype)
-}
-
-func widen[To int64 | float64, From uint8 | int8 | uint16 | int16 | uint32 | int32 | uint64 | int64](data []byte) []To {
-	from := kernels.Cast[From](data)
-	to := kernels.HostSlice[To](len(from))
-	for i, v := range from {
-		to[i] = To(v)
-	}
-	return to
-}
-
-// Values returns the elements of a numeric array as T.
-func Values[T kernels.Scalar](a *Array) ([]T, error) {
-	switch a.Dtype {
-	case "f4":
-		return narrow.Slice[T](kernels.Cast[float32](a.Data))
-	case "f8":
-		return narrow.Slice[T](kernels.Cast[float64](a.Data))
-	case "c8":
-		return narrow.Slice[T](kernels.Cast[complex64](a.Data))
-	case "c16":
-		return narrow.Slice[T](kernels.Cast[complex128](a.Data))
-	case "u8":
-		return narrow.Slice[T](widen[float64, uint64](a.Data))
-	}
-	whole, err := a.Integers()
+// Read reads a .npy file, which is known to hold no more than limit bytes.
+func Read(r io.Reader, limit int64) (*Array, error) {
+	h, err := readHeader(r, limit)
 	if err != nil {
 		return nil, err
 	}
-	return narrow.Slice[T](widen[float64, int64](kernels.Cast[byte](whole)))
+	data := aligned(h.entries * h.size)
+	for slab := range slices.Chunk(data, slabBytes) {
+		observe.Poll()
+		if _, err := io.ReadFull(r, slab); err != nil {
+			return nil, truncated(err)
+		}
+	}
+	h.toLittleEndian(data)
+	if h.transposed {
+		data = transpose(data, h.shape, h.size)
+	}
+	return &Array{h.dtype, h.shape, data}, nil
+}
+
+// aligned returns bytes that can be cast to any type of number.
+func aligned(bytes int) []byte {
+	return kernels.Cast[byte](kernels.Make[uint64](kernels.CPU, (bytes+7)/8).Data())[:bytes]
 }
 
 // ReadVector reads a .npy file of size bytes that holds one row or one column.
@@ -179,4 +61,116 @@ func ReadVector[T kernels.Scalar](r io.Reader, size int64) ([]T, error) {
 		return nil, fmt.Errorf("the file holds an array of shape %v, not a vector", a.Shape)
 	}
 	return Values[T](a)
+}
+
+// Load is [Read] and [Values] onto a device, on all cores, for a file of size
+// bytes. Unless that is in Fortran's order, it needs little memory besides the result.
+func Load[T kernels.Scalar](dev *kernels.Device, file io.ReaderAt, size int64) (x kernels.Array[T], shape []int, err error) {
+	r := io.NewSectionReader(file, 0, size)
+	h, err := readHeader(r, size)
+	if err != nil {
+		return x, nil, err
+	}
+	start, _ := r.Seek(0, io.SeekCurrent)
+	data := io.NewSectionReader(file, start, size-start)
+	if !h.transposed {
+		x, err = load[T](dev, h, data)
+		return x, h.shape, err
+	}
+	if x, err = load[T](kernels.CPU, h, data); err != nil {
+		return x, nil, err
+	}
+	bytes := kernels.Cast[byte](x.Data())
+	return kernels.Place(dev, kernels.Cast[T](transpose(bytes, h.shape, len(bytes)/max(h.entries, 1)))), h.shape, nil
+}
+
+// load returns the entries in the order of the file.
+func load[T kernels.Scalar](dev *kernels.Device, h *header, data io.ReaderAt) (x kernels.Array[T], err error) {
+	decode, err := decoderOf[T](h.dtype)
+	if err != nil {
+		return x, err
+	}
+	x = kernels.Make[T](dev, h.entries)
+	for lo, slab := range slabs(x) {
+		err := cmp.Or(kernels.Partials(len(slab), pieceLength, func(from, to int) error {
+			return readPiece(slab[from:to], h, data, lo+from, decode)
+		})...)
+		if err != nil {
+			x.Free()
+			return x, err
+		}
+		if dev.IsGPU() {
+			x.Slice(lo, lo+len(slab)).Write(slab)
+		}
+	}
+	return x, nil
+}
+
+// slabs yields the starts of the slabs of x, each with its memory on the CPU or
+// else with a buffer of its length. It polls before each.
+func slabs[T kernels.Scalar](x kernels.Array[T]) func(yield func(lo int, slab []T) bool) {
+	return func(yield func(int, []T) bool) {
+		length := slabBytes / sizeOf[T]()
+		var buffer []T
+		if x.Device().IsGPU() {
+			buffer = kernels.Make[T](kernels.CPU, min(length, x.Len())).Data()
+		}
+		for lo := 0; lo < x.Len(); lo += length {
+			observe.Poll()
+			hi, slab := min(lo+length, x.Len()), buffer
+			if buffer == nil {
+				slab = x.Data()[lo:]
+			}
+			if !yield(lo, slab[:hi-lo]) {
+				return
+			}
+		}
+	}
+}
+
+// readPiece fills dst with the entries from first on.
+func readPiece[T kernels.Scalar](dst []T, h *header, data io.ReaderAt, first int, decode decoder[T]) error {
+	raw := kernels.Cast[byte](dst)
+	if decode != nil {
+		scratch := scratches.Get().(*[pieceLength]complex128)
+		defer scratches.Put(scratch)
+		raw = kernels.Cast[byte](scratch[:])[:len(dst)*h.size]
+	}
+	if n, err := data.ReadAt(raw, int64(first*h.size)); n < len(raw) {
+		return truncated(err)
+	}
+	h.toLittleEndian(raw)
+	if decode == nil {
+		return nil
+	}
+	return decode(dst, raw)
+}
+
+func (h *header) toLittleEndian(data []byte) {
+	if !h.bigEndian {
+		return
+	}
+	size := h.size
+	switch h.dtype[0] {
+	case 'U':
+		size = 4
+	case 'c':
+		size = (size + 1) / 2
+	}
+	switch size {
+	case 4:
+		words := kernels.Cast[uint32](data)
+		for i, w := range words {
+			words[i] = bits.ReverseBytes32(w)
+		}
+	case 8:
+		words := kernels.Cast[uint64](data)
+		for i, w := range words {
+			words[i] = bits.ReverseBytes64(w)
+		}
+	default:
+		for number := range slices.Chunk(data, size) {
+			slices.Reverse(number)
+		}
+	}
 }

@@ -1,12 +1,8 @@
 package npy
 
 import (
-	"encoding/binary"
-	"fmt"
 	"io"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -14,27 +10,33 @@ import (
 
 // Of returns the one-dimensional array that shares the memory of s.
 func Of[E kernels.Scalar | int32 | int64](s []E) *Array {
-	t := reflect.TypeFor[E]()
-	// NumPy's letter for the kind is the first one of Go's name.
-	return &Array{fmt.Sprintf("%c%d", t.Name()[0], t.Size()), []int{len(s)}, kernels.Cast[byte](s)}
+	return &Array{dtypeOf[E](), []int{len(s)}, kernels.Cast[byte](s)}
 }
 
 // Write writes a .npy file of version 1.0.
 func (a *Array) Write(w io.Writer) error {
-	const prefix, alignment = 10, 64 // bytes before the dictionary, and of the data
-	var shape strings.Builder
-	for _, extent := range a.Shape {
-		fmt.Fprintf(&shape, "%d,", extent)
-	}
-	dictionary := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': (%s), }", a.Dtype, &shape)
-	length := (prefix+len(dictionary)+alignment)/alignment*alignment - prefix
-	header := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(length))
-	if _, err := w.Write(fmt.Appendf(header, "%-*s\n", length-1, dictionary)); err != nil {
+	if err := writeHeader(w, a.Dtype, a.Shape); err != nil {
 		return err
 	}
-	for piece := range slices.Chunk(a.Data, 16<<20) {
+	for slab := range slices.Chunk(a.Data, slabBytes) {
 		observe.Poll()
-		if _, err := w.Write(piece); err != nil {
+		if _, err := w.Write(slab); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Save is [Array.Write] for an array on any device, which it takes slab by slab.
+func Save[T kernels.Scalar](w io.Writer, x kernels.Array[T], shape ...int) error {
+	if err := writeHeader(w, dtypeOf[T](), shape); err != nil {
+		return err
+	}
+	for lo, slab := range slabs(x) {
+		if x.Device().IsGPU() {
+			x.Slice(lo, lo+len(slab)).Read(slab)
+		}
+		if _, err := w.Write(kernels.Cast[byte](slab)); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,107 @@
+// Package npy reads and writes the files of numpy.save.
+//
+// It parses the header itself because npyio links gonum/mat, which would slow
+// down every notebook cell that uses a vector.
+package npy
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Magic starts a .npy file.
+const Magic = "\x93NUMPY"
+
+// MostDimensions is the length of the longest shape, as in NumPy.
+const MostDimensions = 64
+
+// A header says how the data of a file is laid out.
+type header struct {
+	dtype         string // kind and bytes, such as "f8"
+	shape         []int
+	size, entries int  // the bytes of an entry, and how many there are
+	bigEndian     bool // in the file
+	transposed    bool // the first index runs fastest, and that makes a difference
+}
+
+func truncated(cause error) error { return fmt.Errorf("the file is truncated or damaged: %w", cause) }
+
+// readHeader reads the start of a file that holds no more than limit bytes.
+func readHeader(r io.Reader, limit int64) (*header, error) {
+	var start struct {
+		Magic   [6]byte
+		Version [2]byte
+		Length  uint16
+	}
+	if binary.Read(r, binary.LittleEndian, &start) != nil || string(start.Magic[:]) != Magic {
+		return nil, errors.New("not a NumPy array, as numpy.save writes one")
+	}
+	if start.Version[0] < 1 || start.Version[0] > 3 {
+		return nil, fmt.Errorf("version %d of NumPy's format is not supported", start.Version[0])
+	}
+	text := make([]byte, start.Length)
+	if start.Version[0] > 1 { // the length has two more bytes, which only record types need
+		text = append(text, 0, 0)
+	}
+	if _, err := io.ReadFull(r, text); err != nil {
+		return nil, truncated(err)
+	}
+	// It is a Python dictionary, whose writer was free in its spaces and quotes.
+	return parseHeader(strings.ReplaceAll(strings.Join(strings.Fields(string(text)), ""), `"`, "'"), limit)
+}
+
+func parseHeader(dictionary string, limit int64) (*header, error) {
+	if strings.Contains(dictionary, "'descr':[") {
+		return nil, errors.New("the array holds records; save one field of it")
+	}
+	descr, hasDescr := between(dictionary, "'descr':'", "'")
+	extents, hasShape := between(dictionary, "'shape':(", ")")
+	fortran := strings.Contains(dictionary, "'fortran_order':True")
+	if !hasDescr || !hasShape || !fortran && !strings.Contains(dictionary, "'fortran_order':False") {
+		return nil, errors.New("the file is damaged: its header lacks the type, the order or the shape")
+	}
+	h := &header{dtype: strings.TrimLeft(descr, "<>|="), bigEndian: strings.HasPrefix(descr, ">"), entries: 1}
+	var err error
+	if h.size, err = strconv.Atoi(h.dtype[min(1, len(h.dtype)):]); err != nil || h.size < 1 || h.size > 64 {
+		return nil, fmt.Errorf("the type %.20q is not supported", descr)
+	}
+	if h.dtype[0] == 'U' {
+		h.size *= 4
+	}
+	for extent := range strings.FieldsSeq(strings.ReplaceAll(extents, ",", " ")) {
+		n, err := strconv.Atoi(strings.TrimSuffix(extent, "L")) // as Python 2 wrote it
+		if err != nil || n < 0 || n > 0 && int64(h.entries*h.size) > limit/int64(n) {
+			return nil, truncated(fmt.Errorf("it cannot hold an array of extent %.20q", extent))
+		}
+		h.transposed = h.transposed || fortran && n > 1 && h.entries > 1
+		h.shape, h.entries = append(h.shape, n), h.entries*n
+	}
+	if len(h.shape) > MostDimensions {
+		return nil, fmt.Errorf("the array has %d dimensions; the limit is %d", len(h.shape), MostDimensions)
+	}
+	return h, nil
+}
+
+func between(s, before, after string) (string, bool) {
+	_, s, _ = strings.Cut(s, before)
+	s, _, found := strings.Cut(s, after)
+	return s, found
+}
+
+// writeHeader starts a little-endian file of version 1.0.
+func writeHeader(w io.Writer, dtype string, shape []int) error {
+	const prefix, alignment = 10, 64 // bytes before the dictionary, and of the data
+	var extents strings.Builder
+	for _, extent := range shape {
+		fmt.Fprintf(&extents, "%d,", extent)
+	}
+	dictionary := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': (%s), }", dtype, &extents)
+	length := (prefix+len(dictionary)+alignment)/alignment*alignment - prefix
+	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(length))
+	_, err := w.Write(fmt.Appendf(start, "%-*s\n", length-1, dictionary))
+	return err
+}
