@@ -95,6 +95,7 @@ func (m portrait) note() string {
 }
 
 func (m portrait) draw(v view, _ pen) {
+	shades := new(wheel)
 	m.drawImage(v, func(b block) color.RGBA {
 		k := m.standout(m.data, b, m.usual)
 		switch {
@@ -103,7 +104,29 @@ func (m portrait) draw(v view, _ pen) {
 		case m.data[k] == 0:
 			return rgb(0)
 		}
-		turn := math.Atan2(float64(m.phase[k].y), float64(m.phase[k].x))/(2*math.Pi) + 0.5
-		return cyclic(turn, math.Sqrt(1/(1+m.typical/m.data[k])))
+		return shades.of(m.phase[k], math.Sqrt(1/(1+m.typical/m.data[k])))
 	})
+}
+
+// A wheel remembers the hues of directions and the colours of hues, which cost
+// much more than a pixel otherwise does. Zero is for what it has not met yet.
+type wheel struct {
+	hues   [256][256]uint16 // from 1
+	colors [wheelSteps + 1][wheelSteps + 1]color.RGBA
+}
+
+// wheelSteps is the number of hues, and of lightnesses.
+const wheelSteps = 256
+
+func (w *wheel) of(phase direction, lightness float64) color.RGBA {
+	hue := &w.hues[uint8(phase.y)][uint8(phase.x)]
+	if *hue == 0 {
+		*hue = uint16(1.5 + wheelSteps*(math.Atan2(float64(phase.y), float64(phase.x))/(2*math.Pi)+0.5))
+	}
+	level := int(wheelSteps*lightness + 0.5)
+	c := &w.colors[*hue-1][level]
+	if c.A == 0 {
+		*c = cyclic(float64(*hue-1)/wheelSteps, float64(level)/wheelSteps)
+	}
+	return *c
 }

@@ -3,6 +3,8 @@ package plots
 import (
 	"math"
 	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels"
 )
 
 // Order draws errors against the mesh size h on log axes, with the power law that
@@ -37,13 +39,20 @@ func order(h, errors []float64) *Figure {
 
 func fitPower(op string, h, errors []float64) (p float64, law func(h float64) float64) {
 	sameLength(op, "h", h, "errors", errors)
-	var x, y []float64
-	for i := range h {
-		if a, b := log10(h[i]), log10(errors[i]); finite(a) && finite(b) {
-			x, y = append(x, a), append(y, b)
+	x, y := make([]float64, len(h)), make([]float64, len(h))
+	kernels.For(len(h), grain/8, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			x[i], y[i] = log10(h[i]), log10(errors[i])
+		}
+	})
+	n := 0
+	for i := range x {
+		if finite(x[i]) && finite(y[i]) {
+			x[n], y[n], n = x[i], y[i], n+1
 		}
 	}
-	if len(x) == 0 || slices.Min(x) == slices.Max(x) {
+	x, y = x[:n], y[:n]
+	if !slices.ContainsFunc(x, func(a float64) bool { return a != x[0] }) {
 		return math.NaN(), nil
 	}
 	mx, my := mean(x), mean(y)

@@ -3,7 +3,6 @@ package plots
 import (
 	"fmt"
 	"image"
-	"io"
 	"path/filepath"
 	"strings"
 
@@ -44,10 +43,7 @@ func write(path string, data []byte, err error) error {
 	if err != nil {
 		return fmt.Errorf("plots: saving %s: %w", path, err)
 	}
-	return safefile.Stream(path, 0o666, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return safefile.Write(path, data, 0o666)
 }
 
 // Image draws the figure as a notebook shows it, at 192 dpi.

@@ -10,25 +10,59 @@ import (
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // From returns the entries of a real matrix or vector on the default device.
 func From[T ops.Scalar](m mat.Matrix) *ops.Vector[T] {
-	return gather[T](m, func(i, j int) complex128 { return complex(m.At(i, j), 0) })
+	rows, cols := m.Dims()
+	switch m := m.(type) {
+	case *mat.Dense:
+		return convert[T](m.RawMatrix().Data, rows, cols, m.RawMatrix().Stride)
+	case *mat.VecDense:
+		return convert[T](m.RawVector().Data, rows, cols, m.RawVector().Inc)
+	}
+	return gather[T](rows, cols, m.At)
 }
 
 // FromComplex is [From] for a complex matrix.
-func FromComplex[T ops.Complex](m mat.CMatrix) *ops.Vector[T] { return gather[T](m, m.At) }
-
-func gather[T ops.Scalar](m interface{ Dims() (r, c int) }, at func(i, j int) complex128) *ops.Vector[T] {
+func FromComplex[T ops.Complex](m mat.CMatrix) *ops.Vector[T] {
 	rows, cols := m.Dims()
-	data := kernels.HostSlice[T](rows * cols)
-	for i := range rows {
+	if m, ok := m.(*mat.CDense); ok {
+		return convert[T](m.RawCMatrix().Data, rows, cols, m.RawCMatrix().Stride)
+	}
+	return gather[T](rows, cols, m.At)
+}
+
+// convert returns the rows that lie a stride apart in data.
+func convert[T, S ops.Scalar](data []S, rows, cols, stride int) *ops.Vector[T] {
+	if stride != cols {
+		return gather[T](rows, cols, func(i, j int) S { return data[i*stride+j] })
+	}
+	data = data[:rows*cols]
+	if same, ok := any(data).([]T); ok {
+		return ops.FromSlice(same)
+	}
+	return ops.Adopt(kernels.Place(ops.Default(), converted[T](data)))
+}
+
+func converted[D, S ops.Scalar](data []S) []D {
+	return ops.Convert[D](nil, ops.Adopt(kernels.Wrap(data))).Array().Data()
+}
+
+// gather calls at for each entry, in bands of rows so that a transpose stays in a cache.
+func gather[T, S ops.Scalar](rows, cols int, at func(i, j int) S) *ops.Vector[T] {
+	const band = 8
+	data := kernels.Make[S](ops.CPU(), rows*cols).Data()
+	for top := 0; top < rows; top += band {
+		observe.Poll()
 		for j := range cols {
-			data[i*cols+j] = kernels.Narrow[T](at(i, j))
+			for i := top; i < min(top+band, rows); i++ {
+				data[i*cols+j] = at(i, j)
+			}
 		}
 	}
-	return ops.Adopt(kernels.Place(ops.Default(), data))
+	return convert[T](data, rows, cols, cols)
 }
 
 // VecDense returns a copy of x as a column vector.
@@ -57,5 +91,5 @@ func entries[D, S ops.Scalar](op string, x *ops.Vector[S], rows, cols int) []D {
 	if same, ok := any(host).([]D); ok {
 		return same
 	}
-	return ops.Convert[D](nil, ops.Adopt(kernels.Wrap(host))).Array().Data()
+	return converted[D](host)
 }

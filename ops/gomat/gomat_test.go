@@ -31,6 +31,9 @@ func TestCopiesBothWays(t *testing.T) {
 		if z := gomat.FromComplex[complex64](c.H()); !mat.CEqual(gomat.CDense(z, 2, 1), c.H()) {
 			t.Errorf("the adjoint gives %v", z)
 		}
+		if part := gomat.From[complex64](a.Slice(0, 2, 1, 3)); !slices.Equal(part.Host(), []complex64{2, 3, 5, 6}) {
+			t.Errorf("two columns give %v", part)
+		}
 		y := gomat.From[float64](a)
 		if gomat.VecDense(y).SetVec(0, 9); y.At(0) != 1 {
 			t.Error("the copy shares the vector's memory")

@@ -5,7 +5,8 @@ import (
 	"math"
 	"math/bits"
 
-	"gonum.org/v1/gonum/dsp/fourier"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Autocorrelation returns ρ(t) for every lag t from 0 to len(series)-1, with
@@ -25,26 +26,23 @@ func correlate(series []float64) (mean, sd float64, rho []float64) {
 	mean = average(series)
 	scale := 0.0
 	for _, x := range series {
-		scale = max(scale, math.Abs(x-mean))
+		if d := math.Abs(x - mean); d > scale {
+			scale = d
+		}
 	}
-	if scale == 0 {
-		rho = make([]float64, n)
+	if rho = make([]float64, n); scale == 0 {
 		rho[0] = 1
 		return mean, 0, rho
 	}
-	padded := make([]float64, 1<<bits.Len(uint(2*n-1)))
+	sums := kernels.HostSlice[complex128](max(4, 1<<bits.Len(uint(n-1))))
 	for i, x := range series {
-		padded[i] = (x - mean) / scale
+		sums[i] = complex((x-mean)/scale, 0)
 	}
-	fft := fourier.NewFFT(len(padded))
-	power := fft.Coefficients(nil, padded)
-	for i, c := range power {
-		power[i] = complex(real(c)*real(c)+imag(c)*imag(c), 0)
-	}
-	rho = fft.Sequence(padded, power)[:n:n]
-	squares := rho[0]
+	observe.Poll()
+	lagSums(sums)
+	squares := real(sums[0])
 	for t := range rho {
-		rho[t] /= squares
+		rho[t] = real(sums[t]) / squares
 	}
-	return mean, scale * math.Sqrt(squares/float64(len(padded))/float64(n)), rho
+	return mean, scale * math.Sqrt(squares/float64(len(sums))/float64(n)), rho
 }

@@ -33,6 +33,27 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+func TestAutocorrelationIsItsDefinition(t *testing.T) {
+	for _, n := range []int{2, 3, 4, 5, 8, 63, 64, 65, 1000, 40_000} {
+		x, mean := chain(1, n, 0.5), 0.0
+		for _, v := range x {
+			mean += v / float64(n)
+		}
+		sum := func(lag int) (s float64) {
+			for i, v := range x[lag:] {
+				s += (v - mean) * (x[i] - mean)
+			}
+			return s
+		}
+		rho := must(stats.Autocorrelation(x))
+		for lag := n - 1; lag >= 0; lag -= 1 + lag/20 {
+			if want := sum(lag) / sum(0); len(rho) != n || math.Abs(rho[lag]-want) > 1e-13 {
+				t.Fatalf("lag %d of %d samples is %v, want %v", lag, n, rho[lag], want)
+			}
+		}
+	}
+}
+
 func TestKnownAutocorrelationTimes(t *testing.T) {
 	const n = 100_000
 	for _, a := range []float64{-0.5, 0, 0.5, 0.9, 0.97} {

@@ -14,7 +14,12 @@ import (
 // PNG encodes an image, and records its resolution so that it prints at its size.
 func PNG(img *image.RGBA, dpi int) ([]byte, error) {
 	var buf bytes.Buffer
-	if err := png.Encode(&buf, Compact(img)); err != nil {
+	var encoder png.Encoder
+	compact := Compact(img)
+	if compact == image.Image(img) { // smooth gradients, where a thorough search for repeats takes thrice as long
+		encoder.CompressionLevel = png.BestSpeed
+	}
+	if err := encoder.Encode(&buf, compact); err != nil {
 		return nil, err
 	}
 	const afterHeader = 33 // the signature and the IHDR chunk
@@ -43,8 +48,9 @@ type shade struct {
 }
 
 // Quantize returns the image in at most 256 colours, and the part of its pixels
-// that lie in a smooth gradient and moved enough to show as bands. Each entry of the palette is the shade that those
-// before it serve worst, so that a rare colour, such as a spike's, survives.
+// that lie in a smooth gradient and moved enough to show as bands. Each entry of
+// the palette is the shade that those before it serve worst, so that a rare
+// colour, such as a spike's, survives.
 func Quantize(img *image.RGBA) (small *image.Paletted, banded float64) {
 	var shades []shade
 	index := make([]int32, 1<<18+1) // of a colour's shade, from 1
