@@ -9,7 +9,7 @@ import (
 func TestKernelsCompile(t *testing.T) {
 	for file, names := range map[string][]string{
 		"update.cu":   {"update<complex128, true>", "update<complex64, false>"},
-		"measure.cu":  {"loops<complex128, 1, 4>", "traces<complex64>", "polyakov<complex64>", "extend<complex64>", "clover<complex128>"},
+		"measure.cu":  {"loops<complex128, 1, 4, true>", "loops<complex64, 3, 4, false>", "traces<complex64>", "polyakov<complex64>", "extend<complex64>", "clover<complex128>"},
 		"smear.cu":    {"smear<complex128, false>", "smear<complex64, true>", "lengthwise<complex64>"},
 		"transfer.cu": {"gather<complex64>", "scatter<complex64>", "cold<complex64>", "hot<complex128>", "transform<complex128>"},
 	} {

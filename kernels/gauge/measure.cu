@@ -14,20 +14,20 @@ inline double closed(const Link& a, const Link& b) {
 
 // loops sums Re tr/3 of the rectangles in the planes μ < ν with ν in [First, Last),
 // whose sides are the given links, each of which spans its axis's hop.
-// It gives a sum for each site, or with byBlock for each block.
-template <class T, int First, int Last>
-__global__ void __launch_bounds__(threads, 3) loops(double* out, const T* sides, Lattice l, Hops hops, double weight, bool byBlock) {
+// It gives a sum for each site, or with ByBlock for each block.
+template <class T, int First, int Last, bool ByBlock>
+__global__ void __launch_bounds__(threads, 3) loops(double* out, const T* sides, Lattice l, Hops hops, double weight) {
     Site s;
     bool inside = ownSite(l, s);
     double sum = 0;
     if (inside) SU3_EACH(nu, Last) SU3_EACH(mu, nu) if (nu >= First) {
         auto p = planeAt(l, sides, s, mu, nu);
-        Link a = times(p.link(p.mu), p.link(p.nu, p.mu.shift(pick(hops.along, mu))));
-        Link b = times(p.link(p.nu), p.link(p.mu, p.nu.shift(pick(hops.along, nu))));
+        Link a = times(p.link(p.mu), p.link(p.nu, p.mu.shift(hops.along[mu])));
+        Link b = times(p.link(p.nu), p.link(p.mu, p.nu.shift(hops.along[nu])));
         sum += closed(a, b);
     }
-    if (byBlock) sum = blockReduce(sum);
-    if (byBlock ? threadIdx.x == 0 : inside) out[byBlock ? blockIdx.x : s.number(l)] = weight * sum;
+    if (ByBlock) sum = blockReduce(sum);
+    if (ByBlock ? threadIdx.x == 0 : inside) out[ByBlock ? blockIdx.x : s.number(l)] = weight * sum;
 }
 
 template <class T> __global__ void traces(double* out, const T* links, Lattice l) {

@@ -39,7 +39,8 @@ func (f *Field[T]) loops(out kernels.Array[float64], r, t, first, last int, byBl
 	planes := (last*(last-1) - first*(first-1)) / 2
 	weight := 1 / float64(3*planes)
 	if f.onGPU() {
-		f.kernel("measure.cu", "loops", fmt.Sprintf(", %d, %d", first, last)).Launch(f.coverSites(), out, f.Data, f.gpu(), hops, weight, byBlock)
+		k := f.kernel("measure.cu", "loops", fmt.Sprintf(", %d, %d, %t", first, last, byBlock))
+		k.Launch(f.coverSites(), out, f.Data, f.gpu(), hops, weight)
 		return
 	}
 	values := out.Data()
