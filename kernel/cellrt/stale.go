@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/kernel/wire"
 )
@@ -20,6 +21,10 @@ type closure struct {
 	wire.Closure
 	flag   *uint8
 	warned *Run
+
+	// For [Switched]: the address of the code to run, and the two that it can be.
+	code              atomic.Uintptr
+	direct, following uintptr
 }
 
 func closureNamed(id string) *closure {
@@ -38,6 +43,31 @@ func (c *closure) setFlag() {
 	default:
 		*c.flag = 0
 	}
+	if *c.flag == 0 {
+		c.code.Store(c.direct)
+	} else {
+		c.code.Store(c.following)
+	}
+}
+
+// Switched returns a function that is direct while a closure's flag is not set, and
+// otherwise following. Neither may capture a variable.
+func Switched[F any](id string, direct, following F) F {
+	// In Go's calling convention a function value points to the address of its code.
+	value := Switch(id, direct, following)
+	return *(*F)(Pointer(&value))
+}
+
+// Switch is the part of [Switched] that is the same for all types.
+//
+//go:noinline
+func Switch(id string, direct, following any) Pointer {
+	state.Lock()
+	defer state.Unlock()
+	c := closureNamed(id)
+	c.direct, c.following = reflect.ValueOf(direct).Pointer(), reflect.ValueOf(following).Pointer()
+	c.setFlag()
+	return Pointer(&c.code)
 }
 
 // Watch registers the flag that the closures from one function literal test

@@ -51,11 +51,11 @@ func (r *renderer) findTransient(root ast.Node) {
 	}
 }
 
-// closure returns the code for a function literal. One that may last tests a
-// flag when it is called, which is set once something that it uses has changed.
-// It then runs a second copy of its body, which calls functions through their
-// fronts, and it warns if there is a change that it cannot follow.
-func (r *renderer) closure(lit *ast.FuncLit) string {
+// closure returns the code for a function literal. One that may last has a
+// flag, which is set once something that it uses has changed. It then runs a
+// second copy of its body, which calls functions through their fronts, and it
+// warns if there is a change that it cannot follow.
+func (r *renderer) closure(lit *ast.FuncLit) (code string) {
 	top, copies, indirect := r.top, r.copies, r.indirect
 	r.top, r.copies = nil, map[*entity]string{}
 	defer func() { r.top, r.copies, r.indirect = top, copies, indirect }()
@@ -73,28 +73,38 @@ func (r *renderer) closure(lit *ast.FuncLit) string {
 	if r.transient[lit] || len(stamps) == 0 {
 		return r.splice(lit) + r.line(lit.End())
 	}
-	ordinal := r.ordinal(r.source.file.Offset(lit.Pos()))
-	r.literals[ordinal] = usage{stamps: stamps, follows: !calls || indirect || r.waits(lit.Body) || r.recovers(lit.Body)}
-	return r.lasting(lit, closureID(r.owner, ordinal), r.literals[ordinal].follows) + r.line(lit.End())
+	id := r.watched(lit, stamps)
+	follows := indirect || r.waits(lit.Body) || r.recovers(lit.Body)
+	outer := r.place
+	switch {
+	case top != nil && !follows && r.outerLocals(lit) == nil:
+		r.place = id
+		code = top.switched(id, r.line(lit.Pos())+r.splice(lit), r.followingCopy(lit, id))
+	case follows || !calls:
+		code = r.followingCopy(lit, id)
+	default:
+		code = r.checkedClosure(lit, id)
+	}
+	r.place = outer
+	return code + r.line(lit.End())
 }
 
-// following ends the place of the second copy of a closure's body.
+// following ends the place of the copy of a closure that calls through fronts.
 const following = "f"
 
 func staleCheck(id string) string {
 	return fmt.Sprintf("if %s == %d { %sOutdated(%q) }; ", flagOf(id), cellrt.Stale, rt, id)
 }
 
-// lasting returns the code for a closure that may last. If it follows, it always
-// calls through fronts, and needs no second copy.
-func (r *renderer) lasting(lit *ast.FuncLit, id string, follows bool) string {
-	outer := r.place
-	defer func() { r.place = outer }()
+// followingCopy returns a closure that calls through fronts, and warns if it is stale.
+func (r *renderer) followingCopy(lit *ast.FuncLit, id string) string {
+	r.indirect, r.place = true, id+following
+	return r.text(lit.Type) + " { " + r.line(lit.Pos()) + staleCheck(id) + r.body(lit.Body, lit.Body.List) + "}"
+}
+
+// checkedClosure returns a closure that calls directly until its flag is set.
+func (r *renderer) checkedClosure(lit *ast.FuncLit, id string) string {
 	r.place = id
-	start := " { " + r.line(lit.Pos())
-	if r.indirect = follows; follows {
-		return r.text(lit.Type) + start + staleCheck(id) + r.body(lit.Body, lit.Body.List) + "}"
-	}
 	params, args := r.namedParameters(lit.Type.Params)
 	head, direct := "func("+params+") "+r.fields(lit.Type.Results), r.body(lit.Body, lit.Body.List)
 	r.indirect, r.place = true, id+following
@@ -104,16 +114,32 @@ func (r *renderer) lasting(lit *ast.FuncLit, id string, follows bool) string {
 	} else {
 		fallback += "; return"
 	}
-	return fmt.Sprintf("%s%sif %s != 0 { %s%s%s }; %s}", head, start, flagOf(id), staleCheck(id), frontLine, fallback, direct)
+	return fmt.Sprintf("%s { %sif %s != 0 { %s%s%s }; %s}", head, r.line(lit.Pos()), flagOf(id), staleCheck(id), frontLine, fallback, direct)
 }
 
-// ordinal numbers a source's closures as they are met. Unlike their offsets, the
-// numbers survive the editing of a constant.
-func (r *renderer) ordinal(offset int) int {
-	if !slices.Contains(r.offsets, offset) {
-		r.offsets = append(r.offsets, offset)
+// switched returns a function value that the worker turns from one function to
+// another once something has changed, so that a call tests no flag. Neither may
+// capture a variable.
+func (top *topLevel) switched(id, direct, following string) string {
+	name := "_switched" + mark + id
+	if !slices.ContainsFunc(top.arguments, func(code string) bool { return strings.HasPrefix(code, name+" ") }) {
+		top.arguments = append(top.arguments, fmt.Sprintf("%s := %sSwitched(%q, %s, %s); _ = %[1]s\n", name, rt, id, direct, following))
 	}
-	return slices.Index(r.offsets, offset)
+	return name
+}
+
+// functionValue returns the value of a function that has a front, at the top level.
+func (r *renderer) functionValue(name *ast.Ident, e *entity) string {
+	return r.top.switched(r.watched(name, map[string]stamp{e.key: stampOf(e, true)}), e.symbol(), e.symbol()+"f")
+}
+
+// watched notes what a closure uses, and returns its id. A source's closures are
+// numbered as they are met, since their offsets change when a constant is edited.
+func (r *renderer) watched(n ast.Node, stamps map[string]stamp) string {
+	if !slices.Contains(r.lasting, n) {
+		r.lasting, r.stamps = append(r.lasting, n), append(r.stamps, stamps)
+	}
+	return closureID(r.owner, slices.Index(r.lasting, n))
 }
 
 func closureID(owner string, ordinal int) string { return fmt.Sprintf("%sc%d", owner, ordinal) }
@@ -137,7 +163,7 @@ func (r *renderer) stampsOf(code ast.Node) (stamps map[string]stamp, calls bool)
 	stamps = map[string]stamp{}
 	exact := r.usesInterfaces(code)
 	used := r.references(code)
-	for _, v := range r.captured(code) {
+	for _, v := range r.outerLocals(code) {
 		used = append(used, r.Next.typesIn(v.Type())...)
 	}
 	for _, e := range used {
@@ -152,16 +178,19 @@ func (r *renderer) stampsOf(code ast.Node) (stamps map[string]stamp, calls bool)
 	return stamps, calls
 }
 
-// captured returns the local variables from outside it that some code uses.
-func (c *cell) captured(code ast.Node) (variables []*types.Var) {
+// outerLocals returns what some code uses of the blocks around it.
+func (c *cell) outerLocals(code ast.Node) (locals []types.Object) {
 	for n := range ast.Preorder(code) {
 		name, _ := n.(*ast.Ident)
-		v, ok := c.info.Uses[name].(*types.Var)
-		if ok && !v.IsField() && !isForeign(v) && c.Next.entityOf(v) == nil && v.Pos() < code.Pos() && !slices.Contains(variables, v) {
-			variables = append(variables, v)
+		obj := c.info.Uses[name]
+		if _, isPackage := obj.(*types.PkgName); obj == nil || isPackage || obj.Parent() == nil || obj.Pkg() != c.Next.pkg {
+			continue // nor is a field or a method in any block
+		}
+		if c.Next.entityOf(obj) == nil && obj.Pos() < code.Pos() && !slices.Contains(locals, obj) {
+			locals = append(locals, obj)
 		}
 	}
-	return variables
+	return locals
 }
 
 // usesInterfaces reports whether code may put a value into an interface, where
@@ -210,11 +239,11 @@ func (r *renderer) namedParameters(list *ast.FieldList) (string, string) {
 // registerClosures adds the closures that have been rendered to the next state,
 // which has their owner's place.
 func (r *renderer) registerClosures(owner string) {
-	for ordinal, used := range r.literals {
+	for ordinal, stamps := range r.stamps {
 		id, at := closureID(owner, ordinal), r.Next.places[owner]
-		r.watch(id, &closure{owner: owner, stamps: used.stamps, subject: "closure"})
-		r.Next.places[id] = place{at.from, at.above, used}
-		r.Next.places[id+following] = place{at.from, at.above, usage{stamps: used.stamps, follows: true}}
+		r.watch(id, &closure{owner: owner, stamps: stamps, subject: "closure"})
+		r.Next.places[id] = place{at.from, at.above, usage{stamps: stamps}}
+		r.Next.places[id+following] = place{at.from, at.above, usage{stamps: stamps, follows: true}}
 	}
 }
 

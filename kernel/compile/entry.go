@@ -22,7 +22,7 @@ const timer = "_timer" + mark
 
 // topLevel is what only the statements outside functions need.
 type topLevel struct {
-	arguments []string // statements that fetch the lifted constants
+	arguments []string // statements that fetch the lifted constants, and make the switched functions
 	witnesses map[string]string
 	errors    int // temporaries so far
 }

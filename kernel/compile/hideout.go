@@ -123,7 +123,7 @@ func (r *renderer) followWithin(x ast.Expr, stack []ast.Node) {
 	switch x := x.(type) {
 	case *ast.FuncLit:
 		if !r.transient[x] && (call == nil || !inPackages(r.callee(call), []string{"sort", "slices"})) {
-			for _, v := range r.captured(x) {
+			for _, v := range r.outerLocals(x) {
 				r.hide(x.Type, "a closure", nil, v.Type())
 			}
 		}

@@ -36,8 +36,8 @@ type renderer struct {
 	called    map[ast.Node]bool
 	dropped   map[ast.Node]bool // calls whose error is reported on its way to the variables
 	transient map[*ast.FuncLit]bool
-	literals  map[int]usage // of its lasting closures, by ordinal
-	offsets   []int
+	lasting   []ast.Node         // its closures that may last
+	stamps    []map[string]stamp // what each of them uses
 }
 
 func (c *cell) newRenderer(s *source, owner string) *renderer {
@@ -45,7 +45,7 @@ func (c *cell) newRenderer(s *source, owner string) *renderer {
 		cell: c, source: s, owner: owner, place: owner,
 		prefixes: map[ast.Node]string{}, replaced: map[ast.Node]string{}, verbatim: map[ast.Node]bool{}, called: map[ast.Node]bool{},
 		before: map[ast.Node]string{}, copies: map[*entity]string{}, labelled: map[ast.Node]bool{}, dropped: map[ast.Node]bool{},
-		transient: map[*ast.FuncLit]bool{}, literals: map[int]usage{},
+		transient: map[*ast.FuncLit]bool{},
 	}
 	for n := range ast.Preorder(s.tree) {
 		branch, isBranch := n.(*ast.BranchStmt)
@@ -164,6 +164,9 @@ func (r *renderer) identifier(name *ast.Ident) string {
 		obj = r.info.Defs[name]
 	}
 	if e := r.Next.entityOf(obj); e != nil {
+		if e.slot != "" && e.receiver() == "" && !r.called[name] && r.top != nil && r.export == nil {
+			return r.functionValue(name, e)
+		}
 		return r.entityText(e, r.called[name])
 	}
 	switch obj := obj.(type) {
