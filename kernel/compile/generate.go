@@ -89,6 +89,7 @@ func (c *cell) generate() Problems {
 	c.warnOfLosses()
 	c.warnOfHideouts()
 	c.findHideouts()
+	c.noteDeclarations()
 	if c.entry != "" || c.sideEffects != nil {
 		// Run comes first, since the runtime has no name for a module's first function.
 		c.Program = c.Next.assemble("func main() {}\nfunc Run() {\n"+c.entry+"}\n", c.sideEffects)

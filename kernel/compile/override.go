@@ -5,22 +5,92 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/constant"
-	"go/parser"
-	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gopherlab/gopherlab/kernel/syntax"
 )
 
-// Override returns a statement that gives another value to one of the variables
-// or constants that a planned cell declares. The value is as typed on a command
-// line: a string needs no quotes, and a list no type.
-func (p *Plan) Override(ctx context.Context, name, value string) (string, error) {
+// A Param is a value for a parameter, as it is typed on a command line: a string
+// needs no quotes, and a list no type.
+type Param struct{ Name, Value string }
+
+// Override returns a cell that gives other values to variables or constants that a
+// planned cell declares, and declares again those that it computes from them.
+func (p *Plan) Override(ctx context.Context, params []Param) (string, error) {
+	var code strings.Builder
+	settings, changed := map[string]string{}, set{}
+	for _, param := range params {
+		setting, err := p.setting(ctx, param.Name, param.Value)
+		if err != nil {
+			return "", err
+		} else if settings[param.Name] != "" {
+			return "", fmt.Errorf("the parameter %s is given twice", param.Name)
+		}
+		if settings[param.Name], changed[param.Name] = setting+"\n", true; !p.Next.names[param.Name].isVariable() {
+			code.WriteString(settings[param.Name])
+		}
+	}
+	for _, d := range p.declarations {
+		unset := slices.ContainsFunc(d.names, func(name string) bool { return settings[name] == "" })
+		again := unset && p.Next.dependsOn(d.uses, changed)
+		if again {
+			code.WriteString(d.text + "\n")
+		}
+		for _, name := range d.names {
+			changed[name] = changed[name] || again
+			code.WriteString(settings[name])
+		}
+	}
+	return code.String(), nil
+}
+
+// A variableDecl is a statement that declares variables of the notebook.
+type variableDecl struct {
+	names []string
+	uses  set
+	text  string
+}
+
+func (c *cell) noteDeclarations() {
+	for _, st := range c.steps {
+		spec := st.spec()
+		if spec == nil {
+			continue
+		}
+		stmt := unlabelled(st.stmt)
+		d := variableDecl{uses: freeNames(stmt), text: c.body.between(stmt.Pos(), stmt.End())}
+		if _, isVar := stmt.(*ast.DeclStmt); isVar {
+			d.text = "var " + c.body.between(spec.Pos(), spec.End())
+		}
+		for _, name := range st.names() {
+			d.names = append(d.names, name.Name)
+		}
+		c.declarations = append(c.declarations, d)
+	}
+}
+
+// dependsOn reports whether some names lead to changed ones, also through the
+// notebook's constants, functions and methods.
+func (s *State) dependsOn(names, changed set) bool {
+	seen := set{}
+	for queue := names.sorted(); len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if changed[name] {
+			return true
+		}
+		for key, e := range s.names {
+			if !seen[key] && (key == name || key == e.receiver()+name) {
+				seen[key], queue = true, append(queue, e.mentions.sorted()...)
+			}
+		}
+	}
+	return false
+}
+
+// setting returns a statement that gives a parameter its value.
+func (p *Plan) setting(ctx context.Context, name, value string) (string, error) {
 	var known []string
 	for _, e := range p.Next.names {
 		if _, isConst := e.obj.(*types.Const); isConst && e.decl.from == p.from || slices.Contains(p.declared, e) {
@@ -53,66 +123,4 @@ func (p *Plan) Override(ctx context.Context, name, value string) (string, error)
 		code = fmt.Sprintf("const %s = %s", name, untyped(t, expr))
 	}
 	return code, nil
-}
-
-// untyped returns a constant expression as one whose default type is t.
-func untyped(t types.Type, expr string) string {
-	switch tv, err := types.Eval(token.NewFileSet(), nil, token.NoPos, expr); {
-	case err != nil || types.Identical(types.Default(tv.Type), t):
-		return expr
-	case t == types.Typ[types.Float64]:
-		return "1.0 * (" + expr + ")"
-	case t == types.Typ[types.Complex128]:
-		return "0i + (" + expr + ")"
-	default:
-		return constant.ToInt(tv.Value).ExactString()
-	}
-}
-
-// valueExpression returns Go for a value of type t. It has no calls, so that a
-// value from outside cannot run code.
-func valueExpression(t types.Type, value string) (string, error) {
-	basic, _ := t.Underlying().(*types.Basic)
-	list, _ := t.Underlying().(interface{ Elem() types.Type })
-	text := strings.TrimSpace(value)
-	switch d, notDuration := time.ParseDuration(text); {
-	case basic != nil && basic.Info()&types.IsString != 0:
-		if unquoted, err := strconv.Unquote(value); err == nil && value[0] == '"' {
-			value = unquoted
-		}
-		return strconv.Quote(value), nil
-	case basic != nil && basic.Info()&types.IsBoolean != 0:
-		b, err := strconv.ParseBool(strings.ToLower(text))
-		return strconv.FormatBool(b), errors.Unwrap(err)
-	case t.String() == "time.Duration" && notDuration == nil:
-		return strconv.FormatInt(int64(d), 10), nil
-	case list != nil && !strings.HasSuffix(text, "}"):
-		var entries []string
-		for entry := range strings.FieldsFuncSeq(strings.Trim(text, "[]"), func(r rune) bool { return r == ',' }) {
-			expr, err := valueExpression(list.Elem(), strings.TrimSpace(entry))
-			if err != nil {
-				return "", err
-			}
-			entries = append(entries, expr)
-		}
-		return types.TypeString(t, shortName) + "{" + strings.Join(entries, ", ") + "}", nil
-	}
-	if digits := strings.TrimLeft(text, "0"); digits != "" && strings.Trim(digits, "0123456789") == "" {
-		text = digits // 010 is ten on a command line
-	}
-	expr, err := parser.ParseExpr(text)
-	if err != nil {
-		return "", errors.New("it is no value")
-	}
-	for n := range ast.Preorder(expr) {
-		switch n := n.(type) {
-		case *ast.CallExpr, *ast.FuncLit:
-			return "", errors.New("a parameter cannot call a function")
-		case *ast.BinaryExpr:
-			if x, ok := n.X.(*ast.BasicLit); ok && n.Op == token.QUO && x.Kind == token.INT && basic != nil && basic.Info()&types.IsInteger == 0 {
-				return "", errors.New("that would divide integers; write a decimal point")
-			}
-		}
-	}
-	return text, nil
 }

@@ -21,10 +21,11 @@ type Plan struct {
 	Warnings []string          // what the cell's definitions cannot reach
 	Next     *State            // once all of the cell has run
 
-	prev     *State
-	from     *origin
-	declared []*entity // its variables, in order
-	entry    string    // the body of its function Run
+	prev         *State
+	from         *origin
+	declared     []*entity // its variables, in order
+	declarations []variableDecl
+	entry        string // the body of its function Run
 }
 
 // A cell is a plan in the making.

@@ -2,7 +2,9 @@ package display
 
 import (
 	"cmp"
+	"encoding"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -13,58 +15,81 @@ import (
 
 // Record keeps a value under a name among the results of a run, where
 // gopherlab verify and gopherlab sweep find it. A later value replaces an
-// earlier one. The value is stored as JSON, with NaN, infinities and complex
-// numbers as strings; Record panics if JSON cannot hold it.
+// earlier one. The value is stored as JSON, with the lower-case fields of the
+// notebook's types, and with errors, NaN, infinities and complex numbers as
+// strings; Record panics if JSON cannot hold it.
 func Record(name string, value any) {
-	text, err := json.Marshal(value)
-	if err != nil {
-		text, err = json.Marshal(spelled(reflect.ValueOf(value), 0))
-	}
+	text, err := recorded(value)
 	if err != nil {
 		panic(fmt.Errorf("display.Record %q: %w", name, err))
 	}
 	wire.Post(wire.Event{Record: &wire.Record{Name: name, Value: text}})
 }
 
-// spelled returns a copy of v with strings for the numbers that JSON lacks.
-func spelled(v reflect.Value, depth int) any {
-	const deepest = 32 // what lies deeper, such as a cycle, is left for JSON to refuse
-	switch kind := v.Kind(); {
-	case !v.IsValid():
+func recorded(value any) ([]byte, error) {
+	var s speller
+	if spelled := s.spell(reflect.ValueOf(value), 0); s.endless {
+		return nil, errors.New("the value contains itself, or is nested too deeply")
+	} else if s.needed {
+		value = spelled
+	}
+	return json.Marshal(value)
+}
+
+// A speller copies a value into a form that JSON holds without loss.
+type speller struct {
+	needed  bool // JSON would refuse the value itself, or leave out some of it
+	endless bool
+}
+
+func (s *speller) spell(v reflect.Value, depth int) any {
+	const deepest = 10000 // as in package json
+	if s.endless = s.endless || depth > deepest; s.endless || !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
 		return nil
-	case depth > deepest:
+	}
+	switch value := v.Interface().(type) {
+	case json.Marshaler, encoding.TextMarshaler, []byte:
+		return value
+	case error:
+		s.needed = true
+		return value.Error()
+	}
+	switch kind := v.Kind(); {
 	case v.CanComplex(), v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
+		s.needed = true
 		return fmt.Sprint(v)
 	case kind == reflect.Pointer || kind == reflect.Interface:
-		return spelled(v.Elem(), depth+1)
+		return s.spell(v.Elem(), depth+1)
 	case kind == reflect.Slice || kind == reflect.Array:
 		list := make([]any, v.Len())
 		for i := range list {
-			list[i] = spelled(v.Index(i), depth+1)
+			list[i] = s.spell(v.Index(i), depth+1)
 		}
 		return list
 	case kind == reflect.Map:
 		entries := map[string]any{}
 		for key, entry := range v.Seq2() {
-			entries[fmt.Sprint(key)] = spelled(entry, depth+1)
+			entries[fmt.Sprint(key)] = s.spell(entry, depth+1)
 		}
 		return entries
 	case kind == reflect.Struct:
-		fields := map[string]any{}
-		for field, value := range v.Fields() {
-			if name := jsonName(field); name != "-" {
-				fields[name] = spelled(value, depth+1)
-			}
-		}
-		return fields
+		return s.fields(v, depth+1)
 	}
 	return v.Interface()
 }
 
-func jsonName(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	if !field.IsExported() {
-		return "-"
+func (s *speller) fields(v reflect.Value, depth int) map[string]any {
+	copied := reflect.New(v.Type()).Elem() // so that its fields have addresses
+	copied.Set(v)
+	fields := map[string]any{}
+	for field, value := range copied.Fields() {
+		tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		kind := field.Type.Kind()
+		own := field.PkgPath == "main" && field.Name != "_" && kind != reflect.Func && kind != reflect.Chan
+		if tag != "-" && (field.IsExported() || own) {
+			s.needed = s.needed || own
+			fields[cmp.Or(tag, field.Name)] = s.spell(reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem(), depth)
+		}
 	}
-	return cmp.Or(name, field.Name)
+	return fields
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Code is the [Cell.Type] of a cell that runs.
@@ -52,10 +53,10 @@ func NewCell(source string, tags ...string) *Cell {
 	return c
 }
 
-// HasTag reports whether the cell carries the tag.
+// HasTag reports whether the cell carries the tag, in any letter case.
 func (c *Cell) HasTag(tag string) bool {
 	var tags []string
-	return c.Metadata.Get("tags", &tags) == nil && slices.Contains(tags, tag)
+	return c.Metadata.Get("tags", &tags) == nil && slices.ContainsFunc(tags, func(t string) bool { return strings.EqualFold(strings.TrimSpace(t), tag) })
 }
 
 // Sources returns the source of each code cell among cells.

@@ -45,11 +45,6 @@ func CheckParameters(ctx context.Context, s *session.Session, nb *notebook.Noteb
 	if slices.ContainsFunc(cells[at+1:], holdsParameters) {
 		return "", fmt.Errorf("more than one cell is tagged %q", tagParameters)
 	}
-	for i, p := range params {
-		if slices.ContainsFunc(params[:i], func(q session.Param) bool { return q.Name == p.Name }) {
-			return "", fmt.Errorf("the parameter %s is given twice", p.Name)
-		}
-	}
 	return s.Override(ctx, notebook.Sources(cells[:at+1]), params)
 }
 

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,7 @@ type CellError struct {
 	Err  *session.Error
 }
 
+// Error names the cell and its failure.
 func (e *CellError) Error() string {
 	return fmt.Sprintf("cell %d failed: %s: %s", e.Cell.Count, e.Err.Name, e.Err.Value)
 }
@@ -90,8 +92,10 @@ func run(ctx context.Context, nb *notebook.Notebook, opt Options, afterCell func
 // Start checks that nb is written in Go, does the one-off build if that is due, and starts a session.
 func Start(ctx context.Context, nb *notebook.Notebook, cfg session.Config) (*session.Session, error) {
 	var spec struct{ Language string }
-	if nb.Metadata.Get("kernelspec", &spec) == nil && !slices.Contains([]string{"", "go", "golang"}, strings.ToLower(spec.Language)) {
-		return nil, fmt.Errorf("the notebook is written in %s, not in Go", spec.Language)
+	var info struct{ Name string }
+	_, _ = nb.Metadata.Get("kernelspec", &spec), nb.Metadata.Get("language_info", &info) // either may be missing
+	if language := cmp.Or(spec.Language, info.Name, "go"); !slices.Contains([]string{"go", "golang"}, strings.ToLower(language)) {
+		return nil, fmt.Errorf("the notebook is written in %s, not in Go", language)
 	}
 	if err := session.Prepare(ctx, cfg); err != nil {
 		return nil, err

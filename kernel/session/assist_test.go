@@ -107,7 +107,14 @@ func TestOverride(t *testing.T) {
 	cells := []string{"earlier := 1", `beta, n, name, on := 5.7, 8, "a", false
 		var dims []int
 		wait := time.Second
-		const tol, size = 1e-8, 4`}
+		const tol, size = 1e-8, 4
+		const half = size / 2
+		func volume() int { return n * n }
+		var (
+			sites = volume()
+			apart = fmt.Sprint("once", earlier)
+		)
+		twice, h := 2*sites, half`}
 	var params []session.Param
 	for name, value := range map[string]string{
 		"beta": "6", "n": "010", "name": `x"); os.Exit(1`, "on": "True", "dims": "4, 8", "wait": "2m", "tol": "1", "size": "1e3",
@@ -121,7 +128,12 @@ func TestOverride(t *testing.T) {
 	n.run(strings.Join(cells, "\n"))
 	n.run(code)
 	n.expect(`fmt.Sprint(beta, n, " ", name, " ", on, dims, wait, tol/2, size/3)`, `6 10 x"); os.Exit(1 true [4 8] 2m0s 0.5 333`)
+	n.expect("sites, twice, h", "100 200 500")
+	if strings.Contains(code, "apart") {
+		t.Errorf("what depends on no parameter is computed again:\n%s", code)
+	}
 	for _, bad := range [][3]string{
+		{"n", "10^3", "no power"}, {"beta", "(1+1)/4", "divide integers"}, {"n", "2*010", "octal"}, {"wait", "5", "unit"}, {"dims", "[1", "brackets"},
 		{"earlier", "2", "not a parameter"}, {"n", "1.5", "has type int"}, {"beta", "high", "has type float64"}, {"on", "2", "has type bool"},
 		{"n", "os.Getpid()", "cannot call"}, {"n", "1; n++", "no value"}, {"beta", "1/2", "divide integers"}, {"dims", "a", "has type []int"}, {"n", "", "no value"},
 	} {

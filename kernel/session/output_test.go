@@ -156,3 +156,20 @@ func TestProvenance(t *testing.T) {
 	mustContain(t, string(text), `"go":"go1.`, `"gpu":false`, `"seeds":[7]`, `"data":"ba7816bf8f01cfea`,
 		`"records":[{"name":"a","value":"NaN"},{"name":"z","value":["(0+1i)"]}]`, `gopherlab":"`)
 }
+
+func TestRecordsLoseNothing(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run(`
+		type fit struct { slope float64; At time.Time; err error; f func(); self *fit }
+		first := &fit{slope: math.Inf(1), err: io.EOF}
+		display.Record("own", first)
+		display.Record("plain", struct{ B []byte; A int "json:\"a,omitempty\"" }{B: []byte("x")})`)
+	mustContain(t, n.try(`first.self = first; display.Record("cycle", first)`).failure(), "contains itself")
+	records := n.Provenance().Records
+	for i, want := range []string{`{"At":"0001-01-01T00:00:00Z","err":"EOF","self":null,"slope":"+Inf"}`, `{"B":"eA=="}`} {
+		if got := string(records[i].Value); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

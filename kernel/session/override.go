@@ -3,13 +3,12 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/gopherlab/gopherlab/kernel/compile"
 )
 
 // A Param is a value for a parameter, as it is typed on a command line.
-type Param struct{ Name, Value string }
+type Param = compile.Param
 
 // emptyState returns the state before any cell, for work that runs none.
 func (s *Session) emptyState(ctx context.Context) (*compile.State, error) {
@@ -25,7 +24,7 @@ func (s *Session) emptyState(ctx context.Context) (*compile.State, error) {
 
 // Override checks values against the variables and constants of the last of
 // some cells, without running any. It returns a cell that sets them.
-func (s *Session) Override(ctx context.Context, cells []string, params []Param) (code string, err error) {
+func (s *Session) Override(ctx context.Context, cells []string, params []Param) (string, error) {
 	state, err := s.emptyState(ctx)
 	if err != nil || len(params) == 0 {
 		return "", err
@@ -40,16 +39,5 @@ func (s *Session) Override(ctx context.Context, cells []string, params []Param) 
 	if err != nil {
 		return "", err
 	}
-	seen := map[string]bool{}
-	for _, param := range params {
-		line, err := plan.Override(ctx, param.Name, param.Value)
-		if seen[param.Name] {
-			err = fmt.Errorf("parameter %s is given twice", param.Name)
-		}
-		if err != nil {
-			return "", err
-		}
-		code, seen[param.Name] = code+line+"\n", true
-	}
-	return code, nil
+	return plan.Override(ctx, params)
 }

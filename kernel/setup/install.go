@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernel/internal/version"
@@ -83,12 +82,10 @@ func kernelDir(prefix string) (string, error) {
 		data = filepath.Join(prefix, "share", "jupyter")
 	case os.Getenv("JUPYTER_DATA_DIR") != "":
 		data = os.Getenv("JUPYTER_DATA_DIR")
-	case runtime.GOOS != "darwin" && os.Getenv("XDG_DATA_HOME") != "":
+	case os.Getenv("XDG_DATA_HOME") != "":
 		data = filepath.Join(os.Getenv("XDG_DATA_HOME"), "jupyter")
 	case err != nil:
 		return "", fmt.Errorf("%w; choose a folder with --prefix", err)
-	case runtime.GOOS == "darwin":
-		data = filepath.Join(home, "Library", "Jupyter")
 	default:
 		data = filepath.Join(home, ".local", "share", "jupyter")
 	}

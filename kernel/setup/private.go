@@ -2,6 +2,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,7 +46,7 @@ func installPrivately(ctx context.Context, dir string, log io.Writer, methods ..
 		faults = append(faults, err.Error())
 	}
 	os.RemoveAll(dir)
-	return fmt.Errorf("%s", strings.Join(faults, "; "))
+	return errors.New(strings.Join(faults, "; "))
 }
 
 // withConda installs a package from conda-forge.
@@ -56,7 +57,7 @@ func withConda(spec string) method {
 				return step(ctx, log, name, "create", "--quiet", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge", spec)
 			}
 		}
-		return fmt.Errorf("there is no micromamba, mamba or conda")
+		return errors.New("there is no micromamba, mamba or conda")
 	}
 }
 

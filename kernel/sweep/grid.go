@@ -61,7 +61,7 @@ func ParseAxis(text string) (Axis, error) {
 
 const decimal = `([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][-+]?\d{1,2})?)`
 
-var numericRange = regexp.MustCompile(`^` + decimal + `:` + decimal + `(?::` + decimal + `)?$`)
+var numericRange = regexp.MustCompile(`^` + decimal + ` *: *` + decimal + `(?: *: *` + decimal + `)?$`)
 
 // expand counts in exact decimals, so that 0.1:0.3:0.1 ends on 0.3.
 func expand(item string) ([]string, error) {
@@ -99,6 +99,7 @@ func expand(item string) ([]string, error) {
 // A Point has one value for each axis.
 type Point []session.Param
 
+// String returns the point as name=value pairs.
 func (p Point) String() string {
 	words := make([]string, len(p))
 	for i, param := range p {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -239,7 +240,8 @@ func (in *Installation) buildWorker(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFile(filepath.Join(in.Source(), "cmd", "worker", "main.go"), main); err != nil {
+	dir := filepath.Join(in.Source(), "cmd", "worker")
+	if err := errors.Join(writeFile(filepath.Join(dir, "main.go"), main), writeFile(filepath.Join(dir, "register.s"), []byte(registerSource))); err != nil {
 		return err
 	}
 	_ = os.Remove(in.Worker()) // go build would take a damaged one for up to date

@@ -13,8 +13,16 @@ import (
 // maxInstances bounds the instances of one generic that the worker holds.
 const maxInstances = 32
 
+// registerSource is the assembly of the worker's package main. 4 is NOSPLIT.
+const registerSource = `
+TEXT ·register(SB), 4, $0-0
+	JMP runtime·addmoduledata(SB)
+`
+
 // workerSource returns the worker's package main. It refers to all that the
-// given packages export, so that the linker keeps it for cells to use.
+// given packages export, so that the linker keeps it for cells to use. A cell
+// that is linked against the stub also takes from it the version that it expects,
+// and the function that registers it with the runtime.
 func workerSource(packages map[string]*Package, paths []string) ([]byte, error) {
 	aliases := map[string]string{}
 	qualify := func(p *types.Package) string {
@@ -40,16 +48,23 @@ func workerSource(packages map[string]*Package, paths []string) ([]byte, error) 
 	}
 	return fmt.Appendf(nil, `package main
 
+import _ "unsafe"
 import "%s/kernel/worker"
 %s
+//go:linkname version go:link.abihash.%s
+var version string
+
+func register()
+
 var kept = []any{
+	&version, register,
 %s}
 
 func main() {
 	worker.Exports = append(worker.Exports, kept)
 	worker.Main()
 }
-`, Module, &imports, &kept), nil
+`, Module, &imports, stubName, &kept), nil
 }
 
 // references returns expressions that make the linker keep an object.

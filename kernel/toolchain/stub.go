@@ -8,7 +8,7 @@ import (
 )
 
 // stubName is the stub's file name. A cell that is linked against it expects
-// a version string under that name, which package worker defines.
+// a version string under that name, which the worker defines.
 const stubName = "worker"
 
 // trampoline is assembled into every cell that is linked against the stub. The

@@ -10,7 +10,6 @@ import (
 	"plugin"
 	"sync"
 	"syscall"
-	_ "unsafe" // for go:linkname
 
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/commands"
@@ -18,16 +17,8 @@ import (
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
-// A cell that is linked against the worker takes these two from it: the
-// version that it expects, and the function that registers it with the runtime.
-//
-//go:linkname version go:link.abihash.worker
-var version string
-
-func register()
-
 // Exports keeps in the worker what only cells refer to.
-var Exports = []any{&version, register, languageSupport}
+var Exports = []any{languageSupport}
 
 // Main serves a session until it closes the pipe of requests. The first thing
 // on that pipe is the marker that announces events.

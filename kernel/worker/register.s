@@ -1,5 +1,0 @@
-#include "textflag.h"
-
-// func register()
-TEXT ·register(SB), NOSPLIT, $0-0
-	JMP runtime·addmoduledata(SB)
