@@ -10,6 +10,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
 )
 
 func random[T kernels.Real](r *rand.Rand, n int) []T {
@@ -92,7 +93,7 @@ func TestGPUMatchesCPU(t *testing.T) {
 	for _, s := range specs() {
 		t.Run(describe(s), func(t *testing.T) {
 			t.Parallel()
-			elements := 10000/s.points() + 3
+			elements := devtest.Sized(10000, 2000)/s.points() + 3
 			for _, offset := range []int{1, 4} {
 				agree(t, result[float64](dev, s, elements, offset), result[float64](kernels.CPU, s, elements, offset))
 				agree(t, result[float32](dev, s, elements, offset), result[float32](kernels.CPU, s, elements, offset))
@@ -101,24 +102,50 @@ func TestGPUMatchesCPU(t *testing.T) {
 	}
 }
 
+// Enough blocks for the prefetch to be taken, and to reach the end of the source.
+func TestGPUOnManyElements(t *testing.T) {
+	dev, s := devtest.GPU(t), Spec{Dim: 3, Basis: randomBasis(rand.New(rand.NewPCG(1, 1)), 3, 5), From: Divergence}
+	agree(t, result[float32](dev, s, 2003, 4), result[float32](kernels.CPU, s, 2003, 4))
+}
+
+func TestMovesAndSmallMatrices(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+		x, y := kernels.Upload(dev, []float64{1, 2, 3, 4}), kernels.Make[float64](dev, 4)
+		Pick(y, x, kernels.Upload(dev, []int32{-4, 0, 1, 1}), x, -1)
+		agree(t, y.Download(), []float64{-4, 2, 1, 1})
+		Pick(y, x, kernels.Upload(dev, []int32{1, -2, 0, 0, -3, 0, 4, 4}), kernels.Array[float64]{}, 10)
+		agree(t, y.Download(), []float64{21, 0, 30, 8})
+		Put(y, x.Slice(0, 2), kernels.Upload(dev, []int32{3, 0}))
+		agree(t, y.Download(), []float64{2, 0, 30, 1})
+		Dense(y, x, kernels.Upload(dev, []float64{1, 0, 5, 6, 0, 1, 7, 8}))
+		agree(t, y.Download(), []float64{1, 2, 43, 50})
+	})
+}
+
 func TestSameBitsOnAnyCoreCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, s := range specs() {
 		runtime.GOMAXPROCS(1)
-		alone := result[float64](kernels.CPU, s, 100000/s.points(), 1)
+		alone := result[float64](kernels.CPU, s, devtest.Sized(60000, 600)/s.points()+1, 1)
 		runtime.GOMAXPROCS(5)
-		if !slices.Equal(result[float64](kernels.CPU, s, 100000/s.points(), 1), alone) {
+		if !slices.Equal(result[float64](kernels.CPU, s, devtest.Sized(60000, 600)/s.points()+1, 1), alone) {
 			t.Error(describe(s))
 		}
 	}
 }
 
 func TestCompiles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles many kernels")
+	}
 	const sharedOnH100 = 227 << 10
 	devtest.Compile(t, "tensor/pick.cu", "pick<float, 1>", "pick<double, 2>", "put<int>", "put<long long>")
 	devtest.Compile(t, "tensor/dense.cu", "dense<float, 4>", "dense<double, 6>")
 	devtest.Compile(t, "tensor/geometry.cu", "geometry<float, 2, 2>", "geometry<double, 3, 3>", "geometry<double, 3, 11>")
 	for i, s := range specs() {
+		if i%2 != i/2%2 { // each kind in one dimension
+			continue
+		}
 		if double, single := New[float64](s), New[float32](s); i%3 == 0 {
 			devtest.CompileSource(t, describe(s), single.source(single.shape(sharedOnH100)), "element")
 		} else {

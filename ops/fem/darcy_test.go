@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
 )
@@ -49,6 +51,10 @@ $EndElements
 
 // Layers in series carry the flux Δp/(1/k₁ + 1/k₂), however k and p are given.
 func TestDarcyByGroups(t *testing.T) {
+	devtest.On(devtest.Sized(ops.Default(), ops.CPU()), func() { darcyByGroups(t) })
+}
+
+func darcyByGroups(t *testing.T) {
 	m := must(readText(t, sandAndClay)).Refine()
 	inlet, outlet, sand, clay := m.Boundary("inlet"), m.Boundary("outlet"), m.Region("sand"), m.Region("clay")
 	constant := func(v float64) func(fem.Vec) float64 { return func(fem.Vec) float64 { return v } }

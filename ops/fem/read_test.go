@@ -3,6 +3,7 @@ package fem_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -144,6 +145,51 @@ func TestNarrowPeriodicMeshes(t *testing.T) {
 	}
 }
 
+// Opposite faces share their dofs, so the load of g v·n sees only the jump of g.
+func TestBoundaryLoadOnPeriodicFaces(t *testing.T) {
+	m := must(fem.ReadMesh("testdata/periodic-quad.msh"))
+	V := fem.NewRT[float64](m, 1)
+	u := V.Project(func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 5} })
+	near(t, "load", inner(V.BoundaryLoad(func(p fem.Vec) float64 { return 3 + p.X }, m.Boundaries()...), u), 1, 1e-10)
+}
+
+// fan returns n quadrilaterals around their last vertex, with node tags far apart, each listed for two groups.
+func fan(n int) string {
+	var text strings.Builder
+	tag := func(i int) int { return 1 + i%(2*n)*1000003 }
+	fmt.Fprintf(&text, "$MeshFormat 2.2 0 8 $EndMeshFormat $Nodes %d\n", 2*n+1)
+	for i := range 2 * n {
+		y, x := math.Sincos(math.Pi * float64(i) / float64(n))
+		fmt.Fprintln(&text, tag(i), x, y, 0)
+	}
+	fmt.Fprintf(&text, "2 0 0 0 $EndNodes $Elements %d\n", 2*n)
+	for i := range 2 * n {
+		fmt.Fprintln(&text, i+1, 3, 2, 5+i/n, 1, 2, tag(2*i), tag(2*i+1), tag(2*i+2))
+	}
+	return text.String() + "$EndElements"
+}
+
+func TestManyElementsAtOneVertex(t *testing.T) {
+	const n = 3000
+	m := must(readText(t, fan(n)))
+	near(t, "area", m.Volume(), n*math.Sin(math.Pi/n), 1e-12)
+	near(t, "attribute", float64(m.Attribute(n-1)), 5, 0)
+	V := fem.NewRT[float64](m, 0)
+	near(t, "dofs", float64(V.Dofs()), 3*n, 0)
+	u, _ := V.Field(V.Project(func(fem.Vec) fem.Vec { return fem.Vec{X: 2} })).At(fem.Vec{X: 0.3, Y: -0.4})
+	near(t, "value", u.X, 2, 1e-9)
+}
+
+func TestHugeFileIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "holes.msh")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 1<<32+1)); err != nil {
+		t.Skip(err)
+	}
+	if _, err := fem.ReadMesh(path); err == nil || !strings.Contains(err.Error(), "the limit is") {
+		t.Errorf("error %v", err)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	near(t, "inline volume", must(readText(t, inline)).Volume(), 6, 1e-14)
 	for _, text := range []string{twoQuads, threeQuads, inline} {
@@ -212,7 +258,7 @@ func FuzzReadMesh(f *testing.F) {
 	for _, path := range must(filepath.Glob("testdata/*.m*sh")) {
 		f.Add(string(must(os.ReadFile(path))))
 	}
-	for _, text := range []string{twoQuads, threeQuads, inline} {
+	for _, text := range []string{twoQuads, threeQuads, inline, sandAndClay, fan(3)} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -107,13 +107,15 @@ func (a *saddle[T]) solve(rhs *ops.Vector[T], opt solve.Options, contrast float6
 	defer x.Free()
 	opt.Precond = nil
 	// The flux through a permeable part that a tight one limits is smaller than its residual
-	// suggests, by up to the contrast. So go below the usual tolerance until rounding stops that.
+	// suggests, by up to the contrast. And the residuals of the cells add up in the flux, by more than
+	// the usual tolerance of float32 can spare. So go below that tolerance until rounding stops it.
 	usual := 0.0
 	if opt.Tol == 0 && opt.RelTol == 0 {
-		if usual = 1e-8; kernels.IsSingle[T]() {
-			usual = 1e-4
+		aim := 1e-8
+		if usual = aim; kernels.IsSingle[T]() {
+			usual, aim = 1e-4, 1e-6
 		}
-		opt.Tol = max(usual/contrast, 4*kernels.Epsilon[T]())
+		opt.Tol = max(aim/contrast, 4*kernels.Epsilon[T]())
 	}
 	result, err = solve.GMRES(solve.Func(rhs.Len(), both), ops.Mul(rhs, rhs, ops.Adopt(a.scales)), x, opt)
 	if errors.Is(err, solve.ErrStalled) && result.Residual < usual {

@@ -23,7 +23,7 @@ func againstTable(t *testing.T, file string, run func(V *fem.RT[float64]) (count
 		rows := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile(file))))).ReadAll())
 		for _, row := range rows[1:] {
 			cell := func(i int) float64 { return must(strconv.ParseFloat(row[i], 64)) }
-			if dev.IsGPU() && (cell(0) != 2 || cell(1) != 1) {
+			if (dev.IsGPU() || testing.Short()) && (cell(0) != 2 || cell(1) != 1) || testing.Short() && cell(2) > 4 {
 				continue
 			}
 			V := fem.NewRT[float64](box(int(cell(0)), int(cell(2))), int(cell(1)))
@@ -83,7 +83,7 @@ func layers[T ops.Real](t *testing.T, permeable, tol float64) {
 }
 
 func TestDarcyLayers(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, _ ops.Device) { layers[float64](t, 1e-4, 1e-5) })
+	devtest.On(devtest.Sized(ops.Default(), ops.CPU()), func() { layers[float64](t, 1e-4, 1e-5) })
 	devtest.On(ops.CPU(), func() { layers[float32](t, 1e-9, 2e-3) })
 }
 
@@ -103,7 +103,7 @@ func TestDarcyOnCurvedMesh(t *testing.T) {
 				for k := 0; k < 2 && level > 0; k++ {
 					near(t, fmt.Sprint("order with walls ", walls), math.Log2(last[k]/now[k]), 2, 0.03)
 				}
-				if flow.Result.Iterations > 80 {
+				if flow.Result.Iterations > 45 {
 					t.Errorf("%d elements: %v", m.Elements(), flow)
 				}
 				m, last = m.Refine(), now
@@ -120,6 +120,31 @@ func TestDarcyOnPeriodicMeshes(t *testing.T) {
 			flow := must(V.SolveDarcy(fem.Darcy{Source: func(p fem.Vec) float64 { return 8 * math.Pi * math.Pi * wave(p) }}, solve.Options{}))
 			near(t, path, flow.Pressure.L2Error(wave), 0, 0.01)
 		}
+	})
+}
+
+// A uniform flow lies in the space of order 0 on a sheared box, and its pressure is right at the centres.
+func TestDarcyBetweenWalls(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, sizes := range devtest.Sized([][]int{{1, 1}, {5, 3}, {3, 2, 4}, {190, 170}}, [][]int{{2, 2}}) {
+			m := must(fem.Box(sizes...).Warp(1, func(p fem.Vec) fem.Vec { return p.Add(fem.Vec{X: 0.2 * p.Y}) }))
+			velocity := func(fem.Vec) fem.Vec { return fem.Vec{X: 2, Y: -4} }
+			flow := must(fem.NewRT[float64](m, 0).SolveDarcy(fem.Darcy{
+				Permeability: func(fem.Vec) float64 { return 2 }, Walls: m.Boundaries(), Velocity: velocity,
+			}, solve.Options{}))
+			near(t, fmt.Sprint(sizes, ": error"), flow.Velocity.L2Error(velocity), 0, 1e-6)
+			_, centres, pressures := flow.Pressure.Sample(1)
+			near(t, fmt.Sprint(sizes, ": pressure"), pressures[0], 0.6-centres[0]+2*(centres[1]-0.5), 1e-6)
+		}
+	})
+}
+
+func TestDarcyConservesInSinglePrecision(t *testing.T) {
+	devtest.On(ops.CPU(), func() {
+		problem := fem.Darcy{Pressures: map[int]float64{4: 1}, Walls: []int{1, 3}}
+		flow := must(fem.NewRT[float32](box(2, devtest.Sized(60, 6)), 2).SolveDarcy(problem, solve.Options{}))
+		near(t, "inflow", flow.Velocity.Flux(4), -1, 3e-4)
+		near(t, "outflow", flow.Velocity.Flux(2), 1, 3e-4)
 	})
 }
 

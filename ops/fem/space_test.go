@@ -19,7 +19,7 @@ import (
 
 // A wrong sign or order on a shared face would spoil the projection in one of its two elements.
 func TestRotatedNeighbours(t *testing.T) {
-	for seed := range uint64(24) {
+	for seed := range devtest.Sized[uint64](24, 2) {
 		dim, order := 2+int(seed%2), int(seed/2%4)
 		straight, rotated := must(box(dim, 3).Warp(2, bend)), must(tumbled(t, seed, dim, 3).Warp(2, bend))
 		if seed >= 16 {
@@ -40,7 +40,7 @@ func TestRotatedNeighbours(t *testing.T) {
 }
 
 func TestProjectionIsExactForPolynomials(t *testing.T) {
-	for i := range 2 * (quad.MaxOrder + 1) {
+	for i := range devtest.Sized(2*(quad.MaxOrder+1), 2) {
 		dim, order := 2+i%2, i/2
 		power := func(x float64) float64 { return math.Pow(x, float64(order)) }
 		f := func(p fem.Vec) fem.Vec {
@@ -96,11 +96,11 @@ func TestOperators(t *testing.T) {
 
 			fixed, _ := V.GradDiv(p, p).Fix(x, x)
 			for _, A := range []*fem.Operator[float64]{V.Mass(p), fixed, P.Mass(p)} {
-				for i, d := range A.Diagonal().Host() {
-					n, _ := A.Dims()
-					unit := make([]float64, n)
+				diagonal := A.Diagonal().Host()
+				for i := 0; i < len(diagonal); i += devtest.Sized(1, 37) {
+					unit := make([]float64, len(diagonal))
 					unit[i] = 1
-					near(t, "diagonal", d, energy(A, ops.FromSlice(unit)), 1e-13)
+					near(t, "diagonal", diagonal[i], energy(A, ops.FromSlice(unit)), 1e-13)
 				}
 			}
 		}
@@ -135,7 +135,7 @@ func TestArraysForQuad(t *testing.T) {
 func TestSameBits(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-		V := fem.NewRT[float64](must(box(3, 9).Warp(2, bend)), 1)
+		V := fem.NewRT[float64](must(box(3, devtest.Sized(9, 3)).Warp(2, bend)), 1)
 		A, x := V.GradDiv(nil, nil), noise(V.Dofs())
 		results := func() []float64 {
 			y, u := V.Zeros(), V.Field(x)
@@ -206,6 +206,7 @@ func TestMisuse(t *testing.T) {
 	devtest.Panics(t, func() { V.WithPoints(17) }, "17 points")
 	devtest.Panics(t, func() { V.Field(ops.Zeros[float64](5)) }, "length 5", "4 is needed")
 	devtest.Panics(t, func() { V.Mass(nil).Apply(x, x) }, "overlaps")
+	devtest.Panics(t, func() { V.Load(nil) }, "RT.Load", "nil")
 	devtest.Panics(t, func() { V.Mesh().Sample(0) }, "0 points")
 	devtest.Panics(t, func() { V.Mesh().Boundary("inlet") }, `"inlet"`)
 }

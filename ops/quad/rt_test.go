@@ -47,7 +47,7 @@ func TestAgainstMFEM(t *testing.T) {
 	}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		var running sync.WaitGroup // so that a GPU's kernels compile side by side
-		for _, path := range paths {
+		for _, path := range devtest.Sized(paths, paths[:1]) {
 			running.Go(func() { againstMFEM[float64](t, path, 1e-13) })
 			running.Go(func() { againstMFEM[float32](t, path, 1e-5) })
 		}
@@ -213,7 +213,8 @@ func check[T ops.Real](t *testing.T, p *problem, tol float64, layouts ...quad.La
 func TestAgainstDefinition(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		cases := [][4]int{{2, 0, 1, 1031}, {2, 3, 2, 83}, {2, 8, 16, 11}, {3, 0, 3, 77}, {3, 2, 6, 19}, {3, 5, 4, 9}, {3, 8, 16, 2}}
-		for i := 0; i < (quad.MaxOrder+1)*quad.MaxPoints && !dev.IsGPU(); i++ {
+		cases = devtest.Sized(cases, [][4]int{cases[1], cases[3]})
+		for i := 0; i < (quad.MaxOrder+1)*quad.MaxPoints && !dev.IsGPU() && !testing.Short(); i++ {
 			order, q1d := i/quad.MaxPoints, i%quad.MaxPoints+1
 			if cases = append(cases, [4]int{2, order, q1d, 9}); (order+2)*q1d <= 24 {
 				cases = append(cases, [4]int{3, order, q1d, 9})
