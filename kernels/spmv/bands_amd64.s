@@ -7,7 +7,8 @@
 	ADD     Y4, sum, sum
 
 // DI is dst, CX its bytes, SI the terms (two slices, 48 bytes each), DX their
-// number. Leaves in AX whether a sum is NaN.
+// number. Leaves in AX whether a sum is NaN. The processor cannot follow dozens
+// of bands by itself, so each is prefetched.
 #define SUMTERMS(MUL, ADD, CMP) \
 	XORQ    AX, AX           \
 	VXORPS  Y5, Y5, Y5       \
@@ -21,6 +22,8 @@ rows:                        \
 terms:                       \
 	MOVQ    (BX), R8         \
 	MOVQ    24(BX), R9       \
+	PREFETCHT0 256(R8)(AX*1) \
+	PREFETCHT0 320(R8)(AX*1) \
 	TERM(MUL, ADD, 0, Y0)    \
 	TERM(MUL, ADD, 32, Y1)   \
 	TERM(MUL, ADD, 64, Y2)   \

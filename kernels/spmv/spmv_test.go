@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/matrixtest"
+	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -163,6 +166,34 @@ func TestSurveyNamesTheFirstFault(t *testing.T) {
 		check("<nil> &{10 20} &{900 900}")
 		m.rows[28000][28000], m.rows[27000][27000] = cmplx.NaN(), complex(0, math.Inf(1))
 		check("&{27000 27000} &{10 20} &{900 900}")
+	})
+}
+
+func TestSymmetryOfScatteredMatrices(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+		property.Check(t, func(rt *rapid.T) {
+			const n = 60
+			r, m := rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0)), newModel(n, n)
+			number := func() complex128 { return complex(float64(r.IntN(3)-1), float64(r.IntN(3)-1)) }
+			for range 300 {
+				i, j, v := r.IntN(n), r.IntN(n), number()
+				m.rows[i][j] += v
+				m.rows[j][i] += cmplx.Conj(v)
+			}
+			for range rapid.IntRange(0, 2).Draw(rt, "changes") {
+				i := r.IntN(n)
+				m.rows[i][(i+r.IntN(3))%n] = number()
+			}
+			want := true
+			for i, row := range m.rows {
+				for j, v := range row {
+					want = want && v == cmplx.Conj(m.rows[j][i])
+				}
+			}
+			if got := matrixOf[complex64](dev, m).Survey().Asymmetric; (got == nil) != want {
+				rt.Fatalf("found %v in a matrix for which Hermitian is %t", got, want)
+			}
+		})
 	})
 }
 

@@ -79,11 +79,10 @@ func survey[T kernels.Scalar](a CSR[T], onlyIfBanded bool) *Survey {
 		a.launch("spmv/survey.cu", kernels.Instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded, shared)
 		f = shared.At(0)
 	} else {
-		host := a.onHost()
-		for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
-			return host.survey(lo, hi, a.Cols, onlyIfBanded, tolerance)
-		}) {
-			f.merge(part)
+		// Bands drop the lower triangle on the survey's word, so theirs is always looked up.
+		square := a.Rows == a.Cols
+		if f = a.surveyOnHost(square, true, tolerance); f.tooMany != 0 && !onlyIfBanded {
+			f = a.surveyOnHost(square && !a.looksHermitian(), false, tolerance)
 		}
 	}
 	if onlyIfBanded && f.tooMany != 0 {
@@ -108,10 +107,21 @@ func entryAt(place uint64) *Entry {
 	return &Entry{int(place >> 32), int(uint32(place))}
 }
 
-func (a hostCSR[T]) survey(lo, hi, cols int, onlyIfBanded bool, tolerance float64) findings {
+func (a CSR[T]) surveyOnHost(findMirrors, onlyIfBanded bool, tolerance float64) findings {
+	f, host := noFindings(), a.onHost()
+	for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
+		return host.survey(lo, hi, a.Cols, findMirrors, onlyIfBanded, tolerance)
+	}) {
+		f.merge(part)
+	}
+	return f
+}
+
+func (a hostCSR[T]) survey(lo, hi, cols int, findMirrors, onlyIfBanded bool, tolerance float64) findings {
 	f := noFindings()
+	last := f.offsets
 	abs := func(v T) float64 { return cmplx.Abs(kernels.Widen(v)) }
-	isComplex, square := kernels.IsComplex[T](), cols == len(a.ptr)-1
+	isComplex := kernels.IsComplex[T]()
 	for i := lo; i < hi && (!onlyIfBanded || f.tooMany == 0); i++ {
 		var diagonal T
 		col, val := a.row(i)
@@ -120,15 +130,16 @@ func (a hostCSR[T]) survey(lo, hi, cols int, onlyIfBanded bool, tolerance float6
 			if v*0 != 0 {
 				f.notFinite = min(f.notFinite, placeOf(i, j))
 			}
-			// In most rows of a banded matrix, the k-th entry is on the k-th diagonal.
-			if f.tooMany == 0 && f.offsets[uint(k)%maxOffsets] != int32(j-i) {
-				f.addOffset(int32(j - i))
+			// In most rows of a banded matrix, the k-th entry is on the same diagonal as in the last.
+			if recent := &last[uint(k)%maxOffsets]; f.tooMany == 0 && *recent != int32(j-i) {
+				*recent = int32(j - i)
+				f.addOffset(*recent)
 			}
 			mirror := v
 			switch {
 			case j == i:
 				diagonal = v
-			case !square || f.asymmetric != nowhere:
+			case !findMirrors || f.asymmetric != nowhere:
 				continue
 			default: // and its mirror image is as far from the end of its row
 				if at := a.ptr[j+1] - 1 - int64(k); at >= a.ptr[j] && int(a.col[at]) == i {
@@ -140,7 +151,7 @@ func (a hostCSR[T]) survey(lo, hi, cols int, onlyIfBanded bool, tolerance float6
 			if isComplex {
 				mirror = kernels.Conj(mirror)
 			}
-			if v != mirror && square {
+			if v != mirror && findMirrors {
 				f.inexact = 1
 				if abs(v-mirror) > tolerance*(abs(v)+math.Sqrt(abs(a.at(i, i)))*math.Sqrt(abs(a.at(j, j)))) {
 					f.asymmetric = min(f.asymmetric, placeOf(i, j))
