@@ -13,6 +13,9 @@ import (
 // grain is the least count of rows or indices that is worth a core.
 const grain = 1 << 13
 
+// undefined returns host memory that is about to be overwritten.
+func undefined[E any](n int) []E { return kernels.Make[E](kernels.CPU, n).Data() }
+
 // CSR is a matrix in compressed rows, in host memory.
 type CSR[T kernels.Scalar] struct {
 	Rows, Cols int
@@ -48,7 +51,7 @@ func (a *CSR[T]) Find(i, j int) (v T, stored bool) {
 
 // Triplets lists the entries of a. The list shares its columns and values with a.
 func (a CSR[T]) Triplets() Triplets[T] {
-	row := kernels.HostSlice[int32](len(a.Col))
+	row := undefined[int32](len(a.Col))
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {
@@ -61,10 +64,11 @@ func (a CSR[T]) Triplets() Triplets[T] {
 
 // Dense returns all entries of a, row by row.
 func (a CSR[T]) Dense() []T {
-	dense := kernels.HostSlice[T](a.Rows * a.Cols)
+	dense := undefined[T](a.Rows * a.Cols)
 	kernels.For(a.Rows, 1+(1<<17)/(a.Cols+1), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			row, val := dense[i*a.Cols:], a.Values(i)
+			row, val := dense[i*a.Cols:][:a.Cols], a.Values(i)
+			clear(row)
 			for k, j := range a.Columns(i) {
 				row[j] = val[k]
 			}

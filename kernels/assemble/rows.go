@@ -20,7 +20,7 @@ func (a CSR[T]) Canonical() CSR[T] {
 		}
 	}
 	n := int(ptr[a.Rows])
-	tight := CSR[T]{a.Rows, a.Cols, ptr, kernels.HostSlice[int32](n), kernels.HostSlice[T](n)}
+	tight := CSR[T]{a.Rows, a.Cols, ptr, undefined[int32](n), undefined[T](n)}
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		copy(tight.Col[ptr[lo]:ptr[hi]], a.Col[a.RowPtr[lo]:])
 		copy(tight.Val[ptr[lo]:ptr[hi]], a.Val[a.RowPtr[lo]:])

@@ -77,14 +77,13 @@ func countColumns(counts []int64, first int, col []int32) {
 
 // scatter moves entries of the rows [lo, hi) of a to the places that next has for the columns from first on.
 func scatter[T kernels.Scalar](tCol []int32, tVal []T, next []int64, first int, a *assemble.CSR[T], lo, hi int) {
-	tVal = tVal[:len(tCol)]
-	for i := lo; i < hi; i++ {
-		col := a.Columns(i)
-		val := a.Values(i)[:len(col)]
-		for k, j := range col {
-			if at := uint(int(j) - first); at < uint(len(next)) {
+	col := a.Col
+	val, tVal, k := a.Val[:len(col)], tVal[:len(tCol)], a.RowPtr[lo]
+	for i, end := range a.RowPtr[lo+1 : hi+1] {
+		for row := int32(lo + i); k < end; k++ {
+			if at := uint(int(col[k]) - first); at < uint(len(next)) {
 				place := next[at]
-				next[at], tCol[place], tVal[place] = place+1, int32(i), val[k]
+				next[at], tCol[place], tVal[place] = place+1, row, val[k]
 			}
 		}
 	}

@@ -1,10 +1,8 @@
 package sparse_test
 
 import (
-	"fmt"
 	"math/cmplx"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -66,18 +64,14 @@ func TestAlgebraAgreesWithDense(t *testing.T) {
 
 func TestAlgebraNamesMisuse(t *testing.T) {
 	two, three := sparse.Identity[float32](2), sparse.Diag(ops.Zeros[float32](3))
+	freed := two.Adjoint()
+	freed.Free()
 	for want, call := range map[string]func(){
 		"sparse.Axpby: the sizes 2×2 and 3×3":       func() { sparse.Axpby(1, two, 1, three) },
+		"sparse.Mul: y has been freed":              func() { sparse.Mul(two, freed) },
 		"sparse.Mul: the sizes 3×3 and 2×2":         func() { sparse.Mul(three, two) },
 		"sparse.Identity: a matrix cannot be -1×-1": func() { sparse.Identity[float32](-1) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.HasPrefix(got, want) {
-					t.Errorf("panic %q, want %q", got, want)
-				}
-			}()
-			call()
-		}()
+		devtest.Panics(t, call, want)
 	}
 }

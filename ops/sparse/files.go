@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
@@ -31,9 +32,12 @@ func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
 	defer file.Close()
 	return build(path, func(dev ops.Device) (none spmv.CSR[T], err error) {
 		var a assemble.CSR[T]
-		if startsWith(file, npz.ArchiveMagic) {
+		switch {
+		case startsWith(file, npz.ArchiveMagic):
 			a, err = npz.Read[T](file, size)
-		} else {
+		case startsWith(file, npy.Magic):
+			err = errors.New("the file holds a dense array; save a sparse one, with scipy.sparse.save_npz")
+		default:
 			a, err = mtx.Read[T](file)
 		}
 		if err != nil {
@@ -55,16 +59,30 @@ func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
 		return nil, err
 	}
 	defer file.Close()
-	var x []T
-	if startsWith(file, npy.Magic) {
-		x, err = npy.ReadVector[T](file, size)
-	} else {
-		x, err = mtx.ReadVector[T](file)
-	}
+	x, err := readVector[T](dev, file, size)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return ops.Adopt(kernels.Place(dev, x)), nil
+	return ops.Adopt(x), nil
+}
+
+func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none kernels.Array[T], err error) {
+	switch {
+	case startsWith(file, npz.ArchiveMagic):
+		return none, errors.New("the file is an archive; save the vector by itself, with numpy.save")
+	case startsWith(file, npy.Magic):
+		x, shape, err := npy.Load[T](dev, file, size)
+		if err == nil && (len(shape) > 2 || len(shape) == 2 && !slices.Contains(shape, 1)) {
+			x.Free()
+			return none, fmt.Errorf("the file holds an array of shape %v, not a vector", shape)
+		}
+		return x, err
+	}
+	x, err := mtx.ReadVector[T](file)
+	if err != nil {
+		return none, err
+	}
+	return kernels.Place(dev, x), nil
 }
 
 func open(path string) (*os.File, int64, error) {
@@ -136,7 +154,7 @@ func WriteVector[T ops.Scalar](path string, x *ops.Vector[T]) error {
 		case ".npz":
 			return errors.New("NumPy's format for a vector is .npy")
 		case ".npy":
-			return npy.Of(x.Array().OnHost()).Write(w)
+			return npy.Save(w, x.Array(), x.Len())
 		}
 		return mtx.WriteVector(w, x.Array().OnHost(), extension == ".gz")
 	})

@@ -74,6 +74,23 @@ func testRoundTrip[T ops.Scalar](t *testing.T) {
 	}
 }
 
+func TestNumPysVectors(t *testing.T) {
+	const column = "internal/npz/testdata/column.npy"
+	if x := built(sparse.ReadVector[float64](column)).Host(); !slices.Equal(x, []float64{1.5, -2, 3}) {
+		t.Errorf("got %v", x)
+	}
+	if _, err := sparse.ReadMatrix[float64](column); err == nil || !strings.Contains(err.Error(), "dense array") {
+		t.Errorf("as a matrix it gives %v", err)
+	}
+	square := filepath.Join(t.TempDir(), "square.npy")
+	if err := ops.WriteNPY(square, ops.Zeros[float64](4), 2, 2); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := sparse.ReadVector[float64](square); err == nil || !strings.Contains(err.Error(), "[2 2], not a vector") {
+		t.Errorf("a square gives %v", err)
+	}
+}
+
 func twoByTwo(val ...complex128) *sparse.Matrix[complex128] {
 	return built(sparse.FromCSR(2, 2, []int{0, 2, 4}, []int{0, 1, 0, 1}, val))
 }

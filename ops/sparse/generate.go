@@ -68,7 +68,7 @@ func newProblem(name string, dim, n int) problem {
 
 // sample lets f fill in width values for each unknown.
 func (p problem) sample(width int, f func(values []float64, x, y, z float64)) []float64 {
-	values := kernels.HostSlice[float64](width * p.Rows())
+	values := kernels.Make[float64](kernels.CPU, width*p.Rows()).Data()
 	at := func(i int) float64 { return float64(i+1) / float64(p.N+1) }
 	for line, rest := 0, values; len(rest) > 0; line++ {
 		observe.Poll()

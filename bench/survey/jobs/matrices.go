@@ -36,7 +36,7 @@ def host(a):
 
 func init() {
 	add(Group{
-		Area: "matrices", Name: "seven-point stencil", Dim: 3, CPU: [3]int{11, 33, 71}, GPU: [3]int{11, 71, 153},
+		Area: "matrices", Name: "seven-point stencil", Dim: 3, CPU: [3]int{11, 33, 71}, GPU: [3]int{11, 59, 127},
 		Peer: matrixPeer + `
 A, I, d = stencil(n, 3), sp.identity(n**3, format="csr"), xp.ones(n**3)
 B, side, H = 2 * A, round(n**1.5), host(A)
@@ -46,7 +46,7 @@ l, u, cells = U.row.astype(int), U.col.astype(int), np.arange(n**3)
 diagonal = H.diagonal()`,
 		Jobs: matrixStencilJobs,
 	}, Group{
-		Area: "matrices", Name: "ten random entries a row", Dim: 1, CPU: [3]int{310, 11_000, 110_000}, GPU: [3]int{310, 110_000, 1_100_000},
+		Area: "matrices", Name: "ten random entries a row", Dim: 1, CPU: [3]int{310, 11_000, 110_000}, GPU: [3]int{310, 51_000, 510_000},
 		Peer: matrixPeer + `
 triplets = scattered(n)
 A, Hubs, x = assemble(n, *triplets), assemble(n, *scattered(n, 3)), xp.ones(n)

@@ -2,7 +2,6 @@ package npy
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"math/bits"
 	"slices"
@@ -49,18 +48,6 @@ func Read(r io.Reader, limit int64) (*Array, error) {
 // aligned returns bytes that can be cast to any type of number.
 func aligned(bytes int) []byte {
 	return kernels.Cast[byte](kernels.Make[uint64](kernels.CPU, (bytes+7)/8).Data())[:bytes]
-}
-
-// ReadVector reads a .npy file of size bytes that holds one row or one column.
-func ReadVector[T kernels.Scalar](r io.Reader, size int64) ([]T, error) {
-	a, err := Read(r, size)
-	if err != nil {
-		return nil, err
-	}
-	if len(a.Shape) > 2 || len(a.Shape) == 2 && !slices.Contains(a.Shape, 1) {
-		return nil, fmt.Errorf("the file holds an array of shape %v, not a vector", a.Shape)
-	}
-	return Values[T](a)
 }
 
 // Load is [Read] and [Values] onto a device, on all cores, for a file of size

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Symmetry says how the entries that a file leaves out follow from those it holds.
@@ -65,6 +66,7 @@ func (h *header) indices() int {
 func readHeader(r *bufio.Reader) (*header, error) {
 	h := new(header)
 	for line := 1; ; line++ {
+		observe.Poll()
 		raw, err := r.ReadSlice('\n')
 		if err != nil && err != io.EOF {
 			return nil, atLine(line, readError(err))

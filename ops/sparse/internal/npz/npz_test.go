@@ -12,7 +12,6 @@ import (
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/ops/internal/npy"
 )
 
 var (
@@ -41,8 +40,35 @@ func TestSciPysFormats(t *testing.T) {
 	if a, err := read[complex64](sample(t, "complex.npz")); err != nil || a.Dense()[1] != 2+4i {
 		t.Errorf("got %v, %v", a, err)
 	}
-	if x, err := npy.ReadVector[float64](bytes.NewReader(sample(t, "column.npy")), 1000); err != nil || !slices.Equal(x, []float64{1.5, -2, 3}) {
-		t.Errorf("got %v, %v", x, err)
+}
+
+func TestLongArrays(t *testing.T) {
+	const n = 300_000
+	a := assemble.CSR[float64]{Rows: 1, Cols: n, RowPtr: []int64{0, n}}
+	for j := range int32(n) {
+		a.Col, a.Val = append(a.Col, j), append(a.Val, 1/float64(j+1))
+	}
+	var file bytes.Buffer
+	if err := Write(&file, a); err != nil {
+		t.Fatal(err)
+	}
+	if b, err := read[float64](file.Bytes()); err != nil || !slices.Equal(b.Dense(), a.Val) {
+		t.Errorf("the values differ: %v", err)
+	}
+	file.Bytes()[file.Len()-2000]++
+	if _, err := read[float64](file.Bytes()); err == nil || !strings.Contains(err.Error(), "checksum") {
+		t.Errorf("a changed byte gives %v", err)
+	}
+}
+
+func TestComplexColumnsAreNotConjugated(t *testing.T) {
+	var file bytes.Buffer
+	if err := Write(&file, assemble.CSR[complex128]{Rows: 2, Cols: 2, RowPtr: []int64{0, 2, 2}, Col: []int32{1, 1}, Val: []complex128{1i, 2}}); err != nil {
+		t.Fatal(err)
+	}
+	byColumns := edit(t, file.Bytes(), func(_ int, member []byte) []byte { return bytes.Replace(member, []byte("csr"), []byte("csc"), 1) })
+	if a, err := read[complex128](byColumns); err != nil || !slices.Equal(a.Dense(), []complex128{0, 0, 2 + 1i, 0}) {
+		t.Errorf("got %v, %v", a, err)
 	}
 }
 
@@ -94,7 +120,6 @@ func FuzzRead(f *testing.F) {
 		}))
 	}
 	f.Fuzz(func(t *testing.T, which, replaced uint8, data []byte) {
-		_, _ = npy.ReadVector[float32](bytes.NewReader(data), int64(len(data)))
 		a, err := read[complex64](edit(t, archives[int(which)%len(archives)], func(k int, member []byte) []byte {
 			if k == int(replaced)%6 {
 				return data

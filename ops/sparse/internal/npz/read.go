@@ -2,16 +2,14 @@
 package npz
 
 import (
-	"archive/zip"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -19,13 +17,9 @@ import (
 // ArchiveMagic starts a .npz file.
 const ArchiveMagic = "PK\x03\x04"
 
-// deflateRatio is the most by which a member of an archive can expand.
-const deflateRatio = 1032
-
 // An archive holds the arrays of one matrix.
 type archive[T kernels.Scalar] struct {
-	files      *zip.Reader
-	size       int64
+	*members
 	rows, cols int
 	val        []T
 	valShape   []int
@@ -33,14 +27,18 @@ type archive[T kernels.Scalar] struct {
 
 // Read reads a matrix in any of the formats that SciPy saves: CSR, CSC, COO, BSR and DIA.
 func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], err error) {
-	z := &archive[T]{size: size}
-	if z.files, err = zip.NewReader(r, size); err != nil {
-		return none, fmt.Errorf("the file is truncated or damaged: %w", err)
+	z := new(archive[T])
+	if z.members, err = openMembers(r, size); err != nil {
+		return none, err
 	}
-	z.files.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	format, err := z.array("format")
 	if err != nil {
 		return none, err
+	}
+	if format.Text() == "coo" {
+		z.readAhead("data", "row", "col")
+	} else {
+		z.readAhead("data", "indices", "indptr")
 	}
 	if err := z.readValues(); err != nil {
 		return none, err
@@ -54,7 +52,13 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 		}
 		return a.Canonical(), nil
 	case "csc":
-		entries, err = z.byColumns()
+		transpose, err := z.compressed(z.cols, z.rows, len(z.val))
+		if err != nil {
+			return none, err
+		}
+		a := assemble.OnHost(spalg.Adjoint(transpose.Canonical().Place(kernels.CPU)))
+		simd.Conj(a.Val, a.Val)
+		return a, nil
 	case "coo":
 		entries, err = z.coordinates()
 	case "bsr":
@@ -68,44 +72,6 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 		return none, err
 	}
 	return assemble.FromTriplets(observe.Poll, z.rows, z.cols, entries), nil
-}
-
-func (z *archive[T]) array(name string) (*npy.Array, error) {
-	for _, file := range z.files.File {
-		if file.Name == name+".npy" {
-			a, err := readMember(file, int64(min(file.UncompressedSize64, uint64(z.size)*deflateRatio)))
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", file.Name, err)
-			}
-			return a, nil
-		}
-	}
-	return nil, fmt.Errorf("the archive has no array %q, so scipy.sparse.save_npz did not write it", name)
-}
-
-func readMember(file *zip.File, limit int64) (*npy.Array, error) {
-	r, err := file.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	a, err := npy.Read(r, limit)
-	if err != nil {
-		return nil, err
-	}
-	// Reading to the end verifies the checksum.
-	if n, err := io.CopyN(io.Discard, r, 1); n != 0 || !errors.Is(err, io.EOF) {
-		return nil, errors.New("the file is damaged: the array's length or checksum is wrong")
-	}
-	return a, nil
-}
-
-func (z *archive[T]) integers(name string) ([]int64, error) {
-	a, err := z.array(name)
-	if err != nil {
-		return nil, err
-	}
-	return a.Integers()
 }
 
 // indices reads an array of count indices below n.
@@ -160,16 +126,6 @@ func (z *archive[T]) compressed(rows, cols, count int) (a assemble.CSR[T], err e
 	}
 	a.Col, err = z.indices("indices", count, cols)
 	return a, err
-}
-
-func (z *archive[T]) byColumns() (t assemble.Triplets[T], err error) {
-	transpose, err := z.compressed(z.cols, z.rows, len(z.val))
-	if err != nil {
-		return t, err
-	}
-	t = transpose.Triplets()
-	t.Row, t.Col = t.Col, t.Row
-	return t, nil
 }
 
 func (z *archive[T]) coordinates() (t assemble.Triplets[T], err error) {
