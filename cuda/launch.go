@@ -58,9 +58,12 @@ func (k *Kernel) LaunchWith(s Shape, put func(*Arguments)) {
 	}
 	k.allowShared(s.Shared)
 	l.call = [...]uintptr{uintptr(unsafe.Pointer(&l.config)), k.handle, uintptr(l.args.pack(k, put)), 0}
-	if err, failed := errors.AsType[*Error](c.try(cuLaunchKernelEx, l.call[:]...)); failed {
-		err.Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, l.config.grid, l.config.block)
-		panic(err)
+	// The thread mostly has c current already. If not, the driver refuses the kernel.
+	if cuLaunchKernelEx.call(l.call[:]...) != 0 {
+		if err, failed := errors.AsType[*Error](c.try(cuLaunchKernelEx, l.call[:]...)); failed {
+			err.Call = fmt.Sprintf("launch of %s with grid %v and block %v", k.name, l.config.grid, l.config.block)
+			panic(err)
+		}
 	}
 	runtime.KeepAlive(put) // and with it the memory that it has passed
 }

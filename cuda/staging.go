@@ -19,7 +19,7 @@ var (
 // thread, at a fraction of what the bus carries. So a large transfer is cut into
 // pieces, which several goroutines take through pinned stages.
 const (
-	stagedFrom = 4 << 20 // bytes
+	stagedFrom = 2 << 20 // bytes
 	stageBytes = 2 << 20
 	stageCount = 8
 )
@@ -42,7 +42,7 @@ type stages struct {
 func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset int) error) {
 	c.stages.Lock()
 	defer c.stages.Unlock()
-	size := min(stageBytes, len(host)/(2*stageCount)) &^ 4095
+	size := min(stageBytes, max(len(host)/(2*stageCount), stagedFrom/stageCount)) &^ 4095
 	var taken atomic.Int64
 	work := func(s *stage) (err error) {
 		for err == nil {

@@ -25,17 +25,11 @@ var (
 	join     = operation{name: "Join"}
 )
 
-// elementwise runs op with the coefficients a and b, or on the CPU calls loop on
-// matching pieces of the arrays. Sources that op does not have are the zero Array.
-func elementwise[D, S kernels.Scalar](op *operation, a, b D, dst kernels.Array[D], x, y kernels.Array[S], loop func(dst []D, x, y []S)) {
+// launched queues op with the coefficients a and b if dst is on a GPU, and reports
+// whether it is. Sources that op does not have are the zero Array.
+func launched[D, S kernels.Scalar](op *operation, a, b D, dst kernels.Array[D], x, y kernels.Array[S]) bool {
 	if !dst.Device().IsGPU() {
-		d, xs, ys := dst.Data(), x.Data(), y.Data()
-		if len(d) <= grain {
-			loop(d, xs, ys)
-			return
-		}
-		kernels.For(len(d), pieceLength(d, xs, ys), func(lo, hi int) { loop(d[lo:hi], piece(xs, lo, hi), piece(ys, lo, hi)) })
-		return
+		return false
 	}
 	// A real coefficient takes half the work, and leaves an infinite part alone.
 	switch wa, wb := kernels.Widen(a), kernels.Widen(b); {
@@ -46,6 +40,18 @@ func elementwise[D, S kernels.Scalar](op *operation, a, b D, dst kernels.Array[D
 	default:
 		launch(op, real(wa), real(wb), dst, x, y)
 	}
+	return true
+}
+
+// inPieces calls loop on matching pieces of arrays on the CPU. It is apart from
+// launched so that a call on a GPU does not allocate a loop.
+func inPieces[D, S any](dst kernels.Array[D], x, y kernels.Array[S], loop func(dst []D, x, y []S)) {
+	d, xs, ys := dst.Data(), x.Data(), y.Data()
+	if len(d) <= grain {
+		loop(d, xs, ys)
+		return
+	}
+	kernels.For(len(d), pieceLength(d, xs, ys), func(lo, hi int) { loop(d[lo:hi], piece(xs, lo, hi), piece(ys, lo, hi)) })
 }
 
 // pieceLength returns how many elements a core takes at a time. Where the operands
@@ -81,79 +87,94 @@ func launch[C, D, S kernels.Scalar](op *operation, a, b C, dst kernels.Array[D],
 	})
 }
 
-func unary[D, S kernels.Scalar](op *operation, dst kernels.Array[D], x kernels.Array[S], loop func(dst []D, x []S)) {
-	elementwise(op, 0, 0, dst, x, kernels.Array[S]{}, func(dst []D, x, _ []S) { loop(dst, x) })
-}
-
 // Fill sets every element of dst to a.
 func Fill[T kernels.Scalar](dst kernels.Array[T], a T) {
-	var none kernels.Array[T]
-	elementwise(&fill, a, 0, dst, none, none, func(dst, _, _ []T) { simd.Fill(dst, a) })
+	if none := (kernels.Array[T]{}); !launched(&fill, a, 0, dst, none, none) {
+		inPieces(dst, none, none, func(dst, _, _ []T) { simd.Fill(dst, a) })
+	}
 }
 
 // Scale sets dst to a·x.
 func Scale[T kernels.Scalar](dst kernels.Array[T], a T, x kernels.Array[T]) {
-	elementwise(&scale, a, 0, dst, x, kernels.Array[T]{}, func(dst, x, _ []T) { simd.Scale(dst, a, x) })
+	if none := (kernels.Array[T]{}); !launched(&scale, a, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst, x, _ []T) { simd.Scale(dst, a, x) })
+	}
 }
 
 // Axpy sets dst to a·x + y.
 func Axpy[T kernels.Scalar](dst kernels.Array[T], a T, x, y kernels.Array[T]) {
-	elementwise(&axpy, a, 0, dst, x, y, func(dst, x, y []T) { simd.Axpy(dst, a, x, y) })
+	if !launched(&axpy, a, 0, dst, x, y) {
+		inPieces(dst, x, y, func(dst, x, y []T) { simd.Axpy(dst, a, x, y) })
+	}
 }
 
 // Axpby sets dst to a·x + b·y. If b is 0, y is not read.
 func Axpby[T kernels.Scalar](dst kernels.Array[T], a T, x kernels.Array[T], b T, y kernels.Array[T]) {
 	if b == 0 {
 		Scale(dst, a, x)
-		return
+	} else if !launched(&axpby, a, b, dst, x, y) {
+		inPieces(dst, x, y, func(dst, x, y []T) { simd.Axpby(dst, a, x, b, y) })
 	}
-	elementwise(&axpby, a, b, dst, x, y, func(dst, x, y []T) { simd.Axpby(dst, a, x, b, y) })
 }
 
 // Axy sets dst to a·x·y, element by element.
 func Axy[T kernels.Scalar](dst kernels.Array[T], a T, x, y kernels.Array[T]) {
 	const cached = 512 // elements that are still in the first cache for the second pass
-	elementwise(&axy, a, 0, dst, x, y, func(dst, x, y []T) {
-		if a == 1 {
-			simd.Mul(dst, x, y)
-			return
-		}
-		for lo := 0; lo < len(dst); lo += cached {
-			part := dst[lo:min(lo+cached, len(dst))]
-			simd.Mul(part, x[lo:], y[lo:])
-			simd.Scale(part, a, part)
-		}
-	})
+	switch {
+	case launched(&axy, a, 0, dst, x, y):
+	case a == 1:
+		inPieces(dst, x, y, simd.Mul[T])
+	default:
+		inPieces(dst, x, y, func(dst, x, y []T) {
+			for lo := 0; lo < len(dst); lo += cached {
+				part := dst[lo:min(lo+cached, len(dst))]
+				simd.Mul(part, x[lo:], y[lo:])
+				simd.Scale(part, a, part)
+			}
+		})
+	}
 }
 
 // Conj sets dst to the complex conjugate of x.
-func Conj[T kernels.Scalar](dst, x kernels.Array[T]) { unary(&conj, dst, x, simd.Conj[T]) }
+func Conj[T kernels.Scalar](dst, x kernels.Array[T]) {
+	if none := (kernels.Array[T]{}); !launched(&conj, 0, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst, x, _ []T) { simd.Conj(dst, x) })
+	}
+}
 
 // Convert sets dst to x. D is complex if S is.
 func Convert[D, S kernels.Scalar](dst kernels.Array[D], x kernels.Array[S]) {
-	unary(&convert, dst, x, simd.Convert[D, S])
+	if none := (kernels.Array[S]{}); !launched(&convert, 0, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst []D, x, _ []S) { simd.Convert(dst, x) })
+	}
 }
 
 // RealPart sets dst to the real part of x.
 func RealPart[R kernels.Real, T kernels.Scalar](dst kernels.Array[R], x kernels.Array[T]) {
-	unary(&realPart, dst, x, func(dst []R, x []T) { simd.Part(dst, x, 0) })
+	if none := (kernels.Array[T]{}); !launched(&realPart, 0, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Part(dst, x, 0) })
+	}
 }
 
 // ImagPart sets dst to the imaginary part of x.
 func ImagPart[R kernels.Real, T kernels.Scalar](dst kernels.Array[R], x kernels.Array[T]) {
 	if !kernels.IsComplex[T]() {
 		Fill(dst, 0)
-		return
+	} else if none := (kernels.Array[T]{}); !launched(&imagPart, 0, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Part(dst, x, 1) })
 	}
-	unary(&imagPart, dst, x, func(dst []R, x []T) { simd.Part(dst, x, 1) })
 }
 
 // Abs2 sets dst to the squared modulus of x.
 func Abs2[R kernels.Real, T kernels.Scalar](dst kernels.Array[R], x kernels.Array[T]) {
-	unary(&abs2, dst, x, simd.Abs2[R, T])
+	if none := (kernels.Array[T]{}); !launched(&abs2, 0, 0, dst, x, none) {
+		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Abs2(dst, x) })
+	}
 }
 
 // Join sets dst to re + i·im.
 func Join[C kernels.Complex, R kernels.Real](dst kernels.Array[C], re, im kernels.Array[R]) {
-	elementwise(&join, 0, 0, dst, re, im, simd.Join[C, R])
+	if !launched(&join, 0, 0, dst, re, im) {
+		inPieces(dst, re, im, simd.Join[C, R])
+	}
 }

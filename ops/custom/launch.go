@@ -100,7 +100,7 @@ func (p parameter) pass(arg any, dev *ops.Device) (any, error) {
 		return nil, nil
 	case reflect.TypeOf(arg) != p.goType:
 		return nil, fmt.Errorf("has type %T, but %v is needed", arg, p.goType)
-	case p.stored == p.goType:
+	case p.stored == p.goType || p.stored == reflect.TypeFor[int64]():
 		return arg, nil
 	case p.stored != nil:
 		n := arg.(int)
