@@ -2,7 +2,7 @@ package coarsen
 
 import (
 	"math"
-	"sync/atomic"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
@@ -87,35 +87,45 @@ func elect[T kernels.Scalar](s graph[T], keys, nearest kernels.Array[uint32], la
 		}
 		return left.At(0) != 0
 	}
-	ptr, col, key, near, label := s.RowPtr.Data(), s.Col.Data(), keys.Data(), nearest.Data(), labels.Data()
-	kernels.For(s.Rows, spalg.Grain(s.CSR), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			if near[i] != root {
-				near[i] = highest(key, col[ptr[i]:ptr[i+1]])
-			}
+	e, grain := election{s.RowPtr.Data(), s.Col.Data(), keys.Data(), nearest.Data(), labels.Data()}, spalg.Grain(s.CSR)
+	kernels.For(s.Rows, grain, e.spread)
+	return slices.Contains(kernels.Partials(s.Rows, grain, e.decide), true)
+}
+
+// An election is a round of elect on the CPU. Its methods take the rows [lo, hi).
+type election struct {
+	ptr       []int64
+	col       []int32
+	key, near []uint32
+	label     []int32
+}
+
+// spread finds the highest key within one coupling of each row.
+func (e *election) spread(lo, hi int) {
+	ptr, col, key, near := e.ptr[lo:hi+1], e.col, e.key, e.near[lo:hi]
+	for i, known := range near {
+		if known != root {
+			near[i] = highest(key, col[ptr[i]:ptr[i+1]])
 		}
-	})
-	var left atomic.Bool
-	kernels.For(s.Rows, spalg.Grain(s.CSR), func(lo, hi int) {
-		undecided := false
-		for i := lo; i < hi; i++ {
-			if key[i] == covered || key[i] == root {
-				continue
-			}
-			switch highest(near, col[ptr[i]:ptr[i+1]]) {
-			case root:
-				key[i] = covered
-			case key[i]:
-				key[i], label[i] = root, int32(i)
-			default:
-				undecided = true
-			}
+	}
+}
+
+func (e *election) decide(lo, hi int) (undecided bool) {
+	ptr, col, keys, near := e.ptr[lo:hi+1], e.col, e.key[lo:hi], e.near
+	for i, key := range keys {
+		if key == covered || key == root {
+			continue
 		}
-		if undecided {
-			left.Store(true)
+		switch highest(near, col[ptr[i]:ptr[i+1]]) {
+		case root:
+			keys[i] = covered
+		case key:
+			keys[i], e.label[lo+i] = root, int32(lo+i)
+		default:
+			undecided = true
 		}
-	})
-	return left.Load()
+	}
+	return undecided
 }
 
 func highest(keys []uint32, columns []int32) (key uint32) {

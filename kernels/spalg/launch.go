@@ -31,16 +31,17 @@ func forEntries(n int) int {
 	return (n + perWarp - 1) / perWarp * 32
 }
 
-// PrepareAdjoint starts to compile, side by side, what [Adjoint] needs on a GPU for a mesh's matrix.
-func PrepareAdjoint[T kernels.Scalar](dev *kernels.Device) {
+// PrepareSort starts to compile, side by side, what [Adjoint] and [Assemble] need on a GPU.
+func PrepareSort[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
-	dev.Prepare("spalg/transpose.cu", "countColumns", kernels.Instance[T]("scatter"), kernels.Instance[T]("orderRows"))
+	dev.Prepare("spalg/sort.cu", "countDigits", "listRows", "findRows", "markRuns", "findRuns",
+		kernels.Instance[T]("moveByDigit"), kernels.Instance[T]("conjugate"), kernels.Instance[T]("sumRuns"))
 }
 
-// PrepareProduct is [PrepareAdjoint] for [Product] and [Terms].
+// PrepareProduct is [PrepareSort] for [Product] and [Terms] on the matrices of a mesh.
 func PrepareProduct[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
-	dev.Prepare("spalg/terms.cu", "countTerms")
+	dev.Prepare("spalg/terms.cu", "countTerms", "countMissing", kernels.Instance[T]("listTerms"))
 	dev.Prepare("spalg/pieces.cu", "countPieces", "cutPieces", kernels.Instance[T]("identity"))
 	var counts, fills []string
 	for _, t := range teams {

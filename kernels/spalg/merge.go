@@ -14,13 +14,21 @@ func (t team) capacity() int { return t.lanes * t.perLane }
 // teams lists the teams by rising capacity. A row goes to the first that can take it.
 var teams = []team{{1, 8}, {8, 4}, {16, 4}, {32, 8}}
 
+// productOnGPU merges the rows that it can, and sorts the terms of the rest.
 func productOnGPU[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
-	dev, longest := a.Device(), longestRow(a)
-	if capacity := teams[len(teams)-1].capacity(); longest > capacity {
+	// From this average length long rows are no exception. Most of their terms
+	// then fall together, and merging them in pieces is the faster way.
+	const commonFrom = 64
+	dev, longest, capacity := a.Device(), longestRow(a), teams[len(teams)-1].capacity()
+	switch {
+	case longest <= capacity:
+	case a.Val.Len() >= commonFrom*a.Rows:
 		return productInPieces(a, b, capacity)
+	case likelyTerms(a, b) <= float64(fewTerms):
+		return addMissingRows(Allocate[T](b.Cols, kernels.Zeros[int64](dev, a.Rows+1)), a, b)
 	}
 	eachTeam := func(do func(t team, shortest int)) {
-		for k, shortest := 0, 0; shortest <= longest; k++ {
+		for k, shortest := 0, 0; shortest <= min(longest, capacity); k++ {
 			do(teams[k], shortest)
 			shortest = teams[k].capacity() + 1
 		}
@@ -32,7 +40,7 @@ func productOnGPU[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
 		launch[T](dev, "merge.cu", t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col, b.RowPtr, b.Col)
 	})
 	c := Allocate[T](b.Cols, lengths)
-	complete := b.Cols <= limit || gaveUp.At(0) == 0
+	complete := longest <= capacity && (b.Cols <= limit || gaveUp.At(0) == 0)
 	eachTeam(func(t team, shortest int) {
 		launch[T](dev, "merge.cu", t.fillKernel(kernels.CName[T]()), a.Rows*t.lanes, c, a.Rows, shortest, a, b)
 	})
@@ -49,23 +57,31 @@ func longestMerged[T kernels.Scalar](a, b spmv.CSR[T]) int {
 	return max(least, int(likelyTerms(a, b)/termsInATurn))
 }
 
-// sortedTerms is the most terms of a product that are sorted at a time.
-var sortedTerms = 1 << 27
+var (
+	// sortedTerms is the most terms of a product that are sorted at a time.
+	sortedTerms = 1 << 27
+	// fewTerms is as many as are sorted in the time that teams take for their longest rows.
+	fewTerms = 1 << 23
+)
 
 // addMissingRows completes c, which it uses up, with the rows of a·b that are
 // empty in it. It lists their terms, sorts them and adds them up.
 func addMissingRows[T kernels.Scalar](c, a, b spmv.CSR[T]) spmv.CSR[T] {
 	dev, entries := a.Device(), a.Val.Len()
+	PrepareSort[T](dev)
 	firstTerm, rowOf := kernels.Zeros[int64](dev, entries+1), kernels.Make[int32](dev, entries)
 	defer kernels.FreeAll(firstTerm, rowOf)
 	launch[T](dev, "terms.cu", "countMissing", forEntries(entries), firstTerm, rowOf, c.RowPtr, a.Rows, a.RowPtr, a.Col, b.RowPtr)
 	for from, total := 0, Offsets(firstTerm); from < total; from += sortedTerms {
 		n := min(sortedTerms, total-from)
 		terms := newList[T](dev, n)
-		launch[T](dev, "terms.cu", kernels.Instance[T]("listTerms"), forEntries(n), terms.keys, terms.val, indexBits(c.Cols), from, from+n, firstTerm, rowOf, entries, a, b)
+		launch[T](dev, "terms.cu", kernels.Instance[T]("listTerms"), forEntries(n), terms.row, terms.col, terms.val, from, from+n, firstTerm, rowOf, entries, a, b)
 		before, more := c, terms.compress(c.Rows, c.Cols)
-		c = Axpby(1, before, 1, more)
-		kernels.FreeAll(before, more)
+		if c = more; before.Val.Len() > 0 {
+			c = Axpby(1, before, 1, more)
+			more.Free()
+		}
+		before.Free()
 	}
 	return c
 }

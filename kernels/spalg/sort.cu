@@ -1,13 +1,14 @@
-// A stable radix sort of keys with values, and the matrix of a sorted list, for sort.go.
+// A stable radix sort of a list of entries by one of their indices, and the
+// ways between lists and matrices, for sort.go and transpose.go.
 #include "spalg/entries.cuh"
 
 // A block has a thread for each value of a digit, and takes a tile of the list.
 constexpr int radix = 256, warps = radix / 32, perThread = 8, tile = radix * perThread;
 
-inline int digitOf(uint64 key, int64 shift) { return key >> shift & (radix - 1); }
+inline int digitOf(int key, int64 shift) { return key >> shift & (radix - 1); }
 
 // countDigits orders its counts by digit and then by tile, as the entries will be.
-__global__ void countDigits(int64* counts, const uint64* keys, int64 n, int64 shift) {
+__global__ void countDigits(int64* counts, const int* keys, int64 n, int64 shift) {
     __shared__ int count[radix];
     count[threadIdx.x] = 0;
     __syncthreads();
@@ -36,7 +37,8 @@ inline int rankInWarp(int* seen, int digit) {
 // moveByDigit first orders its tile, so that it writes each digit's entries in one run.
 template <class T>
 __global__ void __launch_bounds__(radix)
-moveByDigit(uint64* __restrict__ outKeys, T* __restrict__ outVal, const int64* starts, const uint64* __restrict__ keys, const T* __restrict__ val, int64 n, int64 shift) {
+moveByDigit(int* __restrict__ outKeys, int* __restrict__ outOthers, T* __restrict__ outVal, const int64* starts,
+            const int* __restrict__ keys, const int* __restrict__ others, const T* __restrict__ val, int64 n, int64 shift) {
     __shared__ int seen[warps][radix];
     __shared__ unsigned short source[tile];
     __shared__ int64 target[radix];
@@ -67,33 +69,44 @@ moveByDigit(uint64* __restrict__ outKeys, T* __restrict__ outVal, const int64* s
 #pragma unroll
     for (int u = 0; u < perThread; u++)
         if (int p = u * radix + me; p < count) {
-            uint64 key = keys[base + source[p]];
+            int key = keys[base + source[p]];
             int64 to = target[digitOf(key, shift)] + p;
-            outKeys[to] = key, outVal[to] = val[base + source[p]];
+            outKeys[to] = key, outOthers[to] = others[base + source[p]], outVal[to] = val[base + source[p]];
         }
 }
 
-__global__ void joinIndices(uint64* keys, const int* row, const int* col, int64 n, int64 colBits) {
-    if (int64 k = threadIndex(); k < n) keys[k] = uint64(row[k]) << colBits | col[k];
+__global__ void listRows(int* row, const int64* rowPtr, int64 rows) {
+    eachEntry(rowPtr, rows, 0, rowPtr[rows], [&](int64 i, int64 k) { row[k] = i; });
 }
 
-__global__ void markRuns(int64* begins, const uint64* keys, int64 n) {
-    if (int64 k = threadIndex(); k <= n) begins[k] = k < n && (k == 0 || keys[k] != keys[k - 1]);
+// findRows finds where each row begins in a sorted list, or if before is not null, in its runs.
+__global__ void findRows(int64* rowPtr, int64 rows, const int* row, int64 n, const int64* before) {
+    if (int64 i = threadIndex(); i <= rows) {
+        int64 k = firstAtLeast(row, 0, n, int(i));
+        rowPtr[i] = before ? before[k] : k;
+    }
+}
+
+template <class T> __global__ void conjugate(T* val, int64 n) {
+    if (int64 k = threadIndex(); k < n) val[k] = conj(val[k]);
+}
+
+// A run is entries of a sorted list that have the same row and column.
+__global__ void markRuns(int64* begins, const int* row, const int* col, int64 n) {
+    if (int64 k = threadIndex(); k <= n) begins[k] = k < n && (k == 0 || row[k] != row[k - 1] || col[k] != col[k - 1]);
 }
 
 // findRuns is given the count of runs that begin before each place.
-__global__ void findRuns(int64* start, int64* rowPtr, const int64* before, const uint64* keys, int64 n, int64 rows, int64 colBits) {
-    int64 k = threadIndex();
-    if (k == n || (k < n && before[k] < before[k + 1])) start[before[k]] = k;
-    if (k <= rows) rowPtr[k] = before[firstAtLeast(keys, 0, n, uint64(k) << colBits)];
+__global__ void findRuns(int64* start, const int64* before, int64 n) {
+    if (int64 k = threadIndex(); k == n || (k < n && before[k] < before[k + 1])) start[before[k]] = k;
 }
 
-template <class T> __global__ void sumRuns(int* col, T* sums, int64 runs, const int64* start, const uint64* keys, const T* __restrict__ val, int64 colBits) {
+template <class T> __global__ void sumRuns(int* outCol, T* sums, int64 runs, const int64* start, const int* col, const T* __restrict__ val) {
     int64 run = threadIndex();
     if (run >= runs) return;
     int64 first = start[run], end = start[run + 1];
     T sum = val[first];
 #pragma unroll 16
     for (int64 k = first + 1; k < end; k++) sum += val[k];
-    col[run] = keys[first] & ((1ull << colBits) - 1), sums[run] = sum;
+    outCol[run] = col[first], sums[run] = sum;
 }

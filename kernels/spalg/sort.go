@@ -1,8 +1,6 @@
 package spalg
 
 import (
-	"math/bits"
-
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
@@ -22,69 +20,72 @@ func Assemble[T kernels.Scalar](between func(), dev *kernels.Device, rows, cols 
 	if !dev.IsGPU() || n < worthUploading {
 		return assemble.FromTriplets(between, rows, cols, lists...).Place(dev)
 	}
-	prepareSort[T](dev)
+	PrepareSort[T](dev)
 	all, at := newList[T](dev, n), 0
 	for _, t := range lists {
-		row, col, end := kernels.Upload(dev, t.Row), kernels.Upload(dev, t.Col), at+len(t.Val)
-		launch[T](dev, "sort.cu", "joinIndices", end-at, all.keys.Slice(at, end), row, col, end-at, indexBits(cols))
+		end := at + len(t.Val)
+		all.row.Slice(at, end).Write(t.Row)
+		all.col.Slice(at, end).Write(t.Col)
 		all.val.Slice(at, end).Write(t.Val)
-		kernels.FreeAll(row, col)
 		at = end
 	}
 	return all.compress(rows, cols)
 }
 
-func prepareSort[T kernels.Scalar](dev *kernels.Device) {
-	dev.Prepare("spalg/sort.cu", "joinIndices", "countDigits", kernels.Instance[T]("moveByDigit"), "markRuns", "findRuns", kernels.Instance[T]("sumRuns"))
-	prepareOffsets(dev)
-}
-
-// A list is values with keys, on a GPU.
+// A list is entries in any order, on a GPU.
 type list[T kernels.Scalar] struct {
-	keys kernels.Array[uint64]
-	val  kernels.Array[T]
+	row, col kernels.Array[int32]
+	val      kernels.Array[T]
 }
 
 func newList[T kernels.Scalar](dev *kernels.Device, n int) list[T] {
-	return list[T]{kernels.Make[uint64](dev, n), kernels.Make[T](dev, n)}
+	return list[T]{kernels.Make[int32](dev, n), kernels.Make[int32](dev, n), kernels.Make[T](dev, n)}
 }
 
-func (l list[T]) free() { kernels.FreeAll(l.keys, l.val) }
+func (l list[T]) free() { kernels.FreeAll(l.row, l.col, l.val) }
 
-// indexBits returns the bits that hold any index below n.
-func indexBits(n int) int { return bits.Len(uint(max(n, 1) - 1)) }
+// transposed shares its memory with l.
+func (l list[T]) transposed() list[T] { return list[T]{l.col, l.row, l.val} }
 
-// sorted uses l up, and orders it stably by the bytes of the keys that hold their lowest keyBits.
-func (l list[T]) sorted(keyBits int) list[T] {
-	const radix, tile = threads, 8 * threads // as in sort.cu
-	dev, n := l.keys.Device(), l.keys.Len()
-	prepareSort[T](dev)
+// digitBits is how much of an index one pass of a sort takes, as in sort.cu.
+const digitBits = 8
+
+// byDigit returns a new list, ordered stably by the digit of the rows that starts at the bit shift.
+func (l list[T]) byDigit(shift int) list[T] {
+	const tile = 8 * threads // as in sort.cu
+	dev, n := l.val.Device(), l.val.Len()
 	tiles := (n + tile - 1) / tile
-	other, starts := newList[T](dev, n), kernels.Make[int64](dev, radix*tiles)
+	out, starts := newList[T](dev, n), kernels.Make[int64](dev, tiles<<digitBits)
 	defer starts.Free()
-	for shift := 0; shift < keyBits; shift += indexBits(radix) {
-		launch[T](dev, "sort.cu", "countDigits", tiles*threads, starts, l.keys, n, shift)
-		scan(starts)
-		launch[T](dev, "sort.cu", kernels.Instance[T]("moveByDigit"), tiles*threads, other.keys, other.val, starts, l.keys, l.val, n, shift)
-		l, other = other, l
+	launch[T](dev, "sort.cu", "countDigits", tiles*threads, starts, l.row, n, shift)
+	scan(starts)
+	launch[T](dev, "sort.cu", kernels.Instance[T]("moveByDigit"), tiles*threads, out.row, out.col, out.val, starts, l.row, l.col, l.val, n, shift)
+	return out
+}
+
+// byRow uses l up, which is in order as far as the bits below shift go, and orders it stably by row.
+func (l list[T]) byRow(rows, shift int) list[T] {
+	for ; (rows-1)>>shift > 0; shift += digitBits {
+		before := l
+		l = l.byDigit(shift)
+		before.free()
 	}
-	other.free()
 	return l
 }
 
-// compress uses l up, and returns the matrix of its entries. A key is the row
-// followed by the indexBits of the column.
+// compress uses l up, and returns the matrix of its entries.
 func (l list[T]) compress(rows, cols int) spmv.CSR[T] {
-	dev, n, colBits := l.keys.Device(), l.keys.Len(), indexBits(cols)
-	l = l.sorted(indexBits(rows) + colBits)
+	dev, n := l.val.Device(), l.val.Len()
+	l = l.transposed().byRow(cols, 0).transposed().byRow(rows, 0)
 	defer l.free()
 	before := kernels.Make[int64](dev, n+1)
 	defer before.Free()
-	launch[T](dev, "sort.cu", "markRuns", n+1, before, l.keys, n)
+	launch[T](dev, "sort.cu", "markRuns", n+1, before, l.row, l.col, n)
 	runs := Offsets(before)
 	a, start := undefined[T](dev, rows, cols, runs), kernels.Make[int64](dev, runs+1)
 	defer start.Free()
-	launch[T](dev, "sort.cu", "findRuns", max(n, rows)+1, start, a.RowPtr, before, l.keys, n, rows, colBits)
-	launch[T](dev, "sort.cu", kernels.Instance[T]("sumRuns"), runs, a.Col, a.Val, runs, start, l.keys, l.val, colBits)
+	launch[T](dev, "sort.cu", "findRows", rows+1, a.RowPtr, rows, l.row, n, before)
+	launch[T](dev, "sort.cu", "findRuns", n+1, start, before, n)
+	launch[T](dev, "sort.cu", kernels.Instance[T]("sumRuns"), runs, a.Col, a.Val, runs, start, l.col, l.val)
 	return a
 }

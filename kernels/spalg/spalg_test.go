@@ -17,11 +17,10 @@ func idle() {}
 
 func TestKernelsCompile(t *testing.T) {
 	for file, templates := range map[string][]string{
-		"transpose.cu": {"scatter", "orderRows", "listEntries"},
-		"sort.cu":      {"moveByDigit", "sumRuns"},
-		"sum.cu":       {"addToStored", "addExtras"},
-		"terms.cu":     {"listTerms"},
-		"pieces.cu":    {"identity"},
+		"sort.cu":   {"moveByDigit", "conjugate", "sumRuns"},
+		"sum.cu":    {"addToStored", "addExtras"},
+		"terms.cu":  {"listTerms"},
+		"pieces.cu": {"identity"},
 	} {
 		var names []string
 		for _, name := range templates {
@@ -78,6 +77,7 @@ func set(t *testing.T, limit *int, value int) {
 
 func TestProductAndAdjoint(t *testing.T) {
 	set(t, &sortedTerms, 5000)
+	set(t, &fewTerms, 8000)
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
 		testProductAndAdjoint[float64](t, dev)
 		testProductAndAdjoint[complex64](t, dev)
@@ -88,7 +88,7 @@ func testProductAndAdjoint[T kernels.Scalar](t *testing.T, dev *kernels.Device) 
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, c := range []struct{ rows, inner, cols, usual, hubOfA, hubOfB int }{
 		{0, 1, 1, 0, 0, 0}, {3, 2, 1, 0, 0, 0}, {1, 1, 1, 2, 0, 0}, {900, 2, 300, 9, 0, 0}, {150, 900, 70, 80, 0, 0}, {40, 3000, 200, 900, 0, 0},
-		{200, 2000, 3000, 5, 2500, 0}, {300, 100, 5000, 4, 0, 900}, {20, 50, 16_000_000, 60, 0, 0},
+		{200, 2000, 3000, 5, 2500, 0}, {50, 600, 300, 2, 900, 0}, {6, 3000, 3000, 200, 2500, 0}, {300, 100, 5000, 4, 0, 900}, {20, 50, 16_000_000, 60, 0, 0},
 	} {
 		a := matrixtest.Place[T](dev, uneven(r, c.rows, c.inner, c.usual, c.hubOfA), c.inner)
 		b := matrixtest.Place[T](dev, uneven(r, c.inner, c.cols, 6, c.hubOfB), c.cols)

@@ -17,9 +17,9 @@ __global__ void countMissing(int64* terms, int* rowOf, const int64* cPtr, int64 
 
 // listTerms lists the terms [from, to), of which entry k of a has those from firstTerm[k] on.
 template <class T>
-__global__ void listTerms(uint64* keys, T* val, int64 colBits, int64 from, int64 to, const int64* firstTerm, const int* rowOf, int64 entries, MATRIX(T, a), MATRIX(T, b)) {
+__global__ void listTerms(int* row, int* col, T* val, int64 from, int64 to, const int64* firstTerm, const int* rowOf, int64 entries, MATRIX(T, a), MATRIX(T, b)) {
     eachEntry(firstTerm, entries, from, to, [&](int64 k, int64 term) {
         int64 e = bPtr[aCol[k]] + term - firstTerm[k];
-        keys[term - from] = uint64(rowOf[k]) << colBits | bCol[e], val[term - from] = aVal[k] * bVal[e];
+        row[term - from] = rowOf[k], col[term - from] = bCol[e], val[term - from] = aVal[k] * bVal[e];
     });
 }

@@ -89,29 +89,20 @@ func scatter[T kernels.Scalar](tCol []int32, tVal []T, next []int64, first int, 
 	}
 }
 
+// adjointOnGPU sorts the entries by column. Being stable, that leaves each column in the order of its rows.
 func adjointOnGPU[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
-	// Ordering a row by comparing all its pairs is the faster way up to this length.
-	const longestCompared = 512
-	dev, entries := a.Device(), a.Val.Len()
-	PrepareAdjoint[T](dev)
-	lengths := kernels.Zeros[int64](dev, a.Cols+1)
-	launch[T](dev, "transpose.cu", "countColumns", entries, lengths, a.Col, entries)
-	scan(lengths)
-	t := spmv.CSR[T]{Rows: a.Cols, Cols: a.Rows, RowPtr: lengths, Col: kernels.Make[int32](dev, entries)}
-	if a.Rows > longestCompared && longestRow(t) > longestCompared {
-		l := newList[T](dev, entries)
-		launch[T](dev, "transpose.cu", kernels.Instance[T]("listEntries"), forEntries(entries), l.keys, l.val, a.Rows, a)
-		l = l.sorted(indexBits(a.Cols))
-		defer l.keys.Free()
-		launch[T](dev, "transpose.cu", "takeRows", entries, t.Col, l.keys, entries)
-		t.Val = l.val
-		return t
+	dev, n := a.Device(), a.Val.Len()
+	PrepareSort[T](dev)
+	row := kernels.Make[int32](dev, n)
+	launch[T](dev, "sort.cu", "listRows", forEntries(n), row, a.RowPtr, a.Rows)
+	l := list[T]{a.Col, row, a.Val}.byDigit(0)
+	row.Free()
+	l = l.byRow(a.Cols, digitBits)
+	defer l.row.Free()
+	t := spmv.CSR[T]{Rows: a.Cols, Cols: a.Rows, RowPtr: kernels.Make[int64](dev, a.Cols+1), Col: l.col, Val: l.val}
+	launch[T](dev, "sort.cu", "findRows", t.Rows+1, t.RowPtr, t.Rows, l.row, n, nil)
+	if kernels.IsComplex[T]() {
+		launch[T](dev, "sort.cu", kernels.Instance[T]("conjugate"), n, t.Val, n)
 	}
-	next := undefined[T](dev, t.Rows, t.Cols, entries)
-	defer next.Free()
-	next.RowPtr.CopyFrom(t.RowPtr)
-	launch[T](dev, "transpose.cu", kernels.Instance[T]("scatter"), forEntries(entries), next, a.Rows, a)
-	t.Val = kernels.Make[T](dev, entries)
-	launch[T](dev, "transpose.cu", kernels.Instance[T]("orderRows"), forEntries(entries), t, t.Rows, next.Col, next.Val)
 	return t
 }

@@ -91,63 +91,6 @@ func FromLDU[T ops.Scalar](lowerAddr, upperAddr []int, lower, diag, upper []T) (
 	})
 }
 
-// A Table is any matrix that gives its entries one by one, as gonum's
-// mat.Matrix and mat.CMatrix do.
-type Table[T ops.Scalar] interface {
-	Dims() (r, c int)
-	At(i, j int) T
-}
-
-// FromGonum returns the entries of m that are not zero, on the default device.
-// If m can list them, as gonum's banded types can, the rest are not visited.
-func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
-	return build("sparse.FromGonum", func(dev ops.Device) (a spmv.CSR[T], err error) {
-		rows, cols := m.Dims()
-		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
-			return a, err
-		}
-		return spalg.Assemble(observe.Poll, dev, rows, cols, nonZeros(m)...), nil
-	})
-}
-
-// nonZeros lists the entries of m that are not zero, by the fastest way that m offers.
-func nonZeros[T ops.Scalar](m Table[T]) []assemble.Triplets[T] {
-	var lists []assemble.Triplets[T]
-	t := assemble.NewTriplets[T](1 << 8)
-	add := func(i, j int, v T) {
-		if len(t.Val) == cap(t.Val) {
-			lists, t = append(lists, t), assemble.NewTriplets[T](min(2*cap(t.Val), 1<<17))
-			observe.Poll()
-		}
-		if v != 0 {
-			t.Add(i, j, v)
-		}
-	}
-	if lister, ok := m.(interface{ DoNonZero(func(i, j int, v T)) }); ok {
-		lister.DoNonZero(add)
-		return append(lists, t)
-	}
-	rows, cols := m.Dims()
-	viewer, hasViews := m.(interface{ RawRowView(i int) []T })
-	var row []T
-	for i := range rows {
-		if observe.Poll(); hasViews {
-			row = viewer.RawRowView(i)
-		} else {
-			row = row[:0]
-			for j := range cols {
-				row = append(row, m.At(i, j))
-			}
-		}
-		for j, v := range row {
-			if v != 0 {
-				add(i, j, v)
-			}
-		}
-	}
-	return append(lists, t)
-}
-
 // build returns the matrix that construct makes on the default device, or prefixes its error.
 func build[T ops.Scalar](prefix string, construct func(ops.Device) (spmv.CSR[T], error)) (*Matrix[T], error) {
 	dev, err := ops.Current()

@@ -67,11 +67,12 @@ func TestOtherSources(t *testing.T) {
 		want []float64
 		nnz  int
 	}{
-		"LDU":           {built(sparse.FromLDU(owner, neighbour, []float64{4, 5}, diag, []float64{6, 7})), []float64{1, 0, 6, 0, 2, 7, 4, 5, 3}, 7},
-		"symmetric LDU": {built(sparse.FromLDU(owner, neighbour, nil, diag, []float64{6, 7})), []float64{1, 0, 6, 0, 2, 7, 6, 7, 3}, 7},
-		"dense":         {built(sparse.FromGonum(mat.NewDense(2, 2, []float64{1, 2, 0, 4}).T())), []float64{1, 0, 2, 4}, 3},
-		"band":          {built(sparse.FromGonum(mat.NewSymBandDense(3, 1, []float64{1, 2, 3, 4, 5, 0}))), []float64{1, 2, 0, 2, 3, 4, 0, 4, 5}, 7},
-		"empty":         {built(sparse.FromTriplets[float64](0, 0, nil, nil, nil)), nil, 0},
+		"LDU":             {built(sparse.FromLDU(owner, neighbour, []float64{4, 5}, diag, []float64{6, 7})), []float64{1, 0, 6, 0, 2, 7, 4, 5, 3}, 7},
+		"symmetric LDU":   {built(sparse.FromLDU(owner, neighbour, nil, diag, []float64{6, 7})), []float64{1, 0, 6, 0, 2, 7, 6, 7, 3}, 7},
+		"dense":           {built(sparse.FromGonum(mat.NewDense(2, 2, []float64{1, 2, 0, 4}).T())), []float64{1, 0, 2, 4}, 3},
+		"part of a dense": {built(sparse.FromGonum(mat.NewDense(2, 3, []float64{9, 1, 2, 9, 0, 4}).Slice(0, 2, 1, 3))), []float64{1, 2, 0, 4}, 3},
+		"band":            {built(sparse.FromGonum(mat.NewSymBandDense(3, 1, []float64{1, 2, 3, 4, 5, 0}))), []float64{1, 2, 0, 2, 3, 4, 0, 4, 5}, 7},
+		"empty":           {built(sparse.FromTriplets[float64](0, 0, nil, nil, nil)), nil, 0},
 	} {
 		if got := c.a.Dense(); !slices.Equal(got, c.want) || c.a.NNZ() != c.nnz {
 			t.Errorf("%s: got %v with %d entries, want %v", name, got, c.a.NNZ(), c.want)

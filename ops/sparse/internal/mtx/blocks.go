@@ -60,17 +60,16 @@ func (s *body[T]) parseAll() {
 		s.mu.Unlock()
 		helpers.Wait()
 	}()
-	var buffer []byte
-	for started := 1; s.parseNext(&buffer); started++ {
-		observe.Poll()
-		if started == 2 { // a small file is over by now
-			for range runtime.GOMAXPROCS(0) - 1 {
-				helpers.Go(func() {
-					for own := []byte(nil); s.parseNext(&own); {
-					}
-				})
-			}
+	if text, _ := s.r.Peek(blockSize); len(text) == blockSize { // an error comes back at the next read
+		for range runtime.GOMAXPROCS(0) - 1 {
+			helpers.Go(func() {
+				for own := []byte(nil); s.parseNext(&own); {
+				}
+			})
 		}
+	}
+	for buffer := []byte(nil); s.parseNext(&buffer); {
+		observe.Poll()
 	}
 }
 
