@@ -78,5 +78,7 @@ __global__ void __launch_bounds__(threads, 3) smear(T* out, const T* links, Memo
     if (stage.keep != 0) x.add(stage.keep, memory.load(number));
     if (stage.save) memory.store(number, x);
     Link u = times(expAlgebra(x.matrix()), load(links, number));
+    // Computing third rows amplifies rounding errors from one large step to the next.
+    if (!stage.interim) u = reunitarize(u);
     SU3_EACH(k, 9) if (k < 6 || !stage.interim) storeOnce(linkAt(out, number) + 32 * k, T(u[k / 3][k % 3]));
 }

@@ -15,7 +15,7 @@ type Stage struct {
 	Keep                 float64
 	Directions           int // only the first so many are changed or used
 	Save                 bool
-	Interim              bool // only another stage reads the result, so a GPU leaves out its third rows
+	Interim              bool // only another stage reads the result, so it is not reunitarised and a GPU leaves out its third rows
 }
 
 // memoryPerLink is the number of entries in which a stage saves X.
@@ -36,7 +36,7 @@ var rectangles = [][]step{
 // keeps nor saves needs no memory.
 func (f *Field[T]) Smear(out *Field[T], memory kernels.Array[complex128], s Stage) {
 	if f.onGPU() {
-		var forces kernels.Array[complex128]
+		var forces kernels.Array[complex128] // which the two links of a rectangle's long side share
 		if s.Rectangle != 0 {
 			forces = f.NewMemory()
 			defer forces.Free()
@@ -69,8 +69,12 @@ func (f *Field[T]) Smear(out *Field[T], memory kernels.Array[complex128], s Stag
 				saved[number] = packed
 			}
 			x = unpack(packed).Exp()
-			mat3.Product(&x, &x, u, mat3.Plain)
-			mat3.Convert(&smeared[number], &x)
+			result := c.scratch[:1]
+			mat3.Product(&result[0], &x, u, mat3.Plain)
+			if !s.Interim && !mat3.IsWide[T]() { // whose rounding errors would add up over a long flow
+				mat3.Reunitarize(result)
+			}
+			mat3.Convert(&smeared[number], &result[0])
 		}
 	})
 }

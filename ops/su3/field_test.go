@@ -174,6 +174,21 @@ func TestStoutIsAnEulerStepOfTheFlow(t *testing.T) {
 	})
 }
 
+func TestLongSmoothingStaysInSU3(t *testing.T) {
+	skipIfShort(t)
+	bothPrecisions(t, testLongSmoothing[complex64], testLongSmoothing[complex128])
+}
+
+func testLongSmoothing[T ops.Complex](t *testing.T) {
+	f := su3.Hot[T](rng.New(1), 3, 2, 2, 2)
+	flowed := f.Clone()
+	f.Stout(0.3, 300)
+	flowed.Flow(0.02, 1000)
+	for _, u := range append(f.Links(nil).Host(), flowed.Links(nil).Host()...) {
+		within(t, "a link's defect", u.Defect(), 0, max(1e-12, 4*kernels.Epsilon[T]()))
+	}
+}
+
 func TestLayouts(t *testing.T) { bothPrecisions(t, testLayouts[complex64], testLayouts[complex128]) }
 
 func testLayouts[T ops.Complex](t *testing.T) {
