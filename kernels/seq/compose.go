@@ -64,6 +64,7 @@ func number[V comparable](list *[]V, v V) int {
 func (c *composer[T]) withoutBarriers(ph *phase[T]) {
 	c.varsOut = "narrow<W>(state->vars[%d])"
 	c.tile = 1
+	c.line("awaitEarlier();")
 	if ph.steps[0].kind == sumChunks {
 		c.sumChunks(ph.steps[0])
 		return

@@ -133,7 +133,7 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 		args = append(args, a.OnDevice().Argument())
 	}
 	if l.barriers == 0 {
-		l.kernel.Launch(cuda.Cover((l.width+l.tile-1)/l.tile, plainThreads), args...)
+		l.kernel.Launch(kernels.CoverEarly((l.width+l.tile-1)/l.tile, plainThreads), args...)
 	} else {
 		if g.pending+rounds*l.emits > ringSize {
 			m.fetch()

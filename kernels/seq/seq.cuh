@@ -1,5 +1,6 @@
 // What the kernels that compose.go puts together are made of.
 #pragma once
+#include "early.cuh"
 #include "grid.cuh"
 #include "spmv/bands.cuh"
 #include "spmv/slices.cuh"

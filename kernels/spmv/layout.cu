@@ -1,4 +1,5 @@
 // Building the layouts from CSR, and their products with a vector.
+#include "early.cuh"
 #include "spmv/bands.cuh"
 #include "spmv/slices.cuh"
 
@@ -59,11 +60,13 @@ template <class T, class Index> __global__ void fillSlices(CSR<T> a, Slices<T, I
     for (int c = 0; c * size < length; c++) m.chunks[m.firstChunk[i] + c] = {start + c * size, min(size, length - c * size)};
 }
 
-template <class T, class Layout> __global__ void sumChunks(Layout a, const T* __restrict__ x, T* chunkSums) {
+template <class T, class Layout> __global__ void sumChunks(Layout a, const T* x, T* chunkSums) {
+    awaitEarlier();
     a.sumChunks([=](uint32 j) { return x[j]; }, chunkSums);
 }
 
-template <class T, class Layout> __global__ void product(const __grid_constant__ Layout a, int64 rows, T* y, const T* __restrict__ x, const T* chunkSums) {
+template <class T, class Layout> __global__ void product(const __grid_constant__ Layout a, int64 rows, T* y, const T* x, const T* chunkSums) {
+    awaitEarlier();
     int64 i = threadIndex();
     if (i - i % 32 >= rows) return;
     T sum = a.product(i, [=](uint32 j) { return x[j]; }, chunkSums);

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 )
 
@@ -134,13 +133,13 @@ func (m *Matrix[T]) Product(y, x kernels.Array[T]) {
 	if chunks := l.Chunks(); chunks > 0 {
 		sums = kernels.Make[T](dev, chunks)
 		defer sums.Free()
-		dev.Kernel(layoutFile, kernels.Instance[T]("sumChunks", l.CType())).Launch(cuda.Cover(32*chunks, 256), l.Argument(), x, sums)
+		dev.Kernel(layoutFile, kernels.Instance[T]("sumChunks", l.CType())).Launch(kernels.CoverEarly(32*chunks, 256), l.Argument(), x, sums)
 	}
 	threads := 256
 	if _, uneven := l.(*sliced[T]); uneven {
 		threads = 64 // a block lasts as long as its slowest slice
 	}
-	dev.Kernel(layoutFile, kernels.Instance[T]("product", l.CType())).Launch(cuda.Cover(m.Rows, threads), l.Argument(), m.Rows, y, x, sums)
+	dev.Kernel(layoutFile, kernels.Instance[T]("product", l.CType())).Launch(kernels.CoverEarly(m.Rows, threads), l.Argument(), m.Rows, y, x, sums)
 	runtime.KeepAlive(m)
 }
 
