@@ -41,9 +41,9 @@ func (f *Flow) String() string { return f.Result.String() }
 //
 // The method is GMRES on the system scaled to unit diagonal blocks, so the residual does not depend
 // on units. Its preconditioner is the block factorisation of the system with a diagonal mass
-// operator; opt.Precond, if set, is the [solve.Kind] that replaces AMG for the pressure block.
-// The default tolerance is package solve's divided by the
-// contrast in k, as far as the precision allows. A solve that does not converge returns its last iterate too.
+// operator; opt.Precond, if set, is the [solve.Kind] that replaces AMG for the pressure block. The
+// default tolerance is 1e-8, or 1e-6 in float32, divided by the contrast in k, as far as the
+// precision allows. A solve that does not converge returns its last iterate too.
 //
 // If no boundary has a given pressure, the mean of p is zero, and the source must balance the flux
 // through the walls: a difference of up to 1%, as quadrature leaves, is spread over the mesh.
@@ -155,11 +155,7 @@ func (s *RT[T]) resistance(d Darcy) (mass *Operator[T], contrast float64, err er
 	if d.Permeability != nil || len(d.Permeabilities) > 0 {
 		k.least, k.most, inverse = math.Inf(1), 0, formula{1, k.inverse}
 	}
-	if s.order == 0 {
-		mass = newOperator(&s.space, s.denseMass(inverse))
-	} else {
-		mass = newOperator(&s.space, s.term(massSpec, tensor.Metric, inverse))
-	}
+	mass = newOperator(&s.space, s.mass(inverse))
 	return mass, k.most / k.least, k.err
 }
 

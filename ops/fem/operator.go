@@ -18,45 +18,6 @@ type Operator[T ops.Real] struct {
 	work    *scratch[T]
 }
 
-// A term maps the dofs of elements to themselves. All terms but an operator's first add to the result.
-type term[T ops.Real] struct {
-	apply    func(y, x kernels.Array[T])
-	diagonal func(y kernels.Array[T])
-}
-
-// term returns the term of a kernel whose geometry is a quantity.
-func (s *space[T]) term(spec tensor.Spec, q tensor.Quantity, c formula) term[T] {
-	kernel, weights := s.kernel(spec), s.atPoints(q, c)
-	return term[T]{
-		func(y, x kernels.Array[T]) { kernel.Run(y, x, weights) },
-		func(y kernels.Array[T]) { s.diagonalOf(kernel).Run(y, kernels.Array[T]{}, weights) },
-	}
-}
-
-func (s *space[T]) diagonalOf(k *tensor.Kernel[T]) *tensor.Kernel[T] {
-	return tensor.New[T](k.Diagonal(slopes(lobatto(s.order+2), k.Basis.Points)))
-}
-
-// denseMass returns the mass term of order 0 as a matrix for each element. It takes as long to make as
-// a few products, and then has a quarter of the bytes.
-func (s *RT[T]) denseMass(c formula) term[T] {
-	size, n, slab := 2*s.mesh.dim, s.elementDofs(), s.mesh.slabOf(power(s.q1d, s.mesh.dim))
-	pattern := make([]T, (slab+1)*size) // from an offset on, it is one unit vector on every element
-	for i := 0; i < len(pattern); i += size {
-		pattern[i] = 1
-	}
-	kernel, units := s.kernel(massSpec), kernels.Place(s.dev, pattern)
-	defer units.Free()
-	columns, diagonal, toDiagonal := kernels.Make[T](s.dev, size*n), kernels.Make[T](s.dev, n), s.diagonalOf(kernel)
-	s.inSlabs(tensor.Metric, c, func(lo, hi int, weights kernels.Array[T]) {
-		for k := range size {
-			kernel.Run(columns.Slice(k*n+lo*size, k*n+hi*size), units.Slice(size-k, size-k+(hi-lo)*size), weights)
-		}
-		toDiagonal.Run(s.part(diagonal, lo, hi), kernels.Array[T]{}, weights)
-	})
-	return term[T]{func(y, x kernels.Array[T]) { tensor.Dense(y, x, columns) }, func(y kernels.Array[T]) { y.CopyFrom(diagonal) }}
-}
-
 // A scratch holds element dofs for one application at a time.
 type scratch[T ops.Real] struct {
 	sync.Mutex

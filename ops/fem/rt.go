@@ -36,7 +36,7 @@ func (s *RT[T]) L2() *L2[T] {
 // Project returns the dofs of the field that matches f at the nodes, as MFEM's ProjectCoefficient does.
 func (s *RT[T]) Project(f func(p Vec) Vec) *ops.Vector[T] {
 	required("fem.RT.Project", f == nil)
-	m, dofs := s.mesh, kernels.HostSlice[T](s.dofs)
+	m, dofs := s.mesh, unset[T](s.dofs)
 	for c, nodes := range s.nodes() {
 		own := s.ownNodes(c)
 		given := formula{m.dim, func(values []float64, el *element) {
@@ -118,22 +118,19 @@ func (s *RT[T]) Corners() *ops.Vector[T] {
 	if s.mesh.degree != 1 {
 		panic(fmt.Sprintf("fem.RT.Corners: the mesh is curved, of degree %d", s.mesh.degree))
 	}
-	corners := kernels.HostSlice[T](len(s.mesh.nodes))
+	corners := unset[T](len(s.mesh.nodes))
 	convert(corners, s.mesh.nodes, 0)
 	return s.place(corners)
 }
 
 // Mass returns the operator of (c u, v). A nil c is 1.
 func (s *RT[T]) Mass(c func(p Vec) float64) *Operator[T] {
-	return newOperator(&s.space, s.term(massSpec, tensor.Metric, scalars(c)))
+	return newOperator(&s.space, s.mass(scalars(c)))
 }
-
-var massSpec = tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.Flux}
 
 // GradDiv returns the operator of (a div u, div v) + (c u, v). A nil a or c is 1.
 func (s *RT[T]) GradDiv(a, c func(p Vec) float64) *Operator[T] {
-	divergences := tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true}
-	return newOperator(&s.space, s.term(massSpec, tensor.Metric, scalars(c)), s.term(divergences, tensor.InverseVolume, scalars(a)))
+	return newOperator(&s.space, s.mass(scalars(c)), s.divDiv(scalars(a)))
 }
 
 // Field returns a copy, on the host, of the field with dofs x.
@@ -147,7 +144,7 @@ func (s *RT[T]) field(x kernels.Array[T]) *VectorField {
 	f := &VectorField{field{mesh: m, order: s.order, q1d: s.q1d}}
 	for c, nodes := range s.nodes() {
 		n := nodes.size()
-		values := kernels.HostSlice[float64](m.Elements() * n)
+		values := unset[float64](m.Elements() * n)
 		m.inChunks(n, func(lo, hi int) {
 			for e := lo; e < hi; e++ {
 				for k, number := range s.local[(e*m.dim+c)*n:][:n] {

@@ -72,8 +72,8 @@ func TestBoxBoundaries(t *testing.T) {
 
 func TestOperators(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for dim := 2; dim <= 3; dim++ {
-			V := fem.NewRT[float64](must(tumbled(t, 5, dim, 2).Warp(2, bend)), 4-dim)
+		for _, c := range [][2]int{{2, 2}, {3, 1}, {3, 0}} {
+			V := fem.NewRT[float64](must(tumbled(t, 5, c[0], 2).Warp(2, bend)), c[1])
 			P, x := V.L2(), noise(V.Dofs())
 			u, q := V.Field(x), noise(P.Dofs())
 			three := func(fem.Vec) float64 { return 3 }

@@ -2,6 +2,7 @@ package fem
 
 import (
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A bounds is a box around one element, or around several.
@@ -44,7 +45,7 @@ func (m *Mesh) locator() *locator {
 	if m.degree > 1 {
 		margin = 0.5 // a curved element bulges between its nodes
 	}
-	l, leaves := &locator{kernels.HostSlice[bounds](2*m.Elements() - 1), m.shape()}, kernels.HostSlice[bounds](m.Elements())
+	l, leaves := &locator{unset[bounds](2*m.Elements() - 1), m.shape()}, unset[bounds](m.Elements())
 	m.inChunks(l.shape.nodes.size(), func(lo, hi int) {
 		el := &element{dim: m.dim, points: l.shape.nodes.size()}
 		for e := lo; e < hi; e++ {
@@ -68,7 +69,10 @@ func (t tree) grow(leaves []bounds) {
 	}
 	first := divide(leaves)
 	trees, parts := [2]tree{t[1 : 2*first], t[2*first:]}, [2][]bounds{leaves[:first], leaves[first:]}
-	if len(leaves) > 1<<13 {
+	if len(leaves) > 1<<20 {
+		observe.Poll() // so these stay on the calling goroutine
+	}
+	if len(leaves) > 1<<13 && len(leaves) <= 1<<20 {
 		kernels.For(2, 1, func(i, _ int) { trees[i].grow(parts[i]) })
 	} else {
 		trees[0].grow(parts[0])

@@ -103,6 +103,10 @@ func spaceJobs(box *fem.Mesh, order int) []Job {
 	local, A, M, B := V.Restrict(nil, x), V.GradDiv(nil, nil), P.Mass(nil), V.Divergence()
 	u, f := V.Field(x), P.Field(p)
 	points, dim := mesh.Elements()*int(math.Pow(float64(V.Points()), float64(mesh.Dim()))), mesh.Dim()
+	weights := points * (dim*(dim+1)/2 + 1) // of the grad-div operator
+	if order == 0 {
+		weights = mesh.Elements() * (4*dim*dim + 1)
+	}
 	where := fem.Vec{X: 0.61, Y: 0.43, Z: 0.27}
 	return []Job{
 		{"NewRT", 0, "", func() { fem.NewRT[float64](mesh, order) }},
@@ -111,14 +115,14 @@ func spaceJobs(box *fem.Mesh, order int) []Job {
 		{"BoundaryLoad", 0, "", func() { V.BoundaryLoad(scalar).Free() }},
 		{"BoundaryDofs", 0, "", func() { V.BoundaryDofs() }},
 		{"Mass, with a function", 0, "", func() { V.Mass(scalar) }},
-		{"GradDiv", 8 * points * (dim*(dim+1)/2 + 1), "", func() { V.GradDiv(nil, nil) }},
+		{"GradDiv", 8 * weights, "", func() { V.GradDiv(nil, nil) }},
 		{"Divergence", 0, "", func() { V.Divergence() }},
 		{"Jacobians", 8 * points * dim * dim, "", func() { V.Jacobians().Free() }},
 		{"Corners", 0, "", func() { straight.Corners().Free() }},
 		{"Restrict", 8*x.Len() + 12*local.Len(), "", func() { V.Restrict(local, x) }},
 		{"RestrictT", 16*x.Len() + 8*local.Len(), "", func() { V.RestrictT(y, local) }},
-		{"GradDiv Apply", 8*points*(dim*(dim+1)/2+1) + 16*x.Len(), "", func() { A.Apply(y, x) }},
-		{"GradDiv Diagonal", 8*points*(dim+1) + 8*x.Len(), "", func() { A.Diagonal().Free() }},
+		{"GradDiv Apply", 8*weights + 16*x.Len(), "", func() { A.Apply(y, x) }},
+		{"GradDiv Diagonal", 0, "", func() { A.Diagonal().Free() }},
 		{"Fix", 0, "", func() { A.Fix(y, x) }},
 		{"Divergence Apply", 8*(x.Len()+q.Len()) + 4*local.Len(), "", func() { B.Apply(q, x) }},
 		{"Divergence ApplyT", 16*x.Len() + 8*p.Len(), "", func() { B.ApplyT(y, p) }},

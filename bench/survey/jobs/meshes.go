@@ -32,6 +32,7 @@ func meshJobs(n int) []Job {
 $Nodes 4 1 0 0 0 2 1 0 0 3 1 1 0 4 0 1 0 $EndNodes $Elements 2 1 1 1 1 1 2 2 3 1 1 1 2 3 4 $EndElements`))
 	check(named.Close())
 	square := must(fem.ReadMesh(named.Name()))
+	sum := 0.0
 	return []Job{
 		{"Box", 0, "", func() { fem.Box(n, n, n) }},
 		{"ReadMesh, MFEM", 0, "", read(box.MFEM())},
@@ -51,7 +52,7 @@ $Nodes 4 1 0 0 0 2 1 0 0 3 1 1 0 4 0 1 0 $EndNodes $Elements 2 1 1 1 1 1 2 2 3 1
 		{"accessors", 0, "", func() {
 			p := fem.Vec{X: float64(curved.Dim() + curved.Degree()), Y: float64(curved.Elements() + curved.Attribute(0))}
 			p.Z = float64(square.Boundary("inlet") + square.Region("sand") + len(curved.Boundaries()))
-			p.Cross(p.Scale(p.Norm()).Sub(p)).Dot(p)
+			sum += p.Cross(p.Scale(p.Norm()).Sub(p)).Dot(p)
 		}},
 	}
 }
