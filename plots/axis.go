@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -30,8 +29,6 @@ func (a axis) held(own spread) spread {
 func (a axis) ends(data spread, margin float64) span {
 	data = a.held(data)
 	switch {
-	case a.fixed != nil && a.log && a.fixed.lo <= 0:
-		panic(fmt.Sprintf("plots: a logarithmic range cannot start at %g", a.fixed.lo))
 	case a.fixed != nil:
 		return *a.fixed
 	case a.log && data.hi <= 0:

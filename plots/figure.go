@@ -85,29 +85,35 @@ func (f *Figure) YLabel(text string) *Figure { f.plot.Y.Label.Text = text; retur
 func (f *Figure) ColorLabel(text string) *Figure { f.colorLabel = text; return f }
 
 // LogX makes the horizontal axis logarithmic.
-func (f *Figure) LogX() *Figure { f.x.log = true; return f.fit() }
+func (f *Figure) LogX() *Figure { return f.rescale(&f.x, true, f.x.fixed) }
 
 // LogY makes the vertical axis logarithmic. Values of zero or less lie on its end.
-func (f *Figure) LogY() *Figure { f.y.log = true; return f.fit() }
+func (f *Figure) LogY() *Figure { return f.rescale(&f.y, true, f.y.fixed) }
 
 // LogColor makes the colour scale logarithmic.
-func (f *Figure) LogColor() *Figure { f.colors.log = true; return f.fit() }
+func (f *Figure) LogColor() *Figure { return f.rescale(&f.colors, true, f.colors.fixed) }
 
 // XRange sets the ends of the horizontal axis.
 func (f *Figure) XRange(lo, hi float64) *Figure {
-	f.x.fixed = newSpan("XRange", lo, hi)
-	return f.fit()
+	return f.rescale(&f.x, f.x.log, newSpan("XRange", lo, hi))
 }
 
 // YRange sets the ends of the vertical axis.
 func (f *Figure) YRange(lo, hi float64) *Figure {
-	f.y.fixed = newSpan("YRange", lo, hi)
-	return f.fit()
+	return f.rescale(&f.y, f.y.log, newSpan("YRange", lo, hi))
 }
 
 // ColorRange sets the ends of the colour scale. It diverges if lo is -hi.
 func (f *Figure) ColorRange(lo, hi float64) *Figure {
-	f.colors.fixed = newSpan("ColorRange", lo, hi)
+	return f.rescale(&f.colors, f.colors.log, newSpan("ColorRange", lo, hi))
+}
+
+// rescale changes one of the figure's axes, or panics and leaves it as it was.
+func (f *Figure) rescale(a *axis, log bool, fixed *span) *Figure {
+	if log && fixed != nil && fixed.lo <= 0 {
+		panic(fmt.Sprintf("plots: a logarithmic range cannot start at %g", fixed.lo))
+	}
+	a.log, a.fixed = log, fixed
 	return f.fit()
 }
 
@@ -232,10 +238,9 @@ func (f *Figure) fit() *Figure {
 	if f.filled() {
 		margin = 0
 	}
-	x, y, colors := f.spreads()
+	x, y, _ := f.spreads()
 	f.x.apply(&f.plot.X, x, margin)
 	f.y.apply(&f.plot.Y, y, 1.25*margin)
-	f.colors.ends(colors, 0) // panics here, not when drawn, on a bad range
 	if f.unframed {
 		f.plot.HideAxes()
 	}

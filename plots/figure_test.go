@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -119,6 +120,15 @@ func TestMisuseNamesItsCause(t *testing.T) {
 			}()
 			misuse()
 		}()
+	}
+}
+
+func TestRefusedRangeChangesNothing(t *testing.T) {
+	f := plots.Heatmap([]int{1, 2}, 2, 1).LogColor()
+	before := f.Image()
+	devtest.Panics(t, func() { f.ColorRange(0, 1) }, "cannot start at 0")
+	if !slices.Equal(f.Image().Pix, before.Pix) {
+		t.Error("the figure has changed")
 	}
 }
 

@@ -97,6 +97,9 @@ func check(series []float64) error {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return fmt.Errorf("sample %d is %v", i, x)
 		}
+		if math.IsInf((x-series[0])*float64(len(series)), 0) {
+			return fmt.Errorf("sample %d is %v, too far from the first to be summed; scale the series down", i, x)
+		}
 	}
 	return nil
 }

@@ -142,6 +142,12 @@ func TestBadSeries(t *testing.T) {
 	}
 }
 
+func TestSumThatOverflowsIsAnError(t *testing.T) {
+	if e, err := stats.Mean([]float64{0, 1e308, 1e308}); err == nil {
+		t.Errorf("got %v", e)
+	}
+}
+
 func TestString(t *testing.T) {
 	for want, e := range map[string]stats.Estimate{
 		"0.593680 ± 0.000042":  {Value: 0.59368, Err: 4.2e-5},
