@@ -42,8 +42,9 @@ func (f *Flow) String() string { return f.Result.String() }
 // The method is GMRES on the system scaled to unit diagonal blocks, so the residual does not depend
 // on units. Its preconditioner is the block factorisation of the system with a diagonal mass
 // operator; opt.Precond, if set, is the [solve.Kind] that replaces AMG for the pressure block. The
-// default tolerance is 1e-8, or 1e-6 in float32, divided by the contrast in k, as far as the
-// precision allows. A solve that does not converge returns its last iterate too.
+// default tolerance is package solve's divided by the contrast in k and by the number of pressure
+// nodes across the mesh, as far as the precision allows. A solve that does not converge returns its
+// last iterate too.
 //
 // If no boundary has a given pressure, the mean of p is zero, and the source must balance the flux
 // through the walls: a difference of up to 1%, as quadrature leaves, is spread over the mesh.

@@ -106,16 +106,16 @@ func (a *saddle[T]) solve(rhs *ops.Vector[T], opt solve.Options, contrast float6
 	x := ops.Adopt(kernels.Zeros[T](rhs.Device(), rhs.Len()))
 	defer x.Free()
 	opt.Precond = nil
-	// The flux through a permeable part that a tight one limits is smaller than its residual
-	// suggests, by up to the contrast. And the residuals of the cells add up in the flux, by more than
-	// the usual tolerance of float32 can spare. So go below that tolerance until rounding stops it.
+	// The residuals of the cells add up along the mesh, and the flux through a permeable part that a
+	// tight one limits is smaller than its residual suggests, by up to the contrast. So go below the
+	// usual tolerance by both factors, until rounding stops that.
 	usual := 0.0
 	if opt.Tol == 0 && opt.RelTol == 0 {
-		aim := 1e-8
-		if usual = aim; kernels.IsSingle[T]() {
-			usual, aim = 1e-4, 1e-6
+		if usual = 1e-8; kernels.IsSingle[T]() {
+			usual = 1e-4
 		}
-		opt.Tol = max(aim/contrast, 4*kernels.Epsilon[T]())
+		across := math.Pow(float64(a.div.rows), 1/float64(a.mass.space.mesh.dim))
+		opt.Tol = max(usual/(across*contrast), 4*kernels.Epsilon[T]())
 	}
 	result, err = solve.GMRES(solve.Func(rhs.Len(), both), ops.Mul(rhs, rhs, ops.Adopt(a.scales)), x, opt)
 	if errors.Is(err, solve.ErrStalled) && result.Residual < usual {

@@ -148,6 +148,15 @@ func TestDarcyConservesInSinglePrecision(t *testing.T) {
 	})
 }
 
+// The solver's own error must stay below that of a fine mesh, or a convergence table would turn around.
+func TestDarcyDefaultToleranceFollowsTheMesh(t *testing.T) {
+	devtest.On(ops.CPU(), func() {
+		problem := fem.Darcy{Pressure: func(p fem.Vec) float64 { return p.X * p.Y }}
+		flow := must(fem.NewRT[float64](box(2, devtest.Sized(40, 4)), 3).SolveDarcy(problem, solve.Options{}))
+		near(t, "error", flow.Velocity.L2Error(func(p fem.Vec) fem.Vec { return fem.Vec{X: -p.Y, Y: -p.X} }), 0, 2e-8)
+	})
+}
+
 func TestDarcyRefusals(t *testing.T) {
 	V, one := fem.NewRT[float64](fem.Box(4, 4), 1), func(fem.Vec) float64 { return 1 }
 	for want, d := range map[string]fem.Darcy{
