@@ -12,11 +12,25 @@ import (
 )
 
 // Unread shows an error that the cell does not look at, if it is not nil.
+// A loop that drops the same error again and again shows it once.
 func Unread(err error) {
-	if err != nil {
-		warn("unchecked error: " + display.Text(err))
+	if err == nil {
+		return
+	}
+	now := unread{run: latest.Load(), text: display.Text(err)}
+	runtime.Callers(2, now.callers[:])
+	if before := lastUnread.Swap(&now); before == nil || *before != now {
+		warn("unchecked error: " + now.text)
 	}
 }
+
+type unread struct {
+	run     *Run
+	text    string
+	callers [4]uintptr
+}
+
+var lastUnread atomic.Pointer[unread]
 
 // Concrete returns a value of a concrete error type as an error. Its zero value,
 // such as a nil pointer, is none.

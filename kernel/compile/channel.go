@@ -68,7 +68,7 @@ func (r *renderer) commClause(s *ast.CommClause) string {
 	}
 	r.verbatim[s.Comm] = true
 	r.prefix(s, r.uses(s.Comm))
-	return "case " + r.text(s.Comm) + ": " + r.body(s, s.Body)
+	return "case " + r.reportReceived(s) + ": " + r.body(s, s.Body)
 }
 
 func (r *renderer) selectStatement(s *ast.SelectStmt) string {

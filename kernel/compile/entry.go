@@ -317,6 +317,9 @@ func (r *renderer) repeat(stmt ast.Stmt) string {
 	if block, ok := stmt.(*ast.BlockStmt); ok {
 		list = block.List
 	}
+	for _, s := range list {
+		r.noteDropped(s)
+	}
 	top := r.top
 	r.top = nil // the code is timed as written
 	defer func() { r.top = top }()

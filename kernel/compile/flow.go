@@ -28,14 +28,8 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 		if r.labelled[s.Stmt] = true; r.unused[s.Label.Pos()] {
 			return r.text(s.Stmt) + " "
 		}
-	case *ast.AssignStmt:
-		r.noteDropped(s, s.Lhs[len(s.Lhs)-1], s.Rhs)
-	case *ast.DeclStmt:
-		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
-			if v, ok := spec.(*ast.ValueSpec); ok {
-				r.noteDropped(s, v.Names[len(v.Names)-1], v.Values)
-			}
-		}
+	case *ast.AssignStmt, *ast.DeclStmt, *ast.ExprStmt:
+		r.noteDropped(s)
 	case *ast.IfStmt:
 		r.prefix(s.Body, r.uses(s.Init))
 		if r.mayBlock(s.Init) || r.mayBlock(s.Cond) {

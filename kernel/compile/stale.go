@@ -71,6 +71,11 @@ func (c *cell) updateClosures() {
 			c.Run.Closures[id], c.Next.closures[id] = state, &now
 		}
 	}
+	for _, f := range c.retired() {
+		for e := range reach(f, wholeOf) {
+			keep[e.key] = keep[e.key] || e.isVariable() && c.changed[e.key]
+		}
+	}
 	maps.DeleteFunc(keep, func(_ string, needed bool) bool { return !needed })
 	c.Run.Keep = keep.sorted()
 }
@@ -94,14 +99,22 @@ func (c *cell) findUnderway() {
 	}
 }
 
-// retirements returns code that makes the values of functions warn when they are
-// called, if no later definition can take their slot.
+// retired returns the earlier functions whose slots no definition has any more.
+func (c *cell) retired() (functions []*entity) {
+	for _, key := range c.changed.sorted() {
+		if was, now := c.prev.names[key], c.Next.names[key]; was != nil && was.slot != "" && (now == nil || now.slot != was.slot) {
+			functions = append(functions, was)
+		}
+	}
+	return functions
+}
+
+// retirements returns code that makes their values warn when they are called.
 func (r *renderer) retirements() string {
 	var code strings.Builder
-	for _, key := range r.changed.sorted() {
-		if was, now := r.prev.names[key], r.Next.names[key]; was != nil && was.slot != "" && (now == nil || now.slot != was.slot) {
-			fmt.Fprintf(&code, "%sRetire(&%s, %q); %sv = 0\n", rt, r.slotOf(was), "this calls "+earlier([]string{key})+", through a value that was made before it changed", was.slot)
-		}
+	for _, f := range r.retired() {
+		warning := "this calls the earlier " + f.key + ", through a value that was made before it changed"
+		fmt.Fprintf(&code, "%sRetire(&%s, %q); %sv = 0\n", rt, r.slotOf(f), warning, f.slot)
 	}
 	return code.String()
 }

@@ -21,7 +21,7 @@ func (r *renderer) simple(stmt ast.Stmt) string {
 				targets[i] = r.text(x)
 			}
 			if last := len(names) - 1; names[last] == nil {
-				r.noteDropped(s, s.Lhs[last], s.Rhs)
+				r.noteDropped(s)
 			}
 			before, after := r.unreadError(s, names, s.Rhs, targets)
 			return fmt.Sprintf("%s%s %v %s%s", before, strings.Join(targets, ", "), s.Tok, r.list(s.Rhs), after)
@@ -101,11 +101,31 @@ func (r *renderer) deferReported(call *ast.CallExpr) string {
 	return fmt.Sprintf("{ %sdefer %sDefer(func() { %s%s }) }", now, rt, r.line(call.Pos()), r.reporting(call, later, "UnreadDeferred"))
 }
 
-// noteDropped marks the call of a statement that no code can follow, as in the
-// head of an if, or whose last target is an element, when its error is not read.
-func (r *renderer) noteDropped(s ast.Stmt, target ast.Expr, values []ast.Expr) {
-	if element, ok := target.(*ast.IndexExpr); ok {
-		target = element.X
+// noteDropped marks the calls whose errors a statement loses, for where no code
+// can follow it, as in the head of an if.
+func (r *renderer) noteDropped(stmt ast.Stmt) {
+	switch s := stmt.(type) {
+	case *ast.ExprStmt:
+		r.noteIgnored(s, ast.NewIdent("_"), []ast.Expr{s.X})
+	case *ast.AssignStmt:
+		r.noteIgnored(s, s.Lhs[len(s.Lhs)-1], s.Rhs)
+	case *ast.DeclStmt:
+		for _, spec := range s.Decl.(*ast.GenDecl).Specs {
+			if v, ok := spec.(*ast.ValueSpec); ok {
+				r.noteIgnored(s, v.Names[len(v.Names)-1], v.Values)
+			}
+		}
+	}
+}
+
+// noteIgnored marks a call whose last result is an error that goes to a target
+// which is not read.
+func (r *renderer) noteIgnored(s ast.Stmt, target ast.Expr, values []ast.Expr) {
+	switch x := target.(type) {
+	case *ast.IndexExpr:
+		target = x.X
+	case *ast.StarExpr:
+		target = x.X
 	}
 	name := lastName(target)
 	if name == nil || len(values) != 1 {
@@ -115,6 +135,25 @@ func (r *renderer) noteDropped(s ast.Stmt, target ast.Expr, values []ast.Expr) {
 	if results := r.outcomes(values[0]); ok && results != nil && len(results) <= 4 && isAnyError(results[len(results)-1]) && r.ignores(name, s, call) {
 		r.dropped[call] = true
 	}
+}
+
+// reportReceived returns the code for the case of a select, which shows an error
+// that it receives and does not read.
+func (r *renderer) reportReceived(s *ast.CommClause) string {
+	const received = "_error" + mark
+	switch comm := s.Comm.(type) {
+	case *ast.ExprStmt:
+		if results := r.outcomes(comm.X); results != nil {
+			r.prefix(s, report("Unread", received, results[0])+"; ")
+			return received + " := " + r.text(comm.X)
+		}
+	case *ast.AssignStmt:
+		name, _ := comm.Lhs[0].(*ast.Ident)
+		if r.outcomes(comm.Rhs[0]) != nil && name != nil && name.Name != "_" && isAnyError(r.info.TypeOf(name)) && r.ignores(name, comm, comm.Rhs[0]) {
+			r.prefix(s, report("Unread", r.text(name), r.info.TypeOf(name))+"; ")
+		}
+	}
+	return r.text(s.Comm)
 }
 
 // ignores reports whether the cell does not look at the error that a statement
@@ -154,6 +193,8 @@ func (r *renderer) unreadError(s ast.Stmt, names []*ast.Ident, values []ast.Expr
 		case !isAnyError(t) || !r.ignores(name, s, value):
 		case name.Name != "_" && isAnyError(r.info.TypeOf(name)):
 			after += "; " + report("Unread", targets[i], r.info.TypeOf(name))
+		case name.Name != "_" && i == len(names)-1:
+			r.noteIgnored(s, name, values)
 		case name.Name == "_" && nameable && (!r.jumps || r.isStep(s)):
 			targets[i] = fmt.Sprint("_error", mark, r.top.errors)
 			r.top.errors++
