@@ -23,7 +23,6 @@ var workloads []byte
 
 // code times the same code in cells and in a program, turn by turn.
 func (l lab) code() {
-	bench.Table("code", "in cells, ms", "go build, ms", "ratio")
 	for _, workload := range txtar.Parse(workloads).Files {
 		parts := strings.Split(string(workload.Data), "----\n")
 		timed := "start := time.Now()\n" + parts[2] + "fmt.Println(time.Since(start).Seconds(), result)\n"
@@ -42,6 +41,10 @@ func (l lab) code() {
 			ours, theirs = append(ours, bench.Must(strconv.ParseFloat(a[0], 64))), append(theirs, bench.Must(strconv.ParseFloat(b[0], 64)))
 		}
 		k.stop()
-		bench.Row(workload.Name, 1e3*slices.Min(ours), 1e3*slices.Min(theirs), slices.Min(ours)/slices.Min(theirs))
+		target := 1.15
+		if strings.HasPrefix(workload.Name, "top level") {
+			target = 1.5
+		}
+		within(workload.Name, 1e3*slices.Min(ours), 1e3*slices.Min(theirs), target)
 	}
 }

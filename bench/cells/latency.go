@@ -63,9 +63,8 @@ func (k *kernel) median(cell func(trial int) string) float64 {
 	return bench.Median(times)
 }
 
-// both calls f with both kernels, of which GoNB may be nil, and a table to fill.
-func (l lab) both(title string, f func(ours, gonb *kernel)) {
-	bench.Table(title, "Gopherlab, ms", "GoNB, ms", "ratio")
+// both calls f with both kernels, of which GoNB may be nil.
+func (l lab) both(f func(ours, gonb *kernel)) {
 	ours, gonb := l.ours(), l.gonb()
 	f(ours, gonb)
 	if ours.stop(); gonb != nil {
@@ -73,34 +72,42 @@ func (l lab) both(title string, f func(ours, gonb *kernel)) {
 	}
 }
 
-func row(label string, ours, theirs float64) { bench.Row(label, ours, theirs, theirs/ours) }
+// faster prints a row whose target is to be so many times as fast as the peer.
+func faster(label string, ours, theirs, target float64) {
+	bench.Row(label, ours, theirs, theirs/ours, fmt.Sprint("≥ ", target))
+}
+
+// within prints a row whose target is to take at most so many times the peer's time.
+func within(label string, ours, theirs, target float64) {
+	bench.Row(label, ours, theirs, ours/theirs, fmt.Sprint("≤ ", target))
+}
 
 func (l lab) latency(c kind) {
-	l.both(c.name, func(ours, gonb *kernel) {
-		compare := func(label string, cell func(trial int, forGoNB bool) string) float64 {
+	l.both(func(ours, gonb *kernel) {
+		compare := func(label string, target float64, cell func(trial int, forGoNB bool) string) float64 {
 			theirs := gonb.median(func(trial int) string { return cell(trial, true) })
-			row(label, ours.median(func(trial int) string { return cell(trial, false) }), theirs)
+			faster(c.name+": "+label, ours.median(func(trial int) string { return cell(trial, false) }), theirs, target)
 			return theirs
 		}
 		name := newName()
-		compare("new", func(_ int, forGoNB bool) string { return c.cell(newName(), 1, forGoNB) })
+		compare("new", 5, func(_ int, forGoNB bool) string { return c.cell(newName(), 1, forGoNB) })
 		ours.run(c.cell(name, 1, false))
-		compare("a number edited", func(trial int, forGoNB bool) string { return c.cell(name, 2+trial, forGoNB) })
-		again := compare("unchanged", func(_ int, forGoNB bool) string { return c.cell(name, 2, forGoNB) })
+		compare("a number edited", 5, func(trial int, forGoNB bool) string { return c.cell(name, 2+trial, forGoNB) })
+		again := compare("unchanged", 6, func(_ int, forGoNB bool) string { return c.cell(name, 2, forGoNB) })
 		var restarts []float64
 		for range trials {
 			k := l.ours()
 			restarts = append(restarts, milliseconds(func() { k.run(c.cell(name, 2, false)) }))
 			k.stop()
 		}
-		row("unchanged, after a restart", bench.Median(restarts), again)
+		faster(c.name+": unchanged, after a restart", bench.Median(restarts), again, 6)
 	})
 }
 
 // runAll times twelve new cells that are queued at once.
 func (l lab) runAll() {
-	l.both("Run All, on a cold cell cache", func(ours, gonb *kernel) {
-		for label, some := range map[string][]kind{"plain Go": kinds[:1], "all three kinds": kinds} {
+	l.both(func(ours, gonb *kernel) {
+		for n, some := range [][]kind{kinds[:1], kinds} {
 			queue := func(k *kernel) (cells []string) {
 				for i := range 12 {
 					cells = append(cells, some[i%len(some)].cell(newName(), i, k == gonb))
@@ -113,7 +120,7 @@ func (l lab) runAll() {
 					times[i] = milliseconds(func() { k.run(queue(k)...) })
 				}
 			}
-			row(label, times[0], times[1])
+			faster("Run All of 12 new cells of "+[]string{"plain Go", "the three kinds"}[n], times[0], times[1], 2)
 		}
 	})
 }
@@ -131,11 +138,9 @@ func (l lab) growth() {
 	ask := func(request, code string) float64 {
 		return milliseconds(func() { k.await(k.send(request, map[string]any{"code": code, "cursor_pos": len(code)})) })
 	}
-	bench.Table("in a long notebook", "ms")
-	bench.Row("starting the kernel", 1e3*k.startUp)
-	bench.Row("cells 1 to 20, median", bench.Median(times[:20]))
-	bench.Row("cells 491 to 510, median", bench.Median(times[490:]))
-	bench.Row("the first completion of `sparse.`", ask("complete_request", "sparse."))
-	bench.Row("completion of any name", ask("complete_request", "x := 1\n"))
-	bench.Row("the first inspection of `fmt.Printf(`", ask("inspect_request", "fmt.Printf("))
+	within("cells 491 to 510, against cells 1 to 20", bench.Median(times[490:]), bench.Median(times[:20]), 1)
+	within("starting the kernel, against the limit", 1e3*k.startUp, 1000, 1)
+	within("first completion of `sparse.`, against the limit", ask("complete_request", "sparse."), 50, 1)
+	within("completion of any name, against the limit", ask("complete_request", "x := 1\n"), 50, 1)
+	within("first inspection of `fmt.Printf(`, against the limit", ask("inspect_request", "fmt.Printf("), 50, 1)
 }

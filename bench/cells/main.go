@@ -33,6 +33,7 @@ func main() {
 	}
 	bench.Check(os.Setenv("PATH", l.dir+":"+os.Getenv("PATH")))
 	l.ours().stop() // the one-off build
+	bench.Table("what", "Gopherlab, ms", "peer, ms", "ratio", "target")
 	for _, part := range []struct {
 		name string
 		run  func()

@@ -46,10 +46,9 @@ func (l lab) notebooks() {
 		}
 		bench.Check(ws.Close())
 	}
-	bench.Table("median cell of the shipped notebooks", "cells", "Gopherlab, ms", "go build, ms", "ratio")
 	for i, e := range []edit{number, statement} {
-		ours, theirs := bench.Median(e.ours), bench.Median(e.goBuild)
-		bench.Row([]string{"its first number edited", "a statement added"}[i], len(e.ours), ours, theirs, theirs/ours)
+		label := fmt.Sprintf("median of %d shipped cells: %s", len(e.ours), []string{"a number edited", "a statement added"}[i])
+		faster(label, bench.Median(e.ours), bench.Median(e.goBuild), 5)
 	}
 }
 

@@ -85,6 +85,10 @@ func (c *cell) reopen(broken map[*decl]string) []*source {
 		case !seen[e.decl]:
 			seen[e.decl] = true
 			s, _ := c.parseDecl(e.decl) // it has been parsed before
+			if s.receiver != "" && c.unaliased(receiverName(s.function())) != s.receiver {
+				c.Next.names[key] = &entity{key: key, decl: e.decl, mentions: e.mentions, broken: receiverName(s.function()) + " stands for another type now"}
+				continue
+			}
 			for other, name := range s.names {
 				if now := c.Next.names[other]; c.defined[other] || now == nil || now.decl != e.decl {
 					name.Name = "_" // a later definition has won

@@ -61,6 +61,14 @@ func TestWhatKeepsACellsProgram(t *testing.T) {
 	}
 }
 
+func TestHugeCellIsRefused(t *testing.T) {
+	state := New(workspace(t))
+	_, err := state.Plan(t.Context(), syntax.Split("s := `"+strings.Repeat("x", maxCell)+"`", state.Defines), 1)
+	if err == nil || !strings.Contains(err.Error(), "up to 8 MB") {
+		t.Error(err)
+	}
+}
+
 // FuzzCells checks that no notebook makes the cell compiler panic, and that what it
 // accepts becomes valid Go.
 func FuzzCells(f *testing.F) {

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -13,6 +14,8 @@ import (
 	"github.com/gopherlab/gopherlab/kernel/toolchain"
 	"github.com/gopherlab/gopherlab/kernel/wire"
 )
+
+const maxCell = 8 << 20 // bytes
 
 // A Plan is a compiled cell.
 type Plan struct {
@@ -65,6 +68,9 @@ func (s *State) Plan(ctx context.Context, text *syntax.Cell, count int) (*Plan, 
 }
 
 func (c *cell) plan() (*Plan, error) {
+	if len(c.Text) > maxCell {
+		return nil, Problems{{Position: c.from.at(0), Text: fmt.Sprintf("a cell may have up to %d MB of code: read data from a file", maxCell>>20)}}
+	}
 	defer c.forgetSources()
 	c.Next.mu.Lock()
 	defer c.Next.mu.Unlock()
@@ -90,6 +96,9 @@ func (c *cell) read() Problems {
 	for _, chunk := range append(slices.DeleteFunc(slices.Clone(c.Decls), isFunction), functions...) { // methods after their types
 		s, bad := c.parseDecl(&decl{Chunk: chunk, from: c.from})
 		c.decls, problems = append(c.decls, s), append(problems, bad...)
+		if s.receiver != "" { // also for a method named _
+			c.changed[s.receiver] = true
+		}
 		for key, name := range s.names {
 			if c.defined[key] {
 				problems = append(problems, c.problem(name.Pos(), "%s redeclared in this cell", key))
