@@ -2,7 +2,6 @@ package main
 
 import (
 	_ "embed"
-	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 
@@ -13,7 +12,7 @@ import (
 //go:embed files.py
 var filesScript string
 
-// files times the ways in and out on a random matrix with ten entries a row.
+// files times writing and reading a random matrix with ten entries a row.
 func (s session) files(entries int) {
 	n, r := entries/10, rand.New(rand.NewPCG(1, 2))
 	row, col, val := make([]int, entries), make([]int, entries), make([]float64, entries)
@@ -27,27 +26,22 @@ func (s session) files(entries int) {
 	read := func(name string) func() {
 		return func() { bench.Must(sparse.ReadMatrix[float64](filepath.Join(s.dir, name))).Free() }
 	}
+	// A step's target is the least ratio that is promised.
 	steps := []struct {
-		name string
-		run  func()
+		name   string
+		ours   float64
+		target float64
 	}{
-		{"assemble shuffled triplets", func() { bench.Must(sparse.FromTriplets(n, n, row, col, val)).Free() }},
-		{"write .mtx", write("A.mtx")},
-		{"read .mtx", read("A.mtx")},
-		{"write .npz", write("A.npz")},
-		{"read .npz", read("A.npz")},
+		{"write .mtx", s.best(write("A.mtx")), 0},
+		{"read .mtx, where SciPy stops at triplets", s.best(read("A.mtx")), 1},
+		{"write .npz", s.best(write("A.npz")), 0},
+		{"read .npz", s.best(read("A.npz")), 0},
 	}
-	ours, peer := map[string]float64{}, map[string]float64{}
-	for _, step := range steps {
-		ours[step.name] = s.best(step.run)
-	}
+	peer := map[string]float64{}
 	if s.peers {
 		bench.Python("SciPy", filesScript, &peer, s.dir)
 	}
-	bench.Table(fmt.Sprintf("%d entries", entries), "Gopherlab, s", "SciPy, s", "ratio")
 	for _, step := range steps {
-		bench.Row(step.name, ours[step.name], peer[step.name], peer[step.name]/ours[step.name])
+		bench.Row(step.name, step.ours, "SciPy", peer[step.name], peer[step.name]/step.ours, step.target)
 	}
-	const bare = "read .mtx, where SciPy stops at triplets"
-	bench.Row(bare, ours["read .mtx"], peer[bare], peer[bare]/ours["read .mtx"])
 }

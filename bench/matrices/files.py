@@ -6,7 +6,6 @@ import sys
 import timeit
 from collections.abc import Callable
 
-import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
@@ -17,9 +16,6 @@ def best(f: Callable[[], object]) -> float:
 
 os.chdir(sys.argv[1])
 a = sp.load_npz("A.npz")
-coo = a.tocoo()
-order = np.random.default_rng(1).permutation(a.nnz)
-row, col, val = coo.row[order], coo.col[order], coo.data[order]
 assert (scipy.io.mmread("A.mtx") != a).nnz == 0
 
 
@@ -31,9 +27,7 @@ def durably(write: Callable[[str], object], path: str) -> None:
 
 
 print(json.dumps({
-    "assemble shuffled triplets": best(lambda: sp.csr_array((val, (row, col)), shape=a.shape)),
     "write .mtx": best(lambda: durably(lambda p: scipy.io.mmwrite(p, a, symmetry="general"), "B.mtx")),
-    "read .mtx": best(lambda: scipy.io.mmread("A.mtx").tocsr()),
     "read .mtx, where SciPy stops at triplets": best(lambda: scipy.io.mmread("A.mtx")),
     "write .npz": best(lambda: durably(lambda p: sp.save_npz(p, a, compressed=False), "B.npz")),
     "read .npz": best(lambda: sp.load_npz("A.npz")),

@@ -1,5 +1,6 @@
-// Command matrices times reading, writing and assembling sparse matrices, and
-// the multigrid and approximate-inverse preconditioners, beside their peers.
+// Command matrices times the multigrid and approximate-inverse preconditioners
+// and large files of sparse matrices beside their peers. The rest of package
+// sparse is in bench/survey.
 package main
 
 import (
@@ -14,7 +15,7 @@ import (
 )
 
 func main() {
-	parts := flag.String("parts", "files,multigrid,preconditioners", "the tables to print")
+	parts := flag.String("parts", "multigrid,preconditioners,files", "the parts of the table to print")
 	entries := flag.Int("entries", 10_000_000, "entries of the matrix in the files")
 	peers := flag.Bool("peers", true, "run the peers")
 	flag.Parse()
@@ -22,6 +23,7 @@ func main() {
 	dir := bench.Must(os.MkdirTemp("", "gopherlab-bench-"))
 	defer os.RemoveAll(dir)
 	s := session{dev, dir, *peers}
+	bench.Table("float64; seconds (iterations)", "ours", "against", "its time", "ratio", "target")
 	for part := range strings.SplitSeq(*parts, ",") {
 		switch part {
 		case "files":
@@ -36,7 +38,7 @@ func main() {
 	}
 }
 
-// A session is what every table needs.
+// A session is what every part needs.
 type session struct {
 	dev   ops.Device
 	dir   string // for files that the peers read

@@ -62,9 +62,9 @@ func (s session) solve(a *sparse.Matrix[float64], b []float64, kind solve.Kind) 
 
 // multigrid times AMG CG on Poisson's equation with b = 1.
 func (s session) multigrid() {
-	sizes, peers := []int{32, 64, 100}, []string{"PETSc GAMG", "PyAMG"}
+	sizes, peers, targets := []int{32, 64, 100}, []string{"PETSc GAMG", "PyAMG"}, map[int]float64{100: 2}
 	if s.dev.IsGPU() {
-		sizes, peers = []int{32, 64, 100, 128, 256}, []string{"CuPy Jacobi CG"}
+		sizes, peers, targets = []int{32, 64, 128, 256}, []string{"CuPy Jacobi CG"}, map[int]float64{256: 3}
 	}
 	var ours []outcome
 	var args []string
@@ -82,19 +82,19 @@ func (s session) multigrid() {
 			bench.Python(peer, multigridScript, &theirs[k], append([]string{peer}, args...)...)
 		}
 	}
-	bench.Table(slices.Concat([]string{"Poisson to 1e-8, s (iterations)", "AMG CG", "of which set-up"}, peers, []string{"ratio to the fastest"})...)
 	for i, n := range sizes {
-		cells, fastest := []any{fmt.Sprintf("%d³", n), ours[i], ours[i].setup}, math.Inf(1)
-		for _, peer := range theirs {
-			if cells = append(cells, peer[i]); peer[i].Seconds > 0 {
-				fastest = min(fastest, peer[i].Seconds)
+		fastest := 0
+		for k, peer := range theirs {
+			if best := theirs[fastest][i].Seconds; peer[i].Seconds > 0 && (best == 0 || peer[i].Seconds < best) {
+				fastest = k
 			}
 		}
-		bench.Row(append(cells, fastest/ours[i].Seconds)...)
+		peer := theirs[fastest][i]
+		bench.Row(fmt.Sprintf("AMG CG, Poisson %d³", n), fmt.Sprintf("%v, set-up %.2g", ours[i], ours[i].setup), peers[fastest], peer, peer.Seconds/ours[i].Seconds, targets[n])
 	}
 }
 
-// preconditioners compares the preconditioners on other matrices, with a random b that adds up to zero.
+// preconditioners compares SPAI and AMG with Jacobi on other matrices, with a random b that adds up to zero.
 func (s session) preconditioners() {
 	n, r := 50, rand.New(rand.NewPCG(1, 2))
 	if s.dev.IsGPU() {
@@ -102,30 +102,33 @@ func (s session) preconditioners() {
 	}
 	rows := n * n * n
 	side := int(math.Sqrt(float64(rows)))
-	bench.Table(fmt.Sprintf("about %d rows, to 1e-8, s (iterations)", rows), "Jacobi", "SPAI", "AMG")
 	for _, p := range []struct {
 		name string
 		a    *sparse.Matrix[float64]
 	}{
-		{"Poisson, 2D", sparse.Poisson2D[float64](side)},
-		{"diffusion, k random over four decades", sparse.Diffusion3D[float64](n, func(_, _, _ float64) float64 { return math.Pow(1e4, r.Float64()) })},
-		{"convection–diffusion, ν = 0.01 (BiCGStab)", sparse.ConvectionDiffusion3D[float64](n, 0.01, func(x, y, _ float64) (vx, vy, vz float64) { return y - 0.5, 0.5 - x, 0.2 })},
-		{"pure Neumann, scattered couplings", laplacian(rows, 6, func(i int) int { return i + r.IntN(3) - 1 + n*(r.IntN(3)-1) + n*n*(r.IntN(3)-1) })},
-		{"pure Neumann, network with hubs", laplacian(rows, 4, func(i int) int { return int(float64(i) * math.Pow(r.Float64(), 3)) })},
+		{"Poisson 2D", sparse.Poisson2D[float64](side)},
+		{"diffusion with k over four decades", sparse.Diffusion3D[float64](n, func(_, _, _ float64) float64 { return math.Pow(1e4, r.Float64()) })},
+		{"convection–diffusion (BiCGStab)", sparse.ConvectionDiffusion3D[float64](n, 0.01, func(x, y, _ float64) (vx, vy, vz float64) { return y - 0.5, 0.5 - x, 0.2 })},
+		{"scattered couplings", laplacian(rows, 6, func(i int) int { return i + r.IntN(3) - 1 + n*(r.IntN(3)-1) + n*n*(r.IntN(3)-1) })},
+		{"network with hubs", laplacian(rows, 4, func(i int) int { u := r.Float64(); return int(float64(i) * u * u * u) })},
 	} {
 		length, _ := p.a.Dims()
 		b := make([]float64, length)
 		for i, j := range r.Perm(length) {
 			b[i] = float64(j) - float64(length-1)/2
 		}
-		bench.Row(p.name, s.solve(p.a, b, solve.Jacobi), s.solve(p.a, b, solve.SPAI), s.solve(p.a, b, solve.AMG))
+		jacobi := s.solve(p.a, b, solve.Jacobi)
+		for _, kind := range []solve.Kind{solve.SPAI, solve.AMG} {
+			o := s.solve(p.a, b, kind)
+			bench.Row(fmt.Sprintf("%v, %s", kind, p.name), o, "our Jacobi", jacobi, jacobi.Seconds/o.Seconds, "–")
+		}
 		p.a.Free()
 	}
 }
 
 // laplacian returns the Laplacian of a connected graph in which each node picks so many partners.
 func laplacian(nodes, partners int, pick func(i int) int) *sparse.Matrix[float64] {
-	var from, to []int
+	from, to := make([]int, 0, nodes*partners), make([]int, 0, nodes*partners)
 	diagonal := make([]float64, nodes)
 	for i := 1; i < nodes; i++ {
 		for k := range partners {
