@@ -31,14 +31,19 @@ func forEntries(n int) int {
 	return (n + perWarp - 1) / perWarp * 32
 }
 
-// PrepareSort starts to compile, side by side, what [Adjoint] and [Assemble] need on a GPU.
-func PrepareSort[T kernels.Scalar](dev *kernels.Device) {
+// PrepareAdjoint starts to compile, side by side, what [Adjoint] needs on a GPU for the matrix of a mesh.
+func PrepareAdjoint[T kernels.Scalar](dev *kernels.Device) {
+	prepareOffsets(dev)
+	dev.Prepare("spalg/transpose.cu", "countColumns", kernels.Instance[T]("scatter"), kernels.Instance[T]("orderRows"))
+}
+
+func prepareSort[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
 	dev.Prepare("spalg/sort.cu", "countDigits", "listRows", "findRows", "markRuns", "findRuns",
 		kernels.Instance[T]("moveByDigit"), kernels.Instance[T]("conjugate"), kernels.Instance[T]("sumRuns"))
 }
 
-// PrepareProduct is [PrepareSort] for [Product] and [Terms] on the matrices of a mesh.
+// PrepareProduct is [PrepareAdjoint] for [Product] and [Terms].
 func PrepareProduct[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
 	dev.Prepare("spalg/terms.cu", "countTerms", "countMissing", kernels.Instance[T]("listTerms"))

@@ -68,7 +68,7 @@ var (
 // empty in it. It lists their terms, sorts them and adds them up.
 func addMissingRows[T kernels.Scalar](c, a, b spmv.CSR[T]) spmv.CSR[T] {
 	dev, entries := a.Device(), a.Val.Len()
-	PrepareSort[T](dev)
+	prepareSort[T](dev)
 	firstTerm, rowOf := kernels.Zeros[int64](dev, entries+1), kernels.Make[int32](dev, entries)
 	defer kernels.FreeAll(firstTerm, rowOf)
 	launch[T](dev, "terms.cu", "countMissing", forEntries(entries), firstTerm, rowOf, c.RowPtr, a.Rows, a.RowPtr, a.Col, b.RowPtr)

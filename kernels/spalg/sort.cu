@@ -79,14 +79,6 @@ __global__ void listRows(int* row, const int64* rowPtr, int64 rows) {
     eachEntry(rowPtr, rows, 0, rowPtr[rows], [&](int64 i, int64 k) { row[k] = i; });
 }
 
-// findRows finds where each row begins in a sorted list, or if before is not null, in its runs.
-__global__ void findRows(int64* rowPtr, int64 rows, const int* row, int64 n, const int64* before) {
-    if (int64 i = threadIndex(); i <= rows) {
-        int64 k = firstAtLeast(row, 0, n, int(i));
-        rowPtr[i] = before ? before[k] : k;
-    }
-}
-
 template <class T> __global__ void conjugate(T* val, int64 n) {
     if (int64 k = threadIndex(); k < n) val[k] = conj(val[k]);
 }
@@ -96,7 +88,11 @@ __global__ void markRuns(int64* begins, const int* row, const int* col, int64 n)
     if (int64 k = threadIndex(); k <= n) begins[k] = k < n && (k == 0 || row[k] != row[k - 1] || col[k] != col[k - 1]);
 }
 
-// findRuns is given the count of runs that begin before each place.
+// findRows is given a sorted list, and the count of runs that begin before each place.
+__global__ void findRows(int64* rowPtr, int64 rows, const int* row, int64 n, const int64* before) {
+    if (int64 i = threadIndex(); i <= rows) rowPtr[i] = before[firstAtLeast(row, 0, n, int(i))];
+}
+
 __global__ void findRuns(int64* start, const int64* before, int64 n) {
     if (int64 k = threadIndex(); k == n || (k < n && before[k] < before[k + 1])) start[before[k]] = k;
 }

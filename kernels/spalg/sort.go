@@ -20,7 +20,7 @@ func Assemble[T kernels.Scalar](between func(), dev *kernels.Device, rows, cols 
 	if !dev.IsGPU() || n < worthUploading {
 		return assemble.FromTriplets(between, rows, cols, lists...).Place(dev)
 	}
-	PrepareSort[T](dev)
+	prepareSort[T](dev)
 	all, at := newList[T](dev, n), 0
 	for _, t := range lists {
 		end := at + len(t.Val)

@@ -17,10 +17,11 @@ func idle() {}
 
 func TestKernelsCompile(t *testing.T) {
 	for file, templates := range map[string][]string{
-		"sort.cu":   {"moveByDigit", "conjugate", "sumRuns"},
-		"sum.cu":    {"addToStored", "addExtras"},
-		"terms.cu":  {"listTerms"},
-		"pieces.cu": {"identity"},
+		"transpose.cu": {"scatter", "orderRows"},
+		"sort.cu":      {"moveByDigit", "conjugate", "sumRuns"},
+		"sum.cu":       {"addToStored", "addExtras"},
+		"terms.cu":     {"listTerms"},
+		"pieces.cu":    {"identity"},
 	} {
 		var names []string
 		for _, name := range templates {

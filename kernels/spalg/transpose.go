@@ -89,20 +89,40 @@ func scatter[T kernels.Scalar](tCol []int32, tVal []T, next []int64, first int, 
 	}
 }
 
-// adjointOnGPU sorts the entries by column. Being stable, that leaves each column in the order of its rows.
+// adjointOnGPU scatters the entries into their rows and then orders each row,
+// which on a mesh takes half the time of a sort.
 func adjointOnGPU[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
+	const longestCompared = 512 // ordering a row compares all its pairs
+	dev, entries := a.Device(), a.Val.Len()
+	PrepareAdjoint[T](dev)
+	t := spmv.CSR[T]{Rows: a.Cols, Cols: a.Rows, RowPtr: kernels.Zeros[int64](dev, a.Cols+1)}
+	launch[T](dev, "transpose.cu", "countColumns", entries, t.RowPtr, a.Col, entries)
+	scan(t.RowPtr)
+	if a.Rows > longestCompared && longestRow(t) > longestCompared {
+		t.Col, t.Val = sortByColumn(a)
+		return t
+	}
+	next := undefined[T](dev, t.Rows, t.Cols, entries)
+	defer next.Free()
+	next.RowPtr.CopyFrom(t.RowPtr)
+	launch[T](dev, "transpose.cu", kernels.Instance[T]("scatter"), forEntries(entries), next, a.Rows, a)
+	t.Col, t.Val = kernels.Make[int32](dev, entries), kernels.Make[T](dev, entries)
+	launch[T](dev, "transpose.cu", kernels.Instance[T]("orderRows"), forEntries(entries), t, t.Rows, next.Col, next.Val)
+	return t
+}
+
+// sortByColumn returns the rows and the conjugates of the entries of a, by column and then by row.
+func sortByColumn[T kernels.Scalar](a spmv.CSR[T]) (kernels.Array[int32], kernels.Array[T]) {
 	dev, n := a.Device(), a.Val.Len()
-	PrepareSort[T](dev)
+	prepareSort[T](dev)
 	row := kernels.Make[int32](dev, n)
 	launch[T](dev, "sort.cu", "listRows", forEntries(n), row, a.RowPtr, a.Rows)
 	l := list[T]{a.Col, row, a.Val}.byDigit(0)
 	row.Free()
 	l = l.byRow(a.Cols, digitBits)
-	defer l.row.Free()
-	t := spmv.CSR[T]{Rows: a.Cols, Cols: a.Rows, RowPtr: kernels.Make[int64](dev, a.Cols+1), Col: l.col, Val: l.val}
-	launch[T](dev, "sort.cu", "findRows", t.Rows+1, t.RowPtr, t.Rows, l.row, n, nil)
+	l.row.Free()
 	if kernels.IsComplex[T]() {
-		launch[T](dev, "sort.cu", kernels.Instance[T]("conjugate"), n, t.Val, n)
+		launch[T](dev, "sort.cu", kernels.Instance[T]("conjugate"), n, l.val, n)
 	}
-	return t
+	return l.col, l.val
 }

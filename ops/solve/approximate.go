@@ -20,7 +20,7 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
 // approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
 // The ones on their diagonals are not stored.
 func approximateInverse[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
-	spalg.PrepareSort[T](a.Device())
+	spalg.PrepareAdjoint[T](a.Device())
 	left, scale := fsai.Factor(a.CSR)
 	right := left
 	if observe.Poll(); a.Survey().Asymmetric != nil {

@@ -40,7 +40,7 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
 		coarsen.Prepare[T](a.Device())
 		spmv.PrepareSliced[T](a.Device())
 		spalg.PrepareProduct[T](a.Device())
-		spalg.PrepareSort[T](a.Device())
+		spalg.PrepareAdjoint[T](a.Device())
 	}
 	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
 	noise := 4 * kernels.Epsilon[T]()
