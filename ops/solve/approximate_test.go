@@ -136,6 +136,21 @@ func TestMultigridOnAHubThatTouchesEveryRow(t *testing.T) {
 	})
 }
 
+// A row that fixes the mean is full, and its column is not.
+func TestMultigridWithAConstraintRow(t *testing.T) {
+	const n = 60
+	rowPtr, col, val := sparse.Poisson3D[float64](n).CSR()
+	last := n*n*n - 1
+	col, val = col[:rowPtr[last]], val[:rowPtr[last]]
+	for j := range last + 1 {
+		col, val = append(col, j), append(val, 1)
+	}
+	rowPtr[last+1] = len(val)
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
+		within(t, "constraint", 45, solve.GMRES[float64], solve.AMG, must(sparse.FromCSR(last+1, last+1, rowPtr, col, val)))
+	})
+}
+
 func TestNonsymmetricSystems(t *testing.T) {
 	vortex := func(x, y float64) (float64, float64) {
 		return 4 * x * (1 - x) * (2*y - 1), -4 * y * (1 - y) * (2*x - 1)

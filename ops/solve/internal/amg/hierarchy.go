@@ -88,17 +88,13 @@ func (h *Hierarchy[T]) coarsen(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong
 	if groups.Cols == 0 || groups.Cols > a.Rows/10*9 {
 		return nil, nil, nil
 	}
-	p, ap, smoothed := prolongator(a, smoother, groups)
-	defer ap.Free()
-	left := p
-	if smoothed && !h.hermitian {
-		// Convection in the restriction as well would cost the coarse levels their upwinding.
-		coarsen.KeepMutual(smoother, a)
-		left = product(smoother, groups)
-		defer left.Free()
+	t, fits := smoothedTransfer(a, smoother, groups, h.hermitian)
+	if !fits {
+		t.free()
+		t = transfer[T]{groups.To(a.Device()), polled(spalg.Adjoint(groups)), product(a, groups)}
 	}
-	r := polled(spalg.Adjoint(left))
-	return spmv.NewMatrix(p), spmv.NewMatrix(r), spmv.NewMatrix(product(r, ap))
+	defer t.ap.Free()
+	return spmv.NewMatrix(t.p), spmv.NewMatrix(t.r), spmv.NewMatrix(product(t.r, t.ap))
 }
 
 // polled lets an observer stop the set-up after the step that made v.

@@ -3,6 +3,7 @@ package amg
 import (
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/kernels/coarsen"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -13,16 +14,29 @@ import (
 // network with hubs or far links does not, and its next level would be dense.
 const widestSpread, widestFill = 8, 3
 
-// prolongator returns P and A·P. P is smoothed unless that would fill in too much.
-func prolongator[T kernels.Scalar](a, smoother, groups spmv.CSR[T]) (p, ap spmv.CSR[T], smoothed bool) {
-	if p = product(smoother, groups); p.Val.Len() <= widestSpread*a.Rows && mayFit(a, p) {
-		if ap = product(a, p); ap.Val.Len() <= widestFill*a.Val.Len() {
-			return p, ap, true
-		}
-		ap.Free()
+// A transfer is a level's prolongator P, its restriction R, and A·P.
+type transfer[T kernels.Scalar] struct{ p, r, ap spmv.CSR[T] }
+
+func (t transfer[T]) free() { kernels.FreeAll(t.p, t.r, t.ap) }
+
+// smoothedTransfer stops as soon as it finds that the result would fill in too much.
+func smoothedTransfer[T kernels.Scalar](a, smoother, groups spmv.CSR[T], hermitian bool) (t transfer[T], fits bool) {
+	if t.p = product(smoother, groups); t.p.Val.Len() > widestSpread*a.Rows || !mayFit(a, t.p) {
+		return t, false
 	}
-	p.Free()
-	return groups.To(a.Device()), product(a, groups), false
+	if t.ap = product(a, t.p); t.ap.Val.Len() > widestFill*a.Val.Len() {
+		return t, false
+	}
+	left := t.p
+	if !hermitian {
+		// Convection in the restriction as well would cost the coarse levels their upwinding.
+		coarsen.KeepMutual(smoother, a)
+		left = product(smoother, groups)
+		defer left.Free()
+	}
+	t.r = polled(spalg.Adjoint(left))
+	// One full row in P and in A·P is enough to make R·A·P dense.
+	return t, spalg.Terms(t.r, t.ap) <= 2*widestSpread*widestFill*a.Val.Len()
 }
 
 // mayFit reports whether a·p is worth forming, to see whether it is sparse
