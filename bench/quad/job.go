@@ -70,7 +70,7 @@ func (s *setting) job(order int, path string) (o outcome) {
 	refine := bench.Once(s.dev, func() { mesh = bench.Must(mesh.Refine().Warp(2, bend)) })
 	spaces := bench.Once(s.dev, func() { V = fem.NewRT[float64](mesh, order) })
 	all := bench.Once(s.dev, func() {
-		flow = bench.Must(V.SolveDarcy(fem.Darcy{Source: source, Pressure: pressure}, solve.Options{}))
+		flow = bench.Must(V.SolveDarcy(fem.Darcy{Source: source, Pressure: pressure}, solve.Options{Tol: 1e-8})) // as for MFEM
 	})
 	errors := bench.Once(s.dev, func() {
 		o.miss = flow.Velocity.L2Error(velocity)
