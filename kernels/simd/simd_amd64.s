@@ -86,13 +86,13 @@ name: \
 #define SUM(k, a, b) X(k, Y0); VADDPD Y0, a, a
 #define MAXSQUARE(k, a, b) SQUARES(k); RAISE(a, b)
 
-// One stream of loads is too few for the processor to fetch far enough ahead by itself.
-#define AHEAD(o) PREFETCHT0 (2048+o)(SI)(AX*1)
+// Left to itself, the processor fetches far enough ahead only in a double-precision product.
+#define AHEAD(o) PREFETCHT0 (512+o)(SI)(AX*1)
 
 #define NEXT(name) ADDQ $(16*SIZE), AX; CMPQ AX, CX; JB name; JMP done
 #define STEPS(STEP) STEP(0, Y4, Y8); STEP(4, Y5, Y9); STEP(8, Y6, Y10); STEP(12, Y7, Y11)
 #define GATHER(name, STEP) name: FETCH; STEPS(STEP); NEXT(name)
-#define GATHERTWO(name, STEP) name: STEPS(STEP); NEXT(name)
+#define GATHERTWO(name, STEP) name: FETCHTWO; STEPS(STEP); NEXT(name)
 #define GATHERPAIRS(name, STEP) name: FETCH; STEP(0, Y4, Y8); STEP(8, Y5, Y9); NEXT(name)
 
 // The maxima of real numbers are taken in their own precision, two registers at a
@@ -126,6 +126,7 @@ done: \
 
 #define SIZE 4
 #define FETCH AHEAD(0)
+#define FETCHTWO AHEAD(0); PREFETCHT0 512(DX)(AX*1)
 #define ADD VADDPS
 #define MUL VMULPS
 #define ADDSUB VADDSUBPS
@@ -208,6 +209,7 @@ TEXT ·gather32(SB), NOSPLIT, $0-40
 
 #undef SIZE
 #undef FETCH
+#undef FETCHTWO
 #undef ADD
 #undef MUL
 #undef ADDSUB
@@ -228,6 +230,7 @@ TEXT ·gather32(SB), NOSPLIT, $0-40
 
 #define SIZE 8
 #define FETCH AHEAD(0); AHEAD(64)
+#define FETCHTWO
 #define ADD VADDPD
 #define MUL VMULPD
 #define ADDSUB VADDSUBPD
