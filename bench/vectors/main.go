@@ -3,14 +3,8 @@
 package main
 
 import (
-	"cmp"
-	_ "embed"
 	"flag"
 	"fmt"
-	"maps"
-	"runtime"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -18,13 +12,9 @@ import (
 	"github.com/gopherlab/gopherlab/ops"
 )
 
-//go:embed peer.py
-var peerScript string
-
 var (
 	parts = flag.String("parts", "long,short,random", "the tables to print")
-	peers = flag.Bool("peers", true, "run CuPy or NumPy too")
-	turns = flag.Int("turns", 3, "how often to time each side beside CuPy or NumPy; the best time counts")
+	turns = flag.Int("turns", 5, "how often to time each side beside CuPy or NumPy; the best time counts")
 	size  = flag.Int("n", 0, "the length of long vectors; 0 for 2^28 on a GPU and 2^22 on the CPU")
 )
 
@@ -57,57 +47,27 @@ func main() {
 	}
 }
 
-// timings are seconds a call, by type and operation, as in "float32 add".
-type timings map[string]float64
+// figures are results by type and operation, as in "float32 add".
+type figures map[string]float64
 
-func peerName(dev ops.Device) string {
-	if dev.IsGPU() {
-		return "CuPy"
-	}
-	return "NumPy"
-}
-
-// inTurns times our calls and the same ones in CuPy or NumPy alternately, since
-// the speed of a shared machine drifts, and returns the best times.
-func inTurns(dev ops.Device, n int, measure func() timings) (ours, theirs timings) {
-	ours, theirs = timings{}, timings{}
-	for range *turns {
-		ours.keepBest(measure())
-		var reply timings
-		if *peers {
-			bench.Python(peerName(dev), peerScript, &reply, slices.AppendSeq([]string{strings.ToLower(peerName(dev)), strconv.Itoa(n)}, maps.Keys(ours))...)
-		}
-		theirs.keepBest(reply)
-	}
-	return ours, theirs
-}
-
-func (t timings) keepBest(more timings) {
-	for key, seconds := range more {
-		t[key] = min(seconds, cmp.Or(t[key], seconds))
-	}
-}
-
-// measure times all operations on the given types.
-func measure(dev ops.Device, n int, types ...string) (seconds, bytes timings) {
-	seconds, bytes = timings{}, timings{}
-	for _, t := range types {
+// each calls visit with all operations on n entries of each type.
+func each(n int, visit func(key string, op operation)) {
+	for _, t := range typeNames {
 		all, free := operationsOf[t](n)
 		for name, op := range all {
-			seconds[t+" "+name], bytes[t+" "+name] = bench.Seconds(dev, op.run), float64(n*op.bytes)
+			visit(t+" "+name, op)
 		}
 		free()
 	}
-	return seconds, bytes
 }
 
-// grid prints a table with a cell for each operation and type.
-func grid(title string, cell func(key string) any) {
+// print prints a table with a cell for each operation and type.
+func (f figures) print(title string) {
 	bench.Table(append([]string{title}, typeNames...)...)
 	for _, name := range operationNames {
 		row := []any{name}
 		for _, t := range typeNames {
-			row = append(row, cell(t+" "+name))
+			row = append(row, f[t+" "+name])
 		}
 		bench.Row(row...)
 	}
@@ -123,35 +83,35 @@ func besideCopy(dev ops.Device, n int) {
 	}
 	compiled.Wait()
 	copied := bench.CopyBandwidth(dev)
-	seconds, bytes := measure(dev, n, typeNames...)
+	shares := figures{}
+	each(n, func(key string, op operation) {
+		shares[key] = 100 * float64(n*op.bytes) / bench.Seconds(dev, op.run) / copied
+	})
 	fmt.Printf("\n%d entries. A copy moves %.0f GB/s.\n", n, copied/1e9)
-	grid("% of copy bandwidth", func(key string) any { return 100 * bytes[key] / seconds[key] / copied })
-}
-
-func onOneCore(f func()) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	f()
+	shares.print("% of copy bandwidth")
 }
 
 func besideNumPy(dev ops.Device, n int) {
-	one, theirs := inTurns(dev, n, func() (one timings) {
-		onOneCore(func() { one, _ = measure(dev, n, typeNames...) })
-		return one
+	numpy, speed, scaling := startPeer(dev, n), figures{}, figures{}
+	defer numpy.stop()
+	each(n, func(key string, op operation) {
+		one, theirs := numpy.race(key, op.run)
+		speed[key], scaling[key] = theirs/one, one/bench.Seconds(dev, op.run)
 	})
-	all, _ := measure(dev, n, typeNames...)
 	fmt.Printf("\n%d entries.\n", n)
-	grid("times NumPy's speed, one core", func(key string) any { return theirs[key] / one[key] })
-	grid("all cores, times one core's speed", func(key string) any { return one[key] / all[key] })
+	speed.print("times NumPy's speed, one core")
+	scaling.print("all cores, times one core's speed")
 }
 
 func shortCalls(dev ops.Device) {
-	ours, theirs := inTurns(dev, short, func() timings {
-		seconds, _ := measure(dev, short, "float64")
-		return seconds
-	})
-	bench.Table(fmt.Sprintf("µs a call, %d float64", short), "Gopherlab", peerName(dev), "ratio")
-	for _, op := range operationNames {
-		key := "float64 " + op
-		bench.Row(op, 1e6*ours[key], 1e6*theirs[key], ours[key]/theirs[key])
+	p := startPeer(dev, short)
+	defer p.stop()
+	all, _ := operationsOf["float64"](short)
+	bench.Table(fmt.Sprintf("µs a call, %d float64", short), "Gopherlab", p.name, "ratio")
+	for _, name := range operationNames {
+		if op, ok := all[name]; ok {
+			ours, theirs := p.race("float64 "+name, op.run)
+			bench.Row(name, 1e6*ours, 1e6*theirs, ours/theirs)
+		}
 	}
 }

@@ -1,12 +1,12 @@
-"""Times calls in NumPy or CuPy: peer.py MODULE LENGTH "TYPE OPERATION"...
+"""Times calls in NumPy or CuPy: peer.py MODULE LENGTH
 
+It answers each line "TYPE OPERATION" with the seconds of a call.
 Results go into arrays that exist, and a reduction's comes to the host.
 """
 
+import functools
 import importlib
-import json
 import os
-import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -18,6 +18,7 @@ n = int(sys.argv[2])
 OTHER = {"float32": "float64", "float64": "float32", "complex64": "complex128", "complex128": "complex64"}
 
 
+@functools.lru_cache(maxsize=1)
 def operations(dtype: str) -> dict[str, Callable[[], object]]:
     g = numpy.random.Generator(numpy.random.Philox(1))
     paired = dtype.startswith("complex")
@@ -61,15 +62,8 @@ def batch(call: Callable[[], object], count: int) -> float:
     return (time.perf_counter() - start) / count
 
 
-def seconds(call: Callable[[], object]) -> float:
-    batch(call, 1)
-    count = int(0.01 / batch(call, 3)) + 1
-    return statistics.median(batch(call, count) for _ in range(5))
-
-
-times: dict[str, float] = {}
-for kind in OTHER:
-    keys = [key for key in sys.argv[3:] if key.split()[0] == kind]
-    calls = operations(kind) if keys else {}
-    times |= {key: seconds(calls[key.split()[1]]) for key in keys}
-print(json.dumps(times))
+for line in sys.stdin:
+    kind, name = line.split()
+    work = operations(kind)[name]
+    batch(work, 1)
+    print(batch(work, int(0.005 / batch(work, 1)) + 1), flush=True)

@@ -13,30 +13,27 @@ import (
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
 
-// measureFills times our fills. The uniform ones are on an interval.
-func measureFills(single *ops.Vector[float32], double *ops.Vector[float64]) timings {
-	g, dev := rng.New(1), single.Device()
-	return timings{
-		"float32 uniform":     bench.Seconds(dev, func() { rng.Uniform(g, single, -1, 3) }),
-		"float64 uniform":     bench.Seconds(dev, func() { rng.Uniform(g, double, -1, 3) }),
-		"float32 normal":      bench.Seconds(dev, func() { rng.Normal(g, single, 0, 1) }),
-		"float64 normal":      bench.Seconds(dev, func() { rng.Normal(g, double, 0, 1) }),
-		"float32 exponential": bench.Seconds(dev, func() { rng.Exponential(g, single, 1) }),
-		"float64 exponential": bench.Seconds(dev, func() { rng.Exponential(g, double, 1) }),
+// fills returns our fills. The uniform ones are on an interval.
+func fills(single *ops.Vector[float32], double *ops.Vector[float64]) map[string]func() {
+	g := rng.New(1)
+	return map[string]func(){
+		"float32 uniform":     func() { rng.Uniform(g, single, -1, 3) },
+		"float64 uniform":     func() { rng.Uniform(g, double, -1, 3) },
+		"float32 normal":      func() { rng.Normal(g, single, 0, 1) },
+		"float64 normal":      func() { rng.Normal(g, double, 0, 1) },
+		"float32 exponential": func() { rng.Exponential(g, single, 1) },
+		"float64 exponential": func() { rng.Exponential(g, double, 1) },
 	}
 }
 
 func besideNumPyRandom(dev ops.Device, n int) {
-	single, double := ops.Zeros[float32](n), ops.Zeros[float64](n)
-	one, theirs := inTurns(dev, n, func() (one timings) {
-		onOneCore(func() { one = measureFills(single, double) })
-		return one
-	})
-	all := measureFills(single, double)
+	numpy, all := startPeer(dev, n), fills(ops.Zeros[float32](n), ops.Zeros[float64](n))
+	defer numpy.stop()
 	bench.Table("10⁶ values/s", "all cores", "one core", "NumPy's Philox", "one core, times NumPy")
-	for _, key := range slices.Sorted(maps.Keys(one)) {
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		one, theirs := numpy.race(key, all[key])
 		millions := float64(n) / 1e6
-		bench.Row(key, millions/all[key], millions/one[key], millions/theirs[key], theirs[key]/one[key])
+		bench.Row(key, millions/bench.Seconds(dev, all[key]), millions/one, millions/theirs, theirs/one)
 	}
 }
 
@@ -44,18 +41,19 @@ func besideCuRAND(dev ops.Device, n int) {
 	single, double := ops.Zeros[float32](n), ops.Zeros[float64](n)
 	defer single.Free()
 	defer double.Free()
-	ours, theirs := measureFills(single, double), measureCuRAND(single, double)
-	ours[scaled] = ours["float64 uniform"]
+	all, theirs := fills(single, double), measureCuRAND(single, double)
+	all[scaled] = all["float64 uniform"]
 	bench.Table("10⁹ values/s", "Gopherlab", "cuRAND", "times cuRAND")
-	for _, key := range slices.Sorted(maps.Keys(ours)) {
-		bench.Row(key, float64(n)/1e9/ours[key], float64(n)/1e9/theirs[key], theirs[key]/ours[key])
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		ours := bench.Seconds(dev, all[key])
+		bench.Row(key, float64(n)/1e9/ours, float64(n)/1e9/theirs[key], theirs[key]/ours)
 	}
 }
 
 const scaled = "float64 uniform, cuRAND with a scaling pass"
 
-// measureCuRAND times the Philox generator of the library beside NVRTC.
-func measureCuRAND(single *ops.Vector[float32], double *ops.Vector[float64]) timings {
+// measureCuRAND returns the seconds of the Philox generator of the library beside NVRTC.
+func measureCuRAND(single *ops.Vector[float32], double *ops.Vector[float64]) figures {
 	dev, n := single.Device(), single.Len()
 	lib, err := purego.Dlopen(filepath.Join(filepath.Dir(dev.Context().Compiler.Path), "libcurand.so.10"), purego.RTLD_NOW)
 	if err != nil {
@@ -80,7 +78,7 @@ func measureCuRAND(single *ops.Vector[float32], double *ops.Vector[float64]) tim
 	const philox = 161
 	var g uintptr
 	check(create(&g, philox))
-	return timings{
+	return figures{
 		"float32 uniform": bench.Seconds(dev, func() { check(uniform32(g, single.Pointer(), n)) }),
 		"float64 uniform": bench.Seconds(dev, func() { check(uniform64(g, double.Pointer(), n)) }),
 		"float32 normal":  bench.Seconds(dev, func() { check(normal32(g, single.Pointer(), n, 0, 1)) }),

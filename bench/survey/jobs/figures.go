@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -61,6 +62,10 @@ func figureCurves(n int) []Job {
 		x[i], y[i] = float64(i+1), g.NormFloat64()
 		history[i] = math.Exp(y[i]/3 - 20*x[i]/float64(n))
 	}
+	if ops.Default().IsGPU() { // all drawing is on the CPU, so only the transfer is new
+		onGPU := ops.FromSlice(y)
+		return []Job{figureShown("Series of a vector", "a.plot(y)", func() figure { return plots.Series(onGPU) })}
+	}
 	result := &solve.Result{Method: "CG", History: history, Converged: true, Iterations: n, Tol: 1e-8}
 	return []Job{
 		figureShown("Convergence", "residuals(a)", func() figure { return plots.Convergence(result) }),
@@ -90,6 +95,10 @@ func figureFields(n int) []Job {
 		x, y := 9*float64(k%n)/float64(n), 9*float64(k/n)/float64(n)
 		u[k], v[k] = math.Sin(x)*math.Cos(y), -math.Cos(x)*math.Sin(y)
 		z[k] = complex(u[k], v[k])
+	}
+	if ops.Default().IsGPU() {
+		onGPU := ops.FromSlice(u)
+		return []Job{figureShown("Heatmap of a vector", "heat(a)", func() figure { return plots.Heatmap(onGPU, n, n) })}
 	}
 	a, mesh := sparse.Poisson2D[float64](n), fem.Box(n/4, n/4)
 	space := fem.NewRT[float64](mesh, 0)
