@@ -171,15 +171,16 @@ func TestAssembleAddsInTheOrderGiven(t *testing.T) {
 func TestAssemblyGivesThePortableBits(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 9))
 	a, b := matrixtest.Place[float64](kernels.CPU, uneven(r, 300, 200, 40, 0), 200), matrixtest.Place[float64](kernels.CPU, uneven(r, 200, 500, 9, 0), 500)
-	usual := matrixtest.Fetch(t, Product(idle, a, b))
+	both := func() matrixtest.Rows { return matrixtest.Fetch(t, Adjoint(Product(idle, a, b))) }
+	usual := both()
 	defer func(had bool) { hasFast = had }(hasFast)
 	hasFast = false
-	matrixtest.Same(t, usual, matrixtest.Fetch(t, Product(idle, a, b)), 0)
+	matrixtest.Same(t, usual, both(), 0)
 }
 
 func TestCoresDoNotChangeTheBits(t *testing.T) {
 	const n = 12000
-	a := matrixtest.Place[float32](kernels.CPU, matrixtest.Random(rand.New(rand.NewPCG(3, 4)), n, n, func(i int) int { return 1 + i%13 }), n)
+	a := matrixtest.Place[float64](kernels.CPU, matrixtest.Random(rand.New(rand.NewPCG(3, 4)), n, n, func(i int) int { return 1 + i%13 }), n)
 	with := func(cores int) matrixtest.Rows {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 		return matrixtest.Fetch(t, Product(idle, Adjoint(a), a))

@@ -7,7 +7,7 @@ import (
 )
 
 // hasFast says whether the loops below can run. They give the bits of the
-// portable ones, with a third of the instructions.
+// portable ones with fewer instructions, and fetch memory ahead.
 var hasFast = cpu.X86.HasAVX2
 
 // countFast is the accumulator's count. The capacity of rows holds more rows of b.
@@ -24,3 +24,8 @@ func gatherFast(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint
 //
 //go:noescape
 func sortFast(sorted *int32, columns []int32)
+
+// scatterFast is scatter for values of eight bytes, and the rows from row on that have the offsets ptr.
+//
+//go:noescape
+func scatterFast(tCol *int32, tVal unsafe.Pointer, next []int64, first int, ptr []int64, row int, col []int32, val unsafe.Pointer)

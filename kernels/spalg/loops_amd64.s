@@ -1,6 +1,6 @@
 #include "textflag.h"
 
-// Both loops keep the rows to visit in SI, their end in R8, and in R9 the place
+// The first two loops keep the rows to visit in SI, their end in R8, and in R9 the place
 // up to which they may look ahead. They keep b's offsets in R10 and its columns
 // in R11, the stamps in R12, the stamp in R13 and the count of columns in AX.
 #define LOAD_ROWS \
@@ -143,4 +143,60 @@ place:
 	CMPQ R8, CX
 	JB   sixteen
 	VZEROUPPER
+	RET
+
+// func scatterFast(tCol *int32, tVal unsafe.Pointer, next []int64, first int, ptr []int64, row int, col []int32, val unsafe.Pointer)
+TEXT ·scatterFast(SB), NOSPLIT, $0-112
+	MOVQ tCol+0(FP), DI
+	MOVQ tVal+8(FP), SI
+	MOVQ next_base+16(FP), R8
+	MOVQ next_len+24(FP), R9
+	MOVQ first+40(FP), R10
+	MOVQ ptr_base+48(FP), R11
+	MOVQ row+72(FP), R12
+	MOVQ col_base+80(FP), R13
+	MOVQ val+104(FP), R14
+	MOVQ ptr_len+56(FP), R15
+	MOVQ (R11), BX
+	DECQ R12
+
+row:
+	DECQ R15
+	JZ   done
+	INCQ R12
+	ADDQ $8, R11
+	MOVQ (R11), CX
+	CMPQ BX, CX
+	JAE  row
+
+entry:
+	LEAQ       12(BX), AX // fetch the places of a later entry
+	CMPQ       AX, col_len+88(FP)
+	JAE        move
+	MOVL       (R13)(AX*4), AX
+	SUBQ       R10, AX
+	CMPQ       AX, R9
+	JAE        move
+	MOVQ       (R8)(AX*8), DX
+	PREFETCHT0 (DI)(DX*4)
+	PREFETCHT0 (SI)(DX*8)
+
+move:
+	MOVL (R13)(BX*4), AX
+	SUBQ R10, AX
+	CMPQ AX, R9
+	JAE  next
+	MOVQ (R8)(AX*8), DX
+	INCQ (R8)(AX*8)
+	MOVL R12, (DI)(DX*4)
+	MOVQ (R14)(BX*8), AX
+	MOVQ AX, (SI)(DX*8)
+
+next:
+	INCQ BX
+	CMPQ BX, CX
+	JB   entry
+	JMP  row
+
+done:
 	RET
