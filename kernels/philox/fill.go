@@ -154,13 +154,23 @@ func Integers[R kernels.Real](dst kernels.Array[R], s Stream, low int64, span ui
 // HostIntegers is [Integers] for a slice.
 func HostIntegers[E kernels.Real | Integer](dst []E, s Stream, low int64, span uint64) {
 	kernels.For(len(dst), grain, func(lo, hi int) {
-		var words [4 * batch]uint32
+		var values [batch]uint64
 		for ; lo < hi; lo += batch {
 			out := dst[lo:min(lo+batch, hi)]
-			s.Blocks(words[:4*len(out)], uint64(lo))
-			for j := range out {
-				out[j] = E(low + int64(Below(Block(words[4*j:]), span)))
+			s.integers(values[:len(out)], uint64(lo), span)
+			for j, v := range values[:len(out)] {
+				out[j] = E(low + int64(v))
 			}
 		}
 	})
+}
+
+// integers sets dst, at most a batch, to integers in [0, n) from block i on. It is not
+// generic, so that Below is inlined whichever package asks for it.
+func (s Stream) integers(dst []uint64, i, n uint64) {
+	var blocks [batch]Block
+	s.Blocks(kernels.Cast[uint32](blocks[:len(dst)]), i)
+	for j := range blocks[:len(dst)] {
+		dst[j] = Below(join(blocks[j][0], blocks[j][1]), join(blocks[j][2], blocks[j][3]), n)
+	}
 }

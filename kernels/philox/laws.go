@@ -40,11 +40,11 @@ func Normal64(w Block) (x, y float64) {
 	return boxMuller(Exponential64(w[0], w[1]), (oneToTwo(w[2], w[3])-1.5)*(math.Pi/2), w[2], &double)
 }
 
-// Below returns an integer in [0, n). As it is made from 128 bits, no value's
-// probability is off by more than one part in 2^64.
-func Below(w Block, n uint64) uint64 {
-	spill, _ := bits.Mul64(join(w[0], w[1]), n)
-	hi, lo := bits.Mul64(join(w[2], w[3]), n)
+// Below returns an integer in [0, n) from the halves of a block. As those are 128
+// bits, no value's probability is off by more than one part in 2^64.
+func Below(low, high, n uint64) uint64 {
+	spill, _ := bits.Mul64(low, n)
+	hi, lo := bits.Mul64(high, n)
 	_, carry := bits.Add64(lo, spill, 0)
 	return hi + carry
 }

@@ -55,8 +55,9 @@ func TestLawsAgreeWithPackageMath(t *testing.T) {
 		for k := range w {
 			whole.Lsh(whole, 32).Add(whole, big.NewInt(int64(w[3-k])))
 		}
-		if want := whole.Mul(whole, new(big.Int).SetUint64(n)).Rsh(whole, 128).Uint64(); philox.Below(w, n) != want {
-			t.Fatalf("Below(%x, %d) is %d, want %d", w, n, philox.Below(w, n), want)
+		low, high := uint64(w[1])<<32|uint64(w[0]), uint64(w[3])<<32|uint64(w[2])
+		if want := whole.Mul(whole, new(big.Int).SetUint64(n)).Rsh(whole, 128).Uint64(); philox.Below(low, high, n) != want {
+			t.Fatalf("Below(%x, %d) is %d, want %d", w, n, philox.Below(low, high, n), want)
 		}
 	}
 }
