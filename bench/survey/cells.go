@@ -51,7 +51,7 @@ func (nb *notebook) measure(g *group) {
 				value := bench.Must(nb.Evaluate(context.Background(), fmt.Sprintf("current[%d].Time(%d)", i, calls)))
 				return bench.Must(strconv.ParseFloat(fmt.Sprint(value.Data["text/plain"]), 64))
 			}
-			g.rows[i].cell[k] = perCall(batch(1), batch)
+			g.rows[i].cell[k] = perCall(batch)
 		}
 	}
 	nb.run("current = nil; debug.FreeOSMemory()")

@@ -40,7 +40,7 @@ type row struct {
 	name, statement  string
 	first            float64
 	ours, cell, peer [3]float64
-	moved, peak      [3]int
+	moved, peak      [3]int // the peak is not taken at the small size
 }
 
 func main() {

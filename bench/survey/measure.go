@@ -16,9 +16,9 @@ import (
 // A job is timed in three batches of batchSeconds, or by one call if that takes longCall.
 const batchSeconds, longCall = 0.003, 0.1
 
-// perCall returns the time of a call, given that of one which has warmed it up.
-func perCall(warmUp float64, batch func(calls int) float64) float64 {
-	if warmUp > longCall {
+// perCall returns the time of a call, after one that warms it up.
+func perCall(batch func(calls int) float64) float64 {
+	if warmUp := batch(1); warmUp > longCall {
 		return min(warmUp, batch(1))
 	}
 	return bench.PerCall(3, batchSeconds, batch)
@@ -33,9 +33,11 @@ func (g *group) measure(dev ops.Device) {
 		for i, job := range list {
 			r := &g.rows[i]
 			r.name, r.statement, r.moved[k] = job.Name, job.Peer, job.Bytes
-			var warmUp float64
-			r.peak[k] = peakMemory(dev, func() { warmUp = job.Time(1) })
-			r.ours[k] = perCall(warmUp, job.Time)
+			r.ours[k] = perCall(job.Time)
+		}
+		// Memory comes last, as it is measured from pages that the system must supply anew.
+		for i := 0; i < len(list) && k > 0; i++ {
+			g.rows[i].peak[k] = peakMemory(dev, func() { list[i].Time(1) })
 		}
 	}
 }
