@@ -43,6 +43,7 @@ type inputStream struct{ *bufio.Reader }
 
 type prompter struct{ rest string }
 
+// Read asks for a line when the last one is used up.
 func (p *prompter) Read(into []byte) (int, error) {
 	if os.Stdin != realStdin || !wire.Connected() {
 		return os.Stdin.Read(into)

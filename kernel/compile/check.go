@@ -114,6 +114,11 @@ func (c *cell) checkDeclarations(sources []*source) Problems {
 		}
 	}
 	early, hidden := c.earlyVariables(sized)
+	for _, s := range sources {
+		if s.receiver != "" { // go/types needs its declaration; one that is not among these has been replaced
+			hidden[s.receiver], hidden[receiverName(s.function())] = true, true
+		}
+	}
 	if early != nil {
 		sources, files = append(slices.Clip(sources), c.body), append(files, c.body.fileWith(early...))
 	}

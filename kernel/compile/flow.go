@@ -48,6 +48,12 @@ func (r *renderer) statement(stmt ast.Stmt) string {
 	if r.export != nil {
 		return ""
 	}
+	return r.supervised(stmt)
+}
+
+// supervised is statement for what only the worker needs rewritten, so that it can
+// stop a cell and report on it.
+func (r *renderer) supervised(stmt ast.Stmt) string {
 	switch s := stmt.(type) {
 	case *ast.SelectStmt:
 		return r.selectStatement(s)

@@ -57,22 +57,8 @@ func (c *cell) generate() Problems {
 		body.declareVariable(e)
 	}
 	for _, d := range c.fresh {
-		r := c.newRenderer(d.source, d.id)
-		c.Next.places[d.id] = place{from: d.decl.from, above: d.decl.from.at(d.decl.Offset).Line - 1}
-		switch obj := d.obj.(type) {
-		case *types.Const:
-			value, ok := r.constantText(obj.Val(), obj.Type())
-			if !ok {
-				return Problems{c.problem(d.name.Pos(), "a cell cannot keep a constant of the unexported type %v: make %s a variable", obj.Type(), d.key)}
-			}
-			c.Next.units[d.symbol()] = fmt.Sprintf("const %s = %s", d.symbol(), value)
-			if c.export != nil {
-				c.Next.units[d.symbol()] = cmp.Or(r.plainConstant(d), c.Next.units[d.symbol()])
-			}
-		case *types.TypeName:
-			c.Next.units[d.symbol()] = r.typeUnit(d)
-		case *types.Func:
-			r.functionUnits(d)
+		if problems := c.writeUnits(d); problems != nil {
+			return problems
 		}
 	}
 	var problems Problems
@@ -93,6 +79,28 @@ func (c *cell) generate() Problems {
 	if c.entry != "" || c.sideEffects != nil {
 		// Run comes first, since the runtime has no name for a module's first function.
 		c.Program = c.Next.assemble("func main() {}\nfunc Run() {\n"+c.entry+"}\n", c.sideEffects)
+	}
+	return nil
+}
+
+// writeUnits writes the code of a constant, a type or a function.
+func (c *cell) writeUnits(d definition) Problems {
+	r := c.newRenderer(d.source, d.id)
+	c.Next.places[d.id] = place{from: d.decl.from, above: d.decl.from.at(d.decl.Offset).Line - 1}
+	switch obj := d.obj.(type) {
+	case *types.Const:
+		value, ok := r.constantText(obj.Val(), obj.Type())
+		if !ok {
+			return Problems{c.problem(d.name.Pos(), "a cell cannot keep a constant of the unexported type %v: make %s a variable", obj.Type(), d.key)}
+		}
+		c.Next.units[d.symbol()] = fmt.Sprintf("const %s = %s", d.symbol(), value)
+		if c.export != nil {
+			c.Next.units[d.symbol()] = cmp.Or(r.plainConstant(d), c.Next.units[d.symbol()])
+		}
+	case *types.TypeName:
+		c.Next.units[d.symbol()] = r.typeUnit(d)
+	case *types.Func:
+		r.functionUnits(d)
 	}
 	return nil
 }

@@ -138,7 +138,7 @@ func (r *renderer) followWithin(x ast.Expr, stack []ast.Node) {
 	case *ast.CallExpr: // these stand for the type itself
 		_, selected := stack[len(stack)-1].(*ast.SelectorExpr)
 		if f := r.callee(x); !selected && slices.Contains([]string{"reflect.TypeOf", "reflect.TypeFor", "reflect.ValueOf", "unique.Make"}, fullName(f)) {
-			about := ast.Expr(x.Fun)
+			about := x.Fun
 			if len(x.Args) > 0 {
 				about = x.Args[0]
 			} else if generic, ok := x.Fun.(*ast.IndexExpr); ok {

@@ -57,6 +57,7 @@ const initPrefix = "initˌ"
 // parseDecl parses a declaration and finds what it defines.
 func (c *cell) parseDecl(d *decl) (*source, Problems) {
 	s, problems := c.parse(d, syntax.DeclPrefix, "\n")
+	s.tree.Decls = s.tree.Decls[:min(len(s.tree.Decls), 1)] // an unclosed bracket takes in those that follow
 	s.names = map[string]*ast.Ident{}
 	define := func(prefix string, name *ast.Ident) {
 		if name.Name != "_" {

@@ -93,7 +93,7 @@ func (c *cell) readStatements() Problems {
 // listedValues returns the statements with the last one made an expression, if
 // it is a list such as a, b. Otherwise it returns "".
 func (c *cell) listedValues(problems Problems) string {
-	if len(problems) == 0 || problems[0].Text != "expected 1 expression" {
+	if len(problems) == 0 || problems[0].Text != "expected 1 expression" || c.body.function() == nil {
 		return ""
 	}
 	list := c.body.function().Body.List

@@ -166,20 +166,25 @@ type publisher struct {
 	entry   *entry
 }
 
+// Stream broadcasts printed text.
 func (p publisher) Stream(name, text string) {
 	p.server.publish(p.request, "stream", object{"name": name, "text": text})
 }
 
+// Display broadcasts something to show.
 func (p publisher) Display(d session.Data) { p.server.publish(p.request, "display_data", display(d)) }
 
+// Update broadcasts a change to what is shown.
 func (p publisher) Update(d session.Data) {
 	p.server.publish(p.request, "update_display_data", display(d))
 }
 
+// Clear broadcasts that the output is to go.
 func (p publisher) Clear(wait bool) {
 	p.server.publish(p.request, "clear_output", object{"wait": wait})
 }
 
+// Result broadcasts the cell's value, and keeps it for the history.
 func (p publisher) Result(d session.Data) {
 	p.entry.output = d.Data["text/plain"]
 	p.server.publish(p.request, "execute_result", with(display(d), "execution_count", p.entry.line))

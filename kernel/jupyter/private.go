@@ -38,6 +38,7 @@ type private struct {
 	network string
 }
 
+// Listen opens a socket for the kernel's user alone.
 func (p private) Listen(ctx context.Context, address string) (net.Listener, error) {
 	if p.network == "unix" {
 		if info, err := os.Lstat(address); err == nil && info.Mode().Type() == fs.ModeSocket {
@@ -59,6 +60,7 @@ func (p private) Listen(ctx context.Context, address string) (net.Listener, erro
 
 type privateListener struct{ net.Listener }
 
+// Accept waits for a peer that is admitted.
 func (l privateListener) Accept() (net.Conn, error) {
 	for {
 		conn, err := l.Listener.Accept()
@@ -86,6 +88,7 @@ type peer struct {
 	received int
 }
 
+// Read lifts the deadline once the peer has greeted.
 func (c *peer) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
 	if c.received < greetingSize {
@@ -98,6 +101,7 @@ func (c *peer) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Write cuts off a peer that does not read.
 func (c *peer) Write(p []byte) (n int, err error) {
 	if err = c.SetWriteDeadline(time.Now().Add(writingTime)); err == nil {
 		n, err = c.Conn.Write(p)

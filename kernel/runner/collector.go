@@ -60,6 +60,7 @@ func (s sink) add(o *notebook.Output) {
 	s.cell.Outputs = append(s.cell.Outputs, o)
 }
 
+// Stream adds text to the last output, if that is of the same stream.
 func (s sink) Stream(name, text string) {
 	s.locked(func() {
 		n := len(s.cell.Outputs)
@@ -77,8 +78,10 @@ func (s sink) Stream(name, text string) {
 	})
 }
 
+// Display adds something to show.
 func (s sink) Display(d session.Data) { s.show(notebook.Display, d) }
 
+// Result adds the cell's value.
 func (s sink) Result(d session.Data) { s.show(notebook.Result, d) }
 
 func (s sink) show(kind string, d session.Data) {
@@ -95,6 +98,7 @@ func (s sink) show(kind string, d session.Data) {
 	})
 }
 
+// Update replaces what is shown under an id, in any cell.
 func (s sink) Update(d session.Data) {
 	s.locked(func() {
 		for _, p := range s.displays[d.ID] {
@@ -106,6 +110,7 @@ func (s sink) Update(d session.Data) {
 	})
 }
 
+// Clear removes the cell's output, at once or when the next arrives.
 func (s sink) Clear(wait bool) {
 	s.locked(func() {
 		if s.clearing[s.cell] = wait; !wait {

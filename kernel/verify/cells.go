@@ -125,6 +125,7 @@ func (p part) picture() bool {
 		p.kind == "text/html" && (strings.Contains(p.text, ";base64,") || strings.Contains(p.text, "<svg"))
 }
 
+// String describes the part in a line.
 func (p part) String() string {
 	if p.picture() {
 		return "a picture"
