@@ -39,16 +39,27 @@ const roomy = 4
 
 // ReceiveOK stands in for <-c with two results.
 func ReceiveOK[T any](c <-chan T) (v T, ok bool) {
-	for yielded := false; ; yielded = true {
+	select {
+	case v, ok = <-c:
+	default:
+		return Await(c)
+	}
+	return
+}
+
+// Nothing returns the results of a receive that has not happened. With it and
+// [Await], a loop over a channel does what [ReceiveOK] does without the call.
+func Nothing[T any](<-chan T) (v T, ok bool) { return v, false }
+
+// Await is [ReceiveOK] for a channel that has just been found empty.
+func Await[T any](c <-chan T) (v T, ok bool) {
+	if cap(c) >= roomy {
+		runtime.Gosched()
 		select {
 		case v, ok = <-c:
 			return v, ok
 		default:
 		}
-		if yielded || cap(c) < roomy {
-			break
-		}
-		runtime.Gosched()
 	}
 	select {
 	case v, ok = <-c:
@@ -71,18 +82,23 @@ type Sender[T any] chan<- T
 // anything that is assignable to T.
 func To[T any](c chan<- T) Sender[T] { return c }
 
-// Send is the second half of c <- v.
+// Send is the second half of c <- v. It is small enough to be inlined.
 func (c Sender[T]) Send(v T) {
-	for yielded := false; ; yielded = true {
+	select {
+	case c <- v:
+	default:
+		c.await(v)
+	}
+}
+
+func (c Sender[T]) await(v T) {
+	if cap(c) >= roomy {
+		runtime.Gosched()
 		select {
 		case c <- v:
 			return
 		default:
 		}
-		if yielded || cap(c) < roomy {
-			break
-		}
-		runtime.Gosched()
 	}
 	select {
 	case c <- v:

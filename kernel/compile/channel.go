@@ -53,7 +53,8 @@ func (r *renderer) rangeChannel(s *ast.RangeStmt) string {
 	if s.Key != nil && !isName(s.Key, "_") {
 		take = fmt.Sprintf("%s %v %s", r.text(s.Key), s.Tok, value)
 	}
-	return fmt.Sprintf("for %[1]s := (%[2]s); ; { %[3]s, %[4]s := %[5]sReceiveOK(%[1]s); if !%[4]s { break }; %[6]s; %[7]s }",
+	return fmt.Sprintf("for %[1]s := (%[2]s); ; { %[3]s, %[4]s := %[5]sNothing(%[1]s); "+
+		"select { case %[3]s, %[4]s = <-%[1]s: default: %[3]s, %[4]s = %[5]sAwait(%[1]s) }; if !%[4]s { break }; %[6]s; %[7]s }",
 		over, r.text(s.X), value, ok, rt, take, r.text(s.Body))
 }
 

@@ -84,6 +84,9 @@ func (c *cell) updateClosures() {
 // middle of code which the cell's definitions leave behind.
 func (c *cell) findUnderway() {
 	c.Run.Underway = map[string]wire.Loss{}
+	if !slices.ContainsFunc(c.changed.sorted(), c.prev.Defines) {
+		return
+	}
 	for id, p := range c.prev.places {
 		affected := c.changed[p.key]
 		for key := range p.stamps {
