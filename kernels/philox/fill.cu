@@ -63,11 +63,16 @@ __global__ void __launch_bounds__(threads) fill(R* dst, int64 n, Stream stream, 
         for (int j = 0; j < each; j++) out[j * threads] = draw<Law>(stream.block(block + j * threads), map);
         return;
     }
-    for (; each > 0 && block * count - skip < n; each--, block += threads) {
-        Values<R> v = draw<Law>(stream.block(block), map);
+    // Out of step with the alignment, or at an end, a warp trades values so that it still writes runs.
+    __shared__ Values<R> drawn[threads];
+    const int lane = threadIdx.x % 32;
+    for (; each > 0 && (block - lane) * count - skip < n; each--, block += threads) {
+        drawn[threadIdx.x] = draw<Law>(stream.block(block), map);
+        __syncwarp();
 #pragma unroll
-        for (int k = 0; k < count; k++)
-            if (int64 i = block * count - skip + k; i >= 0 && i < n) dst[i] = v.at[k];
+        for (int k = lane; k < lane + 32 * count; k += 32)
+            if (int64 i = (block - lane) * count - skip + k; i >= 0 && i < n) dst[i] = drawn[threadIdx.x - lane + k / count].at[k % count];
+        __syncwarp();
     }
 }
 
