@@ -96,15 +96,23 @@ func (f *Field[T]) Clone() *Field[T] {
 
 // To returns a copy of f on a device.
 func (f *Field[T]) To(dev ops.Device) *Field[T] {
-	if dev == f.Device() {
+	gpu := f.Device()
+	switch {
+	case dev == f.Device():
 		return f.Clone()
+	case dev.IsGPU() && gpu.IsGPU():
+		return f.To(ops.CPU()).To(dev)
+	case dev.IsGPU():
+		gpu = dev
 	}
+	// The CPU keeps its links in the order of a chunk, so only the GPU rearranges them.
 	out := makeField[T](dev, f.use("su3.To").Lattice)
-	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		f.links.Scatter(chunk.array(), layout)
-		moved := chunk.To(dev)
-		defer moved.Free()
-		out.links.Gather(moved.array(), layout)
+	f.inChunks(gpu, func(chunk *Batch[T], l gauge.Layout) bool {
+		if f.links.Scatter(chunk.array(), l); dev.IsGPU() {
+			out.links.Gather(chunk.array(), l)
+		} else {
+			out.links.Data.Slice(l.First*l.Site, (l.First+l.Count)*l.Site).CopyFrom(chunk.array())
+		}
 		return true
 	})
 	return out
