@@ -22,12 +22,11 @@ func For(n, grain int, body func(lo, hi int)) {
 	l.n, l.grain, l.body = n, grain, body
 	l.users.Store(int32(workers))
 	l.pending.Add(chunks)
-	for range workers - 1 {
-		go l.help()
-	}
+	l.recruit(workers - 1)
 	// The caller waits for chunks and not for goroutines, so a core that is
 	// slow to wake up does not hold up a short loop.
 	l.work()
+	spinUntil(func() bool { return int(l.done.Load()) == chunks })
 	l.pending.Wait()
 	failure := l.failure.Load()
 	l.leave()
@@ -38,13 +37,13 @@ func For(n, grain int, body func(lo, hi int)) {
 
 // A loop is one call of For. Loops are reused, so that For allocates nothing.
 type loop struct {
-	n, grain int
-	body     func(lo, hi int)
-	help     func() // what the other goroutines run
-	users    atomic.Int32
-	next     atomic.Int64
-	pending  sync.WaitGroup
-	failure  atomic.Pointer[any]
+	n, grain   int
+	body       func(lo, hi int)
+	help       func() // what the other goroutines run
+	users      atomic.Int32
+	next, done atomic.Int64 // chunks
+	pending    sync.WaitGroup
+	failure    atomic.Pointer[any]
 }
 
 var idleLoops sync.Pool
@@ -55,8 +54,10 @@ func newLoop() *loop {
 	}
 	l := new(loop)
 	l.help = func() {
-		l.work()
-		l.leave()
+		for l := l; l != nil; l = linger() {
+			l.work()
+			l.leave()
+		}
 	}
 	return l
 }
@@ -65,6 +66,7 @@ func (l *loop) leave() {
 	if l.users.Add(-1) == 0 {
 		l.body = nil
 		l.next.Store(0)
+		l.done.Store(0)
 		l.failure.Store(nil)
 		idleLoops.Put(l)
 	}
@@ -81,6 +83,7 @@ func (l *loop) work() {
 }
 
 func (l *loop) run(lo int) {
+	defer l.done.Add(1)
 	defer l.pending.Done()
 	defer func() {
 		if r := recover(); r != nil {

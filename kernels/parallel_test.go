@@ -1,6 +1,7 @@
 package kernels_test
 
 import (
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -24,6 +25,24 @@ func TestPartialsCoverTheRangeInOrder(t *testing.T) {
 			t.Fatalf("covered %d of %d", next, n)
 		}
 	})
+}
+
+// Helpers go from one loop to the next, so each must still get every range just once.
+func TestLoopsInQuickSuccessionAndWithinEachOther(t *testing.T) {
+	var wg sync.WaitGroup
+	for range 3 {
+		wg.Go(func() {
+			var visits [4][3]int
+			for round := 1; round <= 3000; round++ {
+				kernels.For(4, 1, func(i, _ int) { kernels.For(3, 1, func(j, _ int) { visits[i][j]++ }) })
+				if row := [3]int{round, round, round}; visits != [4][3]int{row, row, row, row} {
+					t.Errorf("round %d has left %v", round, visits)
+					return
+				}
+			}
+		})
+	}
+	wg.Wait()
 }
 
 func TestForPassesOnAPanic(t *testing.T) {

@@ -13,8 +13,6 @@ const (
 	piece = 4096
 	// grain is how many rows a core takes at a time, unless a matrix asks for fewer.
 	grain = 8192
-	// worthSharing is the work, in entries, below which waking another core takes longer than it saves.
-	worthSharing = 300_000
 )
 
 // scratch is room for three pieces of any type: two operands and a partial result.
@@ -30,7 +28,7 @@ type rowRange[T kernels.Scalar] struct {
 }
 
 func (m *Machine[T]) runOnCPU(ph *phase[T]) {
-	rows, numSums, work := grain, 0, ph.n*len(ph.steps)
+	rows, numSums := grain, 0
 	steps := make([]func(*rowRange[T]), len(ph.steps))
 	for k, s := range ph.steps {
 		steps[k] = m.prepare(s, numSums)
@@ -38,11 +36,8 @@ func (m *Machine[T]) runOnCPU(ph *phase[T]) {
 			numSums++
 		}
 		if s.matrix != nil {
-			rows, work = min(rows, s.matrix.Grain()), work+s.matrix.Val.Len()
+			rows = min(rows, s.matrix.Grain())
 		}
-	}
-	if work < worthSharing {
-		rows = max(ph.n, 1)
 	}
 	parts := kernels.Partials(ph.n, rows, func(lo, hi int) [maxSums]complex128 {
 		room := scratches.Get().(*scratch)
