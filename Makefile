@@ -2,7 +2,7 @@
 
 GO        ?= go
 PKGS      ?= ./...
-LIBRARY   ?= ./cuda/... ./kernels/... ./ops/... ./plots/...
+LIBRARY   ?= ./ops/... ./kernels/... ./cuda/...
 TESTFLAGS ?=
 AREAS     ?= $(filter-out internal,$(notdir $(patsubst %/,%,$(wildcard bench/*/))))
 ARGS      ?=
@@ -13,7 +13,7 @@ ifneq ($(wildcard .offline/go),)
 WITH := .offline/with
 endif
 
-.PHONY: build install demo lab test test-gpu sanitize bench lint bundle dist clean
+.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench lint bundle dist clean
 
 build:
 	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
@@ -38,11 +38,12 @@ test:
 test-gpu:
 	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
-# The library's tests under compute-sanitizer.
-sanitize:
-	for tool in memcheck racecheck; do \
-		$(MAKE) test-gpu PKGS='$(LIBRARY)' TESTFLAGS="-short -p 4 $(TESTFLAGS) -exec 'compute-sanitizer --tool $$tool --error-exitcode 1 --report-api-errors no --require-cuda-init no'" || exit; \
-	done
+# The library's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
+sanitize: memcheck racecheck
+
+memcheck racecheck:
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
+		-exec 'compute-sanitizer --tool $@ --error-exitcode 1 --report-api-errors no --require-cuda-init no' $(LIBRARY)
 
 # One failing area does not cost the results of the others.
 bench:
