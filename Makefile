@@ -41,8 +41,10 @@ test-gpu:
 # The library's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck
 
+# racecheck loses track of launches from several threads at once, and then hangs.
+racecheck: ONE_THREAD := -parallel 1 -skip 'Goroutines|Concurrent'
 memcheck racecheck:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(ONE_THREAD) $(TESTFLAGS) \
 		-exec 'compute-sanitizer --tool $@ --error-exitcode 1 --report-api-errors no --require-cuda-init no' $(LIBRARY)
 
 # One failing area does not cost the results of the others.

@@ -52,6 +52,13 @@ func On(dev ops.Device, f func()) {
 	f()
 }
 
+// OnCPU makes the CPU the default device until a test of host code ends.
+func OnCPU(t *testing.T) {
+	before := ops.Chosen()
+	ops.SetDefault(ops.CPU())
+	t.Cleanup(func() { ops.SetDefault(before) })
+}
+
 // Sized returns usual, or small under -short, with which the sanitizers run.
 func Sized[V any](usual, small V) V {
 	if testing.Short() {

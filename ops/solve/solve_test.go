@@ -116,6 +116,7 @@ func TestNormsFollowTheirFormulas(t *testing.T) {
 }
 
 func TestDefaults(t *testing.T) {
+	devtest.OnCPU(t)
 	p := grid(12, 1e-3, 0, 0)
 	b := answer[float32](p.n)
 	run := func(opt solve.Options) *solve.Result {

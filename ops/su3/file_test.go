@@ -149,6 +149,7 @@ func TestRoundTripOfManyChunks(t *testing.T) {
 }
 
 func TestDamageIsAnError(t *testing.T) {
+	devtest.OnCPU(t)
 	read := reader(t)
 	for name, content := range checkedFiles(t) {
 		cuts := []int{len(content) - 1, len(content) - 8, bytes.LastIndex(content, []byte("\x45\x67\x89\xab"))}
