@@ -318,3 +318,17 @@ func TestScaleRealBeyondSinglePrecision(t *testing.T) {
 		}
 	})
 }
+
+func TestShortLivedVectorsSeldomStartACollection(t *testing.T) {
+	devtest.OnCPU(t)
+	x := ops.Zeros[float64](100_000)
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	for range 100 {
+		x.Clone()
+	}
+	if runtime.ReadMemStats(&after); after.NumGC-before.NumGC > 10 {
+		t.Errorf("%d collections for 80 MB", after.NumGC-before.NumGC)
+	}
+}
