@@ -41,7 +41,7 @@ test-gpu:
 # The library's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck
 
-# racecheck loses track of launches from several threads at once, and then hangs.
+# racecheck sometimes fails to track a launch, and says so. With several launching at once, it then hangs.
 racecheck: ONE_THREAD := -parallel 1 -skip 'Goroutines|Concurrent'
 memcheck racecheck:
 	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(ONE_THREAD) $(TESTFLAGS) \

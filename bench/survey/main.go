@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -62,6 +63,7 @@ func main() {
 	dev := bench.Start("Every operation")
 	groups := choose(dev)
 	firstCalls(self, groups)
+	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.rows) == 0 }) // they need a GPU
 	for _, g := range groups {
 		g.measure(dev)
 		if nb != nil {
