@@ -187,3 +187,23 @@ func TestCoresDoNotChangeTheBits(t *testing.T) {
 	}
 	matrixtest.Same(t, with(5), with(1), 0)
 }
+
+func TestAdjointSharedBetweenCores(t *testing.T) {
+	const n = 40000
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	r := rand.New(rand.NewPCG(5, 6))
+	for _, span := range []int{50, n} { // a mesh, and scattered columns
+		a, want := make(matrixtest.Rows, n), matrixtest.Random(r, n, n, func(int) int { return 0 })
+		for i := range a {
+			a[i] = map[int]complex128{}
+			for range 10 {
+				j, v := (i+r.IntN(span))%n, complex(r.Float64(), 0)
+				a[i][j], want[j][i] = v, v
+			}
+		}
+		for _, cores := range []int{2, 7} {
+			runtime.GOMAXPROCS(cores)
+			matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(matrixtest.Place[float64](kernels.CPU, a, n))), want, 0)
+		}
+	}
+}

@@ -18,14 +18,7 @@ func Adjoint[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
 	result := undefined[T](kernels.CPU, a.Cols, a.Rows, a.Val.Len())
 	m, t := assemble.OnHost(a), assemble.OnHost(result)
 	// Each core takes a range of columns, from the blocks of rows that reach into it.
-	const block = 1024
-	width := a.Cols/min(runtime.GOMAXPROCS(0), a.Val.Len()>>16+1) + 1
-	reach := kernels.Partials(a.Rows, block, func(lo, hi int) [2]int32 {
-		if width >= a.Cols {
-			return [2]int32{0, int32(a.Cols)}
-		}
-		return columnsOf(&m, lo, hi)
-	})
+	width, reach := shareColumns(&m)
 	eachBlock := func(first, end int, do func(lo, hi int)) {
 		for b, r := range reach {
 			if int(r[0]) < end && int(r[1]) > first {
@@ -54,6 +47,34 @@ func Adjoint[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
 		}
 	})
 	return result
+}
+
+// block is how many rows have one entry in the reach of [shareColumns].
+const block = 1024
+
+// shareColumns returns how many columns a core takes, and the columns that each block of rows spans.
+func shareColumns[T kernels.Scalar](a *assemble.CSR[T]) (width int, reach [][2]int32) {
+	// Where blocks span several ranges, each core must pick its entries out of them all,
+	// and wrong guesses at that branch cost a few cores more than they gain.
+	const enoughForScattered = 6
+	cores := min(runtime.GOMAXPROCS(0), len(a.Val)>>16+1)
+	width = a.Cols/cores + 1
+	reach = kernels.Partials(a.Rows, block, func(lo, hi int) [2]int32 {
+		if cores == 1 {
+			return [2]int32{0, int32(a.Cols)}
+		}
+		return columnsOf(a, lo, hi)
+	})
+	wide := 0
+	for _, r := range reach {
+		if int(r[1]-r[0]) > width {
+			wide++
+		}
+	}
+	if cores < enoughForScattered && 2*wide > len(reach) {
+		width = a.Cols + 1
+	}
+	return width, reach
 }
 
 // columnsOf returns the least column of the rows [lo, hi), and one more than the greatest.
