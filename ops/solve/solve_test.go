@@ -160,7 +160,7 @@ func TestGMRESKeepsItsBasisOrthogonal(t *testing.T) {
 
 func TestUsersOperatorsAndPreconditioners(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(20, 0.1, 0, 0)
+		p := grid(devtest.Sized(20, 6), 0.1, 0, 0)
 		a, b := matrixOf[float64](p), answer[float64](p.n)
 		free := withDiagonal{solve.Func(p.n, a.Apply), a.Diagonal()}
 		jacobi := must(solve.Build(solve.Jacobi, a))

@@ -50,7 +50,7 @@ func TestNothingToSolve(t *testing.T) {
 }
 
 func TestAnyScale(t *testing.T) {
-	p := grid(15, 0.1, 0, 0)
+	p := grid(devtest.Sized(15, 4), 0.1, 0, 0)
 	want := answer[float32](p.n)
 	eachMethod(t, func(t *testing.T, method solver[float64]) {
 		for _, scale := range []float64{1e-290, 1e-150, 1e150, 1e290} {
@@ -161,7 +161,7 @@ func TestUnsuitableMatrices(t *testing.T) {
 		solves(t, solve.GMRES[float64], rotation, first, none)
 		for _, method := range methods[float64]() {
 			fails(t, solve.ErrBreakdown, "singular")(attempt(method, dense([]float64{0, 0}, []float64{0, 1}), first, none))
-			if res, err := attempt(method, grid(10, 0, 0, 0), b, none); err == nil {
+			if res, err := attempt(method, grid(10, 0, 0, 0), b, solve.Options{MaxIter: devtest.Sized(0, 40)}); err == nil {
 				t.Errorf("%v, with b outside the range", res)
 			}
 		}
