@@ -123,7 +123,7 @@ func fallible[T Complex](function string, out, a kernels.Array[T], f func(Mat[T]
 // Fill sets every matrix of out to a.
 func Fill[T Complex](out kernels.Array[T], a Mat[T]) {
 	if dev := out.Device(); dev.IsGPU() {
-		dev.Kernel(file, "fill<"+kernels.CName[T]()+">").Launch(cover(out.Len(), 9*32, 8), out, a, out.Len())
+		dev.Kernel(file, kernels.Instance[T]("fill")).Launch(cover(out.Len(), 9*32, 8), out, a, out.Len())
 		return
 	}
 	o := items[Mat[T]](out)

@@ -21,7 +21,7 @@ const haarGrain = 96
 func FillHaar[T Complex](out kernels.Array[T], from Normals) {
 	n := out.Len() / 9
 	if dev := out.Device(); dev.IsGPU() {
-		dev.Kernel(file, "fillHaar<"+kernels.CName[T]()+">").Launch(cuda.Cover(n, threads), out, from, n)
+		dev.Kernel(file, kernels.Instance[T]("fillHaar")).Launch(cuda.Cover(n, threads), out, from, n)
 		return
 	}
 	kernels.For(n, haarGrain, func(lo, hi int) {

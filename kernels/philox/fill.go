@@ -52,8 +52,7 @@ func Fill[R kernels.Real, T kernels.Scalar](dst kernels.Array[T], s Stream, skip
 	if dev := dst.Device(); dev.IsGPU() {
 		blocks := (skip + n + per - 1) / per
 		each := min(1+blocks>>18, 16)
-		shape := cuda.Cover((blocks+each-1)/each, threads)
-		shape.Early = true
+		shape := kernels.CoverEarly((blocks+each-1)/each, threads)
 		dev.Kernel("philox/fill.cu", fillKernels[law][size/8]).LaunchWith(shape, func(args *cuda.Arguments) {
 			cuda.Put(args, dst.DeviceAddr(dev.Context()))
 			cuda.Put(args, n)
@@ -145,7 +144,7 @@ type Integer interface {
 // Integers sets dst[i] to an integer in [low, low+span) from block i of s.
 func Integers[R kernels.Real](dst kernels.Array[R], s Stream, low int64, span uint64) {
 	if dev := dst.Device(); dev.IsGPU() {
-		dev.Kernel("philox/fill.cu", "integers<"+kernels.CName[R]()+">").Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
+		dev.Kernel("philox/fill.cu", kernels.Instance[R]("integers")).Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
 		return
 	}
 	HostIntegers(dst.Data(), s, low, span)

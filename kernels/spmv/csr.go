@@ -89,15 +89,13 @@ type csrArgument struct {
 }
 
 // Argument returns a as the CSR of csr.cuh, which is valid while a is reachable.
-func (a CSR[T]) Argument() any { return a.argument() }
-
-func (a CSR[T]) argument() csrArgument {
+func (a CSR[T]) Argument() csrArgument {
 	c := a.Device().Context()
 	return csrArgument{a.RowPtr.DeviceAddr(c), a.Col.DeviceAddr(c), a.Val.DeviceAddr(c), int32(a.Rows), int32(a.Cols)}
 }
 
 // launch runs a kernel of file, whose first parameter is a CSR, on so many threads.
 func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
-	a.Device().Kernel(file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.argument()}, args...)...)
+	a.Device().Kernel(file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.Argument()}, args...)...)
 	runtime.KeepAlive(a)
 }

@@ -75,7 +75,7 @@ func (s *sliced[T]) Chunks() int { return s.chunks.Len() }
 func (s *sliced[T]) Argument() any {
 	c := s.csr.Device().Context()
 	return slicesArgument{
-		s.csr.argument(), s.slices.DeviceAddr(c), s.lengths.DeviceAddr(c), s.col.DeviceAddr(c), s.val.DeviceAddr(c),
+		s.csr.Argument(), s.slices.DeviceAddr(c), s.lengths.DeviceAddr(c), s.col.DeviceAddr(c), s.val.DeviceAddr(c),
 		s.chunks.DeviceAddr(c), s.firstChunk.DeviceAddr(c), s.chunks.Len(),
 	}
 }

@@ -43,7 +43,7 @@ func Build[T kernels.Scalar](dev *kernels.Device, g Grid, k, v kernels.Array[flo
 	entries := g.entriesBefore(rows)
 	a := spmv.CSR[T]{Rows: rows, Cols: rows, Val: kernels.Make[T](dev, entries), Col: kernels.Make[int32](dev, entries), RowPtr: kernels.Zeros[int64](dev, rows+1)}
 	if dev.IsGPU() {
-		dev.Kernel("stencil/stencil.cu", "build<"+kernels.CName[T]()+">").
+		dev.Kernel("stencil/stencil.cu", kernels.Instance[T]("build")).
 			Launch(cuda.Cover(rows, 256), a.RowPtr, a.Col, a.Val, rows, g, k, k.Len() > 0, v, v.Len() > 0)
 		return a
 	}

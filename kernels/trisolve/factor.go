@@ -69,19 +69,19 @@ func newSweeps[T kernels.Scalar](a spmv.CSR[T]) *sweeps[T] {
 	whole := triangle[T]{ptr, col, val}
 	return &sweeps[T]{
 		inverse: inverse,
-		lower:   whole.pick(below, func(i int) (int64, T) { return ptr[i], inverse[i] }),
-		upper:   whole.pick(above, func(i int) (int64, T) { return ptr[i+1] - (above[i+1] - above[i]), inverse[i] }),
+		lower:   whole.pick(below, inverse, func(i int) int64 { return ptr[i] }),
+		upper:   whole.pick(above, inverse, func(i int) int64 { return ptr[i+1] - (above[i+1] - above[i]) }),
 	}
 }
 
-// pick returns rows of the lengths that ptr gives. source says where each
-// starts among the entries of t, and by what it is scaled.
-func (t triangle[T]) pick(ptr []int64, source func(row int) (start int64, scale T)) triangle[T] {
+// pick returns rows of the lengths that ptr gives, each times its scale. start
+// says where a row begins among the entries of t.
+func (t triangle[T]) pick(ptr []int64, scales []T, start func(row int) int64) triangle[T] {
 	rows := len(ptr) - 1
 	out := triangle[T]{ptr, kernels.HostSlice[int32](int(ptr[rows])), kernels.HostSlice[T](int(ptr[rows]))}
 	kernels.For(rows, 8192, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			from, scale := source(i)
+			from, scale := start(i), scales[i]
 			for k := ptr[i]; k < ptr[i+1]; k, from = k+1, from+1 {
 				out.col[k], out.val[k] = t.col[from], scale*t.val[from]
 			}

@@ -48,7 +48,7 @@ func newLevelled[T kernels.Scalar](a spmv.CSR[T]) *levelled[T] {
 }
 
 func kernel[T kernels.Scalar](dev *kernels.Device, name string) *cuda.Kernel {
-	return dev.Kernel("trisolve/levels.cu", name+"<"+kernels.CName[T]()+">")
+	return dev.Kernel("trisolve/levels.cu", kernels.Instance[T](name))
 }
 
 // inOrder launches a kernel whose threads wait for each other, on at most so many.

@@ -48,7 +48,7 @@ func Func[F any](m *Module, name string) (f F, err error) {
 }
 
 // Instance returns the name of a template's kernel for T, such as "axpy<float>".
-func Instance[T ops.Scalar](template string) string { return template + "<" + kernels.CName[T]() + ">" }
+func Instance[T ops.Scalar](template string) string { return kernels.Instance[T](template) }
 
 // Launch queues a kernel, and panics unless the arguments have the types that
 // [Func] would ask for. A nil vector is a null pointer.
