@@ -46,7 +46,7 @@ func byteSize[E any](n int) uint64 {
 // not fit, it panics with a [*cuda.MemoryError].
 func Make[E any](dev *Device, n int) Array[E] {
 	if dev.gpu == nil {
-		return Wrap(undefinedSlice[E](n))
+		return Wrap(UndefinedSlice[E](n))
 	}
 	return newArray[E](dev, n, nil, dev.gpu.Alloc(int(byteSize[E](n))))
 }

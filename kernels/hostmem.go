@@ -21,9 +21,9 @@ func HostSlice[E any](n int) []E {
 	return s
 }
 
-// undefinedSlice is [HostSlice] for elements without pointers that are about to be
+// UndefinedSlice is [HostSlice] for elements without pointers that are about to be
 // overwritten. Clearing them first, which make does on one core, takes longer than that.
-func undefinedSlice[E any](n int) []E {
+func UndefinedSlice[E any](n int) []E {
 	const aligned = 1 << 10 // bytes from which an allocation suits any type
 	bytes := byteSize[E](n)
 	if bytes < aligned {

@@ -16,7 +16,7 @@ func (a Array[E]) Read(dst []E) { Wrap(dst).CopyFrom(a) }
 
 // Download returns a copy of a on the host.
 func (a Array[E]) Download() []E {
-	dst := undefinedSlice[E](a.n)
+	dst := UndefinedSlice[E](a.n)
 	a.Read(dst)
 	return dst
 }

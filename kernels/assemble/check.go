@@ -30,7 +30,7 @@ func CheckClaim(rows, cols, entries int64) error {
 func Narrow[I int | int32 | int64](name string, indices []I, n int) ([]int32, error) {
 	out, isNarrow := any(indices).([]int32)
 	if !isNarrow {
-		out = undefined[int32](len(indices))
+		out = kernels.UndefinedSlice[int32](len(indices))
 	}
 	fits := kernels.Partials(len(out), 8*grain, func(lo, hi int) bool {
 		var signs int64 // of each index, and of the room above it

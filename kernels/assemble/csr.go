@@ -13,9 +13,6 @@ import (
 // grain is the least count of rows or indices that is worth a core.
 const grain = 1 << 13
 
-// undefined returns host memory that is about to be overwritten.
-func undefined[E any](n int) []E { return kernels.Make[E](kernels.CPU, n).Data() }
-
 // CSR is a matrix in compressed rows, in host memory.
 type CSR[T kernels.Scalar] struct {
 	Rows, Cols int
@@ -51,7 +48,7 @@ func (a *CSR[T]) Find(i, j int) (v T, stored bool) {
 
 // Triplets lists the entries of a. The list shares its columns and values with a.
 func (a CSR[T]) Triplets() Triplets[T] {
-	row := undefined[int32](len(a.Col))
+	row := kernels.UndefinedSlice[int32](len(a.Col))
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {
@@ -64,7 +61,7 @@ func (a CSR[T]) Triplets() Triplets[T] {
 
 // Dense returns all entries of a, row by row.
 func (a CSR[T]) Dense() []T {
-	dense := undefined[T](a.Rows * a.Cols)
+	dense := kernels.UndefinedSlice[T](a.Rows * a.Cols)
 	kernels.For(a.Rows, 1+(1<<17)/(a.Cols+1), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			row, val := dense[i*a.Cols:][:a.Cols], a.Values(i)

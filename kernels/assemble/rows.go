@@ -20,7 +20,7 @@ func (a CSR[T]) Canonical() CSR[T] {
 		}
 	}
 	n := int(ptr[a.Rows])
-	tight := CSR[T]{a.Rows, a.Cols, ptr, undefined[int32](n), undefined[T](n)}
+	tight := CSR[T]{a.Rows, a.Cols, ptr, kernels.UndefinedSlice[int32](n), kernels.UndefinedSlice[T](n)}
 	kernels.For(a.Rows, grain, func(lo, hi int) {
 		copy(tight.Col[ptr[lo]:ptr[hi]], a.Col[a.RowPtr[lo]:])
 		copy(tight.Val[ptr[lo]:ptr[hi]], a.Val[a.RowPtr[lo]:])

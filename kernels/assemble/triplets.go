@@ -91,7 +91,7 @@ func concatenate[T kernels.Scalar](between func(), rows, cols int, parts []Tripl
 	for i := range rows { // an empty row ends where it starts
 		ptr[i+1] = max(ptr[i+1], ptr[i])
 	}
-	a := CSR[T]{rows, cols, ptr, undefined[int32](start[len(parts)]), undefined[T](start[len(parts)])}
+	a := CSR[T]{rows, cols, ptr, kernels.UndefinedSlice[int32](start[len(parts)]), kernels.UndefinedSlice[T](start[len(parts)])}
 	Each(between, len(parts), func(p int) {
 		copy(a.Col[start[p]:], parts[p].Col)
 		copy(a.Val[start[p]:], parts[p].Val)
@@ -117,7 +117,7 @@ func sortIntoBands[T kernels.Scalar](between func(), parts []Triplets[T], shift,
 		}
 		start[b+1] = n
 	}
-	row, col, val := undefined[int32](n), undefined[int32](n), undefined[T](n)
+	row, col, val := kernels.UndefinedSlice[int32](n), kernels.UndefinedSlice[int32](n), kernels.UndefinedSlice[T](n)
 	Each(between, len(parts), func(p int) {
 		part, next := parts[p], next[p]
 		for k, i := range part.Row {

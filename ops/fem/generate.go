@@ -75,7 +75,7 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	}
 	required("fem.Mesh.Warp", f == nil)
 	w := &Mesh{dim: m.dim, degree: degree, regions: m.regions, links: m.links, labelled: m.labelled, names: m.names}
-	w.nodes = unset[float64](m.Elements() * w.perElement())
+	w.nodes = kernels.UndefinedSlice[float64](m.Elements() * w.perElement())
 	m.inSlabs(m.cube(lobatto(degree+1)), m.vectors(f), func(lo, hi int, moved []float64) { kernels.Wrap(w.nodesOf(lo, hi)).Write(moved) })
 	if e := slices.IndexFunc(w.orientations(), func(o orientation) bool { return o != upright }); e >= 0 {
 		return nil, fmt.Errorf("fem.Mesh.Warp: %w", &InvertedError{Element: e})

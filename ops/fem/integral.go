@@ -3,6 +3,7 @@ package fem
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
@@ -20,7 +21,7 @@ func checkSamples(n int) {
 func (m *Mesh) integrate(q1d int, what needs, onElement func(el *element, weights []float64) float64) float64 {
 	checkSamples(q1d)
 	rule := quad.GaussLegendre(q1d)
-	weights, sums := m.cube(rule.Weights).products(), unset[float64](m.Elements())
+	weights, sums := m.cube(rule.Weights).products(), kernels.UndefinedSlice[float64](m.Elements())
 	what.jacobians = true
 	m.walk(m.cube(rule.Points), what, func(el *element) { sums[el.number] = onElement(el, weights) })
 	return pairwiseSum(sums)
@@ -62,7 +63,7 @@ func (m *Mesh) Sample(n int) (dim int, points, values []float64) {
 func (m *Mesh) sample(n, width int, what needs, value func(el *element, q int) Vec) (dim int, points, values []float64) {
 	checkSamples(n)
 	total := m.Elements() * power(n, m.dim)
-	points, values = unset[float64](total*m.dim), unset[float64](total*width)
+	points, values = kernels.UndefinedSlice[float64](total*m.dim), kernels.UndefinedSlice[float64](total*width)
 	what.positions = true
 	m.walk(m.cube(equispaced(n)), what, func(el *element) {
 		for q := range el.points {

@@ -21,7 +21,7 @@ func (s *L2[T]) WithPoints(q1d int) *L2[T] { return &L2[T]{s.withPoints(q1d)} }
 // Project returns the dofs of the field that equals f at the nodes.
 func (s *L2[T]) Project(f func(p Vec) float64) *ops.Vector[T] {
 	required("fem.L2.Project", f == nil)
-	dofs := unset[T](s.dofs)
+	dofs := kernels.UndefinedSlice[T](s.dofs)
 	s.mesh.inSlabs(s.nodes()[0], scalars(f), func(lo, _ int, values []float64) { convert(dofs[s.dofs/s.mesh.Elements()*lo:], values, 0) })
 	return s.place(dofs)
 }
@@ -56,7 +56,7 @@ func (s *L2[T]) Field(x *ops.Vector[T]) *ScalarField {
 
 // field returns the field with these dofs, plus a constant.
 func (s *L2[T]) field(dofs kernels.Array[T], plus float64) *ScalarField {
-	values := unset[float64](s.dofs)
+	values := kernels.UndefinedSlice[float64](s.dofs)
 	convert(values, dofs.OnHost(), plus)
 	return &ScalarField{field: field{s.mesh, s.order, s.q1d, []polynomial{{values, s.nodes()[0]}}}}
 }

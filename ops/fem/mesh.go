@@ -119,8 +119,8 @@ func (m *Mesh) nodesOf(lo, hi int) []float64 { return m.nodes[lo*m.perElement() 
 // newMesh returns a mesh whose elements are still to be filled in.
 func newMesh(dim, degree, elements int) *Mesh {
 	m := &Mesh{dim: dim, degree: degree, labelled: map[int][]int32{}}
-	m.nodes = unset[float64](elements * m.perElement())
-	m.regions, m.links = unset[int](elements), kernels.HostSlice[link](2*dim*elements)
+	m.nodes = kernels.UndefinedSlice[float64](elements * m.perElement())
+	m.regions, m.links = kernels.UndefinedSlice[int](elements), kernels.HostSlice[link](2*dim*elements)
 	return m
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -114,7 +115,7 @@ func (d *draft) planar() bool {
 
 func (d *draft) mesh() *Mesh {
 	m := &Mesh{dim: d.dim, degree: d.degree, regions: d.regions, labelled: map[int][]int32{}}
-	m.nodes = unset[float64](d.dim * len(d.nodes))
+	m.nodes = kernels.UndefinedSlice[float64](d.dim * len(d.nodes))
 	toLobatto := tensor.NewProduct(slices.Repeat([]tensor.Table{d.toLobatto}, d.dim)...)
 	n, same := toLobatto.Nodes, slices.Equal(d.toLobatto.Values, lagrange(lobatto(d.degree+1), lobatto(d.degree+1)).Values)
 	m.inChunks(n, func(lo, hi int) {

@@ -59,7 +59,7 @@ func (m *Mesh) number(order int) (gather, scatter []int32) {
 	for e := range m.Elements() {
 		before[e+1] += before[e]
 	}
-	gather, scatter = unset[int32](m.Elements()*m.dim*t.block), kernels.HostSlice[int32](2*int(before[m.Elements()]))
+	gather, scatter = kernels.UndefinedSlice[int32](m.Elements()*m.dim*t.block), kernels.HostSlice[int32](2*int(before[m.Elements()]))
 	m.inChunks(t.block/2, func(lo, hi int) {
 		dofs := before[lo]
 		tie := func(local, slot int, sign int32) {

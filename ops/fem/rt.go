@@ -36,7 +36,7 @@ func (s *RT[T]) L2() *L2[T] {
 // Project returns the dofs of the field that matches f at the nodes, as MFEM's ProjectCoefficient does.
 func (s *RT[T]) Project(f func(p Vec) Vec) *ops.Vector[T] {
 	required("fem.RT.Project", f == nil)
-	m, dofs := s.mesh, unset[T](s.dofs)
+	m, dofs := s.mesh, kernels.UndefinedSlice[T](s.dofs)
 	for c, nodes := range s.nodes() {
 		own := s.ownNodes(c)
 		given := formula{m.dim, func(values []float64, el *element) {
@@ -118,7 +118,7 @@ func (s *RT[T]) Corners() *ops.Vector[T] {
 	if s.mesh.degree != 1 {
 		panic(fmt.Sprintf("fem.RT.Corners: the mesh is curved, of degree %d", s.mesh.degree))
 	}
-	corners := unset[T](len(s.mesh.nodes))
+	corners := kernels.UndefinedSlice[T](len(s.mesh.nodes))
 	convert(corners, s.mesh.nodes, 0)
 	return s.place(corners)
 }
@@ -144,7 +144,7 @@ func (s *RT[T]) field(x kernels.Array[T]) *VectorField {
 	f := &VectorField{field{mesh: m, order: s.order, q1d: s.q1d}}
 	for c, nodes := range s.nodes() {
 		n := nodes.size()
-		values := unset[float64](m.Elements() * n)
+		values := kernels.UndefinedSlice[float64](m.Elements() * n)
 		m.inChunks(n, func(lo, hi int) {
 			for e := lo; e < hi; e++ {
 				for k, number := range s.local[(e*m.dim+c)*n:][:n] {

@@ -29,7 +29,7 @@ func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], walls trace, kind solve.
 		mass.numbers = mass.numbers.without(walls)
 	}
 	a := &saddle[T]{mass: mass, div: s.divergence(mass.numbers, mass.work)}
-	diagonals, own := unset[T](s.dofs+a.div.rows), mass.Diagonal()
+	diagonals, own := kernels.UndefinedSlice[T](s.dofs+a.div.rows), mass.Diagonal()
 	own.Array().Read(diagonals[:s.dofs])
 	own.Free()
 	for _, dof := range walls.dofs {

@@ -108,7 +108,7 @@ func (s *RT[T]) schurComplement(scale, mass []T, floating bool) *sparse.Matrix[T
 	for p := range rows {
 		starts[p+1] += starts[p]
 	}
-	col, values := unset[int32](int(starts[rows])), unset[T](int(starts[rows]))
+	col, values := kernels.UndefinedSlice[int32](int(starts[rows])), kernels.UndefinedSlice[T](int(starts[rows]))
 	eachRow(mass, func(p int, r *row, sum float64) {
 		scale[p] = T(sum)
 		for k, at := 0, starts[p]; k < r.n; k, at = k+1, at+1 {

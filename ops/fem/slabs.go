@@ -50,9 +50,6 @@ func required(op string, missing bool) {
 	}
 }
 
-// unset returns n elements that are about to be overwritten, so that one core need not clear them first.
-func unset[E any](n int) []E { return kernels.Make[E](kernels.CPU, n).Data() }
-
 var buffers = sync.Pool{New: func() any { return new([]float64) }}
 
 // borrow returns n numbers of any value, to be put back into buffers.

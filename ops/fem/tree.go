@@ -45,7 +45,7 @@ func (m *Mesh) locator() *locator {
 	if m.degree > 1 {
 		margin = 0.5 // a curved element bulges between its nodes
 	}
-	l, leaves := &locator{unset[bounds](2*m.Elements() - 1), m.shape()}, unset[bounds](m.Elements())
+	l, leaves := &locator{kernels.UndefinedSlice[bounds](2*m.Elements() - 1), m.shape()}, kernels.UndefinedSlice[bounds](m.Elements())
 	m.inChunks(l.shape.nodes.size(), func(lo, hi int) {
 		el := &element{dim: m.dim, points: l.shape.nodes.size()}
 		for e := lo; e < hi; e++ {

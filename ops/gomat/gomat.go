@@ -53,7 +53,7 @@ func converted[D, S ops.Scalar](data []S) []D {
 // gather calls at for each entry, in bands of rows so that a transpose stays in a cache.
 func gather[T, S ops.Scalar](rows, cols int, at func(i, j int) S) *ops.Vector[T] {
 	const band = 8
-	data := kernels.Make[S](ops.CPU(), rows*cols).Data()
+	data := kernels.UndefinedSlice[S](rows * cols)
 	for top := 0; top < rows; top += band {
 		observe.Poll()
 		for j := range cols {

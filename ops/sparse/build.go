@@ -115,7 +115,7 @@ func (a *Matrix[T]) Dense() []T { return assemble.OnHost(a.Arrays()).Dense() }
 
 // convert returns a copy of s in integers that are wide enough.
 func convert[To, From int | int32 | int64](s []From) []To {
-	ints := kernels.Make[To](kernels.CPU, len(s)).Data()
+	ints := kernels.UndefinedSlice[To](len(s))
 	kernels.For(len(s), 1<<16, func(lo, hi int) {
 		dst := ints[lo:hi]
 		for k, v := range s[lo:hi][:len(dst)] {

@@ -47,7 +47,7 @@ func Read(r io.Reader, limit int64) (*Array, error) {
 
 // aligned returns bytes that can be cast to any type of number.
 func aligned(bytes int) []byte {
-	return kernels.Cast[byte](kernels.Make[uint64](kernels.CPU, (bytes+7)/8).Data())[:bytes]
+	return kernels.Cast[byte](kernels.UndefinedSlice[uint64]((bytes + 7) / 8))[:bytes]
 }
 
 // Load is [Read] and [Values] onto a device, on all cores, for a file of size
@@ -100,7 +100,7 @@ func slabs[T kernels.Scalar](x kernels.Array[T]) func(yield func(lo int, slab []
 		length := slabBytes / sizeOf[T]()
 		var buffer []T
 		if x.Device().IsGPU() {
-			buffer = kernels.Make[T](kernels.CPU, min(length, x.Len())).Data()
+			buffer = kernels.UndefinedSlice[T](min(length, x.Len()))
 		}
 		for lo := 0; lo < x.Len(); lo += length {
 			observe.Poll()

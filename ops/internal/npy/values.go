@@ -86,7 +86,7 @@ func decoded[E any](a *Array, decode decoder[E]) ([]E, error) {
 		return kernels.Cast[E](a.Data), nil
 	}
 	size, _ := strconv.Atoi(a.Dtype[1:])
-	out := kernels.Make[E](kernels.CPU, len(a.Data)/size).Data()
+	out := kernels.UndefinedSlice[E](len(a.Data) / size)
 	return out, cmp.Or(kernels.Partials(len(out), pieceLength, func(lo, hi int) error { return decode(out[lo:hi], a.Data[lo*size:hi*size]) })...)
 }
 
