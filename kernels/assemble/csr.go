@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
 // grain is the least count of rows or indices that is worth a core.
@@ -21,16 +20,6 @@ type CSR[T kernels.Scalar] struct {
 	Val        []T
 }
 
-// OnHost returns the arrays of a: its own on the CPU, copies from a GPU.
-func OnHost[T kernels.Scalar](a spmv.CSR[T]) CSR[T] {
-	return CSR[T]{a.Rows, a.Cols, a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()}
-}
-
-// Place returns a on a device, without a copy on the CPU. The caller gives a up.
-func (a CSR[T]) Place(dev *kernels.Device) spmv.CSR[T] {
-	return spmv.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: kernels.Place(dev, a.RowPtr), Col: kernels.Place(dev, a.Col), Val: kernels.Place(dev, a.Val)}
-}
-
 // Columns returns the columns of the entries of row i.
 func (a *CSR[T]) Columns(i int) []int32 { return a.Col[a.RowPtr[i]:a.RowPtr[i+1]] }
 
@@ -39,11 +28,23 @@ func (a *CSR[T]) Values(i int) []T { return a.Val[a.RowPtr[i]:a.RowPtr[i+1]] }
 
 // Find returns the entry in row i and column j, and whether it is stored.
 func (a *CSR[T]) Find(i, j int) (v T, stored bool) {
-	k, stored := slices.BinarySearch(a.Columns(i), int32(j))
-	if stored {
-		v = a.Values(i)[k]
+	lo, end := a.RowPtr[i], a.RowPtr[i+1]
+	if end-lo > 16 { // in a shorter row a scan is faster
+		k, _ := slices.BinarySearch(a.Col[lo:end], int32(j))
+		lo, end = lo+int64(k), min(lo+int64(k)+1, end)
 	}
-	return v, stored
+	for k, col := range a.Col[lo:end] {
+		if int(col) == j {
+			return a.Val[int(lo)+k], true
+		}
+	}
+	return 0, false
+}
+
+// At returns the entry in row i and column j, which is 0 if it is not stored.
+func (a *CSR[T]) At(i, j int) T {
+	v, _ := a.Find(i, j)
+	return v
 }
 
 // Triplets lists the entries of a. The list shares its columns and values with a.

@@ -18,7 +18,7 @@ func KeepMutual[T kernels.Scalar](smoother, a spmv.CSR[T]) {
 		g.launch("smoother.cu", "keepMutual", a.RowPtr, a.Col, a.Val)
 		return
 	}
-	entries := assemble.OnHost(a)
+	entries := a.Host()
 	eachRange(smoother, func(rows *assemble.CSR[T], lo, hi int) {
 		for i := lo; i < hi; i++ {
 			keepMutual(&entries, i, rows.Columns(i), rows.Values(i))
@@ -30,8 +30,7 @@ func KeepMutual[T kernels.Scalar](smoother, a spmv.CSR[T]) {
 func keepMutual[T kernels.Scalar](a *assemble.CSR[T], i int, col []int32, val []T) {
 	var moved T
 	for k, j := range col {
-		there, _ := a.Find(i, int(j))
-		back, _ := a.Find(int(j), i)
+		there, back := a.At(i, int(j)), a.At(int(j), i)
 		if share := magnitude(back) / magnitude(there); share < 1 {
 			kept := val[k] * kernels.Narrow[T](complex(share, 0))
 			val[k], moved = kept, moved+(val[k]-kept)

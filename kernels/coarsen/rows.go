@@ -54,7 +54,7 @@ func Prepare[T kernels.Scalar](dev *kernels.Device) {
 
 // eachRange shares the rows of a out to the cores.
 func eachRange[T kernels.Scalar](a spmv.CSR[T], visit func(rows *assemble.CSR[T], lo, hi int)) {
-	rows := assemble.OnHost(a)
+	rows := a.Host()
 	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) { visit(&rows, lo, hi) })
 }
 

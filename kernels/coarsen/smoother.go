@@ -84,7 +84,7 @@ func Smoother[T kernels.Scalar](a spmv.CSR[T], s Scales[T], theta, omega float64
 		}
 	})
 	m := spalg.Allocate[T](a.Cols, lengths)
-	out, weight, minusOmega := assemble.OnHost(m), s.Weight.Data(), kernels.Narrow[T](complex(-omega, 0))
+	out, weight, minusOmega := m.Host(), s.Weight.Data(), kernels.Narrow[T](complex(-omega, 0))
 	eachRange(a, func(rows *assemble.CSR[T], lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if count[i] < count[i+1] {

@@ -33,7 +33,7 @@ func Factor[T kernels.Scalar](a spmv.CSR[T]) (g spmv.CSR[T], scale kernels.Array
 	if dev.IsGPU() {
 		return factorOnGPU(a, lengths, scale, tiny), scale
 	}
-	m, length := assemble.OnHost(a), lengths.Data()
+	m, length := a.Host(), lengths.Data()
 	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			below, _ := slices.BinarySearch(m.Columns(i), int32(i))
@@ -41,7 +41,7 @@ func Factor[T kernels.Scalar](a spmv.CSR[T]) (g spmv.CSR[T], scale kernels.Array
 		}
 	})
 	g = spalg.Allocate[T](a.Cols, lengths)
-	out, scales := assemble.OnHost(g), scale.Data()
+	out, scales := g.Host(), scale.Data()
 	kernels.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
 		var local [MaxRow][MaxRow]T
 		var pattern [MaxRow]int32

@@ -68,7 +68,7 @@ var (
 	opOr     = operation{"W((%s != W(0)) | (%s != W(0)))", func(a, b complex128) complex128 { return truth(a != 0 || b != 0) }}
 	opNeg    = operation{"(-%[1]s)", func(a, _ complex128) complex128 { return -a }}
 	opIsZero = operation{"W(%[1]s == W(0))", func(a, _ complex128) complex128 { return truth(a == 0) }}
-	opBroken = operation{"W(isBroken(%[1]s))", func(a, _ complex128) complex128 { return truth(cmplx.IsInf(a) || cmplx.IsNaN(a)) }}
+	opBroken = operation{"W(!isFinite(%[1]s))", func(a, _ complex128) complex128 { return truth(cmplx.IsInf(a) || cmplx.IsNaN(a)) }}
 	opReal   = operation{"W(real(%[1]s))", reals(func(x float64) float64 { return x })}
 	opSqrt   = operation{"W(sqrt(real(%[1]s)))", reals(math.Sqrt)}
 	opSign   = operation{"W(copysign(1.0, real(%[1]s)))", reals(func(x float64) float64 { return math.Copysign(1, x) })}

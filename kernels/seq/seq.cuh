@@ -19,8 +19,6 @@ template <class W> W narrow(complex128 z) {
     else return z.re;
 }
 
-template <class W> bool isBroken(W x) { return !isfinite(real(x)) || !isfinite(imag(x)); }
-
 inline double binade(double x) { return x > 0 && isfinite(x) ? ldexp(1.0, ilogb(x)) : 1; }
 
 // Scalars is a block's own copy of the state, in shared memory. Its first

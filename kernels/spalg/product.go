@@ -45,7 +45,7 @@ func Product[T kernels.Scalar](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 		return productOnGPU(a, b)
 	}
 	// Gustavson's method (ACM TOMS 4(3), 1978), in one pass to count and one to fill.
-	left, right := assemble.OnHost(a), assemble.OnHost(b)
+	left, right := a.Host(), b.Host()
 	spare := sync.Pool{New: func() any { return newAccumulator(right) }}
 	grain := 1 + int(termsInATask*float64(a.Rows)/(likelyTerms(a, b)+float64(a.Rows+1)))
 	eachRange := func(do func(w *accumulator[T], lo, hi int)) {
@@ -63,7 +63,7 @@ func Product[T kernels.Scalar](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 		}
 	})
 	c := Allocate[T](b.Cols, lengths)
-	out := assemble.OnHost(c)
+	out := c.Host()
 	eachRange(func(w *accumulator[T], lo, hi int) {
 		for i := lo; i < hi; i++ {
 			w.fill(out.Columns(i), out.Values(i), left.Columns(i), left.Values(i))

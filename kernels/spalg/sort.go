@@ -18,7 +18,7 @@ func Assemble[T kernels.Scalar](between func(), dev *kernels.Device, rows, cols 
 		n += len(t.Val)
 	}
 	if !dev.IsGPU() || n < worthUploading {
-		return assemble.FromTriplets(between, rows, cols, lists...).Place(dev)
+		return spmv.Place(dev, assemble.FromTriplets(between, rows, cols, lists...))
 	}
 	prepareSort[T](dev)
 	all, at := newList[T](dev, n), 0

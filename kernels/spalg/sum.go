@@ -16,7 +16,7 @@ func Identity[T kernels.Scalar](dev *kernels.Device, n int) spmv.CSR[T] {
 		launch[T](dev, "pieces.cu", kernels.Instance[T]("identity"), n+1, a, n)
 		return a
 	}
-	h := assemble.OnHost(a)
+	h := a.Host()
 	h.RowPtr[0] = 0
 	kernels.For(n, 1<<16, func(lo, hi int) {
 		ends, col := h.RowPtr[lo+1:hi+1], h.Col[lo:hi]
@@ -37,10 +37,10 @@ func Axpby[T kernels.Scalar](a T, x spmv.CSR[T], b T, y spmv.CSR[T]) spmv.CSR[T]
 	if x.Device().IsGPU() {
 		return axpbyOnGPU(a, x, b, y)
 	}
-	s, grain := &sum[T]{a: a, b: b, x: assemble.OnHost(x), y: assemble.OnHost(y)}, Grain(x)
+	s, grain := &sum[T]{a: a, b: b, x: x.Host(), y: y.Host()}, Grain(x)
 	starts := append(kernels.Partials(x.Rows, grain, s.count), 0)
 	result := undefined[T](kernels.CPU, x.Rows, x.Cols, int(sumBefore(starts)))
-	s.out = assemble.OnHost(result)
+	s.out = result.Host()
 	s.out.RowPtr[0] = 0
 	kernels.For(x.Rows, grain, func(lo, hi int) { s.fill(lo, hi, starts[lo/grain], starts[lo/grain+1]) })
 	return result

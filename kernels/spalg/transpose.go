@@ -16,7 +16,7 @@ func Adjoint[T kernels.Scalar](a spmv.CSR[T]) spmv.CSR[T] {
 		return adjointOnGPU(a)
 	}
 	result := undefined[T](kernels.CPU, a.Cols, a.Rows, a.Val.Len())
-	m, t := assemble.OnHost(a), assemble.OnHost(result)
+	m, t := a.Host(), result.Host()
 	// Each core takes a range of columns, from the blocks of rows that reach into it.
 	width, reach := shareColumns(&m)
 	eachBlock := func(first, end int, do func(lo, hi int)) {

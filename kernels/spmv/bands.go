@@ -63,16 +63,16 @@ func newBanded[T kernels.Scalar](a CSR[T], s *Survey) *banded[T] {
 		return b
 	}
 	b.val = kernels.Zeros[T](dev, len(b.offsets)*b.stride)
-	host, val := a.onHost(), b.val.Data()
+	host, val := a.Host(), b.val.Data()
 	kernels.For(a.Rows, a.Grain(), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			band := 0
-			for k := host.ptr[i]; k < host.ptr[i+1]; k++ {
-				if offset := host.col[k] - int32(i); offset >= b.offsets[0] {
+			for k := host.RowPtr[i]; k < host.RowPtr[i+1]; k++ {
+				if offset := host.Col[k] - int32(i); offset >= b.offsets[0] {
 					for b.offsets[band] < offset {
 						band++
 					}
-					val[band*b.stride+i] = host.val[k]
+					val[band*b.stride+i] = host.Val[k]
 				}
 			}
 		}
@@ -129,7 +129,7 @@ func (b *banded[T]) Product(dst []T, lo int, x []T) {
 		}
 		if anyNaN := sumTerms(dst[:count], terms); anyNaN {
 			// It may come from a gap in a band meeting an infinity in x.
-			b.csr.onHost().Product(dst[:count], lo, x)
+			rowwise[T]{b.csr.Host()}.Product(dst[:count], lo, x)
 		}
 		dst, lo = dst[count:], lo+count
 	}

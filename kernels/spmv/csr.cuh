@@ -2,6 +2,8 @@
 #pragma once
 #include "scalar.cuh"
 
+template <class T> bool isFinite(T v) { return isfinite(real(v)) && isfinite(imag(v)); }
+
 // findEntry returns where column j stands in the entries [lo, hi) of a row, or -1.
 inline int64 findEntry(const int* col, int64 lo, int64 hi, int j) {
     while (lo < hi) {

@@ -4,10 +4,10 @@ package spmv
 
 import (
 	"runtime"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
 // CSR is a matrix in compressed sparse rows on one device. The entries of row
@@ -31,55 +31,14 @@ func (a CSR[T]) To(dev *kernels.Device) CSR[T] {
 // Free releases the arrays.
 func (a CSR[T]) Free() { kernels.FreeAll(a.RowPtr, a.Col, a.Val) }
 
-// onHost returns the arrays of a matrix on the CPU.
-func (a CSR[T]) onHost() hostCSR[T] { return hostCSR[T]{a.RowPtr.Data(), a.Col.Data(), a.Val.Data()} }
-
-type hostCSR[T kernels.Scalar] struct {
-	ptr []int64
-	col []int32
-	val []T
+// Host returns the arrays of a: its own on the CPU, copies from a GPU.
+func (a CSR[T]) Host() assemble.CSR[T] {
+	return assemble.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr.OnHost(), Col: a.Col.OnHost(), Val: a.Val.OnHost()}
 }
 
-func (a hostCSR[T]) row(i int) (col []int32, val []T) {
-	return a.col[a.ptr[i]:a.ptr[i+1]], a.val[a.ptr[i]:a.ptr[i+1]]
-}
-
-// at returns the entry (i, j), which is 0 if it is not stored.
-func (a hostCSR[T]) at(i, j int) T {
-	lo, end := a.ptr[i], a.ptr[i+1]
-	if end-lo > 16 { // in a shorter row a scan is faster
-		k, _ := slices.BinarySearch(a.col[lo:end], int32(j))
-		lo, end = lo+int64(k), min(lo+int64(k)+1, end)
-	}
-	for k, col := range a.col[lo:end] {
-		if int(col) == j {
-			return a.val[int(lo)+k]
-		}
-	}
-	return 0
-}
-
-// Product sets dst to the rows of a·x from lo on.
-func (a hostCSR[T]) Product(dst []T, lo int, x []T) {
-	done := a.productWide(dst, lo, x)
-	a.productPlain(dst[done:], lo+done, x)
-}
-
-func (a hostCSR[T]) productPlain(dst []T, lo int, x []T) {
-	start := a.ptr[lo]
-	for i, end := range a.ptr[lo+1:][:len(dst)] {
-		col, val := a.col[start:end], a.val[start:end]
-		var even, odd T // two chains of additions overlap in the processor
-		k := 1
-		for ; k < len(col); k += 2 {
-			even += val[k-1] * x[col[k-1]]
-			odd += val[k] * x[col[k]]
-		}
-		if k == len(col) {
-			even += val[k-1] * x[col[k-1]]
-		}
-		dst[i], start = even+odd, end
-	}
+// Place returns a on a device, without a copy on the CPU. The caller gives a up.
+func Place[T kernels.Scalar](dev *kernels.Device, a assemble.CSR[T]) CSR[T] {
+	return CSR[T]{a.Rows, a.Cols, kernels.Place(dev, a.RowPtr), kernels.Place(dev, a.Col), kernels.Place(dev, a.Val)}
 }
 
 // csrArgument is the CSR of csr.cuh.

@@ -11,13 +11,13 @@ import (
 // productWide is Product, with the same results, for as many leading rows as
 // vector instructions can take. They read eight entries at a time and drop those
 // past the row's end, which spares the processor most guesses at where that is.
-func (a hostCSR[T]) productWide(dst []T, lo int, x []T) (done int) {
+func (a rowwise[T]) productWide(dst []T, lo int, x []T) (done int) {
 	const window = 8
 	if !cpu.X86.HasAVX || kernels.IsComplex[T]() {
 		return 0
 	}
 	done = len(dst)
-	for done > 0 && int(a.ptr[lo+done])+window > len(a.val) {
+	for done > 0 && int(a.RowPtr[lo+done])+window > len(a.Val) {
 		done--
 	}
 	if done == 0 {
@@ -27,7 +27,7 @@ func (a hostCSR[T]) productWide(dst []T, lo int, x []T) (done int) {
 	if kernels.IsSingle[T]() {
 		rows = sumRows32
 	}
-	rows(unsafe.Pointer(&dst[0]), done, &a.ptr[lo], &a.col[0], unsafe.Pointer(&a.val[0]), unsafe.Pointer(&x[0]))
+	rows(unsafe.Pointer(&dst[0]), done, &a.RowPtr[lo], &a.Col[0], unsafe.Pointer(&a.Val[0]), unsafe.Pointer(&x[0]))
 	return done
 }
 

@@ -7,19 +7,20 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/property"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
 func sameBitsAsPlainRows[T float32 | float64](t *rapid.T) {
 	number := rapid.Custom(func(t *rapid.T) T { return T(rapid.Float64Range(-9, 9).Draw(t, "number")) })
 	x := append(rapid.SliceOfN(number, 40, 40).Draw(t, "x"), T(math.Inf(1)))
-	a := hostCSR[T]{ptr: []int64{0}}
+	a := rowwise[T]{assemble.CSR[T]{RowPtr: []int64{0}}}
 	for _, length := range rapid.SliceOfN(rapid.IntRange(0, 26), 1, 40).Draw(t, "lengths") {
-		a.col = append(a.col, rapid.SliceOfN(rapid.Int32Range(0, 40), length, length).Draw(t, "columns")...)
-		a.val = append(a.val, rapid.SliceOfN(number, length, length).Draw(t, "values")...)
-		a.ptr = append(a.ptr, int64(len(a.col)))
+		a.Col = append(a.Col, rapid.SliceOfN(rapid.Int32Range(0, 40), length, length).Draw(t, "columns")...)
+		a.Val = append(a.Val, rapid.SliceOfN(number, length, length).Draw(t, "values")...)
+		a.RowPtr = append(a.RowPtr, int64(len(a.Col)))
 	}
-	lo := rapid.IntRange(0, len(a.ptr)-1).Draw(t, "lo")
-	got, want := make([]T, len(a.ptr)-1-lo), make([]T, len(a.ptr)-1-lo)
+	lo := rapid.IntRange(0, len(a.RowPtr)-1).Draw(t, "lo")
+	got, want := make([]T, len(a.RowPtr)-1-lo), make([]T, len(a.RowPtr)-1-lo)
 	a.Product(got, lo, x)
 	a.productPlain(want, lo, x)
 	for i := range want {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
 // looksHermitian reports whether a square matrix on the CPU equals its conjugate
@@ -12,20 +13,20 @@ import (
 // below the diagonal and subtracts one of each above, in one pass in order. Looking
 // the mirror images up would take as long as a hundred products.
 func (a CSR[T]) looksHermitian() bool {
-	host, total := a.onHost(), uint64(0)
-	for _, part := range kernels.Partials(a.Rows, a.Grain(), host.fingerprint) {
+	host, total := a.Host(), uint64(0)
+	for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) uint64 { return fingerprint(&host, lo, hi) }) {
 		total += part
 	}
 	return total == 0
 }
 
-func (a hostCSR[T]) fingerprint(lo, hi int) (sum uint64) {
+func fingerprint[T kernels.Scalar](a *assemble.CSR[T], lo, hi int) (sum uint64) {
 	mix := func(x, y uint64) uint64 {
 		high, low := bits.Mul64(x^y^0x9e3779b97f4a7c15, 0xd1b54a32d192ed03)
 		return high ^ low
 	}
 	for i := lo; i < hi; i++ {
-		col, val := a.row(i)
+		col, val := a.Columns(i), a.Values(i)
 		for k, v := range val {
 			j, z := int(col[k]), kernels.Widen(v)
 			side := (i-j)>>63 - (j-i)>>63 // −1 above the diagonal, 0 on it and 1 below

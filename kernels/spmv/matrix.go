@@ -75,16 +75,10 @@ func (m *Matrix[T]) chooseLayout() layout {
 	case m.Device().IsGPU():
 		m.layout = newSliced(m.CSR)
 	default:
-		m.layout = rowwise[T]{m.onHost()}
+		m.layout = rowwise[T]{m.Host()}
 	}
 	return m.layout
 }
-
-// rowwise is the CPU's layout for any matrix: CSR as it is.
-type rowwise[T kernels.Scalar] struct{ hostCSR[T] }
-
-func (rowwise[T]) String() string { return "compressed rows" }
-func (rowwise[T]) free()          {}
 
 // Storage describes the layout.
 func (m *Matrix[T]) Storage() string { return m.chooseLayout().String() }

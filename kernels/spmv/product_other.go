@@ -7,4 +7,4 @@ import "github.com/gopherlab/gopherlab/kernels"
 // sumTermsWide takes no entries: there is no vector code for this processor.
 func sumTermsWide[T kernels.Scalar]([]T, []term[T]) (done int, anyNaN bool) { return 0, false }
 
-func (a hostCSR[T]) productWide([]T, int, []T) (done int) { return 0 }
+func (a rowwise[T]) productWide([]T, int, []T) (done int) { return 0 }

@@ -13,12 +13,12 @@ func (a CSR[T]) Residual(r, b, x kernels.Array[T]) {
 		a.launch("spmv/residual.cu", kernels.Instance[T]("residual"), residualLanes*a.Rows, r, b, x)
 		return
 	}
-	host, dst, rhs, src := a.onHost(), r.Data(), b.Data(), x.Data()
+	host, dst, rhs, src := a.Host(), r.Data(), b.Data(), x.Data()
 	kernels.For(a.Rows, a.Grain(), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			sum := kernels.Widen(rhs[i])
-			for k := host.ptr[i]; k < host.ptr[i+1]; k++ {
-				sum -= kernels.Widen(host.val[k]) * kernels.Widen(src[host.col[k]])
+			for k := host.RowPtr[i]; k < host.RowPtr[i+1]; k++ {
+				sum -= kernels.Widen(host.Val[k]) * kernels.Widen(src[host.Col[k]])
 			}
 			dst[i] = kernels.Narrow[T](sum)
 		}

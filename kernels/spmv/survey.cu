@@ -22,8 +22,6 @@ inline void lower(uint64& first, uint64 place) {
     if (place < first) atomicMin(&first, place);
 }
 
-template <class T> bool isFinite(T v) { return isfinite(real(v)) && isfinite(imag(v)); }
-
 // survey takes a thread for each entry, so that long rows cost no more than short ones,
 // and one for each place on the diagonal.
 template <class T> __global__ void survey(CSR<T> a, double tolerance, bool onlyIfBanded, Findings* f) {

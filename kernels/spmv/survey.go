@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 )
 
 // maxOffsets is the most diagonals that a matrix stored by bands can have.
@@ -108,23 +109,23 @@ func entryAt(place uint64) *Entry {
 }
 
 func (a CSR[T]) surveyOnHost(findMirrors, onlyIfBanded bool, tolerance float64) findings {
-	f, host := noFindings(), a.onHost()
+	f, host := noFindings(), a.Host()
 	for _, part := range kernels.Partials(a.Rows, a.Grain(), func(lo, hi int) findings {
-		return host.survey(lo, hi, a.Cols, findMirrors, onlyIfBanded, tolerance)
+		return surveyRows(&host, lo, hi, findMirrors, onlyIfBanded, tolerance)
 	}) {
 		f.merge(part)
 	}
 	return f
 }
 
-func (a hostCSR[T]) survey(lo, hi, cols int, findMirrors, onlyIfBanded bool, tolerance float64) findings {
+func surveyRows[T kernels.Scalar](a *assemble.CSR[T], lo, hi int, findMirrors, onlyIfBanded bool, tolerance float64) findings {
 	f := noFindings()
 	last := f.offsets
 	abs := func(v T) float64 { return cmplx.Abs(kernels.Widen(v)) }
 	isComplex := kernels.IsComplex[T]()
 	for i := lo; i < hi && (!onlyIfBanded || f.tooMany == 0); i++ {
 		var diagonal T
-		col, val := a.row(i)
+		col, val := a.Columns(i), a.Values(i)
 		for k, v := range val {
 			j := int(col[k])
 			if v*0 != 0 {
@@ -142,10 +143,10 @@ func (a hostCSR[T]) survey(lo, hi, cols int, findMirrors, onlyIfBanded bool, tol
 			case !findMirrors || f.asymmetric != nowhere:
 				continue
 			default: // and its mirror image is as far from the end of its row
-				if at := a.ptr[j+1] - 1 - int64(k); at >= a.ptr[j] && int(a.col[at]) == i {
-					mirror = a.val[at]
+				if at := a.RowPtr[j+1] - 1 - int64(k); at >= a.RowPtr[j] && int(a.Col[at]) == i {
+					mirror = a.Val[at]
 				} else {
-					mirror = a.at(j, i)
+					mirror = a.At(j, i)
 				}
 			}
 			if isComplex {
@@ -153,12 +154,12 @@ func (a hostCSR[T]) survey(lo, hi, cols int, findMirrors, onlyIfBanded bool, tol
 			}
 			if v != mirror && findMirrors {
 				f.inexact = 1
-				if abs(v-mirror) > tolerance*(abs(v)+math.Sqrt(abs(a.at(i, i)))*math.Sqrt(abs(a.at(j, j)))) {
+				if abs(v-mirror) > tolerance*(abs(v)+math.Sqrt(abs(a.At(i, i)))*math.Sqrt(abs(a.At(j, j)))) {
 					f.asymmetric = min(f.asymmetric, placeOf(i, j))
 				}
 			}
 		}
-		if i < cols && 1/diagonal*0 != 0 {
+		if i < a.Cols && 1/diagonal*0 != 0 {
 			f.zeroDiagonal = min(f.zeroDiagonal, placeOf(i, i))
 		}
 	}
@@ -172,10 +173,10 @@ func (a CSR[T]) Diagonal() kernels.Array[T] {
 		a.launch("spmv/survey.cu", kernels.Instance[T]("diagonal"), d.Len(), d)
 		return d
 	}
-	host, dst := a.onHost(), d.Data()
+	host, dst := a.Host(), d.Data()
 	kernels.For(len(dst), a.Grain(), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			dst[i] = host.at(i, i)
+			dst[i] = host.At(i, i)
 		}
 	})
 	return d

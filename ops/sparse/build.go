@@ -111,7 +111,7 @@ func (a *Matrix[T]) CSR() (rowPtr, col []int, val []T) {
 }
 
 // Dense returns all entries row by row, as gonum's mat.NewDense takes them.
-func (a *Matrix[T]) Dense() []T { return assemble.OnHost(a.Arrays()).Dense() }
+func (a *Matrix[T]) Dense() []T { return a.Arrays().Host().Dense() }
 
 // convert returns a copy of s in integers that are wide enough.
 func convert[To, From int | int32 | int64](s []From) []To {

@@ -43,7 +43,7 @@ func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
 		if err != nil {
 			return none, err
 		}
-		return a.Place(dev), nil
+		return spmv.Place(dev, a), nil
 	})
 }
 
@@ -121,7 +121,7 @@ const (
 func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 	return writeFile(path, func(w io.Writer, extension string) error {
 		if extension == ".npz" && len(forms) == 0 {
-			return npz.Write(w, assemble.OnHost(a.Arrays()))
+			return npz.Write(w, a.Arrays().Host())
 		}
 		if extension == ".npz" || extension == ".npy" {
 			return errors.New("NumPy's format for a matrix is .npz, and it has no forms")
@@ -141,7 +141,7 @@ func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 				f.Symmetry = mtx.Symmetry(form)
 			}
 		}
-		return mtx.Write(w, assemble.OnHost(a.Arrays()), f)
+		return mtx.Write(w, a.Arrays().Host(), f)
 	})
 }
 

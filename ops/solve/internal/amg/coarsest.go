@@ -31,7 +31,7 @@ type nullPair struct {
 func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) spmv.CSR[T] {
 	n := a.Rows
 	d := dense{make([]complex128, n*n), make([]float64, n), noise}
-	simd.Convert(d.entries, assemble.OnHost(a).Dense())
+	simd.Convert(d.entries, a.Host().Dense())
 	for i, m := range mass.OnHost() {
 		d.mass[i] = cmplx.Abs(kernels.Widen(m))
 	}
@@ -49,7 +49,7 @@ func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float6
 			full.Col[i*n+j], full.Val[i*n+j] = int32(j), kernels.Narrow[T](inverse[i*n+j])
 		}
 	}
-	return full.Place(a.Device())
+	return spmv.Place(a.Device(), full)
 }
 
 // eliminate inverts d by the method of Gauss and Jordan.

@@ -64,7 +64,7 @@ func everyRow[T kernels.Scalar](a spmv.CSR[T], stride int) spmv.CSR[T] {
 		pick.Rows++
 		pick.RowPtr, pick.Col, pick.Val = append(pick.RowPtr, int64(pick.Rows)), append(pick.Col, int32(i)), append(pick.Val, 1)
 	}
-	picker := pick.Place(a.Device())
+	picker := spmv.Place(a.Device(), pick)
 	defer picker.Free()
 	return product(picker, a)
 }

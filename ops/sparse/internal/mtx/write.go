@@ -38,7 +38,7 @@ func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T], f Form) error {
 		return err
 	}
 	if f.Array {
-		return writeArray(w, f, a.Rows, a.Cols, func(i, j int) T { v, _ := a.Find(i, j); return v })
+		return writeArray(w, f, a.Rows, a.Cols, a.At)
 	}
 	head := fmt.Sprintf("%s\n%d %d %d\n", banner[T](f), a.Rows, a.Cols, entries)
 	return writeLines(w, f, head, len(a.Val), func(text []byte, lo, hi int) []byte {

@@ -10,6 +10,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -56,7 +57,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 		if err != nil {
 			return none, err
 		}
-		a := assemble.OnHost(spalg.Adjoint(transpose.Canonical().Place(kernels.CPU)))
+		a := spalg.Adjoint(spmv.Place(kernels.CPU, transpose.Canonical())).Host()
 		simd.Conj(a.Val, a.Val)
 		return a, nil
 	case "coo":
