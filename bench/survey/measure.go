@@ -19,7 +19,9 @@ const batchSeconds, longCall = 0.003, 0.1
 // perCall returns the time of a call, after one that warms it up.
 func perCall(batch func(calls int) float64) float64 {
 	if warmUp := batch(1); warmUp > longCall {
-		return min(warmUp, batch(1))
+		if second := batch(1); second > longCall { // or else the first only compiled a kernel
+			return min(warmUp, second)
+		}
 	}
 	return bench.PerCall(3, batchSeconds, batch)
 }
