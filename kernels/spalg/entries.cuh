@@ -7,13 +7,26 @@
 #define RESULT(T, a) const int64* __restrict__ a##Ptr, int* __restrict__ a##Col, T* __restrict__ a##Val
 
 // firstAtLeast returns the first place in [lo, hi) of a sorted array that holds at least v, or hi.
-template <class V> int64 firstAtLeast(const V* sorted, int64 lo, int64 hi, V v) {
+template <class I, class V> I firstAtLeast(const V* sorted, I lo, I hi, V v) {
     while (lo < hi) {
-        int64 mid = (lo + hi) >> 1;
+        I mid = lo + ((hi - lo) >> 1);
         if (sorted[mid] < v) lo = mid + 1;
         else hi = mid;
     }
     return lo;
+}
+
+// rowOfHalfWarp returns the row of the entry k, which is the same in each half of
+// a warp. Its 16 lanes narrow the search 16 times with each load.
+inline int64 rowOfHalfWarp(const int64* ptr, int64 rows, int64 k) {
+    const int lane = threadIdx.x % 16, half = threadIdx.x & 16;
+    int64 row = 0;
+    for (int shift = (63 - __clzll(rows)) & ~3; shift >= 0; shift -= 4) {
+        int64 probe = row + (int64(lane) << shift);
+        uint32 begun = __ballot_sync(~0u, probe < rows && ptr[probe] <= k) >> half & 0xffff;
+        row += int64(__popc(begun) - 1) << shift;
+    }
+    return row;
 }
 
 // eachEntry calls visit(i, k) for each entry k in [from, to) and its row i. A
@@ -22,9 +35,11 @@ template <class Visit> void eachEntry(const int64* ptr, int64 rows, int64 from, 
     constexpr int perWarp = 128;
     int64 lane = threadIdx.x % 32, first = from + threadIndex() / 32 * perWarp, last = min(first + perWarp, to) - 1;
     if (first >= to) return;
-    int64 end = firstAtLeast(ptr + 1, 0, rows - 1, (lane % 2 ? last : first) + 1);
-    int64 lo = shuffle(end, 0), hi = shuffle(end, 1);
-    for (int64 k = first + lane; k <= last; k += 32) visit(firstAtLeast(ptr + 1, lo, hi, k + 1), k);
+    int64 end = rowOfHalfWarp(ptr, rows, lane < 16 ? first : last);
+    int64 lo = shuffle(end, 0), hi = shuffle(end, 16);
+    bool few = hi - lo == int(hi - lo);  // a search in 32 bits takes half the instructions
+    for (int64 k = first + lane; k <= last; k += 32)
+        visit(few ? lo + firstAtLeast(ptr + 1 + lo, 0, int(hi - lo), k + 1) : firstAtLeast(ptr + 1, lo, hi, k + 1), k);
 }
 
 // sumBefore returns the sum of v over the threads before this one in a block of whole warps.

@@ -31,16 +31,17 @@ func forEntries(n int) int {
 	return (n + perWarp - 1) / perWarp * 32
 }
 
-// PrepareAdjoint starts to compile, side by side, what [Adjoint] needs on a GPU for the matrix of a mesh.
+// PrepareAdjoint starts to compile, side by side, what [Adjoint] needs on a GPU.
 func PrepareAdjoint[T kernels.Scalar](dev *kernels.Device) {
-	prepareOffsets(dev)
-	dev.Prepare("spalg/transpose.cu", "countColumns", kernels.Instance[T]("scatter"), kernels.Instance[T]("orderRows"))
+	prepareSort[T](dev)
+	dev.Prepare("spalg/transpose.cu", "listRows", kernels.Instance[T]("mirror"), kernels.Instance[T]("conjugate"))
 }
 
 func prepareSort[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
-	dev.Prepare("spalg/sort.cu", "countDigits", "listRows", "findRows", "markRuns", "findRuns",
-		kernels.Instance[T]("moveByDigit"), kernels.Instance[T]("conjugate"), kernels.Instance[T]("sumRuns"))
+	count, move, _ := passKernels[T]()
+	dev.Prepare("spalg/radix.cu", count, move)
+	dev.Prepare("spalg/sort.cu", "findRows", "markRuns", "findRuns", kernels.Instance[T]("sumRuns"))
 }
 
 // PrepareProduct is [PrepareAdjoint] for [Product] and [Terms].

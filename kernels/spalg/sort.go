@@ -32,51 +32,10 @@ func Assemble[T kernels.Scalar](between func(), dev *kernels.Device, rows, cols 
 	return all.compress(rows, cols)
 }
 
-// A list is entries in any order, on a GPU.
-type list[T kernels.Scalar] struct {
-	row, col kernels.Array[int32]
-	val      kernels.Array[T]
-}
-
-func newList[T kernels.Scalar](dev *kernels.Device, n int) list[T] {
-	return list[T]{kernels.Make[int32](dev, n), kernels.Make[int32](dev, n), kernels.Make[T](dev, n)}
-}
-
-func (l list[T]) free() { kernels.FreeAll(l.row, l.col, l.val) }
-
-// transposed shares its memory with l.
-func (l list[T]) transposed() list[T] { return list[T]{l.col, l.row, l.val} }
-
-// digitBits is how much of an index one pass of a sort takes, as in sort.cu.
-const digitBits = 8
-
-// byDigit returns a new list, ordered stably by the digit of the rows that starts at the bit shift.
-func (l list[T]) byDigit(shift int) list[T] {
-	const tile = 8 * threads // as in sort.cu
-	dev, n := l.val.Device(), l.val.Len()
-	tiles := (n + tile - 1) / tile
-	out, starts := newList[T](dev, n), kernels.Make[int64](dev, tiles<<digitBits)
-	defer starts.Free()
-	launch[T](dev, "sort.cu", "countDigits", tiles*threads, starts, l.row, n, shift)
-	scan(starts)
-	launch[T](dev, "sort.cu", kernels.Instance[T]("moveByDigit"), tiles*threads, out.row, out.col, out.val, starts, l.row, l.col, l.val, n, shift)
-	return out
-}
-
-// byRow uses l up, which is in order as far as the bits below shift go, and orders it stably by row.
-func (l list[T]) byRow(rows, shift int) list[T] {
-	for ; (rows-1)>>shift > 0; shift += digitBits {
-		before := l
-		l = l.byDigit(shift)
-		before.free()
-	}
-	return l
-}
-
 // compress uses l up, and returns the matrix of its entries.
 func (l list[T]) compress(rows, cols int) spmv.CSR[T] {
 	dev, n := l.val.Device(), l.val.Len()
-	l = l.transposed().byRow(cols, 0).transposed().byRow(rows, 0)
+	l = l.transposed().byDigits(digits(cols)).transposed().byDigits(digits(rows))
 	defer l.free()
 	before := kernels.Make[int64](dev, n+1)
 	defer before.Free()

@@ -17,8 +17,8 @@ func idle() {}
 
 func TestKernelsCompile(t *testing.T) {
 	for file, templates := range map[string][]string{
-		"transpose.cu": {"scatter", "orderRows"},
-		"sort.cu":      {"moveByDigit", "conjugate", "sumRuns"},
+		"transpose.cu": {"mirror", "conjugate"},
+		"sort.cu":      {"sumRuns"},
 		"sum.cu":       {"addToStored", "addExtras"},
 		"terms.cu":     {"listTerms"},
 		"pieces.cu":    {"identity"},
@@ -29,6 +29,10 @@ func TestKernelsCompile(t *testing.T) {
 		}
 		devtest.Compile(t, "spalg/"+file, names...)
 	}
+	count, move, _ := passKernels[float32]()
+	_, moveWide, _ := passKernels[complex128]()
+	devtest.Compile(t, "spalg/radix.cu", count, move, moveWide)
+	devtest.Compile(t, "spalg/offsets.cu", "scanTiles")
 	names := []string{teams[0].fillKernel("float"), teams[1].fillKernel("complex64"), teams[3].fillKernel("complex128")}
 	for _, team := range teams {
 		names = append(names, team.countKernel())
@@ -117,6 +121,40 @@ func TestAdjointOfLongColumns(t *testing.T) {
 	})
 }
 
+func TestAdjointOfSymmetricPatterns(t *testing.T) {
+	const n = 3000
+	r := rand.New(rand.NewPCG(5, 6))
+	a, want := empty(n), empty(n)
+	enter := func(i, j int) {
+		a[i][j] = complex(r.Float64(), r.Float64())
+		want[j][i] = cmplx.Conj(a[i][j])
+	}
+	for i, row := range uneven(r, n-2, n-2, 4, 600) {
+		for j := range row {
+			enter(i, j)
+			enter(j, i)
+		}
+	}
+	// An entry with no mirror image comes last of all, or first.
+	for _, lone := range [][2]int{{n - 1, n - 1}, {n - 1, n - 2}, {0, n - 1}} {
+		enter(lone[0], lone[1])
+		devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+			matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(matrixtest.Place[complex128](dev, a, n))), want, 0)
+		})
+		enter(lone[1], lone[0])
+	}
+}
+
+func TestDigitsCoverEveryIndex(t *testing.T) {
+	for n, want := range map[int][]digit{
+		1: {{0, 1}}, 256: {{0, 8}}, 257: {{0, 4}, {4, 5}}, 500_000: {{0, 6}, {6, 6}, {12, 7}}, 1<<31 - 1: {{0, 7}, {7, 8}, {15, 8}, {23, 8}},
+	} {
+		if got := digits(n); !slices.Equal(got, want) {
+			t.Errorf("indices below %d have the digits %v, want %v", n, got, want)
+		}
+	}
+}
+
 func TestAxpby(t *testing.T) {
 	const n = 3000
 	r := rand.New(rand.NewPCG(4, 5))
@@ -156,7 +194,7 @@ func TestAssembleAddsInTheOrderGiven(t *testing.T) {
 	set(t, &worthUploading, 1)
 	r := rand.New(rand.NewPCG(6, 7))
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
-		for _, c := range []struct{ rows, cols, entries int }{{1, 1, 100}, {5, 0, 0}, {7, 3, 2049}, {20000, 2, 6000}, {300, 1<<31 - 1, 4096}} {
+		for _, c := range []struct{ rows, cols, entries int }{{1, 1, 100}, {5, 0, 0}, {7, 3, 4097}, {20000, 2, 6000}, {300, 1<<31 - 1, 4096}} {
 			lists, want := make([]assemble.Triplets[float32], 3), empty(c.rows)
 			for k := range c.entries {
 				i, j, v := r.IntN(c.rows), r.IntN(c.cols), r.Float32()
