@@ -16,10 +16,12 @@ var (
 )
 
 // The driver copies ordinary memory through a pinned buffer of its own on one
-// thread, at a fraction of what the bus carries. So a large transfer is cut into
-// pieces, which several goroutines take through pinned stages.
+// thread, at a fraction of what the bus carries. So all but a short transfer goes
+// through pinned stages, and a large one in pieces on several goroutines. The
+// driver's asynchronous upload is faster for a short one, but does not promise
+// to be done with ordinary memory when it returns.
 const (
-	stagedFrom = 2 << 20 // bytes
+	stagedFrom = 32 << 10 // bytes
 	stageBytes = 2 << 20
 	stageCount = 8
 )
@@ -34,7 +36,8 @@ type stage struct {
 // the process ends.
 type stages struct {
 	sync.Mutex
-	all [stageCount]stage
+	all  [stageCount]stage
+	turn int // moves on, so that an upload need not wait for the stage of the last
 }
 
 // staged calls move on all cores with the pieces of host, each with its offset
@@ -42,9 +45,15 @@ type stages struct {
 func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset int) error) {
 	c.stages.Lock()
 	defer c.stages.Unlock()
-	size := min(stageBytes, max(len(host)/(2*stageCount), stagedFrom/stageCount)) &^ 4095
+	size, workers := stageBytes, 1
+	if len(host) > stageBytes {
+		size = min(stageBytes, max(len(host)/(2*stageCount), stageBytes/stageCount)) &^ 4095
+		workers = min(stageCount, runtime.GOMAXPROCS(0))
+	}
+	c.stages.turn++
 	var taken atomic.Int64
-	work := func(s *stage) (err error) {
+	work := func(worker int) (err error) {
+		s := &c.stages.all[(c.stages.turn+worker)%stageCount]
 		for err == nil {
 			offset := int(taken.Add(1)-1) * size
 			if offset >= len(host) {
@@ -56,12 +65,12 @@ func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset i
 		}
 		return err
 	}
-	errs := make([]error, min(stageCount, runtime.GOMAXPROCS(0)))
+	errs := make([]error, workers)
 	var helpers sync.WaitGroup
 	for i := 1; i < len(errs); i++ {
-		helpers.Go(func() { errs[i] = work(&c.stages.all[i]) })
+		helpers.Go(func() { errs[i] = work(i) })
 	}
-	errs[0] = work(&c.stages.all[0])
+	errs[0] = work(0)
 	helpers.Wait()
 	if err, failed := errors.AsType[*Error](errors.Join(errs...)); failed {
 		panic(err)

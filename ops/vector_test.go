@@ -294,7 +294,7 @@ func TestQueuedCallsStayInOrder(t *testing.T) {
 func TestLargeTransfers(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		var all sync.WaitGroup
-		for seed, n := range []int{1<<19 - 1, 1 << 19, 600_001, unlessShort(4_500_007, 1)} {
+		for seed, n := range []int{4095, 4096, 1 << 18, 1<<18 + 1, 600_001, unlessShort(4_500_007, 1)} {
 			all.Go(func() {
 				s := random[float64](uint64(seed), n)
 				want, x := slices.Clone(s), ops.Zeros[float64](n+1).Slice(1, n+1)
@@ -306,6 +306,24 @@ func TestLargeTransfers(t *testing.T) {
 			})
 		}
 		all.Wait()
+	})
+}
+
+// Uploads return before they have arrived, and there are more here than pinned stages.
+func TestUploadsKeepWhatTheyWereGiven(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		const n, rounds = 100_000, 30
+		x, sum, host := ops.Zeros[float64](n), ops.Zeros[float64](n), make([]float64, n)
+		for k := range rounds {
+			for i := range host {
+				host[i] = float64(k + 1)
+			}
+			x.SetHost(host)
+			ops.Add(sum, sum, x)
+		}
+		if lo, hi := ops.Min(sum), ops.Max(sum); lo != hi || hi != rounds*(rounds+1)/2 {
+			t.Errorf("the sums lie between %v and %v", lo, hi)
+		}
 	})
 }
 
