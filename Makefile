@@ -41,11 +41,11 @@ test-gpu:
 # The library's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck
 
-# racecheck sometimes fails to track a launch, and says so. With several launching at once, it then hangs.
-racecheck: ONE_THREAD := -parallel 1 -skip 'Goroutines|Concurrent'
+# Unless it waits after each launch, racecheck loses track of those that come from several threads.
+racecheck: WAIT := --force-blocking-launches
 memcheck racecheck:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(ONE_THREAD) $(TESTFLAGS) \
-		-exec 'compute-sanitizer --tool $@ --error-exitcode 1 --report-api-errors no --require-cuda-init no' $(LIBRARY)
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
+		-exec 'compute-sanitizer --tool $@ $(WAIT) --error-exitcode 1 --report-api-errors no --require-cuda-init no' $(LIBRARY)
 
 # One failing area does not cost the results of the others.
 bench:
