@@ -133,7 +133,8 @@ template <class T> bool invert(Mat<T>& a) {
 template <class T> bool project(Mat<T>& a) {
     using namespace detail;
     auto x = convert<complex128>(a);
-    double change = 1;
+    double size = sum1(x), change = 1;
+    x = (size > 0x1p960 ? 0x1p-64 : size < 0x1p-960 ? 0x1p64 : 1.0) * x;
 #pragma unroll 1
     for (int step = 0; change > 1e-8 && step < 30; step++) {
         auto y = x;
@@ -143,6 +144,7 @@ template <class T> bool project(Mat<T>& a) {
         x = p + q;
         change = sum1(p - q);
     }
+    if (isnan(change)) return false;
     complex128 d = det(x), root;
     sincospi(atan2(d.im, d.re) * (-1 / (3 * 3.14159265358979323846)), &root.im, &root.re);
     a = convert<T>(root * x);

@@ -58,7 +58,8 @@ var inverseFactorials = func() (c [expTerms + 1]float64) {
 }()
 
 // Exp returns the exponential of any matrix, by scaling and squaring. The
-// Cayley–Hamilton theorem reduces the Taylor series to three coefficients.
+// Cayley–Hamilton theorem reduces the Taylor series to three coefficients. The
+// relative error grows in proportion to the norm of a, from that of rounding at norm 1.
 func (a Mat[T]) Exp() Mat[T] {
 	var x Wide
 	Convert(&x, &a)
@@ -114,8 +115,14 @@ func (a Mat[T]) Project() (Mat[T], error) {
 }
 
 func project(x *Wide, limit float64) bool {
+	if size := sum1(x); size > 0x1p960 { // so that the sums of x and of its inverse stay in range
+		*x = x.Scale(0x1p-64)
+	} else if size < 0x1p-960 {
+		*x = x.Scale(0x1p64)
+	}
 	// Newton's iteration with Higham's scaling needs at most about ten steps.
-	for step, change := 0, 1.0; change > 1e-8 && step < 30; step++ {
+	change := 1.0
+	for step := 0; change > 1e-8 && step < 30; step++ {
 		y := *x
 		if !invert(&y, limit) && step == 0 {
 			return false
@@ -131,7 +138,7 @@ func project(x *Wide, limit float64) bool {
 		}
 	}
 	*x = x.Scale(cmplx.Rect(1, -cmplx.Phase(x.Det())/3))
-	return true
+	return !math.IsNaN(change)
 }
 
 // Reunitarize makes the first two rows of each matrix orthonormal and completes

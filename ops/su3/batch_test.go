@@ -123,6 +123,19 @@ func testBatches[T ops.Complex, R ops.Real](t *testing.T) {
 	}
 }
 
+func TestProjectAtTheEndsOfTheRange(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		u := su3.Haar[complex128](rng.New(1))
+		b := su3.FromSlice([]su3.Mat[complex128]{u.Scale(1.7e308), u.Scale(1e300), u.Scale(1e-300), u.Scale(1e-308)})
+		closeTo(t, "the projections", must(su3.Project(nil, b)).Vector().Host(), kernels.Cast[complex128](slices.Repeat([]su3.Mat[complex128]{u}, 4)), 1e-14)
+
+		tiny := su3.Mat[complex128]{{1}, {0, 6e-309}, {0, 0, 6e-309}} // whose inverse has no finite sum
+		if p, err := su3.Project(nil, su3.FromSlice([]su3.Mat[complex128]{tiny})); !errors.Is(err, su3.ErrSingular) || p.At(0) != tiny {
+			t.Errorf("got %v and\n%v", err, p)
+		}
+	})
+}
+
 func TestInverseReportsSingularMatrices(t *testing.T) {
 	bothPrecisions(t, testSingular[complex64], testSingular[complex128])
 }
