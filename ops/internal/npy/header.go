@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -64,7 +65,7 @@ func parseHeader(dictionary string, limit int64) (*header, error) {
 	if !hasDescr || !hasShape || !fortran && !strings.Contains(dictionary, "'fortran_order':False") {
 		return nil, errors.New("the file is damaged: its header lacks the type, the order or the shape")
 	}
-	h := &header{dtype: strings.TrimLeft(descr, "<>|="), bigEndian: strings.HasPrefix(descr, ">"), entries: 1}
+	h := &header{dtype: strings.TrimLeft(descr, "<>|="), bigEndian: strings.HasPrefix(descr, ">")}
 	var err error
 	if h.size, err = strconv.Atoi(h.dtype[min(1, len(h.dtype)):]); err != nil || h.size < 1 || h.size > 64 {
 		return nil, fmt.Errorf("the type %.20q is not supported", descr)
@@ -72,18 +73,32 @@ func parseHeader(dictionary string, limit int64) (*header, error) {
 	if h.dtype[0] == 'U' {
 		h.size *= 4
 	}
+	return h, h.parseShape(extents, fortran, limit)
+}
+
+func (h *header) parseShape(extents string, fortran bool, limit int64) error {
 	for extent := range strings.FieldsSeq(strings.ReplaceAll(extents, ",", " ")) {
 		n, err := strconv.Atoi(strings.TrimSuffix(extent, "L")) // as Python 2 wrote it
-		if err != nil || n < 0 || n > 0 && int64(h.entries*h.size) > limit/int64(n) {
-			return nil, truncated(fmt.Errorf("it cannot hold an array of extent %.20q", extent))
+		if err != nil || n < 0 {
+			return fmt.Errorf("the file is damaged: its shape has the extent %.20q", extent)
 		}
-		h.transposed = h.transposed || fortran && n > 1 && h.entries > 1
-		h.shape, h.entries = append(h.shape, n), h.entries*n
+		h.shape = append(h.shape, n)
 	}
 	if len(h.shape) > MostDimensions {
-		return nil, fmt.Errorf("the array has %d dimensions; the limit is %d", len(h.shape), MostDimensions)
+		return fmt.Errorf("the array has %d dimensions; the limit is %d", len(h.shape), MostDimensions)
 	}
-	return h, nil
+	if slices.Contains(h.shape, 0) {
+		return nil
+	}
+	h.entries = 1
+	for _, n := range h.shape {
+		if int64(h.entries*h.size) > limit/int64(n) {
+			return truncated(fmt.Errorf("it cannot hold an array of shape %v", h.shape))
+		}
+		h.transposed = h.transposed || fortran && n > 1 && h.entries > 1
+		h.entries *= n
+	}
+	return nil
 }
 
 func between(s, before, after string) (string, bool) {

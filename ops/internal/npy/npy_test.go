@@ -67,7 +67,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func fortranOrder[E int16 | float32 | int64](t *testing.T, descr string, order binary.ByteOrder) {
-	for _, shape := range [][4]int{{70, 1, 1, 300}, {1, 33, 5, 1}, {35, 3, 4, 66}, {1, 1, 9, 1}, {3, 2, 0, 2}} {
+	for _, shape := range [][4]int{{70, 1, 1, 300}, {1, 33, 5, 1}, {35, 3, 4, 66}, {1, 1, 9, 1}, {3, 2, 0, 2}, {1000, 1000, 0, 2}} {
 		n := shape[0] * shape[1] * shape[2] * shape[3]
 		stored, want := make([]E, n), make([]complex128, n)
 		for k := range n {

@@ -68,7 +68,7 @@ func Load[T kernels.Scalar](dev *kernels.Device, file io.ReaderAt, size int64) (
 		return x, nil, err
 	}
 	bytes := kernels.Cast[byte](x.Data())
-	return kernels.Place(dev, kernels.Cast[T](transpose(bytes, h.shape, len(bytes)/max(h.entries, 1)))), h.shape, nil
+	return kernels.Place(dev, kernels.Cast[T](transpose(bytes, h.shape, len(bytes)/h.entries))), h.shape, nil
 }
 
 // load returns the entries in the order of the file.

@@ -11,9 +11,6 @@ import (
 // running fastest, with the last one running fastest.
 func transpose(data []byte, shape []int, size int) []byte {
 	out := aligned(len(data))
-	if len(data) == 0 {
-		return out
-	}
 	shape = slices.DeleteFunc(slices.Clone(shape), func(extent int) bool { return extent == 1 })
 	switch size {
 	case 4:

@@ -99,7 +99,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"holds complex numbers":          sample(t, "complex.npz"),
 		"truncated":                      csr[:len(csr)/2],
 		"checksum":                       bytes.Replace(sample(t, "csc.npz"), []byte("\x80\x3f"), []byte("\x81\x3f"), 1),
-		"cannot hold an array of extent": replace("(9,), }            ", "(1000000000000,), }"),
+		"cannot hold an array of shape":  replace("(9,), }            ", "(1000000000000,), }"),
 		`format "lil"`:                   replace("csr", "lil"),
 		`type "f2"`:                      replace("<f8', 'fortran_order': False, 'shape': (9,), } ", "<f2', 'fortran_order': False, 'shape': (36,), }"),
 		"indices[2] = 6 is out of range": replace("\x01\x00\x00\x00\x05", "\x01\x00\x00\x00\x06"),
