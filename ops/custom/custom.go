@@ -56,6 +56,7 @@ func Compile(source string) (*Module, error) {
 // CompileFor is [Compile] for a compute capability, such as 90 for an H100. It
 // needs NVRTC but no GPU, so source can be checked anywhere.
 func CompileFor(arch int, source string) (*Module, error) {
+	source = strings.TrimPrefix(source, "\ufeff") // as some editors save a file
 	if before, _, found := strings.Cut(source, "\x00"); found {
 		return nil, Error{{Line: 1 + strings.Count(before, "\n"), Text: "the source has a NUL character"}}
 	}

@@ -190,3 +190,13 @@ func TestKernelsRun(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOpenBraceIsReportedAtItsLine(t *testing.T) {
+	devtest.Compiler(t)
+	_, err := custom.CompileFor(devtest.Arch, "\ufeff// saved with a byte-order mark\r\n__global__ void k(int n) {\r\n\tn++;\r\n")
+	// Only recent compilers say which brace it is.
+	if e, ok := errors.AsType[custom.Error](err); !ok || len(e) != 1 || e[0].Line != 2 && e[0].Line != 0 ||
+		!strings.HasPrefix(e[0].Text, `expected a "}" at the end of the source`) {
+		t.Errorf("got %v", err)
+	}
+}

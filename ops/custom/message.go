@@ -41,12 +41,13 @@ func newError(log string) Error {
 }
 
 var (
-	diagnostic    = regexp.MustCompile(`(?m)^(\S+)\((\d+)\): (?:catastrophic )?(error|warning)[^:\n]*: (.*)`)
+	diagnostic    = regexp.MustCompile(`(?m)^(?:(\S+)\((\d+)\)|At end of source): (?:catastrophic )?(error|warning)[^:\n]*: (.*)`)
 	instantiation = regexp.MustCompile(`at line (\d+) of ` + regexp.QuoteMeta(sourceName))
+	opening       = regexp.MustCompile(regexp.QuoteMeta(sourceName) + `\((\d+)\): note[^:\n]*: (.*)`)
 )
 
 // messages returns the errors or the warnings in NVRTC's log. One that is about
-// a header is put at the line of the source that led to it.
+// a header, or a bracket that never closes, is put at the line of the source that led to it.
 func messages(log, severity string) (found []Message) {
 	all := diagnostic.FindAllStringIndex(log, -1)
 	for i, span := range all {
@@ -59,7 +60,12 @@ func messages(log, severity string) (found []Message) {
 		if parts[3] != severity {
 			continue
 		}
-		if file != sourceName {
+		if file == "" {
+			text += " at the end of the source"
+			if note := opening.FindStringSubmatch(entry); note != nil {
+				text, line = text+", "+note[2], note[1]
+			}
+		} else if file != sourceName {
 			text, line = fmt.Sprintf("%s (in %s, line %s)", text, file, line), "0"
 			if cause := instantiation.FindStringSubmatch(entry); cause != nil {
 				line = cause[1]
