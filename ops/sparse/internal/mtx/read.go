@@ -5,6 +5,7 @@ package mtx
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -79,6 +80,9 @@ func readMatrix[T kernels.Scalar](h *header, text *bufio.Reader) (assemble.CSR[T
 	return assemble.FromTriplets(observe.Poll, h.rows, h.cols, parts...), nil
 }
 
+// The SuiteSparse collection hands out its matrices in tar archives.
+const tarMagic, tarMagicEnd = "\x00ustar", 262
+
 // openText undoes compression, a byte-order mark and lone carriage returns.
 func openText(r io.Reader) (*bufio.Reader, error) {
 	text := bufio.NewReaderSize(r, blockSize)
@@ -94,6 +98,9 @@ func openText(r io.Reader) (*bufio.Reader, error) {
 		text = bufio.NewReaderSize(plain, blockSize)
 	}
 	if !startsWith("%") {
+		if start, _ := text.Peek(tarMagicEnd); len(start) == tarMagicEnd && bytes.HasSuffix(start, []byte(tarMagic)) {
+			return nil, errors.New("the file is a tar archive; unpack it, and read the .mtx file in it")
+		}
 		text = bufio.NewReaderSize(transform.NewReader(text, unicode.BOMOverride(transform.Nop)), blockSize)
 	}
 	if start, _ := text.Peek(256); bytes.Contains(start, []byte("\r")) && !bytes.Contains(start, []byte("\n")) {

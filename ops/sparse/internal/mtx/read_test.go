@@ -1,6 +1,7 @@
 package mtx
 
 import (
+	"archive/tar"
 	"bytes"
 	"fmt"
 	"math"
@@ -197,4 +198,14 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("%q became %q, %v", &first, &second, err)
 		}
 	})
+}
+
+func TestATarArchiveIsNamed(t *testing.T) {
+	var archive bytes.Buffer
+	if err := tar.NewWriter(&archive).WriteHeader(&tar.Header{Name: "A/A.mtx"}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Read[float64](bytes.NewReader(compress(archive.Bytes()))); err == nil || !strings.Contains(err.Error(), "tar archive") {
+		t.Errorf("got %v", err)
+	}
 }
