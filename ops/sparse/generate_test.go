@@ -1,6 +1,7 @@
 package sparse_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -72,8 +73,35 @@ func TestGenerators(t *testing.T) {
 	})
 }
 
+func TestGeneratorsVisitTheUnknownsInOrder(t *testing.T) {
+	const n = 63 // whose coordinates are exact
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		next := 0
+		sparse.ConvectionDiffusion3D[float32](n, 1, func(x, y, z float64) (vx, vy, vz float64) {
+			if got := int(64*x-1) + n*int(64*y-1) + n*n*int(64*z-1); got != next {
+				t.Fatalf("call %d is for unknown %d", next, got)
+			}
+			next++
+			return x, y, z
+		}).Free()
+		if next != n*n*n {
+			t.Errorf("%d calls, want %d", next, n*n*n)
+		}
+	})
+}
+
 func TestGeneratorsRefuseMisuse(t *testing.T) {
 	devtest.Panics(t, func() { sparse.Poisson3D[float32](1291) }, "sparse.Poisson3D", "1291")
 	devtest.Panics(t, func() { sparse.Poisson2D[float32](-1) }, "sparse.Poisson2D", "-1")
 	devtest.Panics(t, func() { sparse.Diffusion2D[float32](3, func(x, _ float64) float64 { return 0.5 - x }) }, "k is 0 at [0.5 0.25]")
+	for _, bad := range []float64{math.NaN(), math.Inf(1), -1} {
+		devtest.Panics(t, func() {
+			sparse.Diffusion3D[float32](49, func(x, y, z float64) float64 {
+				if x > 0.09 && y > 0.49 && z > 0.89 {
+					return bad
+				}
+				return 1
+			})
+		}, "sparse.Diffusion3D", fmt.Sprint(bad, " at [0.1 0.5 0.9]"))
+	}
 }
