@@ -1,6 +1,10 @@
 package sparse
 
 import (
+	"slices"
+	"sync"
+
+	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
@@ -23,49 +27,73 @@ func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
 		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
-		return spalg.Assemble(observe.Poll, dev, rows, cols, nonZeros(m)...), nil
-	})
-}
-
-// nonZeros lists the entries of m that are not zero, by the fastest way that m offers.
-func nonZeros[T ops.Scalar](m Table[T]) []assemble.Triplets[T] {
-	rows, cols := m.Dims()
-	var t assemble.Triplets[T]
-	add := func(i, j int, v T) {
-		if v != 0 {
-			t.Add(i, j, v)
-		}
-	}
-	switch source := m.(type) {
-	case interface{ DoNonZero(func(i, j int, v T)) }:
-		source.DoNonZero(add)
-	case interface{ RawRowView(i int) []T }:
-		return nonZerosOfRows(rows, cols, source.RawRowView)
-	default:
-		for i := range rows {
-			observe.Poll()
-			for j := range cols {
-				add(i, j, m.At(i, j))
+		var t assemble.Triplets[T]
+		add := func(i, j int, v T) {
+			if v != 0 {
+				t.Add(i, j, v)
 			}
 		}
-	}
-	return []assemble.Triplets[T]{t}
-}
-
-// nonZerosOfRows is nonZeros on all cores, for a matrix whose rows lie in memory.
-func nonZerosOfRows[T ops.Scalar](rows, cols int, view func(i int) []T) []assemble.Triplets[T] {
-	grain := 1 + (1<<17)/(cols+1)
-	lists := make([]assemble.Triplets[T], (rows+grain-1)/grain)
-	assemble.Each(observe.Poll, len(lists), func(task int) {
-		var t assemble.Triplets[T]
-		for i := task * grain; i < min((task+1)*grain, rows); i++ {
-			for j, v := range view(i) {
-				if v != 0 {
-					t.Add(i, j, v)
+		switch source := m.(type) {
+		case interface{ DoNonZero(func(i, j int, v T)) }:
+			source.DoNonZero(add)
+		case interface{ RawRowView(i int) []T }:
+			return spmv.Place(dev, compressRows(rows, cols, source.RawRowView)), nil
+		default:
+			for i := range rows {
+				observe.Poll()
+				for j := range cols {
+					add(i, j, m.At(i, j))
 				}
 			}
 		}
-		lists[task] = t
+		return spalg.Assemble(observe.Poll, dev, rows, cols, t), nil
 	})
-	return lists
+}
+
+// compressRows returns the entries that are not zero of a matrix whose rows lie in
+// memory. It finds their columns on all cores, and then fetches their values.
+func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) assemble.CSR[T] {
+	a := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: kernels.HostSlice[int64](rows + 1)}
+	grain := 1 + (1<<15)/(cols+1)
+	columns := make([][]int32, (rows+grain-1)/grain)
+	var scratches sync.Pool
+	assemble.Each(observe.Poll, len(columns), func(task int) {
+		room, ok := scratches.Get().(*[]int32)
+		if !ok {
+			room = new(kernels.UndefinedSlice[int32](min(grain, rows) * cols))
+		}
+		defer scratches.Put(room)
+		found := 0
+		for i := task * grain; i < min((task+1)*grain, rows); i++ {
+			n := nonZeroColumns((*room)[found:], view(i)[:cols])
+			a.RowPtr[i+1], found = int64(n), found+n
+		}
+		columns[task] = slices.Clone((*room)[:found])
+	})
+	for i := range rows {
+		a.RowPtr[i+1] += a.RowPtr[i]
+	}
+	a.Col, a.Val = kernels.UndefinedSlice[int32](int(a.RowPtr[rows])), kernels.UndefinedSlice[T](int(a.RowPtr[rows]))
+	assemble.Each(observe.Poll, len(columns), func(task int) {
+		copy(a.Col[a.RowPtr[task*grain]:], columns[task])
+		for i := task * grain; i < min((task+1)*grain, rows); i++ {
+			row, val := view(i), a.Values(i)
+			for k, j := range a.Columns(i) {
+				val[k] = row[j]
+			}
+		}
+	})
+	return a
+}
+
+// nonZeroColumns lists where row is not zero, and returns the count. It does not
+// branch on an entry, since the processor cannot foresee those.
+func nonZeroColumns[T ops.Scalar](col []int32, row []T) (n int) {
+	for j, v := range row {
+		col[n] = int32(j)
+		if v != 0 {
+			n++
+		}
+	}
+	return n
 }
