@@ -3,11 +3,10 @@ package ops
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
+	"github.com/gopherlab/gopherlab/ops/internal/input"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // ReadNPY reads a file of numpy.save onto the default device. It returns the
@@ -19,20 +18,12 @@ func ReadNPY[T Scalar](path string) (x *Vector[T], shape []int, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, nil, fmt.Errorf("%s: not a regular file", path)
-	}
-	observe.Opened(path)
-	file, err := os.Open(path)
+	file, size, err := input.OpenRegular(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	data, shape, err := npy.Load[T](dev, file, info.Size())
+	data, shape, err := npy.Load[T](dev, file, size)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}

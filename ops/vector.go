@@ -21,6 +21,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // Scalar is float32, float64, complex64 or complex128.
@@ -89,10 +90,8 @@ func (v *Vector[T]) Clone() *Vector[T] { return Copy(nil, v) }
 
 // To returns a copy of v on a device.
 func (v *Vector[T]) To(dev Device) *Vector[T] {
-	if dev == nil {
-		panic("ops.Vector.To: the device is nil; use ops.CPU or ops.Default")
-	}
-	return Adopt(live("ops.Vector.To", "the vector", v).To(dev))
+	const op = "ops.Vector.To"
+	return Adopt(live(op, "the vector", v).To(need.Device(op, dev)))
 }
 
 // Free releases the memory at once, which v shares with its views and with the
@@ -125,13 +124,7 @@ func (v *Vector[T]) String() string {
 }
 
 // live returns the memory of the operand called name, which must have some.
-func live[T Scalar](op, name string, v *Vector[T]) kernels.Array[T] {
-	if v == nil || v.Device() == nil {
-		panic(fmt.Sprintf("%s: %s is nil; make it with ops.Zeros or ops.FromSlice", op, name))
-	}
-	operand.Check(op, name, v.data, v.Device(), v.Len())
-	return v.data
-}
+func live[T Scalar](op, name string, v *Vector[T]) kernels.Array[T] { return need.Vector(op, name, v) }
 
 // matching is live for an operand that must have the length and device of like.
 func matching[T, S Scalar](op, name string, v *Vector[T], like kernels.Array[S]) kernels.Array[T] {

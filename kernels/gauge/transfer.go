@@ -1,6 +1,8 @@
 package gauge
 
 import (
+	"iter"
+
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
@@ -16,17 +18,52 @@ type Layout struct {
 // FileOrder returns the layout in which matrices follow each other, site by site.
 func (l *Lattice) FileOrder(first, count int) Layout { return Layout{first, count, 9, 1, 9 * l.Dims} }
 
+// Chunks yields the layouts in file order of one range of at most so many sites after the other.
+func (l *Lattice) Chunks(sites int) iter.Seq[Layout] {
+	return func(yield func(Layout) bool) {
+		for first := 0; first < l.Sites && yield(l.FileOrder(first, min(sites, l.Sites-first))); {
+			first += sites
+		}
+	}
+}
+
 // Strided returns the layout of all sites that has (μ·9 + i)·stride + site.
 func (l *Lattice) Strided(stride int) Layout { return Layout{0, l.Sites, 9 * stride, stride, 1} }
 
 // coverTransfer returns the shape that has a warp for each direction of 32 sites.
 func (l *Lattice) coverTransfer(sites int) cuda.Shape { return cuda.Blocks((sites+31)/32, 32*l.Dims) }
 
-// Gather copies links from an array. It reports those that are not in SU(3),
-// by site·Dims + μ.
+// inFileOrder returns the links of some sites of a field on the CPU, without a copy.
+func (f *Field[T]) inFileOrder(first, count int) kernels.Array[T] {
+	return f.Data.Slice(9*f.Dims*first, 9*f.Dims*(first+count))
+}
+
+// To returns a copy of f on a device. It calls between, which may panic, now and then.
+func (f *Field[T]) To(between func(), dev *kernels.Device) Field[T] {
+	if dev.IsGPU() == f.onGPU() {
+		return Field[T]{Lattice: f.Lattice, Data: f.Data.To(dev)}
+	}
+	const sites = 1 << 15 // whose links a GPU holds a second time
+	out := NewField[T](dev, f.Lattice)
+	for l := range f.Chunks(sites) {
+		if between(); dev.IsGPU() {
+			out.Gather(f.inFileOrder(l.First, l.Count), l)
+		} else {
+			f.Scatter(out.inFileOrder(l.First, l.Count), l)
+		}
+	}
+	return out
+}
+
+// Gather copies links from an array on the device of f or on the CPU. It reports
+// those that are not in SU(3), by site·Dims + μ.
 func (f *Field[T]) Gather(from kernels.Array[T], l Layout) mat3.Failures {
-	if f.onGPU() {
-		return mat3.OnGPU(from.Device(), func(failures kernels.Array[mat3.Failures]) {
+	if dev := f.Data.Device(); dev.IsGPU() {
+		if from.Device() != dev {
+			from = from.To(dev)
+			defer from.Free()
+		}
+		return mat3.OnGPU(dev, func(failures kernels.Array[mat3.Failures]) {
 			f.kernel("transfer.cu", "gather", "").Launch(f.coverTransfer(l.Count), f.Data, from, f.gpu(), l, failures)
 		})
 	}
@@ -49,14 +86,20 @@ func (f *Field[T]) Gather(from kernels.Array[T], l Layout) mat3.Failures {
 	})
 }
 
-// Scatter copies links to an array.
+// Scatter copies links to an array on the device of f, or to one on the CPU that they fill.
 func (f *Field[T]) Scatter(to kernels.Array[T], l Layout) {
-	if f.onGPU() {
-		f.kernel("transfer.cu", "scatter", "").Launch(f.coverTransfer(l.Count), to, f.Data, f.gpu(), l)
+	if dev := f.Data.Device(); dev.IsGPU() {
+		near := to
+		if to.Device() != dev {
+			near = kernels.Make[T](dev, to.Len())
+			defer near.Free()
+		}
+		f.kernel("transfer.cu", "scatter", "").Launch(f.coverTransfer(l.Count), near, f.Data, f.gpu(), l)
+		to.CopyFrom(near)
 		return
 	}
 	if l == f.FileOrder(l.First, l.Count) {
-		to.CopyFrom(f.Data.Slice(l.First*l.Site, (l.First+l.Count)*l.Site))
+		to.CopyFrom(f.inFileOrder(l.First, l.Count))
 		return
 	}
 	links, entries := f.links(), to.Data()
@@ -89,7 +132,7 @@ func (f *Field[T]) Hot(first, count int, from mat3.Normals) {
 		f.kernel("transfer.cu", "hot", "").Launch(f.coverTransfer(count), f.Data, f.gpu(), f.FileOrder(first, count), from)
 		return
 	}
-	mat3.FillHaar(f.Data.Slice(9*f.Dims*first, 9*f.Dims*(first+count)), from)
+	mat3.FillHaar(f.inFileOrder(first, count), from)
 }
 
 // Transform takes each link U_μ(x) to g(x)·U_μ(x)·g(x+μ)†.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/philox"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -58,7 +58,7 @@ func Integers[T ops.Real](g *Generator, x *ops.Vector[T], low, high int) {
 	if limit := int(2 / kernels.Epsilon[T]()); low >= high || low < -limit || high-1 > limit {
 		panic(fmt.Sprintf("rng.Integers: the bounds must be in order and within ±%d for %T, but low is %d and high is %d", limit, T(0), low, high))
 	}
-	check("rng.Integers", x)
+	need.Vector("rng.Integers", "x", x)
 	inSlabs(x.Device(), x.Len(), g.Reserve(x.Len()), 4, func(lo, hi int, s philox.Stream) {
 		philox.Integers(x.Array().Slice(lo, hi), s, int64(low), uint64(high-low))
 	})
@@ -85,15 +85,8 @@ func parts[T ops.Scalar](v T) [2]float64 {
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
-func check[T ops.Scalar](op string, x *ops.Vector[T]) {
-	if x == nil || x.Device() == nil {
-		panic(op + ": x is nil; make it with ops.Zeros")
-	}
-	operand.Check(op, "x", x.Array(), x.Device(), x.Len())
-}
-
 func fill[T ops.Scalar](op string, g *Generator, x *ops.Vector[T], law philox.Law, m philox.Affine[float64]) {
-	check(op, x)
+	need.Vector(op, "x", x)
 	if !kernels.IsSingle[T]() {
 		fillAs(g, x.Array(), 2, law, m)
 		return

@@ -70,8 +70,15 @@ func (g *Generator) Stream(i int) *Generator {
 // Clone returns a generator that gives what g would give from here on.
 func (g *Generator) Clone() *Generator { return &Generator{state: g.snapshot()} }
 
-func (g *Generator) snapshot() state {
+func (g *Generator) lock() {
+	if g == nil {
+		panic("rng: the generator is nil; make it with rng.New")
+	}
 	g.mu.Lock()
+}
+
+func (g *Generator) snapshot() state {
+	g.lock()
 	defer g.mu.Unlock()
 	return g.state
 }
@@ -106,10 +113,7 @@ func ReserveNormals[R ops.Real](g *Generator, n int) (s philox.Stream, skip int)
 // take uses up n values of size words each, and returns the stream that starts
 // with the block of the first, and that value's number within the block.
 func (g *Generator) take(n, size uint64, paired bool) (s philox.Stream, skip int) {
-	if g == nil {
-		panic("rng: the generator is nil; make it with rng.New")
-	}
-	g.mu.Lock()
+	g.lock()
 	defer g.mu.Unlock()
 	first := g.state.advance(n, size, paired)
 	return philox.Stream{Key: g.state.Seed, Lane: g.state.Lane, Start: first / 4}, int(first % 4 / size)
@@ -142,7 +146,7 @@ func (s *state) advance(n, size uint64, paired bool) uint64 {
 
 // Uint64 returns the next two words, the first as the low half.
 func (g *Generator) Uint64() uint64 {
-	g.mu.Lock()
+	g.lock()
 	defer g.mu.Unlock()
 	at := g.state.advance(1, 2, false)
 	if g.cachedAt != at/4+1 {
@@ -179,7 +183,7 @@ func (g *Generator) UnmarshalBinary(data []byte) error {
 		return errors.New("rng: the saved generator is damaged: its position is impossible")
 	}
 	observe.Seeded(s.Seed)
-	g.mu.Lock()
+	g.lock()
 	defer g.mu.Unlock()
 	g.state, g.cachedAt = s, 0
 	return nil

@@ -3,10 +3,10 @@ package sparse
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -18,8 +18,7 @@ func Identity[T ops.Scalar](n int) *Matrix[T] {
 
 // Diag returns the square matrix with d on its diagonal, on the device of d.
 func Diag[T ops.Scalar](d *ops.Vector[T]) *Matrix[T] {
-	checkOrder("sparse.Diag", d.Len())
-	operand.Check("sparse.Diag", "d", d.Array(), d.Device(), d.Len())
+	checkOrder("sparse.Diag", need.Vector("sparse.Diag", "d", d).Len())
 	a := spalg.Identity[T](d.Device(), d.Len())
 	a.Val.CopyFrom(d.Array())
 	return Adopt(a)
@@ -34,27 +33,26 @@ func checkOrder(op string, n int) {
 // Axpby returns the new matrix a·x + b·y, such as the I + dt·L of an implicit
 // time step. It stores an entry wherever x or y does.
 func Axpby[T ops.Scalar](a T, x *Matrix[T], b T, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Axpby", x, y, x.stored.Rows == y.stored.Rows && x.stored.Cols == y.stored.Cols)
+	checkPair("sparse.Axpby", x, y, func() bool { return x.stored.Rows == y.stored.Rows && x.stored.Cols == y.stored.Cols })
 	observe.Poll()
 	return Adopt(spalg.Axpby(a, x.Arrays(), b, y.Arrays()))
 }
 
 // Mul returns the new matrix x·y. Entries that cancel stay stored.
 func Mul[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Mul", x, y, x.stored.Cols == y.stored.Rows)
+	checkPair("sparse.Mul", x, y, func() bool { return x.stored.Cols == y.stored.Rows })
 	return Adopt(spalg.Product(observe.Poll, x.Arrays(), y.Arrays()))
 }
 
 // Adjoint returns a new matrix, the transpose of a, conjugated if it is complex.
 func (a *Matrix[T]) Adjoint() *Matrix[T] {
-	a.checkLive("sparse.Adjoint", "the matrix")
-	return Adopt(spalg.Adjoint(a.Arrays()))
+	return Adopt(spalg.Adjoint(a.use("sparse.Adjoint").CSR))
 }
 
-func checkPair[T ops.Scalar](op string, x, y *Matrix[T], fit bool) {
+func checkPair[T ops.Scalar](op string, x, y *Matrix[T], fit func() bool) {
 	x.checkLive(op, "x")
 	y.checkLive(op, "y")
-	if !fit {
+	if !fit() {
 		panic(fmt.Sprintf("%s: the sizes %d×%d and %d×%d do not fit", op, x.stored.Rows, x.stored.Cols, y.stored.Rows, y.stored.Cols))
 	}
 	if x.Device() != y.Device() {

@@ -106,12 +106,12 @@ func build[T ops.Scalar](prefix string, construct func(ops.Device) (spmv.CSR[T],
 
 // CSR returns a copy of the matrix as [FromCSR] takes it, with each row sorted.
 func (a *Matrix[T]) CSR() (rowPtr, col []int, val []T) {
-	csr := a.Arrays()
+	csr := a.use("sparse.CSR")
 	return convert[int](csr.RowPtr.OnHost()), convert[int](csr.Col.OnHost()), csr.Val.Download()
 }
 
 // Dense returns all entries row by row, as gonum's mat.NewDense takes them.
-func (a *Matrix[T]) Dense() []T { return a.Arrays().Host().Dense() }
+func (a *Matrix[T]) Dense() []T { return a.use("sparse.Dense").Host().Dense() }
 
 // convert returns a copy of s in integers that are wide enough.
 func convert[To, From int | int32 | int64](s []From) []To {

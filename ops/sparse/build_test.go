@@ -2,6 +2,7 @@ package sparse_test
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,51 @@ func TestOtherSources(t *testing.T) {
 	}
 	if got := built(sparse.FromGonum(mat.NewCDense(1, 2, []complex128{0, 1i}))).Dense(); got[1] != 1i {
 		t.Errorf("complex: got %v", got)
+	}
+}
+
+func TestFromGonumOfRowsInMemory(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, size := range [][2]int{{1, 1}, {700, 301}, {3, 40_000}, {40_000, 1}} {
+			data, entries := make([]float64, size[0]*size[1]), 0
+			for k := range data {
+				if k*k%7 < 2 && k/size[1]%5 != 1 { // which leaves some rows empty
+					data[k], entries = float64(k+1), entries+1
+				}
+			}
+			if a := built(sparse.FromGonum(mat.NewDense(size[0], size[1], data))); a.NNZ() != entries || !slices.Equal(a.Dense(), data) {
+				t.Errorf("got a wrong %v, want %d entries", a, entries)
+			}
+		}
+		if a := built(sparse.FromGonum(&mat.Dense{})); a.NNZ() != 0 {
+			t.Errorf("an empty matrix gives a %v", a)
+		}
+	})
+}
+
+func TestMisuseNamesTheOperation(t *testing.T) {
+	a, freed, x := sparse.Poisson2D[float64](2), sparse.Poisson2D[float64](2), ops.Zeros[float64](4)
+	var missing *sparse.Matrix[float64]
+	freed.Free()
+	missing.Free()
+	path := filepath.Join(t.TempDir(), "A.mtx")
+	for want, misuse := range map[string]func(){
+		"sparse.Apply: y is nil":                        func() { a.Apply(nil, x) },
+		"sparse.Apply: the matrix is nil":               func() { missing.Apply(x, x.Clone()) },
+		"sparse.Apply: the matrix has been freed":       func() { freed.Apply(x, x.Clone()) },
+		"sparse.To: the device is nil":                  func() { a.To(nil) },
+		"sparse.Diag: d is nil":                         func() { sparse.Diag[float64](nil) },
+		"sparse.Mul: y is nil":                          func() { sparse.Mul(a, missing) },
+		"sparse.CSR: the matrix has been freed":         func() { freed.CSR() },
+		"sparse.Dense: the matrix has been freed":       func() { freed.Dense() },
+		"sparse.Diagonal: the matrix has been freed":    func() { freed.Diagonal() },
+		"sparse.WriteMatrix: the matrix has been freed": func() { _ = sparse.WriteMatrix(path, freed) },
+		"sparse.WriteVector: x is nil":                  func() { _ = sparse.WriteVector[float64](path, nil) },
+	} {
+		devtest.Panics(t, misuse, want)
+	}
+	if text := freed.String(); !strings.HasSuffix(text, ", freed") {
+		t.Errorf("a freed matrix shows as %q", text)
 	}
 }
 

@@ -14,8 +14,9 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/input"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/mtx"
 	"github.com/gopherlab/gopherlab/ops/sparse/internal/npz"
 )
@@ -25,7 +26,7 @@ import (
 // The other triangle of a symmetric file is filled in, and duplicates are added.
 // A real file can be read as a complex T, but not the other way round.
 func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
-	file, size, err := open(path)
+	file, size, err := input.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	file, size, err := open(path)
+	file, size, err := input.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -85,16 +86,6 @@ func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none k
 	return kernels.Place(dev, x), nil
 }
 
-func open(path string) (*os.File, int64, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, 0, err
-	}
-	observe.Opened(path)
-	file, err := os.Open(path)
-	return file, info.Size(), err
-}
-
 func startsWith(file *os.File, magic string) bool {
 	start := make([]byte, len(magic))
 	_, err := file.ReadAt(start, 0)
@@ -119,6 +110,7 @@ const (
 // same bits. A form that does not fit the matrix is an error. The file is
 // replaced only once all of it has been written.
 func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
+	a.use("sparse.WriteMatrix")
 	return writeFile(path, func(w io.Writer, extension string) error {
 		if extension == ".npz" && len(forms) == 0 {
 			return npz.Write(w, a.Arrays().Host())
@@ -149,14 +141,15 @@ func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 // in ".gz", or a file for numpy.load if it ends in ".npy". The file is replaced
 // only once all of it has been written.
 func WriteVector[T ops.Scalar](path string, x *ops.Vector[T]) error {
+	data := need.Vector("sparse.WriteVector", "x", x)
 	return writeFile(path, func(w io.Writer, extension string) error {
 		switch extension {
 		case ".npz":
 			return errors.New("NumPy's format for a vector is .npy")
 		case ".npy":
-			return npy.Save(w, x.Array(), x.Len())
+			return npy.Save(w, data, data.Len())
 		}
-		return mtx.WriteVector(w, x.Array().OnHost(), extension == ".gz")
+		return mtx.WriteVector(w, data.OnHost(), extension == ".gz")
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // A Matrix is a sparse matrix on one device. Its entries never change. On its
@@ -31,40 +32,62 @@ func (a *Matrix[T]) NNZ() int { return a.stored.Val.Len() }
 func (a *Matrix[T]) Device() ops.Device { return a.stored.Device() }
 
 // To returns a copy of the matrix on a device.
-func (a *Matrix[T]) To(dev ops.Device) *Matrix[T] { return Adopt(a.stored.To(dev)) }
+func (a *Matrix[T]) To(dev ops.Device) *Matrix[T] {
+	return Adopt(a.use("sparse.To").To(need.Device("sparse.To", dev)))
+}
 
 // Apply sets y to a·x. The two must not share memory.
 func (a *Matrix[T]) Apply(y, x *ops.Vector[T]) {
-	operand.Check("sparse.Apply", "y", y.Array(), a.Device(), a.stored.Rows)
-	operand.Check("sparse.Apply", "x", x.Array(), a.Device(), a.stored.Cols)
+	const op = "sparse.Apply"
+	m := a.use(op)
+	operand.Check(op, "y", need.Vector(op, "y", y), m.Device(), m.Rows)
+	operand.Check(op, "x", need.Vector(op, "x", x), m.Device(), m.Cols)
 	if y.Array().Overlaps(x.Array()) {
-		panic("sparse.Apply: y and x share memory")
+		panic(op + ": y and x share memory")
 	}
-	a.stored.Product(y.Array(), x.Array())
+	m.Product(y.Array(), x.Array())
 }
 
 // Diagonal returns a new vector with the entries (i, i).
-func (a *Matrix[T]) Diagonal() *ops.Vector[T] { return ops.Adopt(a.stored.Diagonal()) }
+func (a *Matrix[T]) Diagonal() *ops.Vector[T] { return ops.Adopt(a.use("sparse.Diagonal").Diagonal()) }
 
 // IsSymmetric reports whether the matrix equals its conjugate transpose, but
 // for differences that rounding can explain.
 func (a *Matrix[T]) IsSymmetric() bool {
-	return a.stored.Rows == a.stored.Cols && a.stored.Survey().Asymmetric == nil
+	m := a.use("sparse.IsSymmetric")
+	return m.Rows == m.Cols && m.Survey().Asymmetric == nil
 }
 
 // Storage converts the matrix for products, if that has not happened yet, and
 // describes the result, such as "7 symmetric bands".
-func (a *Matrix[T]) Storage() string { return a.stored.Storage() }
+func (a *Matrix[T]) Storage() string { return a.use("sparse.Storage").Storage() }
 
 // String gives the matrix's size, type and device.
 func (a *Matrix[T]) String() string {
-	return fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored.Rows, a.stored.Cols, T(0), a.Device(), a.NNZ())
+	text := fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored.Rows, a.stored.Cols, T(0), a.Device(), a.NNZ())
+	if a.stored.Val.Freed() {
+		return text + ", freed"
+	}
+	return text
 }
 
-// checkLive panics if a, which the operation op calls name, has been freed.
+// checkLive panics if a, which the operation op calls name, is nil or has been freed.
 func (a *Matrix[T]) checkLive(op, name string) {
+	if a == nil {
+		panic(fmt.Sprintf("%s: %s is nil; a constructor that fails returns nil beside its error", op, name))
+	}
 	operand.Check(op, name, a.stored.Val, a.Device(), a.NNZ())
 }
 
-// Free releases the matrix's memory at once. It is optional.
-func (a *Matrix[T]) Free() { a.stored.Free() }
+// use returns the stored matrix for the operation op.
+func (a *Matrix[T]) use(op string) *spmv.Matrix[T] {
+	a.checkLive(op, "the matrix")
+	return a.stored
+}
+
+// Free releases the matrix's memory at once. It is optional, and may be called again.
+func (a *Matrix[T]) Free() {
+	if a != nil {
+		a.stored.Free()
+	}
+}

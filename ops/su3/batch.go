@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
 
@@ -90,7 +91,7 @@ func (b *Batch[T]) Clone() *Batch[T] { return b.To(b.Device()) }
 func (b *Batch[T]) Free() { b.entries.Free() }
 
 // Fill sets every matrix to a.
-func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(b.array(), a) }
+func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(need.Vector("su3.Fill", "b", b.entries), a) }
 
 // FillHaar sets the matrices to independent ones that are uniform on SU(3).
 func (b *Batch[T]) FillHaar(g *rng.Generator) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -64,22 +65,6 @@ func Hot[T ops.Complex](g *rng.Generator, dims ...int) *Field[T] {
 	return f
 }
 
-// inChunks offers visit room on dev for one range of sites after the other,
-// until it returns false.
-func (f *Field[T]) inChunks(dev ops.Device, visit func(chunk *Batch[T], layout gauge.Layout) bool) {
-	const sites = 1 << 13
-	d := f.links.Dims
-	room := makeBatch[T](dev, d*min(sites, f.Sites()))
-	defer room.Free()
-	for first := 0; first < f.Sites(); first += sites {
-		observe.Poll()
-		n := min(sites, f.Sites()-first)
-		if !visit(room.Slice(0, d*n), f.links.FileOrder(first, n)) {
-			return
-		}
-	}
-}
-
 // Dims returns the extents.
 func (f *Field[T]) Dims() []int { return slices.Clone(f.links.Size[:f.links.Dims]) }
 
@@ -91,31 +76,12 @@ func (f *Field[T]) Device() ops.Device { return f.links.Data.Device() }
 
 // Clone returns a copy of f.
 func (f *Field[T]) Clone() *Field[T] {
-	return &Field[T]{gauge.Field[T]{Lattice: f.links.Lattice, Data: f.use("su3.Clone").Data.To(f.Device())}}
+	return &Field[T]{f.use("su3.Clone").To(observe.Poll, f.Device())}
 }
 
 // To returns a copy of f on a device.
 func (f *Field[T]) To(dev ops.Device) *Field[T] {
-	gpu := f.Device()
-	switch {
-	case dev == f.Device():
-		return f.Clone()
-	case dev.IsGPU() && gpu.IsGPU():
-		return f.To(ops.CPU()).To(dev)
-	case dev.IsGPU():
-		gpu = dev
-	}
-	// The CPU keeps its links in the order of a chunk, so only the GPU rearranges them.
-	out := makeField[T](dev, f.use("su3.To").Lattice)
-	f.inChunks(gpu, func(chunk *Batch[T], l gauge.Layout) bool {
-		if f.links.Scatter(chunk.array(), l); dev.IsGPU() {
-			out.links.Gather(chunk.array(), l)
-		} else {
-			out.links.Data.Slice(l.First*l.Site, (l.First+l.Count)*l.Site).CopyFrom(chunk.array())
-		}
-		return true
-	})
-	return out
+	return &Field[T]{f.use("su3.To").To(observe.Poll, need.Device("su3.To", dev))}
 }
 
 // Convert returns a copy of f whose links are stored as D.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -304,5 +305,16 @@ func TestManyGoroutines(t *testing.T) {
 		for _, r := range results {
 			closeTo(t, "a goroutine's results", r, results[0], 0)
 		}
+	})
+}
+
+func TestToInSeveralChunks(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+		f := su3.Hot[complex64](rng.New(3), 183, 181)
+		host := f.To(ops.CPU())
+		closeTo(t, "the links on the host", entries(host), entries(f), 0)
+		closeTo(t, "the links after their return", entries(host.To(dev)), entries(f), 0)
+		devtest.Panics(t, func() { f.To(nil) }, "su3.To: the device is nil")
+		devtest.Panics(t, func() { _ = f.SaveRun(filepath.Join(t.TempDir(), "run"), nil) }, "the generator is nil")
 	})
 }

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/gauge"
 	"github.com/gopherlab/gopherlab/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/input"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3/internal/gaugefile"
@@ -47,17 +46,12 @@ func LoadRun[T ops.Complex](path string) (*Field[T], *rng.Generator, error) {
 }
 
 func readPath[T ops.Complex](op, path string, accept func(gaugefile.Header) error) (*Field[T], error) {
-	file, err := os.Open(path)
+	file, size, err := input.OpenRegular(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", op, err)
 	}
 	defer file.Close()
-	observe.Opened(path)
-	info, err := file.Stat()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", op, err)
-	}
-	f, err := read[T](io.NewSectionReader(file, 0, info.Size()), accept)
+	f, err := read[T](io.NewSectionReader(file, 0, size), accept)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", op, path, err)
 	}
@@ -82,18 +76,26 @@ func read[T ops.Complex](file *io.SectionReader, accept func(gaugefile.Header) e
 	return f, nil
 }
 
+// inChunks offers visit room on the host for one range of sites after the other,
+// until it returns false.
+func (f *Field[T]) inChunks(visit func(chunk kernels.Array[T], layout gauge.Layout) bool) {
+	const sites = 1 << 13
+	room := kernels.Make[T](ops.CPU(), 9*f.links.Dims*min(sites, f.Sites()))
+	for layout := range f.links.Chunks(sites) {
+		observe.Poll()
+		if !visit(room.Slice(0, layout.Count*layout.Site), layout) {
+			return
+		}
+	}
+}
+
 func (f *Field[T]) decode(r *gaugefile.Reader) (err error) {
 	var failures mat3.Failures
-	f.inChunks(ops.CPU(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		if err = gaugefile.Read(r, kernels.Cast[Mat[T]](chunk.array().Data())); err != nil {
-			return false
+	f.inChunks(func(chunk kernels.Array[T], layout gauge.Layout) bool {
+		if err = gaugefile.Read(r, kernels.Cast[Mat[T]](chunk.Data())); err == nil {
+			failures.Merge(f.links.Gather(chunk, layout), 0)
 		}
-		if f.Device().IsGPU() {
-			chunk = chunk.To(f.Device())
-			defer chunk.Free()
-		}
-		failures.Merge(f.links.Gather(chunk.array(), layout), 0)
-		return true
+		return err == nil
 	})
 	// The first of these is the cause of any later one.
 	if err := cmp.Or(err, r.Verify(), linkError(&f.links.Lattice, failures)); err != nil {
@@ -155,15 +157,8 @@ func (f *Field[T]) write(op, path string, needsFour bool, encode func(io.Writer,
 }
 
 func (f *Field[T]) hostChunks(yield func([]Mat[T]) bool) {
-	var host []T
-	f.inChunks(f.Device(), func(chunk *Batch[T], layout gauge.Layout) bool {
-		entries := chunk.array()
-		f.links.Scatter(entries, layout)
-		if !f.Device().IsGPU() {
-			return yield(kernels.Cast[Mat[T]](entries.Data()))
-		}
-		host = slices.Grow(host[:0], entries.Len())[:entries.Len()]
-		entries.Read(host)
-		return yield(kernels.Cast[Mat[T]](host))
+	f.inChunks(func(chunk kernels.Array[T], layout gauge.Layout) bool {
+		f.links.Scatter(chunk, layout)
+		return yield(kernels.Cast[Mat[T]](chunk.Data()))
 	})
 }

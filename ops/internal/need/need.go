@@ -1,0 +1,32 @@
+// Package need panics, with the name of the operation, on a vector or a device that is missing.
+package need
+
+import (
+	"fmt"
+
+	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/kernels"
+)
+
+// Vector returns the memory of the *ops.Vector that op calls name, which must be neither nil nor freed.
+func Vector[E, V any, P interface {
+	*V
+	Array() kernels.Array[E]
+}](op, name string, v P) (a kernels.Array[E]) {
+	if v != nil {
+		a = v.Array()
+	}
+	if a.Device() == nil {
+		panic(fmt.Sprintf("%s: %s is nil; make it with ops.Zeros or ops.FromSlice", op, name))
+	}
+	operand.Check(op, name, a, a.Device(), a.Len())
+	return a
+}
+
+// Device returns dev, which must not be nil.
+func Device(op string, dev *kernels.Device) *kernels.Device {
+	if dev == nil {
+		panic(op + ": the device is nil; use ops.CPU or ops.Default")
+	}
+	return dev
+}
