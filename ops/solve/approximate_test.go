@@ -198,7 +198,7 @@ func TestApproximateInversesOnReferenceSystems(t *testing.T) {
 // CG needs ⟨x, M⁻¹y⟩ = ⟨M⁻¹x, y⟩, and a rerun needs the same bits.
 func TestApproximateInversesAreHermitianAndRepeatable(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 7))
-	g := new(problem).box(24, func(int) complex128 { return cmplx.Rect(r.ExpFloat64(), r.NormFloat64()/9) })
+	g := new(problem).box(devtest.Sized(24, 12), func(int) complex128 { return cmplx.Rect(r.ExpFloat64(), r.NormFloat64()/9) })
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		both := answer[complex128](2 * g.n)
 		x, y := ops.FromSlice(both[:g.n]), ops.FromSlice(both[g.n:])

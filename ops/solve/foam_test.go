@@ -39,6 +39,9 @@ func TestMatchesOpenFOAM(t *testing.T) {
 		devtest.Each(t, func(t *testing.T, _ ops.Device) {
 			a, b := must(sparse.ReadMatrix[float64](filepath.Join(dir, "A.mtx"))), must(sparse.ReadVector[float64](filepath.Join(dir, "b.mtx")))
 			for _, run := range log.Runs {
+				if testing.Short() && run.NIterations > 5 {
+					continue
+				}
 				t.Run(fmt.Sprint(name, "/", run.Solver, "+", run.Preconditioner, "/", run.Name), func(t *testing.T) {
 					x := must(sparse.ReadVector[float64](filepath.Join(dir, "x0.mtx")))
 					res, _ := methods[float64]()[map[string]string{"PCG": "CG", "PBiCGStab": "BiCGStab"}[run.Solver]](a, b, x, solve.Options{

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -22,6 +23,12 @@ func methods[T ops.Scalar]() map[string]solver[T] {
 
 // kinds are all preconditioners, which suit any symmetric definite matrix.
 var kinds = []solve.Kind{solve.None, solve.Jacobi, solve.DIC, solve.DILU, solve.SPAI, solve.AMG}
+
+// quickly returns the options for a kind. In a short run they ask for few iterations,
+// as each takes some 30 ms under racecheck.
+func quickly(kind solve.Preconditioner) solve.Options {
+	return solve.Options{Precond: kind, Tol: devtest.Sized(0, 5e-3)}
+}
 
 func must[V any](v V, err error) V {
 	if err != nil {

@@ -33,7 +33,7 @@ func everyPair[T ops.Scalar](t *testing.T) {
 				p = grid(50, shift, twist, 0.7)
 			}
 			want := answer[T](p.n)
-			res, got := solves(t, method, p, p.times(want), solve.Options{Precond: kind})
+			res, got := solves(t, method, p, p.times(want), quickly(kind))
 			if d := distance(got, want); d > 100*res.Tol {
 				t.Errorf("%v: x is off by %g", res, d)
 			}
@@ -56,7 +56,7 @@ func TestIrregularMatrices(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for _, p := range []*problem{hubs(700), hubs(devtest.Sized(70000, 5000))} {
 			for _, method := range methods[float64]() {
-				solves(t, method, p, answer[float64](p.n), solve.Options{Precond: solve.Jacobi})
+				solves(t, method, p, answer[float64](p.n), quickly(solve.Jacobi))
 			}
 		}
 	})
@@ -66,7 +66,7 @@ func TestIrregularMatrices(t *testing.T) {
 func TestIterationsCountEigenvalues(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		property.Check(t, func(rt *rapid.T) {
-			distinct, n := rapid.IntRange(1, 6).Draw(rt, "distinct"), rapid.IntRange(6, 3000).Draw(rt, "n")
+			distinct, n := rapid.IntRange(1, devtest.Sized(6, 2)).Draw(rt, "distinct"), rapid.IntRange(6, 3000).Draw(rt, "n")
 			p := &problem{n: n}
 			for i := range n {
 				p.add(i, i, complex(float64(1+i%distinct), 0))
@@ -160,15 +160,15 @@ func TestGMRESKeepsItsBasisOrthogonal(t *testing.T) {
 
 func TestUsersOperatorsAndPreconditioners(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(devtest.Sized(20, 6), 0.1, 0, 0)
+		p := grid(20, devtest.Sized(0.1, 4), 0, 0)
 		a, b := matrixOf[float64](p), answer[float64](p.n)
 		free := withDiagonal{solve.Func(p.n, a.Apply), a.Diagonal()}
 		jacobi := must(solve.Build(solve.Jacobi, a))
 		for _, method := range methods[float64]() {
-			want, _ := solves(t, method, p, b, solve.Options{Precond: solve.Jacobi})
+			want, _ := solves(t, method, p, b, quickly(solve.Jacobi))
 			for _, precond := range []solve.Preconditioner{solve.Jacobi, jacobi, solve.Custom(jacobi.Apply)} {
-				got := must(method(free, vectorOf[float64](b), ops.Zeros[float64](p.n), solve.Options{Precond: precond}))
-				if math.Abs(got.History[10]-want.History[10]) > 1e-10*want.History[10] {
+				got := must(method(free, vectorOf[float64](b), ops.Zeros[float64](p.n), quickly(precond)))
+				if k := min(10, want.Iterations); math.Abs(got.History[k]-want.History[k]) > 1e-10*want.History[k] {
 					t.Errorf("%v, but with the matrix %v", got, want)
 				}
 			}
@@ -182,7 +182,7 @@ func TestOnePreconditionerServesConcurrentSolves(t *testing.T) {
 		b := vectorOf[float64](answer[float64](p.n))
 		for _, kind := range kinds {
 			a := matrixOf[float64](p)
-			opt := solve.Options{Precond: must(solve.Build(kind, a))}
+			opt := quickly(must(solve.Build(kind, a)))
 			histories := make([][]float64, 4)
 			var wg sync.WaitGroup
 			for k := range histories {
@@ -205,7 +205,7 @@ func TestSameBitsOnAnyNumberOfCores(t *testing.T) {
 		var answers [2][]complex128
 		for k, cores := range []int{1, 5} {
 			runtime.GOMAXPROCS(cores)
-			_, answers[k] = solves(t, solve.CG[float64], p, answer[float64](p.n), solve.Options{Precond: solve.Jacobi})
+			_, answers[k] = solves(t, solve.CG[float64], p, answer[float64](p.n), quickly(solve.Jacobi))
 		}
 		if !slices.Equal(answers[0], answers[1]) {
 			t.Error("the answers differ")

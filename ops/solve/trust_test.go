@@ -50,7 +50,7 @@ func TestNothingToSolve(t *testing.T) {
 }
 
 func TestAnyScale(t *testing.T) {
-	p := grid(devtest.Sized(15, 4), 0.1, 0, 0)
+	p := grid(devtest.Sized(15, 2), 0.1, 0, 0)
 	want := answer[float32](p.n)
 	eachMethod(t, func(t *testing.T, method solver[float64]) {
 		for _, scale := range []float64{1e-290, 1e-150, 1e150, 1e290} {
@@ -71,7 +71,7 @@ func TestAnyScale(t *testing.T) {
 
 func TestToleranceBeyondThePrecisionStalls(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		p := grid(devtest.Sized(30, 8), 0.01, 0, 0)
+		p := grid(devtest.Sized(30, 8), devtest.Sized(0.01, 1000), 0, 0)
 		for _, method := range methods[float32]() {
 			for _, opt := range []solve.Options{{Tol: 1e-10}, {Tol: 1e-10, Norm: solve.Foam, MaxIter: 9000}, {Tol: 1e-300, Precond: solve.Jacobi}} {
 				res, err := attempt(method, p, answer[float32](p.n), opt)
@@ -145,15 +145,16 @@ func TestZeroOnTheDiagonalIsNamed(t *testing.T) {
 func TestUnsuitableMatrices(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		cg, none := solve.CG[float64], solve.Options{}
-		windy, mixed, b := grid(10, 0.1, 0, 0.5), grid(10, -2, 0, 0), answer[float64](100)
+		side := devtest.Sized(10, 4)
+		windy, mixed, b := grid(side, 0.1, 0, 0.5), grid(side, -2, 0, 0), answer[float64](side*side)
 		fails(t, solve.ErrNotSymmetric, "BiCGStab", "(0, 1)")(attempt(cg, windy, b, none))
 		fails(t, solve.ErrNotSymmetric, "DILU")(attempt(solve.GMRES[float64], windy, b, solve.Options{Precond: solve.DIC}))
 		fails(t, solve.ErrIndefinite, "indefinite matrix")(attempt(cg, mixed, b, none))
 		solves(t, solve.GMRES[float64], mixed, b, solve.Options{Restart: 100})
 
-		signs := ops.FromSlice(slices.Repeat([]float64{1, -1}, 50))
+		signs := ops.FromSlice(slices.Repeat([]float64{1, -1}, side*side/2))
 		flip := solve.Custom(func(z, r *ops.Vector[float64]) { ops.Mul(z, signs, r) })
-		fails(t, solve.ErrIndefinite, "indefinite preconditioner")(attempt(cg, grid(10, 0.1, 0, 0), b, solve.Options{Precond: flip}))
+		fails(t, solve.ErrIndefinite, "indefinite preconditioner")(attempt(cg, grid(side, 0.1, 0, 0), b, solve.Options{Precond: flip}))
 
 		rotation, first := dense([]float64{0, 1}, []float64{-1, 0}), []complex128{1, 0}
 		fails(t, solve.ErrBreakdown)(attempt(solve.BiCGStab[float64], rotation, first, none))
@@ -161,7 +162,7 @@ func TestUnsuitableMatrices(t *testing.T) {
 		solves(t, solve.GMRES[float64], rotation, first, none)
 		for _, method := range methods[float64]() {
 			fails(t, solve.ErrBreakdown, "singular")(attempt(method, dense([]float64{0, 0}, []float64{0, 1}), first, none))
-			if res, err := attempt(method, grid(10, 0, 0, 0), b, solve.Options{MaxIter: devtest.Sized(0, 40)}); err == nil {
+			if res, err := attempt(method, grid(side, 0, 0, 0), b, solve.Options{MaxIter: devtest.Sized(0, 12)}); err == nil {
 				t.Errorf("%v, with b outside the range", res)
 			}
 		}
@@ -171,10 +172,10 @@ func TestUnsuitableMatrices(t *testing.T) {
 func TestNegativeDefiniteAndSingular(t *testing.T) {
 	eachMethod(t, func(t *testing.T, method solver[float64]) {
 		chain := dense([]float64{1, -1, 0}, []float64{-1, 2, -1}, []float64{0, -1, 1})
-		side := devtest.Sized(40, 6)
-		for _, p := range []*problem{chain, grid(side, 0.1, 0, 0).scaled(-1e-6), grid(side, 0, 0, 0), grid(side, 0, 0, 0).scaled(-1)} {
+		side := devtest.Sized(40, 3)
+		for _, p := range []*problem{chain, grid(side, 0.1, 0, 0).scaled(-1e-6), grid(side, 0, 0, 0), grid(side, 0, 0, 0).scaled(-1)}[devtest.Sized(0, 2):] {
 			for _, kind := range kinds {
-				solves(t, method, p, p.times(answer[float64](p.n)), solve.Options{Precond: kind})
+				solves(t, method, p, p.times(answer[float64](p.n)), quickly(kind))
 			}
 		}
 	})
