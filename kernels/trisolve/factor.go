@@ -6,18 +6,11 @@ package trisolve
 import (
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
-
-// A triangle is the rows of D⁻¹L or D⁻¹U, on the host.
-type triangle[T kernels.Scalar] struct {
-	ptr []int64
-	col []int32
-	val []T
-}
 
 // Factors is the factorisation of a matrix, on its device. One goroutine at a
 // time may use it.
@@ -42,12 +35,13 @@ func cancelled[T kernels.Scalar]() float64 { return math.Sqrt(kernels.Epsilon[T]
 
 // sweeps is the factors on the CPU.
 type sweeps[T kernels.Scalar] struct {
-	inverse      []T // D⁻¹
-	lower, upper triangle[T]
+	inverse      []T             // D⁻¹
+	lower, upper assemble.CSR[T] // D⁻¹L and D⁻¹U
 }
 
 func newSweeps[T kernels.Scalar](a spmv.CSR[T]) *sweeps[T] {
-	ptr, col, val, least := a.RowPtr.Data(), a.Col.Data(), a.Val.Data(), cancelled[T]()
+	whole, least := a.Host(), cancelled[T]()
+	ptr, col, val := whole.RowPtr, whole.Col, whole.Val
 	inverse := kernels.HostSlice[T](a.Rows)
 	below, above := kernels.HostSlice[int64](a.Rows+1), kernels.HostSlice[int64](a.Rows+1)
 	for i := range inverse {
@@ -55,8 +49,8 @@ func newSweeps[T kernels.Scalar](a spmv.CSR[T]) *sweeps[T] {
 		k := ptr[i]
 		for ; k < ptr[i+1] && int(col[k]) < i; k++ {
 			j := col[k]
-			if at, ok := slices.BinarySearch(col[ptr[j]:ptr[j+1]], int32(i)); ok {
-				pivot -= val[k] * inverse[j] * val[ptr[j]+int64(at)]
+			if mirror, ok := whole.Find(int(j), i); ok {
+				pivot -= val[k] * inverse[j] * mirror
 			}
 		}
 		below[i+1] = below[i] + k - ptr[i]
@@ -66,24 +60,23 @@ func newSweeps[T kernels.Scalar](a spmv.CSR[T]) *sweeps[T] {
 		}
 		inverse[i] = 1 / pivot
 	}
-	whole := triangle[T]{ptr, col, val}
 	return &sweeps[T]{
 		inverse: inverse,
-		lower:   whole.pick(below, inverse, func(i int) int64 { return ptr[i] }),
-		upper:   whole.pick(above, inverse, func(i int) int64 { return ptr[i+1] - (above[i+1] - above[i]) }),
+		lower:   pick(whole, below, inverse, func(i int) int64 { return ptr[i] }),
+		upper:   pick(whole, above, inverse, func(i int) int64 { return ptr[i+1] - (above[i+1] - above[i]) }),
 	}
 }
 
 // pick returns rows of the lengths that ptr gives, each times its scale. start
 // says where a row begins among the entries of t.
-func (t triangle[T]) pick(ptr []int64, scales []T, start func(row int) int64) triangle[T] {
-	rows := len(ptr) - 1
-	out := triangle[T]{ptr, kernels.HostSlice[int32](int(ptr[rows])), kernels.HostSlice[T](int(ptr[rows]))}
-	kernels.For(rows, 8192, func(lo, hi int) {
+func pick[T kernels.Scalar](t assemble.CSR[T], ptr []int64, scales []T, start func(row int) int64) assemble.CSR[T] {
+	n := int(ptr[t.Rows])
+	out := assemble.CSR[T]{Rows: t.Rows, Cols: t.Cols, RowPtr: ptr, Col: kernels.UndefinedSlice[int32](n), Val: kernels.UndefinedSlice[T](n)}
+	kernels.For(t.Rows, 8192, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			from, scale := start(i), scales[i]
 			for k := ptr[i]; k < ptr[i+1]; k, from = k+1, from+1 {
-				out.col[k], out.val[k] = t.col[from], scale*t.val[from]
+				out.Col[k], out.Val[k] = t.Col[from], scale*t.Val[from]
 			}
 		}
 	})
@@ -95,15 +88,15 @@ func (f *sweeps[T]) Solve(z, r kernels.Array[T]) {
 	dst, src, lower, upper := z.Data(), r.Data(), f.lower, f.upper
 	for i, inverse := range f.inverse {
 		sum := inverse * src[i]
-		for k := lower.ptr[i]; k < lower.ptr[i+1]; k++ {
-			sum -= lower.val[k] * dst[lower.col[k]]
+		for k := lower.RowPtr[i]; k < lower.RowPtr[i+1]; k++ {
+			sum -= lower.Val[k] * dst[lower.Col[k]]
 		}
 		dst[i] = sum
 	}
 	for i := len(dst) - 1; i >= 0; i-- {
 		sum := dst[i]
-		for k := upper.ptr[i+1] - 1; k >= upper.ptr[i]; k-- {
-			sum -= upper.val[k] * dst[upper.col[k]]
+		for k := upper.RowPtr[i+1] - 1; k >= upper.RowPtr[i]; k-- {
+			sum -= upper.Val[k] * dst[upper.Col[k]]
 		}
 		dst[i] = sum
 	}
