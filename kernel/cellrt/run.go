@@ -240,7 +240,7 @@ func GuardError(f func() error) func() error {
 //
 //go:noinline
 func Tick() {
-	if atomic.LoadInt32(&Stopping) != 0 {
+	if atomic.LoadInt32(&Doomed) != 0 {
 		Poll()
 	}
 }

@@ -3,12 +3,41 @@ package compile
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 )
 
 // boxes reports whether a value of type t can lose its type by going to the other.
 func boxes(to, t types.Type) bool {
 	_, isParameter := to.(*types.TypeParam)
 	return to != nil && types.IsInterface(to) && !types.IsInterface(t) && (isParameter || types.AssignableTo(t, to))
+}
+
+// noteTypeArguments counts the types with which a name instantiates one of the
+// notebook's generics among those in interfaces, where its code may put them.
+func (c *cell) noteTypeArguments(x ast.Expr) {
+	if name, ok := x.(*ast.Ident); ok && c.Next.entityOf(c.info.Uses[name]) != nil {
+		for t := range c.info.Instances[name].TypeArgs.Types() {
+			for _, e := range c.Next.typesIn(t) {
+				c.Next.boxed[e.key] = true
+			}
+		}
+	}
+}
+
+// hasTypeParameter reports whether t is a type parameter, or is made of one.
+func hasTypeParameter(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return true
+	case *types.Named:
+		return slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), hasTypeParameter)
+	}
+	return slices.ContainsFunc(partsOf(t), hasTypeParameter)
+}
+
+func isBasic(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Basic)
+	return ok
 }
 
 // destinations returns the types to which the last of some nodes may assign its operands.

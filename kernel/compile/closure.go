@@ -16,15 +16,12 @@ import (
 // code around them: those that are only ever called there.
 func (r *renderer) findTransient(root ast.Node) {
 	named, escaped := map[types.Object]*ast.FuncLit{}, map[types.Object]bool{}
-	homes := map[types.Object]ast.Node{}
+	homes := map[types.Object]*ast.FuncLit{}
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
-		var home, parent ast.Node
-		for _, outer := range stack {
-			if _, ok := outer.(*ast.FuncLit); ok {
-				home = outer
-			}
-			parent = outer
+		if len(stack) == 0 {
+			return true
 		}
+		home, parent := innermostLiteral(stack), stack[len(stack)-1]
 		call, called := parent.(*ast.CallExpr)
 		called = called && call.Fun == n
 		if called && len(stack) > 1 {

@@ -13,33 +13,48 @@ import (
 // findShared finds the variables that code other than a cell's own statements
 // can reach.
 func (c *cell) findShared() {
-	share := func(x ast.Expr) {
+	add := func(storage set, x ast.Expr) {
 		if e := c.Next.entityOf(c.objectOf(x)); e.isVariable() {
-			c.Next.shared[e.storage] = true
+			storage[e.storage] = true
 		}
 	}
-	shareAll := func(root ast.Node) {
-		for n := range ast.Preorder(root) {
-			if name, ok := n.(*ast.Ident); ok {
-				share(name)
+	for _, s := range c.codeSources() {
+		ast.PreorderStack(s.tree, nil, func(n ast.Node, stack []ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.Ident:
+				if s != c.body || innermostLiteral(stack) != nil {
+					add(c.Next.shared, n)
+				}
+			case *ast.UnaryExpr, *ast.SelectorExpr:
+				for _, x := range c.changes(n) {
+					add(c.Next.shared, x)
+					add(c.Next.pointed, x)
+				}
 			}
-		}
+			return true
+		})
 	}
+}
+
+// codeSources returns the cell's statements, and the functions that it has checked.
+func (c *cell) codeSources() []*source {
+	sources := []*source{c.body}
 	for _, d := range c.fresh {
-		shareAll(d.source.tree)
-	}
-	ast.Inspect(c.body.tree, func(n ast.Node) bool {
-		switch n.(type) {
-		case *ast.FuncLit:
-			shareAll(n)
-			return false
-		case *ast.UnaryExpr, *ast.SelectorExpr:
-			for _, x := range c.changes(n) {
-				share(x)
-			}
+		if d.isFunction() {
+			sources = append(sources, d.source)
 		}
-		return true
-	})
+	}
+	return sources
+}
+
+// innermostLiteral returns the last function literal among some nodes, or nil.
+func innermostLiteral(stack []ast.Node) *ast.FuncLit {
+	for _, n := range slices.Backward(stack) {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			return literal
+		}
+	}
+	return nil
 }
 
 // withCopies returns a loop that works on local copies of the notebook's
@@ -159,9 +174,9 @@ func (r *renderer) tightBody(body *ast.BlockStmt) (code, writeBack string) {
 // panic, leave its loop, or read through a pointer.
 func (r *renderer) mayEscape(n ast.Node) bool {
 	risky := func(op token.Token, right ast.Expr) bool {
-		basic, isBasic := r.info.TypeOf(right).Underlying().(*types.Basic)
+		basic, ok := r.info.TypeOf(right).Underlying().(*types.Basic)
 		partial := slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR, token.QUO_ASSIGN, token.REM_ASSIGN, token.SHL_ASSIGN, token.SHR_ASSIGN}, op)
-		return !isBasic || partial && basic.Info()&types.IsInteger != 0 && r.info.Types[right].Value == nil
+		return !ok || partial && basic.Info()&types.IsInteger != 0 && r.info.Types[right].Value == nil
 	}
 	switch n := n.(type) {
 	case *ast.Ident, *ast.BasicLit, *ast.ParenExpr, *ast.UnaryExpr, *ast.BlockStmt, *ast.IfStmt, *ast.IncDecStmt:

@@ -15,8 +15,8 @@ import (
 )
 
 // entryOwner stands for the id of a cell's statements, which is a hash of the
-// code that it is part of.
-const entryOwner = "zzzzzzzzzzzzzzzz"
+// code that it is part of. It is replaced as text, so no user's string may hold it.
+const entryOwner = "q7zk0vx3wj9ry5tm"
 
 const timer = "_timer" + mark
 

@@ -45,6 +45,9 @@ func importUnit(path string) string { return fmt.Sprintf("import %s %q", importN
 // generate writes the program for a cell that has been checked.
 func (c *cell) generate() Problems {
 	c.hashDefinitions()
+	if problems := c.findEarlyUses(); problems != nil {
+		return problems
+	}
 	if c.export != nil {
 		if problems := c.export.note(c); problems != nil {
 			return problems
@@ -75,7 +78,7 @@ func (c *cell) generate() Problems {
 	c.warnOfLosses()
 	c.warnOfHideouts()
 	c.findHideouts()
-	c.noteDeclarations()
+	c.noteStatements()
 	if c.entry != "" || c.sideEffects != nil {
 		// Run comes first, since the runtime has no name for a module's first function.
 		c.Program = c.Next.assemble("func main() {}\nfunc Run() {\n"+c.entry+"}\n", c.sideEffects)

@@ -17,7 +17,8 @@ type hideout struct {
 	holder     string
 	types      set // of the values that are known to go there
 	interfaces []*types.Interface
-	variables  []string // of the notebook, that are named there
+	variables  set    // of the notebook, that may lead to the holder
+	function   string // the key of the one that it is in, if any
 }
 
 // forgetful are the starts of the paths of packages that keep no value, or only
@@ -59,28 +60,62 @@ func (h *hideout) mayHold(t *entity) bool {
 
 // renews reports whether the cell has a hideout's line, and declares all its variables anew.
 func (c *cell) renews(h *hideout) bool {
-	return strings.Contains(c.Text, h.at.Source) && !slices.ContainsFunc(h.variables, func(name string) bool { return !c.variables[name] })
+	return strings.Contains(c.Text, h.at.Source) && !slices.ContainsFunc(h.variables.sorted(), func(name string) bool { return !c.variables[name] })
 }
 
 // findHideouts adds the hideouts of the cell's code to the next state, and the
 // types that it puts into interfaces.
 func (c *cell) findHideouts() {
-	sources := []*source{c.body}
-	for _, d := range c.fresh {
-		if d.isFunction() {
-			sources = append(sources, d.source)
-		}
-	}
-	for _, s := range sources {
+	for _, s := range c.codeSources() {
 		r := c.newRenderer(s, "")
 		r.findTransient(s.tree)
 		ast.PreorderStack(s.function().Body, []ast.Node{s.function()}, func(n ast.Node, stack []ast.Node) bool {
-			if x, ok := n.(ast.Expr); ok && c.info.Types[x].IsValue() && !c.isForgotten(stack) {
-				r.follow(x, stack)
+			x, isExpression := n.(ast.Expr)
+			if isExpression {
+				c.noteTypeArguments(x)
+			}
+			if isExpression && c.info.Types[x].IsValue() {
+				if r.followGeneric(x, stack); !c.isForgotten(stack) {
+					r.follow(x, stack)
+				}
 			}
 			return true
 		})
 	}
+	for _, st := range c.steps {
+		if st.stmt != nil && len(c.Next.hideouts) > 0 {
+			c.noteCaller(st.stmt)
+		}
+	}
+}
+
+// noteCaller adds a statement's variables to the hideouts in the functions that it leads to.
+func (c *cell) noteCaller(stmt ast.Stmt) {
+	reached, variables := set{}, c.holders(stmt)
+	for e := range reach(&entity{whole: part{refs: c.references(stmt)}}, wholeOf) {
+		reached[e.key] = true
+	}
+	for id, old := range c.Next.hideouts {
+		if name, _, _ := strings.Cut(old.function, "."); reached[name] { // a method may be called through an interface
+			h := *old
+			h.variables = maps.Clone(old.variables)
+			maps.Copy(h.variables, variables)
+			c.Next.hideouts[id] = &h
+		}
+	}
+}
+
+// holders returns the notebook's variables in some code, but for numbers and strings.
+func (c *cell) holders(code ast.Node) set {
+	names := set{}
+	for n := range ast.Preorder(code) {
+		if name, ok := n.(*ast.Ident); ok {
+			if e := c.Next.entityOf(c.info.ObjectOf(name)); e.isVariable() && !isBasic(e.obj.Type()) {
+				names[e.key] = true
+			}
+		}
+	}
+	return names
 }
 
 // isForgotten reports whether the last of some nodes is a call that keeps no argument.
@@ -96,8 +131,10 @@ func (c *cell) isForgotten(stack []ast.Node) bool {
 func (r *renderer) follow(x ast.Expr, stack []ast.Node) {
 	t := r.info.TypeOf(x)
 	var boxed []*entity
-	if slices.ContainsFunc(r.destinations(stack), func(to types.Type) bool { return boxes(to, t) }) {
-		boxed = r.Next.typesIn(t)
+	for _, value := range r.resultsOf(x) {
+		if slices.ContainsFunc(r.destinations(stack), func(to types.Type) bool { return boxes(to, value) }) {
+			boxed = append(boxed, r.Next.typesIn(value)...)
+		}
 	}
 	for _, e := range boxed {
 		r.Next.boxed[e.key] = true
@@ -110,11 +147,25 @@ func (r *renderer) follow(x ast.Expr, stack []ast.Node) {
 	case *ast.CallExpr:
 		if _, spawned := stack[len(stack)-2].(*ast.GoStmt); spawned && x != parent.Fun {
 			r.hide(parent, "a goroutine", boxed, t)
-		} else if f := r.callee(parent); x != parent.Fun && r.keeps(f, parent, t) {
+		} else if f := r.callee(parent); x != parent.Fun && (r.keeps(f, parent, t) || r.makesFunction(f, stack)) {
 			r.hide(parent, "package "+f.Pkg().Name(), boxed, t)
 		}
 	}
 	r.followWithin(x, stack)
+}
+
+// followGeneric notes where code that may last puts the value of a type parameter into
+// an interface. It does so with the methods that the type argument had.
+func (r *renderer) followGeneric(x ast.Expr, stack []ast.Node) {
+	literal := innermostLiteral(stack)
+	if !hasTypeParameter(r.info.TypeOf(x)) || (literal == nil || r.transient[literal]) && !r.waits(r.source.function().Body) {
+		return
+	}
+	for _, to := range r.destinations(stack) {
+		if to != nil && types.IsInterface(to) && !hasTypeParameter(to) {
+			r.hide(x, "generic code", nil, to)
+		}
+	}
 }
 
 // followWithin notes what the value of an expression holds itself.
@@ -155,20 +206,49 @@ func (r *renderer) hide(n ast.Node, holder string, known []*entity, t types.Type
 	if known = slices.DeleteFunc(known, func(e *entity) bool { return e == nil }); len(known)+len(interfaces) == 0 {
 		return
 	}
-	h := &hideout{at: r.problem(n.Pos(), "").Position, holder: holder, types: set{}, interfaces: interfaces}
+	h := &hideout{at: r.problem(n.Pos(), "").Position, holder: holder, types: set{}, interfaces: interfaces, variables: r.holders(r.around(n))}
+	for key := range r.source.names {
+		h.function = key
+	}
 	id := holder + h.at.Source
-	if old := r.Next.hideouts[id]; old != nil && old.at.Cell == h.at.Cell && old != r.prev.hideouts[id] {
-		h.types, h.interfaces = old.types, append(interfaces, old.interfaces...)
+	if old := r.Next.hideouts[id]; old != nil {
+		maps.Copy(h.variables, old.variables)
+		if old.at.Cell == h.at.Cell && old != r.prev.hideouts[id] {
+			h.types, h.interfaces = maps.Clone(old.types), append(interfaces, old.interfaces...)
+		}
 	}
 	for _, e := range known {
 		h.types[e.key], r.Next.boxed[e.key] = true, true
 	}
-	for _, e := range r.references(n) {
-		if e.isVariable() {
-			h.variables = append(h.variables, e.key)
+	r.Next.hideouts[id] = h
+}
+
+// around returns the function or the top-level statement that a node is in.
+func (r *renderer) around(n ast.Node) ast.Node {
+	if r.source == r.cell.body {
+		for _, stmt := range r.source.function().Body.List {
+			if n.Pos() < stmt.End() {
+				return stmt
+			}
 		}
 	}
-	r.Next.hideouts[id] = h
+	return r.source.function()
+}
+
+// makesFunction reports whether the last of some nodes, a call of another package's
+// function, returns a function, such as an iterator, that is not used up at once.
+func (c *cell) makesFunction(f *types.Func, stack []ast.Node) bool {
+	if f == nil || !isForeign(f) {
+		return false
+	}
+	switch stack[len(stack)-2].(type) {
+	case *ast.RangeStmt, *ast.CallExpr:
+		return false
+	}
+	return slices.ContainsFunc(c.resultsOf(stack[len(stack)-1].(ast.Expr)), func(t types.Type) bool {
+		_, isFunction := t.Underlying().(*types.Signature)
+		return isFunction
+	})
 }
 
 // keeps reports whether another package's function may keep an argument of type t:

@@ -84,6 +84,24 @@ func (c *cell) readImport(spec *ast.ImportSpec) error {
 	return nil
 }
 
+// bindAll binds the parts of a cell. Of the packages that share a name, they all get
+// the same, if one has everything that they use.
+func (c *cell) bindAll(sources []*source) {
+	whole := &ast.File{}
+	for _, s := range sources {
+		whole.Decls = append(whole.Decls, s.tree.Decls...)
+	}
+	v := vocabularyOf(whole)
+	for name := range v.selectors {
+		if len(c.ws.Names[name]) > 1 && !c.defined[name] && c.Next.names[name] == nil {
+			c.packageFor(name, v, false) // it is remembered as the likeliest
+		}
+	}
+	for _, s := range sources {
+		c.bind(s)
+	}
+}
+
 // bind settles which of a new declaration's names are packages and which may be
 // the notebook's. That stays so when later cells reuse the names.
 func (c *cell) bind(s *source) {
@@ -136,7 +154,7 @@ func (c *cell) packageFor(name string, v vocabulary, mustFit bool) string {
 	return fallback
 }
 
-// file returns a file with a source's imports and the given declarations.
+// fileWith returns a file with a source's imports and the given declarations.
 func (s *source) fileWith(decls ...ast.Decl) *ast.File {
 	imports := &ast.GenDecl{Tok: token.IMPORT}
 	for _, name := range slices.Sorted(maps.Keys(s.imports)) {

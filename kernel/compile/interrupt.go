@@ -52,30 +52,63 @@ func (c *cell) findQuickFunctions() {
 	for again := true; again; {
 		again = false
 		for _, d := range c.fresh {
-			if d.isFunction() && !d.quick && c.isQuick(d.source.function().Body) {
-				d.quick, d.sealed, again = true, c.isSealed(d.source.function().Body) && !c.setsVariables(d.source.function().Body), true
+			if !d.isFunction() || d.work > 0 {
+				continue
+			}
+			if body := d.source.function().Body; c.isQuick(body) {
+				d.work, d.sealed, again = c.workOf(body), c.isSealed(body) && !c.setsVariables(body), true
 			}
 		}
 	}
 }
 
-func (c *cell) isQuick(code ast.Node) bool {
-	return !contains(code, func(n ast.Node) bool {
+// maxWork is the most that quick code does. A stretch of such turns takes well under a second.
+const maxWork = 1 << 10
+
+func (c *cell) isQuick(code ast.Node) bool { return c.workOf(code) <= maxWork }
+
+// workOf bounds the turns of loops and the calls that some code makes, and is at
+// least 1. Code that may take any time gets more than maxWork.
+func (c *cell) workOf(code ast.Node) int {
+	const endless = maxWork + 1
+	work := 1
+	ast.Inspect(code, func(n ast.Node) bool {
 		switch n := n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			return !c.isShort(n)
+		case *ast.FuncLit:
+			return false
+		case *ast.ForStmt:
+			work += c.turns(n) * c.workOf(n.Body)
+			return false // that of a short one has only constants in its head
+		case *ast.RangeStmt:
+			work += c.turns(n)*c.workOf(n.Body) + c.workOf(n.X)
+			return false
 		case *ast.BranchStmt:
-			return n.Tok == token.GOTO
-		case *ast.CallExpr:
-			if _, real := c.realCall(n); real {
-				f := c.callee(n)
-				return !inPackages(f, arithmetic) && (f == nil || c.Next.entityOf(f) == nil || !c.Next.entityOf(f).quick)
+			if n.Tok == token.GOTO {
+				work += endless
 			}
-			name, _ := ast.Unparen(n.Fun).(*ast.Ident)
-			return name != nil && slices.Contains([]string{"copy", "clear", "make"}, name.Name)
+		case *ast.CallExpr:
+			work += c.workOfCall(n)
 		}
-		return c.usesChannel(n)
+		if c.usesChannel(n) {
+			work += endless
+		}
+		return work <= maxWork
 	})
+	return min(work, endless)
+}
+
+func (c *cell) workOfCall(call *ast.CallExpr) int {
+	_, real := c.realCall(call)
+	name, _ := ast.Unparen(call.Fun).(*ast.Ident)
+	switch f := c.callee(call); {
+	case !real && (name == nil || !slices.Contains([]string{"copy", "clear", "make"}, name.Name)):
+		return 0
+	case inPackages(f, arithmetic):
+		return 1
+	case f != nil && c.Next.entityOf(f) != nil && c.Next.entityOf(f).work > 0:
+		return c.Next.entityOf(f).work
+	}
+	return maxWork + 1
 }
 
 func (c *cell) calls(code ast.Node) bool {

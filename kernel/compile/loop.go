@@ -13,7 +13,7 @@ import (
 // with a quick body is written twice: as it is, for few turns, and in stretches
 // with a look between them, for many.
 const (
-	shortLoop = 64      // turns, in which a loop counts as quick itself
+	shortLoop = 64      // turns, up to which a loop can be quick itself
 	stretch   = 1 << 14 // turns between two looks
 )
 
@@ -87,22 +87,31 @@ func (c *cell) sets(root ast.Node, obj types.Object) bool {
 	return false
 }
 
-// isShort reports whether a loop plainly has few turns.
-func (c *cell) isShort(loop ast.Node) bool {
-	small := func(x ast.Expr) bool {
+// turns bounds the turns of a loop that plainly has few. Any other gets more than maxWork.
+func (c *cell) turns(loop ast.Node) int {
+	small := func(x ast.Expr) (int, bool) {
 		v := c.info.Types[x].Value
 		if v == nil {
-			return false
+			return 0, false
 		}
 		n, exact := constant.Int64Val(constant.ToInt(v))
-		return exact && 0 <= n && n <= shortLoop
+		return int(n), exact && 0 <= n && n <= shortLoop
 	}
-	if s, ok := loop.(*ast.RangeStmt); ok {
-		array, isArray := c.info.TypeOf(s.X).Underlying().(*types.Array)
-		return small(s.X) || isArray && array.Len() <= shortLoop
+	switch s := loop.(type) {
+	case *ast.RangeStmt:
+		if array, ok := c.info.TypeOf(s.X).Underlying().(*types.Array); ok && array.Len() <= shortLoop {
+			return int(array.Len())
+		} else if n, ok := small(s.X); ok {
+			return n
+		}
+	case *ast.ForStmt:
+		if n, ok := small(c.bound(s)); ok {
+			if _, ok := small(s.Init.(*ast.AssignStmt).Rhs[0]); ok {
+				return n + 1
+			}
+		}
 	}
-	s := loop.(*ast.ForStmt)
-	return small(c.bound(s)) && small(s.Init.(*ast.AssignStmt).Rhs[0])
+	return maxWork + 1
 }
 
 // mayCopy reports whether a loop is tight, and can be written twice.
@@ -113,15 +122,15 @@ func (r *renderer) mayCopy(loop ast.Stmt, body *ast.BlockStmt) bool {
 			return false
 		}
 	}
-	return r.export == nil && !r.hidesBuiltins && !r.labelled[loop] && r.isQuick(body) && !r.isShort(loop)
+	return r.export == nil && !r.hidesBuiltins && !r.labelled[loop] && r.isQuick(body) && r.turns(loop) > maxWork
 }
 
 // check returns the look for an interrupt that starts each turn of a loop.
-func (r *renderer) check(loop ast.Stmt) string {
+func (r *renderer) check(loop ast.Stmt, body *ast.BlockStmt) string {
 	switch {
 	case r.isQuick(loop):
 		return ""
-	case r.calls(loop):
+	case r.calls(loop) || !r.isQuick(body): // a turn may outlast the moment in which Stopping is set
 		return r.pollIf("Doomed")
 	}
 	return r.pollIf("Stopping")
@@ -138,7 +147,7 @@ func (r *renderer) forLoop(s *ast.ForStmt) string {
 	r.prefix(s.Body, r.uses(s.Init))
 	bound := r.bound(s)
 	if bound == nil || r.calls(bound) || !r.isQuick(bound) || !r.mayCopy(s, s.Body) {
-		r.prefix(s.Body, r.check(s))
+		r.prefix(s.Body, r.check(s, s.Body))
 		return ""
 	}
 	i, end := r.counter(s).Name, "("+r.text(bound)+")"
@@ -162,9 +171,8 @@ func (r *renderer) isSteady(bound ast.Expr, body *ast.BlockStmt) bool {
 		case *ast.Ident:
 			v, isVariable := r.info.Uses[n].(*types.Var)
 			if isVariable {
-				_, isNumber := v.Type().Underlying().(*types.Basic)
 				_, isSlice := v.Type().Underlying().(*types.Slice)
-				return !isNumber && !isSlice || r.sets(body, v)
+				return !isBasic(v.Type()) && !isSlice || r.sets(body, v)
 			}
 		case *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
 			return r.info.Types[n.(ast.Expr)].Value == nil
@@ -180,11 +188,11 @@ func (r *renderer) rangeLoop(s *ast.RangeStmt) string {
 	if _, isSlice := t.Underlying().(*types.Slice); isSlice {
 		length = "len(" + over + ")"
 	} else if r.usesChannel(s) && r.export == nil {
-		r.prefix(s.Body, r.check(s))
+		r.prefix(s.Body, r.check(s, s.Body))
 		return r.rangeChannel(s)
 	}
 	if length == over && !isWide(t) || s.Tok == token.ASSIGN || !r.mayCopy(s, s.Body) {
-		r.prefix(s.Body, r.check(s))
+		r.prefix(s.Body, r.check(s, s.Body))
 		return ""
 	}
 	var variables string

@@ -102,6 +102,56 @@ func scopeOf(n ast.Node, stack []ast.Node) (from, to token.Pos) {
 	return token.NoPos, token.NoPos
 }
 
+// findEarlyUses refuses a call of a function that uses a variable which the cell has
+// yet to declare. It would see a zero, also where the name has had a value of another type.
+func (c *cell) findEarlyUses() (problems Problems) {
+	unborn := set{}
+	for _, e := range c.declared {
+		if was := c.prev.names[e.key]; was == nil || was.storage != e.storage {
+			unborn[e.storage] = true
+		}
+	}
+	for _, st := range c.steps {
+		if _, deferred := st.stmt.(*ast.DeferStmt); len(unborn) == 0 || deferred {
+			continue
+		}
+		if contains(st.stmt, func(n ast.Node) bool {
+			problems = c.earlyUse(n, unborn)
+			return problems != nil
+		}) {
+			return problems
+		}
+		for _, name := range st.names() {
+			if e := c.Next.entityOf(c.info.Defs[name]); e != nil {
+				delete(unborn, e.storage)
+			}
+		}
+	}
+	return nil
+}
+
+// earlyUse returns a problem if a node calls a function that leads to some storage.
+func (c *cell) earlyUse(n ast.Node, unborn set) Problems {
+	call, ok := n.(*ast.CallExpr)
+	if !ok || c.callee(call) == nil || c.Next.entityOf(c.callee(call)) == nil {
+		return nil
+	}
+	f, names := c.Next.entityOf(c.callee(call)), set{}
+	for e := range reach(f, wholeOf) {
+		if unborn[e.storage] {
+			names[e.key] = true
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	name, advice := names.sorted()[0], "declare it first"
+	if c.prev.Defines(name) {
+		advice = "to use the earlier one, give the new one another name"
+	}
+	return Problems{c.problem(call.Pos(), "%s uses %s, which this cell has yet to declare; %s", f.key, name, advice)}
+}
+
 // addCalls makes the cell call its init functions after its leading var
 // declarations, and then main if it has nothing else to do.
 func (c *cell) addCalls() {

@@ -17,7 +17,7 @@ import (
 type Param struct{ Name, Value string }
 
 // Override returns a cell that gives other values to variables or constants that a
-// planned cell declares, and declares again those that it computes from them.
+// planned cell declares, and does again what that cell does with them.
 func (p *Plan) Override(ctx context.Context, params []Param) (string, error) {
 	var code strings.Builder
 	settings, changed := map[string]string{}, set{}
@@ -32,42 +32,84 @@ func (p *Plan) Override(ctx context.Context, params []Param) (string, error) {
 			code.WriteString(settings[param.Name])
 		}
 	}
-	for _, d := range p.declarations {
-		unset := slices.ContainsFunc(d.names, func(name string) bool { return settings[name] == "" })
-		again := unset && p.Next.dependsOn(d.uses, changed)
-		if again {
-			code.WriteString(d.text + "\n")
+	again := p.affected(changed, settings)
+	for i, s := range p.statements {
+		if again[i] {
+			code.WriteString(s.text + "\n")
 		}
-		for _, name := range d.names {
-			changed[name] = changed[name] || again
-			code.WriteString(settings[name])
+		for _, name := range s.sets {
+			if again[i] || s.declares {
+				code.WriteString(settings[name])
+			}
 		}
 	}
 	return code.String(), nil
 }
 
-// A variableDecl is a statement that declares variables of the notebook.
-type variableDecl struct {
-	names []string
-	uses  set
-	text  string
+// affected tells which statements have to run again, since they lead to a changed name.
+// What they may change of the cell's variables is made anew too, so they start as they did.
+func (p *Plan) affected(changed set, settings map[string]string) []bool {
+	again := make([]bool, len(p.statements))
+	for more := true; more; {
+		more = false
+		for i, s := range p.statements {
+			onlyDefaults := len(s.sets) > 0 && !slices.ContainsFunc(s.sets, func(name string) bool { return settings[name] == "" })
+			remade := s.declares && slices.ContainsFunc(s.sets, func(name string) bool { return changed[name] && settings[name] == "" })
+			if again[i] || s.plain && onlyDefaults || !remade && !p.Next.dependsOn(s.uses, changed) {
+				continue
+			}
+			again[i], more = true, true
+			for _, e := range p.declared {
+				onlyRead := s.uses[e.key] && isBasic(e.obj.Type()) && !slices.Contains(s.sets, e.key)
+				changed[e.key] = changed[e.key] || !onlyRead && (slices.Contains(s.sets, e.key) || p.Next.dependsOn(s.uses, set{e.key: true}))
+			}
+		}
+	}
+	return again
 }
 
-func (c *cell) noteDeclarations() {
-	for _, st := range c.steps {
-		spec := st.spec()
-		if spec == nil {
+// A statement is one at the top level of a cell.
+type statement struct {
+	text     string
+	uses     set
+	sets     []string // the notebook's variables that it declares, assigns to or takes the address of
+	declares bool
+	plain    bool // it is a declaration or an assignment to names, and so does nothing else
+}
+
+func (c *cell) noteStatements() {
+	for i, st := range c.steps {
+		if st.stmt == nil || st.repeated || c.showsList && i == len(c.steps)-1 {
 			continue
 		}
-		stmt := unlabelled(st.stmt)
-		d := variableDecl{uses: freeNames(stmt), text: c.body.between(stmt.Pos(), stmt.End())}
-		if _, isVar := stmt.(*ast.DeclStmt); isVar {
-			d.text = "var " + c.body.between(spec.Pos(), spec.End())
+		stmt := st.stmt
+		if st.spec() != nil {
+			stmt = unlabelled(stmt)
+		}
+		s := statement{text: c.body.between(stmt.Pos(), stmt.End()), uses: freeNames(stmt), declares: st.spec() != nil}
+		switch stmt := stmt.(type) {
+		case *ast.DeclStmt:
+			if s.plain = true; s.declares {
+				s.text = "var " + c.body.between(st.spec().Pos(), stmt.End())
+			}
+		case *ast.AssignStmt:
+			s.plain = !slices.ContainsFunc(stmt.Lhs, func(x ast.Expr) bool { _, isName := x.(*ast.Ident); return !isName })
+		case *ast.ExprStmt:
+			if !c.calls(stmt) && len(c.resultsOf(stmt.X)) > 0 {
+				continue // it only shows a value
+			}
 		}
 		for _, name := range st.names() {
-			d.names = append(d.names, name.Name)
+			s.sets = append(s.sets, name.Name)
 		}
-		c.declarations = append(c.declarations, d)
+		for n := range ast.Preorder(stmt) {
+			for _, x := range c.changes(n) {
+				if e := c.Next.entityOf(c.objectOf(x)); e.isVariable() && !slices.Contains(s.sets, e.key) {
+					s.sets = append(s.sets, e.key)
+				}
+			}
+		}
+		c.statements = append(c.statements, s)
 	}
 }
 

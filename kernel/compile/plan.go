@@ -24,11 +24,11 @@ type Plan struct {
 	Warnings []string          // what the cell's definitions cannot reach
 	Next     *State            // once all of the cell has run
 
-	prev         *State
-	from         *origin
-	declared     []*entity // its variables, in order
-	declarations []variableDecl
-	entry        string // the body of its function Run
+	prev       *State
+	from       *origin
+	declared   []*entity // its variables, in order
+	statements []statement
+	entry      string // the body of its function Run
 }
 
 // A cell is a plan in the making.
@@ -111,9 +111,7 @@ func (c *cell) read() Problems {
 		return problems
 	}
 	maps.Copy(c.defined, c.variables)
-	for _, s := range append(c.decls, c.body) {
-		c.bind(s)
-	}
+	c.bindAll(append(slices.Clip(c.decls), c.body))
 	c.findChanged()
 	return nil
 }
@@ -161,5 +159,6 @@ func newInfo() *types.Info {
 	return &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
+		Instances: map[*ast.Ident]types.Instance{},
 	}
 }

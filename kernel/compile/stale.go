@@ -76,8 +76,20 @@ func (c *cell) updateClosures() {
 			keep[e.key] = keep[e.key] || e.isVariable() && c.changed[e.key]
 		}
 	}
+	for _, key := range c.changed.sorted() {
+		keep[key] = keep[key] || c.isPointedTo(c.prev.names[key])
+	}
+	for _, e := range c.declared {
+		keep[e.key] = keep[e.key] || c.isPointedTo(e)
+	}
 	maps.DeleteFunc(keep, func(_ string, needed bool) bool { return !needed })
 	c.Run.Keep = keep.sorted()
+}
+
+// isPointedTo reports whether a pointer may lead to a variable's storage, which then
+// has to keep its value when the name comes to mean something else.
+func (c *cell) isPointedTo(e *entity) bool {
+	return e.isVariable() && !e.boxed() && c.Next.pointed[e.storage]
 }
 
 // findUnderway tells the worker what to say of a goroutine that it finds in the

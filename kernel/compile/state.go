@@ -47,6 +47,7 @@ type State struct {
 	places   map[string]place  // by the file name that generated code gives itself
 	closures map[string]*closure
 	shared   set // storage that functions, closures or pointers can reach
+	pointed  set // that which pointers can reach
 
 	boxed    set // the types whose values may be in interfaces that last
 	hideouts map[string]*hideout
@@ -67,7 +68,7 @@ func New(ws *toolchain.Workspace) *State {
 		lineage: &lineage{ws: ws, pkg: types.NewPackage("main", "main"), entities: map[types.Object]*entity{}},
 		names:   map[string]*entity{}, imports: map[string]string{"display": displayPath}, guessed: map[string]string{},
 		units: maps.Clone(storageTypes), places: map[string]place{}, closures: map[string]*closure{}, shared: set{},
-		boxed: set{}, hideouts: map[string]*hideout{},
+		pointed: set{}, boxed: set{}, hideouts: map[string]*hideout{},
 	}
 }
 
@@ -76,7 +77,7 @@ func (s *State) clone() *State {
 		lineage: s.lineage, grown: s.grown,
 		names: maps.Clone(s.names), imports: maps.Clone(s.imports), guessed: maps.Clone(s.guessed), dots: slices.Clone(s.dots),
 		units: maps.Clone(s.units), places: maps.Clone(s.places), closures: maps.Clone(s.closures), shared: maps.Clone(s.shared),
-		boxed: maps.Clone(s.boxed), hideouts: maps.Clone(s.hideouts),
+		pointed: maps.Clone(s.pointed), boxed: maps.Clone(s.boxed), hideouts: maps.Clone(s.hideouts),
 	}
 }
 
@@ -116,7 +117,7 @@ type entity struct {
 	layout       string // of a type: changes with its fields but not with its methods
 
 	fixed  bool // a function without a front: it is generic or calls recover
-	quick  bool // a function that takes next to no time
+	work   int  // of a function that takes next to no time, as workOf counts; otherwise 0
 	sealed bool // a quick one that sets no variable but its own
 	slot   string
 

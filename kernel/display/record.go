@@ -17,7 +17,8 @@ import (
 // gopherlab verify and gopherlab sweep find it. A later value replaces an
 // earlier one. The value is stored as JSON, with the lower-case fields of the
 // notebook's types, and with errors, NaN, infinities and complex numbers as
-// strings; Record panics if JSON cannot hold it.
+// strings. A vector is stored as its entries. Record panics if JSON cannot hold
+// the value, or would hold nothing of it.
 func Record(name string, value any) {
 	text, err := recorded(value)
 	if err != nil {
@@ -28,6 +29,9 @@ func Record(name string, value any) {
 
 func recorded(value any) ([]byte, error) {
 	var s speller
+	if isOpaque(reflect.ValueOf(value)) {
+		return nil, fmt.Errorf("a %T has no fields that can be stored: record numbers taken from it", value)
+	}
 	if spelled := s.spell(reflect.ValueOf(value), 0); s.endless {
 		return nil, errors.New("the value contains itself, or is nested too deeply")
 	} else if s.needed {
@@ -47,12 +51,8 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 	if s.endless = s.endless || depth > deepest; s.endless || !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
 		return nil
 	}
-	switch value := v.Interface().(type) {
-	case json.Marshaler, encoding.TextMarshaler, []byte:
-		return value
-	case error:
-		s.needed = true
-		return value.Error()
+	if form, ok := s.byMethod(v); ok {
+		return form
 	}
 	switch kind := v.Kind(); {
 	case v.CanComplex(), v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
@@ -67,7 +67,8 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 		}
 		return list
 	case kind == reflect.Map:
-		entries := map[string]any{}
+		entries, key := map[string]any{}, reflect.Zero(v.Type().Key())
+		s.needed = s.needed || !key.CanInt() && !key.CanUint() && key.Kind() != reflect.String && !key.Type().Implements(reflect.TypeFor[encoding.TextMarshaler]())
 		for key, entry := range v.Seq2() {
 			entries[fmt.Sprint(key)] = s.spell(entry, depth+1)
 		}
@@ -76,6 +77,38 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 		return s.fields(v, depth+1)
 	}
 	return v.Interface()
+}
+
+// byMethod returns the form of a value that has a method which gives one.
+func (s *speller) byMethod(v reflect.Value) (any, bool) {
+	switch value := v.Interface().(type) {
+	case json.Marshaler, encoding.TextMarshaler, []byte:
+		return value, true
+	case error:
+		s.needed = true
+		return value.Error(), true
+	case interface{ Len() int }: // a vector of package ops, of any scalar
+		if host := v.MethodByName("Host"); host.IsValid() && host.Type().NumIn() == 0 && host.Type().NumOut() == 1 {
+			s.needed = true
+			return s.spell(host.Call(nil)[0], 1), true
+		}
+	}
+	return nil, false
+}
+
+// isOpaque reports whether a value is, or points to, a struct of which nothing would be stored.
+func isOpaque(v reflect.Value) bool {
+	target := reflect.Indirect(v)
+	if target.Kind() != reflect.Struct || target.NumField() == 0 {
+		return false
+	}
+	for _, field := range reflect.VisibleFields(target.Type()) {
+		if field.IsExported() || field.PkgPath == "main" {
+			return false
+		}
+	}
+	_, hasForm := new(speller).byMethod(v)
+	return !hasForm
 }
 
 func (s *speller) fields(v reflect.Value, depth int) map[string]any {

@@ -101,6 +101,31 @@ func TestIsComplete(t *testing.T) {
 	}
 }
 
+func TestOverrideRepeatsWhatTheCellDoesWithAParameter(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	cell := `var L, V, total int
+		L = 2
+		V = L * L
+		xs := make([]int, L)
+		for i := range xs { xs[i] = i + 1 }
+		sum, g := 0, rand.New(rand.NewPCG(1, 2))
+		func add() { sum += L }
+		add()
+		draw := g.IntN(1000 * L)
+		fmt.Println("once")
+		L, V`
+	code, err := n.Override(t.Context(), []string{cell}, []session.Param{{Name: "L", Value: "3"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	n.run(cell)
+	if out := n.run(code); out.stdout != "" {
+		t.Errorf("what depends on no parameter runs again:\n%s", code)
+	}
+	n.expect("L, V, xs, sum, draw == rand.New(rand.NewPCG(1, 2)).IntN(3000)", "3 9 [1 2 3] 3 true")
+}
+
 func TestOverride(t *testing.T) {
 	t.Parallel()
 	n := open(t)

@@ -26,6 +26,8 @@ func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
 		"for { turns++ }",
 		"for i := 0; i < 1<<62; i++ { turns += i & 1 }",
 		"for range 1 << 62 {}",
+		"for range 64 { for range 64 { for range 64 { for range 64 { for range 64 { for range 64 { for range 64 { turns++ } } } } } } }",
+		"func plane() { for range 64 { for range 64 { turns++ } } }; func block() { for range 64 { for range 64 { plane() } } }; for range 1 << 40 { block() }",
 		"again: goto again",
 		"fib(99)",
 		"var f func(int) int; f = func(n int) int { if n < 2 { return n }; return f(n-1) + f(n-2) }; f(99)",
@@ -53,6 +55,7 @@ func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
 	// What was blocked neither goes on, nor takes a message, nor keeps a lock.
 	n.run("wg.Done(); mu.Unlock(); time.Sleep(50 * time.Millisecond); mu.Lock(); go func() { c <- 7 }(); ping <- 1")
 	n.expect("fmt.Sprint(reached, turns > 0, <-c, <-pong)", "false true 7 2")
+	n.expect("before := turns; time.Sleep(50 * time.Millisecond); turns - before", "0")
 }
 
 func TestInterruptNamesTheLineAndRunsDeferredCalls(t *testing.T) {

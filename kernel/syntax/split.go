@@ -188,7 +188,7 @@ func (s *splitter) isCommand(at int, before string) bool {
 func (s *splitter) takeCommand(at int) int {
 	text := s.cell.Text
 	line := logicalLine(text[at:])
-	c, end := Command{Name: "!", Args: strings.TrimSpace(line[1:]), Offset: at}, at+len(line)
+	c, end := Command{Name: "!", Args: strings.TrimSpace(strings.ReplaceAll(line[1:], "\r\n", "\n")), Offset: at}, at+len(line)
 	if line[0] == '%' {
 		c.Name = strings.Fields(line)[0]
 		c.Args = strings.TrimSpace(line[len(c.Name):])

@@ -31,7 +31,7 @@ type Run struct {
 	Plugin   string             // "" if the cell has no code
 	Literals [][]byte           // the constants that the cell takes as arguments
 	Closures map[string]Closure // those whose state this cell changes
-	Keep     []string           // variables whose old value a closure still uses
+	Keep     []string           // variables whose old value a closure or a pointer still uses
 	Underway map[string]Loss    // by the file name of code that this cell leaves behind
 }
 
