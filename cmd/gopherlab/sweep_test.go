@@ -70,6 +70,15 @@ func TestSweep(t *testing.T) {
 	f.contains(f.table("a.sweep.csv"), "| 0.5,4,32,,ok, |")
 }
 
+func TestSweepShowsWhatWentWrongUnnoticed(t *testing.T) {
+	f := newFolder(t)
+	f.notebook("a.ipynb", `text := "1"`, "n, err := strconv.Atoi(text)",
+		"var wg sync.WaitGroup\nstart, inverse := make(chan bool), 0\nwg.Add(1)\ngo func() { defer wg.Done(); <-start; inverse = 1 / (n - 1) }()",
+		"close(start)\nwg.Wait()", `display.Record("inverse", inverse)`)
+	f.contains(f.gopherlab(1, "sweep", "a.ipynb", "-p", "text=2,x,1"), "text=x: ok: cell 3, line 1: unchecked error")
+	f.contains(f.table("a.sweep.csv"), "| 2,1,ok, |", `| x,-1,ok,"cell 3, line 1: unchecked error: strconv.Atoi`, "failed,", "cell 4, line 4: runtime error: integer divide by zero")
+}
+
 func TestSweepOnSlurm(t *testing.T) {
 	need(t, "slurmctld", "slurmd", "munged", "ip", "unshare")
 	if os.Geteuid() != 0 {

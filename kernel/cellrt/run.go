@@ -54,7 +54,8 @@ type routine struct {
 }
 
 var (
-	routines sync.Map // of *routine, by the result of goroutine
+	routines sync.Map     // of *routine, by the result of goroutine
+	living   atomic.Int64 // how many there are, of all runs
 	latest   atomic.Pointer[Run]
 )
 
@@ -91,14 +92,19 @@ func (r *Run) Do(cell func()) wire.Done {
 	go r.guard(cell, returned)
 	select {
 	case <-returned:
-		r.awaitIdle(settle)
+		if living.Load() > 0 {
+			time.Sleep(settle)
+		}
 	case <-r.stop:
 	}
 	r.mu.Lock()
 	r.ended = true
 	r.mu.Unlock()
 	if r.stopped() {
-		r.awaitIdle(grace)
+		select {
+		case <-r.idle:
+		case <-time.After(grace):
+		}
 		atomic.StoreInt32(&Stopping, 0)
 	}
 	r.mu.Lock()
@@ -108,20 +114,13 @@ func (r *Run) Do(cell func()) wire.Done {
 	return done
 }
 
-func (r *Run) awaitIdle(limit time.Duration) {
-	select {
-	case <-r.idle:
-	case <-time.After(limit):
-	}
-	r.count(0) // signals again for the next to wait
-}
-
 // count changes the number of living goroutines.
 func (r *Run) count(by int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	before := r.live
 	r.live += by
+	living.Add(int64(by))
 	if r.stopped() && (before == 0) != (r.live == 0) {
 		atomic.AddInt32(&Doomed, int32(by))
 	}
@@ -213,27 +212,26 @@ func Go(f func()) {
 // Guard wraps a function that a library will call in a goroutine of its own.
 func Guard(f func()) func() {
 	r := Current()
-	return func() {
-		if self() != nil {
-			f()
-			return
-		}
-		r.count(1)
-		r.guard(f, nil)
-	}
+	return func() { r.adopt(f) }
 }
 
 // GuardError is [Guard] for a function that returns an error.
 func GuardError(f func() error) func() error {
 	r := Current()
 	return func() (err error) {
-		if self() != nil {
-			return f()
-		}
-		r.count(1)
-		r.guard(func() { err = f() }, nil)
+		r.adopt(func() { err = f() })
 		return err
 	}
+}
+
+// adopt calls f, in a goroutine that belongs to the run unless it has one already.
+func (r *Run) adopt(f func()) {
+	if self() != nil {
+		f()
+		return
+	}
+	r.count(1)
+	r.guard(f, nil)
 }
 
 // Tick is [Poll] for a counted loop, which calls it once in many turns.

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/kernel/display"
+	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // Unread shows an error that the cell does not look at, if it is not nil.
@@ -20,7 +21,7 @@ func Unread(err error) {
 	now := unread{run: latest.Load(), text: display.Text(err)}
 	runtime.Callers(2, now.callers[:])
 	if before := lastUnread.Swap(&now); before == nil || *before != now {
-		warn("unchecked error: " + now.text)
+		warn(wire.Unchecked + now.text)
 	}
 }
 

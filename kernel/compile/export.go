@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/format"
-	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -23,7 +22,9 @@ const commandsPath = toolchain.Module + "/kernel/commands"
 // name are numbered, and a type has all its methods from the start.
 type exporter struct {
 	versions map[string]set    // of each function and storage, from a first pass
-	printed  set               // layouts of the types that statements have put into interfaces
+	used     map[string]bool   // by the layouts of the types that statements have used: true if in an interface
+	boxing   set               // ids of the functions that use interfaces
+	asserted set               // the methods that type assertions have asked for
 	taken    set               // identifiers in the notebook
 	methods  map[string]string // true names by symbol; "" for the versions behind a front
 	imports  []string          // for their side effects
@@ -35,11 +36,11 @@ func (x *exporter) varies(name string) bool { return len(x.versions[name]) > 1 }
 // Export returns a package main that does what the cells do. s is the state
 // before any of them, and split takes a cell apart in a later one.
 func (s *State) Export(ctx context.Context, cells []string, split func(ctx context.Context, s *State, code string, count int) (*syntax.Cell, error)) (toolchain.Program, error) {
-	x := &exporter{versions: map[string]set{}, methods: map[string]string{}, taken: set{"main": true, "init": true}}
+	x := &exporter{versions: map[string]set{}, methods: map[string]string{}, boxing: set{}, taken: set{"main": true, "init": true}}
 	var state *State
 	var code strings.Builder
 	for range 2 {
-		state, x.printed = s, set{}
+		state, x.used, x.asserted = s, map[string]bool{}, set{}
 		code.Reset()
 		var calls string
 		for i, text := range cells {
@@ -130,8 +131,7 @@ func (x *exporter) note(c *cell) Problems {
 		if owner := c.Next.names[d.receiver()]; owner != nil {
 			method := owner.layout + d.key
 			version(method, cmp.Or(d.slot, d.id))
-			late := c.prev.names[d.key] == nil && x.printed[owner.layout] && slices.Contains(printingMethods, d.obj.Name())
-			if late || x.varies(method) {
+			if x.isLate(c, d, owner) || x.varies(method) {
 				return Problems{c.problem(d.name.Pos(), "a program cannot change a type's methods as it runs: define %s once, before %s is used", d.key, owner.key)}
 			}
 		}
@@ -144,122 +144,54 @@ func (x *exporter) note(c *cell) Problems {
 			}
 		}
 	}
-	if c.newRenderer(c.body, "").usesInterfaces(c.body.tree) {
-		for _, e := range c.references(c.body.tree) {
-			for t := range reach(e, wholeOf) {
-				x.printed[t.layout] = true
-			}
-			x.printed[e.layout] = true
-		}
-	}
+	x.noteUses(c)
 	return nil
 }
 
-// printingMethods change what a program prints even where it does not call them.
-var printingMethods = []string{"String", "Error", "Format", "GoString", "MarshalJSON", "MarshalText"}
-
-// plainConstant returns a constant's declaration as it was written, or "" if it
-// depends on its place in a group.
-func (r *renderer) plainConstant(d definition) string {
-	for _, spec := range d.source.specs() {
-		spec := spec.(*ast.ValueSpec)
-		if i := slices.Index(spec.Names, d.name); i >= 0 && i < len(spec.Values) && !vocabularyOf(spec).used["iota"] {
-			t := ""
-			if spec.Type != nil {
-				t = r.text(spec.Type)
+// noteUses records what could tell whether a type has a method that comes later.
+func (x *exporter) noteUses(c *cell) {
+	r, reached := c.newRenderer(c.body, ""), reachFrom(c.references(c.body.tree), wholeOf)
+	for _, d := range c.fresh {
+		x.boxing[d.id] = d.isFunction() && r.usesInterfaces(d.source.function().Body)
+	}
+	inInterface := r.usesInterfaces(c.body.tree)
+	for e := range reached {
+		inInterface = inInterface || x.boxing[e.id]
+	}
+	for e := range reached {
+		x.used[e.layout] = x.used[e.layout] || inInterface
+	}
+	for _, s := range c.codeSources() {
+		for n := range ast.Preorder(s.tree) {
+			var targets []ast.Expr
+			switch n := n.(type) {
+			case *ast.TypeAssertExpr:
+				targets = []ast.Expr{n.Type}
+			case *ast.CaseClause:
+				targets = n.List
 			}
-			return fmt.Sprintf("%sconst %s %s = %s", d.decl.Doc, d.symbol(), t, r.text(spec.Values[i]))
-		}
-	}
-	return ""
-}
-
-// plainVariable declares a variable at package level.
-func (r *renderer) plainVariable(e *entity, typeText string) {
-	unit := "var %s %s"
-	if r.isBoxed(e) {
-		unit = "var %s = new(%s)"
-	}
-	if !e.witness {
-		r.Next.units[e.storage] = fmt.Sprintf(unit, e.storage, typeText)
-	}
-}
-
-// plainEntry returns the body of a cell's function.
-func (r *renderer) plainEntry() (string, Problems) {
-	var code strings.Builder
-	for _, command := range slices.Concat(r.Leading, r.Trailing) {
-		if command.Name == "%reset" || command.Name == "%replay" || command.Body != "" {
-			return "", Problems{{Position: r.from.at(command.Offset), Text: "a program cannot do " + command.Name}}
-		}
-	}
-	for _, command := range r.Leading {
-		code.WriteString(r.command(command))
-	}
-	if slices.ContainsFunc(r.Inline, syntax.Command.Times) {
-		fmt.Fprintf(&code, "var %s %sTimer\n_ = %[1]s\n", timer, rt)
-	}
-	for _, d := range r.fresh {
-		if d.slot != "" && r.installs(d.entity) {
-			fmt.Fprintf(&code, "%s = %s\n", d.slot, r.direct(d.entity))
-		}
-	}
-	for _, d := range r.Decls { // their comments go with them
-		end := strings.LastIndexByte(r.Text[:d.Offset], '\n') + 1 - r.source.shift
-		if start := end - len(d.Doc); !strings.ContainsAny(d.Doc, "`*") {
-			r.source.text = r.source.text[:start] + strings.Repeat(" ", len(d.Doc)) + r.source.text[end:]
-		}
-	}
-	at := r.source.function().Body.Lbrace + 1
-	for i, st := range r.steps {
-		if st.stmt != nil && st.stmt.Pos() >= at {
-			code.WriteString(r.remarks(at, st.stmt.Pos()))
-			at = st.stmt.End()
-		}
-		code.WriteString(strings.TrimSuffix(r.step(st, i == len(r.steps)-1), "\n"))
-		if st.spec() != nil {
-			if problems := r.plainWitnesses(st); problems != nil {
-				return "", problems
-			}
-		}
-		code.WriteString("; ")
-	}
-	code.WriteString(r.remarks(at, r.source.function().Body.Rbrace))
-	for _, command := range r.Trailing {
-		code.WriteString(r.command(command))
-	}
-	return strings.TrimLeft(strings.TrimSpace(code.String())+"\n", "\n"), nil
-}
-
-var remark = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|\n`)
-
-// remarks returns the comments and line ends between two statements.
-func (r *renderer) remarks(from, to token.Pos) string {
-	return strings.Join(remark.FindAllString(r.source.between(from, to), -1), "")
-}
-
-// plainWitnesses declares the variables of a step whose types have no name. They
-// get them from their values, which must be safe to compute a second time.
-func (r *renderer) plainWitnesses(st *step) Problems {
-	spec := st.spec()
-	for i, name := range spec.Names {
-		if e := r.Next.entityOf(r.info.Defs[name]); e != nil && e.witness {
-			if len(spec.Values) != len(spec.Names) || r.objectOf(spec.Values[i]) == nil {
-				return Problems{r.problem(name.Pos(), "a program cannot share %s among cells, since its type %v is not exported: give it an interface type", name.Name, e.obj.Type())}
-			} else if r.Next.units[e.storage] == "" {
-				r.Next.units[e.storage] = fmt.Sprintf("var %s = %s", e.storage, r.text(spec.Values[i]))
+			for _, target := range targets {
+				if tv := c.info.Types[target]; tv.IsType() && types.IsInterface(tv.Type) {
+					for m := range tv.Type.Underlying().(*types.Interface).Methods() {
+						x.asserted[m.Name()] = true
+					}
+				}
 			}
 		}
 	}
-	return nil
 }
 
-// command returns the code for a command.
-func (r *renderer) command(c syntax.Command) string {
-	if r.export == nil {
-		return fmt.Sprintf("/*line %s%s:%d*/%sCommand(%q, %q)\n", placeDir, r.owner, syntax.Line(r.Text, c.Offset), rt, c.Name, c.Args)
-	} else if !c.ActsOnProcess() {
-		return ""
+// isLate reports whether a new method would change what earlier cells do, if its
+// type had it from the start.
+func (x *exporter) isLate(c *cell, method definition, owner *entity) bool {
+	was, name := c.prev.names[owner.key], method.obj.Name()
+	inInterface, used := x.used[owner.layout]
+	if !used || was == nil || !was.isType() || c.prev.names[method.key] != nil {
+		return false
 	}
-	return fmt.Sprintf("if err := %s(%q, %q); err != nil { panic(err) }\n", r.member(commandsPath, "Run"), c.Name, c.Args)
+	hidden, _, _ := types.LookupFieldOrMethod(was.obj.Type(), true, c.Next.pkg, name)
+	return hidden != nil || inInterface && (x.asserted[name] || slices.Contains(optionalMethods, name))
 }
+
+// optionalMethods are those that other packages look for in any value.
+var optionalMethods = []string{"String", "Error", "Format", "GoString", "MarshalJSON", "MarshalText", "UnmarshalJSON", "UnmarshalText", "Unwrap", "Is", "As"}

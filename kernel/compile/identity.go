@@ -19,9 +19,12 @@ func hashOf(parts ...any) string {
 }
 
 // reach returns all that an entity leads to, which is itself only in a cycle.
-func reach(e *entity, of func(*entity) part) map[*entity]bool {
+func reach(e *entity, of func(*entity) part) map[*entity]bool { return reachFrom(of(e).refs, of) }
+
+// reachFrom returns some entities with all that they lead to.
+func reachFrom(start []*entity, of func(*entity) part) map[*entity]bool {
 	seen := map[*entity]bool{}
-	for queue := slices.Clone(of(e).refs); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; !seen[next] {
 			seen[next] = true
 			queue = append(queue, of(next).refs...)

@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -28,12 +29,13 @@ func untyped(t types.Type, expr string) string {
 	}
 }
 
-// valueExpression returns Go for a value of type t. It has no calls, so that a
-// value from outside cannot run code.
+// valueExpression returns Go for a value of type t. A value from outside
+// cannot run code.
 func valueExpression(t types.Type, value string) (string, error) {
 	basic, _ := t.Underlying().(*types.Basic)
 	list, _ := t.Underlying().(interface{ Elem() types.Type })
 	text := strings.TrimSpace(value)
+	x, notNumber := strconv.ParseFloat(text, 64)
 	switch d, notDuration := time.ParseDuration(text); {
 	case basic != nil && basic.Info()&types.IsString != 0:
 		if unquoted, err := strconv.Unquote(value); err == nil && value[0] == '"' {
@@ -57,7 +59,15 @@ func valueExpression(t types.Type, value string) (string, error) {
 			}
 			entries = append(entries, expr)
 		}
+		if array, ok := list.(*types.Array); ok && int64(len(entries)) != array.Len() {
+			return "", fmt.Errorf("it needs %d entries", array.Len())
+		}
 		return types.TypeString(t, shortName) + "{" + strings.Join(entries, ", ") + "}", nil
+	case basic != nil && basic.Info()&types.IsFloat != 0 && notNumber == nil && math.IsInf(x, 0):
+		return fmt.Sprintf("%s(math.Inf(%.0f))", types.TypeString(t, shortName), math.Copysign(1, x)), nil
+	}
+	if named, ok := types.Unalias(t).(*types.Named); ok && isForeign(named.Obj()) && named.Obj().Pkg().Scope().Lookup(text) != nil {
+		text = named.Obj().Pkg().Name() + "." + text // as AMG for solve.AMG
 	}
 	return plainExpression(text, t)
 }

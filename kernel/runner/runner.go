@@ -71,6 +71,9 @@ func run(ctx context.Context, nb *notebook.Notebook, opt Options, afterCell func
 		out.locked(func() { cell.Count = i + 1 })
 		var failure *session.Error
 		errors.As(s.Execute(ctx, session.Request{Code: cell.Source, Count: cell.Count}, sink{out, cell}), &failure)
+		if stray := s.Stray(); failure == nil && stray != nil { // it would have ended a program
+			failure = &session.Error{Name: stray.Name, Value: stray.Value, Traceback: stray.Traceback[:1]}
+		}
 		if failure == nil && ctx.Err() != nil && i < len(cells)-1 {
 			failure = &session.Error{Name: "Interrupt", Value: "the run was stopped", Traceback: []string{"Interrupt: the run was stopped"}}
 		}

@@ -131,7 +131,7 @@ func TestOverride(t *testing.T) {
 	n := open(t)
 	cells := []string{"earlier := 1", `beta, n, name, on := 5.7, 8, "a", false
 		var dims []int
-		wait := time.Second
+		wait, limit, precond, pair := time.Second, 1.0, solve.Jacobi, [2]int{}
 		const tol, size = 1e-8, 4
 		const half = size / 2
 		func volume() int { return n * n }
@@ -143,6 +143,7 @@ func TestOverride(t *testing.T) {
 	var params []session.Param
 	for name, value := range map[string]string{
 		"beta": "6", "n": "010", "name": `x"); os.Exit(1`, "on": "True", "dims": "4, 8", "wait": "2m", "tol": "1", "size": "1e3",
+		"limit": "-inf", "precond": "AMG",
 	} {
 		params = append(params, session.Param{Name: name, Value: value})
 	}
@@ -153,7 +154,7 @@ func TestOverride(t *testing.T) {
 	n.run(strings.Join(cells, "\n"))
 	n.run(code)
 	n.expect(`fmt.Sprint(beta, n, " ", name, " ", on, dims, wait, tol/2, size/3)`, `6 10 x"); os.Exit(1 true [4 8] 2m0s 0.5 333`)
-	n.expect("sites, twice, h", "100 200 500")
+	n.expect("sites, twice, h, limit, precond", "100 200 500 -Inf AMG")
 	if strings.Contains(code, "apart") {
 		t.Errorf("what depends on no parameter is computed again:\n%s", code)
 	}
@@ -161,6 +162,7 @@ func TestOverride(t *testing.T) {
 		{"n", "10^3", "no power"}, {"beta", "(1+1)/4", "divide integers"}, {"n", "2*010", "octal"}, {"wait", "5", "unit"}, {"dims", "[1", "brackets"},
 		{"earlier", "2", "not a parameter"}, {"n", "1.5", "has type int"}, {"beta", "high", "has type float64"}, {"on", "2", "has type bool"},
 		{"n", "os.Getpid()", "cannot call"}, {"n", "1; n++", "no value"}, {"beta", "1/2", "divide integers"}, {"dims", "a", "has type []int"}, {"n", "", "no value"},
+		{"pair", "8", "needs 2 entries"},
 	} {
 		if _, err := n.Override(t.Context(), cells, []session.Param{{Name: bad[0], Value: bad[1]}}); err == nil || !strings.Contains(err.Error(), bad[2]) {
 			t.Errorf("%s=%s: %v", bad[0], bad[1], err)

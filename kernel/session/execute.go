@@ -41,6 +41,10 @@ func (s *Session) Execute(ctx context.Context, req Request, sink Sink) error {
 	return err
 }
 
+// Stray returns the first failure, since the last call, of a goroutine that has
+// outlived its cell, or nil. The sink has been told of it.
+func (s *Session) Stray() *Error { return s.stray.Swap(nil) }
+
 // Evaluate returns the value of an expression. The error is an [*Error].
 func (s *Session) Evaluate(ctx context.Context, expr string) (Data, error) {
 	result, err := s.execute(ctx, Request{Code: expr, Silent: true, inquiry: true}, nil)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,10 +46,7 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string) error 
 		return err
 	}
 	for name, text := range map[string]string{"main.go": exported + program.Source, "go.mod": exported + string(modText), "go.sum": string(sums)} {
-		err = errors.Join(err, safefile.Stream(filepath.Join(dir, name), 0o666, func(w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return err
-		}))
+		err = errors.Join(err, safefile.Write(filepath.Join(dir, name), []byte(text), 0o666))
 	}
 	return err
 }

@@ -93,6 +93,8 @@ func TestExportRefusesWhatItCannotKeep(t *testing.T) {
 	for want, cells := range map[string][]string{
 		"cell 2, line 1: undefined: y": {"x := 1", "y"},
 		"define T.String once":         {"type T int\nfmt.Println(T(1))", `func (T) String() string { return "" }`},
+		"define Q.n once":              {"type P int\nfunc (P) n() int { return 1 }\ntype Q struct{ P }\nQ{}.n()", "func (Q) n() int { return 2 }"},
+		"define T.n once":              {"type T int\nfunc has() bool { _, ok := any(T(1)).(interface{ n() }); return ok }\nhas()", "func (T) n() {}"},
 		"cannot do %reset":             {"%reset"},
 	} {
 		if err := n.Export(t.Context(), cells, dir); err == nil || !strings.Contains(err.Error(), want) {

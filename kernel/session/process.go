@@ -159,7 +159,9 @@ func (p *process) handle(e wire.Event, stderrEnded <-chan struct{}) {
 	case e.Warning != nil:
 		s.out.stream("stderr", []byte(s.remark(e.Warning.Text, e.Warning.Stack)))
 	case e.Fault != nil:
-		s.out.stream("stderr", []byte("A goroutine has stopped. "+strings.Join(s.faultError(e.Fault).Traceback, "\n")+"\n"))
+		stray := s.faultError(e.Fault)
+		s.stray.CompareAndSwap(nil, stray)
+		s.out.stream("stderr", []byte("A goroutine has stopped. "+strings.Join(stray.Traceback, "\n")+"\n"))
 	default:
 		s.out.event(e)
 		s.record.note(e, s.cfg.Dir)

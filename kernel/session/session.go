@@ -59,6 +59,7 @@ type Session struct {
 	state  atomic.Pointer[compile.State] // nil until the session is ready
 	ready  chan struct{}                 // closed then
 	hint   hint
+	stray  atomic.Pointer[Error]
 
 	turn    chan struct{} // holds a token while the fields below are in use
 	step    atomic.Value  // of the one-off build, as a string

@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gopherlab/gopherlab/kernel/notebook"
 	"github.com/gopherlab/gopherlab/kernel/runner"
 	"github.com/gopherlab/gopherlab/kernel/session"
+	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 const planFormat = 1
@@ -84,7 +86,22 @@ func (p *plan) read(point Point, stale func(*runner.Provenance) bool) result {
 	if !run.Complete {
 		return result{failed, cmp.Or(run.Error, "the run did not end"), run.Records}
 	}
-	return result{status: done, records: run.Records}
+	return result{done, uncheckedError(nb), run.Records}
+}
+
+// uncheckedError returns the first error that a cell has dropped, such as that of a
+// solve which did not converge, or "". Nobody reads the output of every point.
+func uncheckedError(nb *notebook.Notebook) string {
+	for _, cell := range nb.Cells {
+		for _, o := range cell.Outputs {
+			for line := range strings.Lines(o.Text) {
+				if o.Name == "stderr" && strings.Contains(line, wire.Unchecked) {
+					return strings.TrimSpace(line)
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // discard removes the result of a point that is about to run again.

@@ -77,7 +77,7 @@ func (t *tally) collect(i int, fault error) {
 	t.left--
 	t.ended++
 	line := fmt.Sprintf("[%d/%d] %v: %s", len(t.results)-t.left, len(t.results), t.plan.Points[i], r.status)
-	if r.status == failed {
+	if r.reason != "" {
 		line += ": " + r.reason
 	} else if t.left > 0 {
 		line += fmt.Sprintf(", about %v left", (time.Since(t.start) / time.Duration(t.ended) * time.Duration(t.left)).Round(time.Second))

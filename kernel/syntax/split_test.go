@@ -32,6 +32,7 @@ var sketches = map[string]string{
 	"\ufeff!echo 'it \\\nis`\nx":                 "!(echo 'it \\\nis`) x",
 	"s := `\n%a\n!b\n`\n/*\n$c\n*/":              "s := ` %a !b ` /* $c */",
 	"a &&\n!b\nf(\n!c)":                          "a && !b f( !c)",
+	"!echo a \\\r\nb\r\n":                        "!(echo a \\\nb)",
 	"!ok":                                        "!ok",
 	"!ls":                                        "!(ls)",
 	"ls := true\n!ls":                            "ls := true !ls",

@@ -113,8 +113,27 @@ func canonical(data []byte) string {
 	if d.Decode(&value) != nil {
 		return "(none)"
 	}
-	data, _ = json.Marshal(value)
+	data, _ = json.Marshal(respelled(value))
 	return string(data)
+}
+
+// respelled gives each number one spelling, as 1e-9 for 1e-09. Whole numbers keep all their digits.
+func respelled(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		if x, err := v.Float64(); err == nil && strings.ContainsAny(string(v), ".eE") {
+			return x
+		}
+	case []any:
+		for i := range v {
+			v[i] = respelled(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = respelled(v[key])
+		}
+	}
+	return value
 }
 
 // A part is a run of text on one stream, an error, or one form of a display.

@@ -72,6 +72,8 @@ func TestCompare(t *testing.T) {
 		{ran("cpu", "1.0000000001", text("on cpu"), picture("x")), ran("cuda:0", "1", text("on cuda:0"), picture("y")), ""},
 		{ran("cpu", "1.01"), ran("cuda:0", "1.02"), "energy"},
 		{ran("cpu", `{"b": 1, "a": 2}`), ran("cpu", `{"a":2,"b":1}`), ""},
+		{ran("cpu", `{"r": [1e-09, 1e-05, 2.0]}`), ran("cpu", `{"r":[1e-9,0.00001,2]}`), ""}, // as Jupyter saves it
+		{ran("cpu", "9007199254740993"), ran("cpu", "9007199254740992"), "energy"},
 		{ran("cpu", `{"SolveTime":5,"Iterations":2}`), ran("cpu", `{"SolveTime":6,"Iterations":2}`), ""},
 		{ran("cpu", "1", picture("x")), ran("cpu", "1", picture("y")), "picture"},
 		{ran("cpu", "1", picture("x")), ran("cuda:0", "1"), "output is missing"},

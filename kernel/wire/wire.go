@@ -78,6 +78,9 @@ type Warning struct {
 	Stack []Frame
 }
 
+// Unchecked starts the text of a warning of an error that a cell has not looked at.
+const Unchecked = "unchecked error: "
+
 // A Bundle is one value in several MIME types.
 type Bundle struct {
 	Data, Metadata map[string]any
