@@ -151,6 +151,24 @@ func TestMultigridWithAConstraintRow(t *testing.T) {
 	})
 }
 
+// One-way couplings with the diagonal's sign leave a coarsest level whose inverse may overflow.
+func TestMultigridOnDominantMatricesUnlikeDiffusion(t *testing.T) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
+		for seed := range uint64(20) {
+			p, r := &problem{n: 200}, rand.New(rand.NewPCG(seed, 1))
+			for range 2 * p.n {
+				i := r.IntN(p.n)
+				p.add(i, r.IntN(p.n), 1)
+				p.add(i, i, 1.5)
+			}
+			for i := range p.n {
+				p.add(i, i, 0.1)
+			}
+			within(t, "one way", 30, solve.GMRES[float32], solve.AMG, matrixOf[float32](p))
+		}
+	})
+}
+
 func TestNonsymmetricSystems(t *testing.T) {
 	vortex := func(x, y float64) (float64, float64) {
 		return 4 * x * (1 - x) * (2*y - 1), -4 * y * (1 - y) * (2*x - 1)

@@ -28,7 +28,8 @@ type nullPair struct {
 // invert returns the inverse of a small matrix, with every entry stored. Null
 // vectors are first given an eigenvalue of the diagonal's size, so that the
 // result is definite, solves consistent systems, and adds no large constant.
-func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) spmv.CSR[T] {
+// It returns nil if that overflows, as it can far from a diffusion problem.
+func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) *spmv.Matrix[T] {
 	n := a.Rows
 	d := dense{make([]complex128, n*n), make([]float64, n), noise}
 	simd.Convert(d.entries, a.Host().Dense())
@@ -49,7 +50,10 @@ func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float6
 			full.Col[i*n+j], full.Val[i*n+j] = int32(j), kernels.Narrow[T](inverse[i*n+j])
 		}
 	}
-	return spmv.Place(a.Device(), full)
+	if slices.ContainsFunc(full.Val, func(v T) bool { return v*0 != 0 }) {
+		return nil
+	}
+	return spmv.NewMatrix(spmv.Place(a.Device(), full))
 }
 
 // eliminate inverts d by the method of Gauss and Jordan.

@@ -22,7 +22,7 @@ const (
 // A Hierarchy is a matrix with its coarser versions.
 type Hierarchy[T kernels.Scalar] struct {
 	levels    []level[T]
-	inverse   *spmv.Matrix[T] // of the last level, if that is small
+	inverse   *spmv.Matrix[T] // of the last level, if that is small and has one
 	hermitian bool
 }
 
@@ -50,7 +50,7 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
 		scales := coarsen.Measure(a.CSR, mass, noise, dominance)
 		l := level[T]{a: a, weight: scales.Weight}
 		if a.Rows <= denseRows {
-			h.inverse = spmv.NewMatrix(invert(a.CSR, mass, noise))
+			h.inverse = invert(a.CSR, mass, noise)
 		} else {
 			l.prolong, l.restrict, a = h.coarsen(a.CSR, scales)
 		}
