@@ -31,7 +31,7 @@ type Estimate struct {
 // String formats e as "0.593680 ± 0.000042", with two digits of the error.
 func (e Estimate) String() string {
 	s := fmt.Sprintf("%g ± %g", e.Value, e.Err)
-	if e.Err > 0 && !math.IsInf(e.Err, 0) {
+	if e.Err > 0 && math.Abs(e.Value)+e.Err <= math.MaxFloat64 { // both are finite
 		last := int(math.Floor(math.Log10(e.Err))) - 1
 		if last <= 0 && last >= -12 {
 			s = fmt.Sprintf("%.*f ± %.*f", -last, e.Value, -last, e.Err)

@@ -155,6 +155,7 @@ func TestString(t *testing.T) {
 		"1.2346e+08 ± 5.7e+05": {Value: 123456789, Err: 567890},
 		"1.50e-20 ± 2.5e-21":   {Value: 1.5e-20, Err: 2.5e-21},
 		"2 ± 0":                {Value: 2},
+		"+Inf ± 1e-20":         {Value: math.Inf(1), Err: 1e-20},
 	} {
 		if got := e.String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
