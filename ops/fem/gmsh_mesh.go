@@ -1,6 +1,7 @@
 package fem
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -57,6 +58,10 @@ func (g *gmshFile) draft() (*draft, error) {
 		d.dim = 3
 	}
 	all := &g.elements[d.dim]
+	if len(all.tags) == 0 {
+		return nil, errors.New("the file has no surface or volume elements: mesh in 2D or 3D and, if there are " +
+			"physical groups, put the surfaces or volumes in one too, since Gmsh then saves nothing else")
+	}
 	if err := checkElements(len(all.tags)); err != nil {
 		return nil, err
 	}
@@ -72,7 +77,8 @@ func (g *gmshFile) draft() (*draft, error) {
 	return d, nil
 }
 
-// addElements adds each element once: version 2.2 repeats one for each of its groups.
+// addElements adds each element once: version 2.2 repeats one for each of its groups, and lists a
+// quadrilateral backwards for a group that reverses its surface.
 func (g *gmshFile) addElements(d *draft, all *gmshElements) {
 	n, size, grouped := len(all.tags), power(d.degree+1, d.dim), all.grouped()
 	corners := kernels.HostSlice[int32](n << d.dim)[:0]
@@ -82,12 +88,15 @@ func (g *gmshFile) addElements(d *draft, all *gmshElements) {
 		}
 	})
 	of := func(e int32) []int32 { return corners[e<<d.dim:][:1<<d.dim] }
-	firsts := newIndex(n, corners, func(e int32) key { c := of(e); return newKey(c[0], c[1], c[2], c[len(c)-1]) }).firsts
+	firsts := newIndex(n, corners, func(e int32) key {
+		c := of(e)
+		return newKey(c[0], min(c[1], c[2]), max(c[1], c[2]), c[len(c)-1])
+	}).firsts
 	d.corners, d.nodes = kernels.HostSlice[int32](len(corners))[:0], kernels.HostSlice[int32](n * size)[:0]
 	d.regions, d.surfaces, d.tags = kernels.HostSlice[int](n)[:0], kernels.HostSlice[int](n)[:0], all.tags[:0]
 	e := int32(-1)
 	all.each(func(run *gmshRun, tag int, nodes []int32) {
-		if e++; firsts[e] != e && slices.Equal(of(e), of(firsts[e])) {
+		if e++; firsts[e] != e && (d.dim == 2 || slices.Equal(of(e), of(firsts[e]))) {
 			return
 		}
 		region := 0

@@ -2,6 +2,7 @@ package fem
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +15,7 @@ type gmshLink struct {
 	master int
 	affine []float64       // the 4 × 4 matrix, by rows, that moves the master onto the entity; may be absent
 	image  map[int32]int32 // the master's node for each node; Gmsh leaves it empty for transfinite surfaces
+	absent bool            // it names nodes that were not saved
 }
 
 func (g *gmshFile) readPeriodic() {
@@ -30,8 +32,12 @@ func (g *gmshFile) readPeriodic() {
 			l.affine = append(l.affine, g.coordinate())
 		}
 		for pairs := g.count("the number of periodic nodes"); pairs > 0 && g.ok(); pairs-- {
-			own := g.node()
-			l.image[own] = g.node()
+			own, master := g.places.at(g.integer("a node tag")), g.places.at(g.integer("a node tag"))
+			if own == 0 || master == 0 {
+				l.absent = true
+			} else {
+				l.image[own-1] = master - 1
+			}
 		}
 		g.links = append(g.links, l)
 	}
@@ -62,12 +68,15 @@ func (g *gmshFile) gluePeriodic(st *stitcher) error {
 			g.match(l, own, vertices[l.master])
 		}
 		pairs, err := st.glue(l.image, around)
-		if err != nil {
-			return err
+		if err == nil && l.absent && pairs == 0 { // one of the two bounds a part that is in no physical group
+			continue
 		}
-		if pairs == 0 || slices.ContainsFunc(own, unmatched) {
-			return fmt.Errorf("cannot match the faces of periodic entity %d with those of entity %d: "+
-				"mesh them alike, and save both by putting them in a physical group", l.tag, l.master)
+		if err == nil && (l.absent || pairs == 0 || slices.ContainsFunc(own, unmatched)) {
+			err = errors.New("their faces do not match on the boundary (mesh them alike, and save both by putting them in a physical group)")
+		}
+		if err != nil {
+			return fmt.Errorf("cannot glue periodic entity %d to entity %d: %w; if one is only meant to copy the "+
+				"other's mesh, delete the file's $Periodic section", l.tag, l.master, err)
 		}
 	}
 	return nil

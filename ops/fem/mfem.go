@@ -156,6 +156,9 @@ func readInline(s *scanner) (*Mesh, error) {
 	if dim == 0 || !fits(n[:dim], maxInline) {
 		s.failf("an inline mesh needs a type and positive numbers of elements, at most %d in all; it has %v", maxInline, n)
 	}
+	if lengths := []float64{size.X, size.Y, size.Z}[:dim]; s.ok() && slices.Min(lengths) <= 0 {
+		s.failf("an inline mesh needs positive lengths sx, sy and, in 3D, sz; it has %v", lengths)
+	}
 	if !s.ok() {
 		return nil, s.err
 	}

@@ -205,6 +205,28 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+// linked returns threeQuads with a periodic link between two curves, given by pairs of nodes.
+func linked(pairs string) string {
+	return threeQuads + "$Periodic 1 1 2 4 2 " + pairs + " $EndPeriodic"
+}
+
+func TestGmshOptionsChangeNothing(t *testing.T) {
+	want := must(readText(t, threeQuads))
+	for name, text := range map[string]string{
+		"parametric nodes": strings.NewReplacer("Nodes", "ParametricNodes", "1 0 0 0", "1 0 0 0 0 1", "2 1 0 0", "2 1 0 0 1 1 0.3",
+			"3 2 0 0", "3 2 0 0 2 1 0.6 0", "4 3 0 0", "4 3 0 0 3 1", "5 0 1 0", "5 0 1 0 0 2", "6 1 1 0", "6 1 1 0 0 3",
+			"7 2 1 0", "7 2 1 0 0 4", "80 3 1 0", "80 3 1 0 0 5").Replace(threeQuads),
+		"topology":                   strings.Replace(threeQuads, "$Nodes", "$Entities 1 0 1 0 1 0 1 1 1 0 $EndEntities $Nodes", 1),
+		"a reversed repeat":          strings.Replace(threeQuads, "3\n11 3 2 0 1 1 2 6 5", "4 11 3 2 0 1 1 2 6 5 10 3 2 0 1 1 5 6 2", 1),
+		"a link to an unsaved curve": linked("98 1 99 5"),
+	} {
+		if got, err := readText(t, text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+	near(t, "dofs of a ring", float64(fem.NewRT[float64](must(readText(t, linked("4 1 80 5"))), 0).Dofs()), 9, 0)
+}
+
 func TestBadFiles(t *testing.T) {
 	periodic := string(must(os.ReadFile("testdata/periodic-hex.msh")))
 	for _, c := range [][4]string{
@@ -230,6 +252,12 @@ func TestBadFiles(t *testing.T) {
 		{threeQuads, "80 3 1 0", "7 3 1 0", "twice"},
 		{threeQuads, "80 3 1 0", "80 3 1 1", "surface"},
 		{periodic, "16 1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1\n0", "16 1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1\n0", "periodic entity 2"},
+		{linked("4 5 80 1"), "", "", "twist"},
+		{linked("3 1 4 2"), "", "", "twist"},
+		{linked("2 1 6 5"), "", "", "delete the file's $Periodic section"},
+		{threeQuads, "$MeshFormat", "$NOD", `format "1"`},
+		{"$MeshFormat 2.2 0 8 $EndMeshFormat $Nodes 1 1 0 0 0 $EndNodes $Elements 1 1 15 2 1 1 1 $EndElements", "", "", "physical groups"},
+		{inline, "sz = 3", "", "positive lengths"},
 		{inline, "hex", "tet", "simplex"},
 		{inline, "nx = 2", "nx = 2000000000", "at most"},
 	} {

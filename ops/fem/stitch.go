@@ -1,6 +1,7 @@
 package fem
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -133,6 +134,9 @@ func (st *stitcher) glue(image map[int32]int32, around map[int32][]int32) (int, 
 			}
 			if err := st.join(side, other, f); err != nil {
 				return 0, err
+			}
+			if st.folded(side) {
+				return 0, errors.New("that would twist the mesh like a Möbius strip, as they face the same way or one is reversed")
 			}
 		}
 		pairs++
