@@ -14,7 +14,9 @@ type trace struct {
 }
 
 func (s *space[T]) trace(sides []int32) trace {
-	t, table := trace{sides: sides}, s.mesh.dofTable(s.order)
+	table := s.mesh.dofTable(s.order)
+	n := len(sides) * len(table.places[0])
+	t := trace{sides, make([]int32, 0, n), make([]int32, 0, n)}
 	for _, side := range sides {
 		_, own := s.mesh.split(side)
 		for _, place := range table.places[own] {
@@ -28,9 +30,11 @@ func (s *space[T]) trace(sides []int32) trace {
 
 // BoundaryDofs returns the dofs on the boundaries with these attributes, or on the whole boundary
 // if none is given.
-func (s *RT[T]) BoundaryDofs(attributes ...int) (dofs []int) {
-	for _, dof := range s.trace(s.mesh.sidesOf("fem.RT.BoundaryDofs", attributes)).dofs {
-		dofs = append(dofs, int(dof))
+func (s *RT[T]) BoundaryDofs(attributes ...int) []int {
+	t := s.trace(s.mesh.sidesOf("fem.RT.BoundaryDofs", attributes))
+	dofs := make([]int, len(t.dofs))
+	for i, dof := range t.dofs {
+		dofs[i] = int(dof)
 	}
 	return dofs
 }

@@ -46,8 +46,9 @@ func (f *Flow) String() string { return f.Result.String() }
 // nodes across the mesh, as far as the precision allows. A solve that does not converge returns its
 // last iterate too.
 //
-// If no boundary has a given pressure, the mean of p is zero, and the source must balance the flux
-// through the walls: a difference of up to 1%, as quadrature leaves, is spread over the mesh.
+// In a mesh, or a separate piece of one, that has no boundary with a given pressure, the mean of p is
+// zero, and the source must balance the flux through the walls: a difference of up to 1%, as
+// quadrature leaves, is spread over it.
 func (s *RT[T]) SolveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	flow, err := s.solveDarcy(d, opt)
 	if err != nil {
@@ -81,14 +82,11 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	P, fixed := s.L2(), s.trace(walls)
 	rhs, lifted := s.darcyLoads(d, mass, fixed, open, datum)
 	defer rhs.Free()
-	var volumes *ops.Vector[T] // of the pressure dofs, if only the pressure's differences are determined
-	if len(open) == 0 {
-		volumes = P.Load(nil)
-		if err := balance(rhs.Slice(s.dofs, rhs.Len()), volumes); err != nil {
-			return nil, err
-		}
+	closed := newPockets(P, walls, open)
+	if err := closed.balance(rhs.Slice(s.dofs, rhs.Len()), lifted); err != nil {
+		return nil, err
 	}
-	system, err := newSaddle(s, mass, fixed, kind, len(open) == 0)
+	system, err := newSaddle(s, mass, fixed, kind, closed.anchors())
 	if err != nil {
 		return nil, err
 	}
@@ -97,10 +95,9 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	if lifted != nil {
 		ops.Add(u, u, lifted)
 	}
-	if volumes != nil {
-		datum = -float64(ops.Dot(p, volumes) / ops.Sum(volumes))
-	}
-	return &Flow{s.field(u.Array()), P.field(p.Array(), datum), result}, err
+	pressure := P.field(p.Array(), datum)
+	closed.centre(pressure.parts[0].values)
+	return &Flow{s.field(u.Array()), pressure, result}, err
 }
 
 // An opening is a part of the boundary with its pressure.
@@ -209,14 +206,4 @@ func (s *RT[T]) darcyLoads(d Darcy, mass *Operator[T], walls trace, open []openi
 		put(forces.Array(), walls.dofs, make([]T, len(walls.dofs)))
 	}
 	return rhs, lifted
-}
-
-// balance makes the sources sum to zero, by a constant density.
-func balance[T ops.Real](sources, volumes *ops.Vector[T]) error {
-	net := ops.Sum(sources)
-	if math.Abs(float64(net)) > 0.01*ops.Norm1(sources) {
-		return fmt.Errorf("no boundary has a given pressure, so sources and inflow must sum to zero, but on this mesh they sum to %.6g", net)
-	}
-	ops.Axpy(sources, -net/ops.Sum(volumes), volumes, sources)
-	return nil
 }

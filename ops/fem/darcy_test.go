@@ -101,6 +101,39 @@ func TestDarcyRefusesGroupsThatClash(t *testing.T) {
 	}
 }
 
+// islands is the unit square and a copy at x = 2. The boundaries 3 and 2 are the first one's left and right.
+const islands = `MFEM mesh v1.0 dimension 2 elements 2  1 3 0 1 2 3  1 3 4 5 6 7
+boundary 8  1 1 0 1  2 1 1 2  1 1 2 3  3 1 3 0  1 1 4 5  1 1 5 6  1 1 6 7  1 1 7 4
+vertices 8 2  0 0  1 0  1 1  0 1  2 0  3 0  3 1  2 1`
+
+func TestDarcyOnSeparatePieces(t *testing.T) {
+	whole := must(readText(t, islands))
+	wave := func(p fem.Vec) float64 { return math.Cos(math.Pi * p.X) }
+	source := func(p fem.Vec) float64 { return math.Pi * math.Pi * wave(p) }
+	V := fem.NewRT[float64](whole.Refine().Refine(), 3)
+	closed := must(V.SolveDarcy(fem.Darcy{Source: source, Walls: []int{1, 2, 3}}, solve.Options{}))
+	near(t, "error with both pieces closed", closed.Pressure.L2Error(wave), 0, 1e-4)
+
+	for _, V := range []*fem.RT[float64]{fem.NewRT[float64](whole, 0), V} {
+		problem := fem.Darcy{Pressures: map[int]float64{3: 6, 2: 5}, Walls: []int{1}}
+		flow := must(V.SolveDarcy(problem, solve.Options{}))
+		p, _ := flow.Pressure.At(fem.Vec{X: 2.4, Y: 0.4})
+		near(t, "flux through the open piece", flow.Velocity.Flux(2), 1, 1e-7)
+		near(t, "pressure in the closed piece", p, 0, 1e-7)
+		problem.Source = func(fem.Vec) float64 { return 1 }
+		if _, err := V.SolveDarcy(problem, solve.Options{}); err == nil || !strings.Contains(err.Error(), "separate piece") {
+			t.Errorf("a source in the closed piece gives %v", err)
+		}
+	}
+}
+
+func TestDarcyThroughOneClosedElement(t *testing.T) {
+	m := must(fem.Box(1, 1).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{X: p.X + 0.3*p.X*p.Y, Y: p.Y + 0.1*p.X} }))
+	stream := func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: 0.7} }
+	flow := must(fem.NewRT[float64](m, 0).SolveDarcy(fem.Darcy{Walls: m.Boundaries(), Velocity: stream}, solve.Options{}))
+	near(t, "error", flow.Velocity.L2Error(stream), 0, 1e-12)
+}
+
 func TestValuesDescribeThemselves(t *testing.T) {
 	m := must(readText(t, sandAndClay))
 	V := fem.NewRT[float32](m, 0)

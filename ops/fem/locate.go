@@ -49,6 +49,9 @@ func (el *probe) find(shape polynomial, e int, p Vec) (ref Vec, found bool) {
 		shape.at(&el.geometry, e, el.dim, ref)
 		a, b, c := el.jacobian(0)
 		miss := p.Sub(el.position(0))
+		if miss.Dot(miss) <= 1e-30*a.Dot(a) { // also where a side has shrunk to a point, and J has no inverse
+			return ref, true
+		}
 		step := Vec{miss.Dot(b.Cross(c)), miss.Dot(c.Cross(a)), miss.Dot(a.Cross(b))}.Scale(1 / el.det(0))
 		shortest := min(a.Norm(), b.Norm())
 		if el.dim == 3 {

@@ -23,8 +23,8 @@ type saddle[T ops.Real] struct {
 	scales kernels.Array[T]
 }
 
-// newSaddle takes mass over, and takes the dofs on the walls out of it.
-func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], walls trace, kind solve.Kind, floating bool) (*saddle[T], error) {
+// newSaddle takes mass over, and takes the dofs on the walls out of it. anchors are as for schurComplement.
+func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], walls trace, kind solve.Kind, anchors []int) (*saddle[T], error) {
 	if len(walls.sides) > 0 {
 		mass.numbers = mass.numbers.without(walls)
 	}
@@ -35,7 +35,7 @@ func newSaddle[T ops.Real](s *RT[T], mass *Operator[T], walls trace, kind solve.
 	for _, dof := range walls.dofs {
 		diagonals[dof] = T(math.Inf(1))
 	}
-	a.matrix = s.schurComplement(diagonals[s.dofs:], diagonals[:s.dofs], floating)
+	a.matrix = s.schurComplement(diagonals[s.dofs:], diagonals[:s.dofs], anchors)
 	kernels.For(len(diagonals), 1<<15, func(lo, hi int) {
 		for i, d := range diagonals[lo:hi] {
 			diagonals[lo+i] = T(1 / math.Sqrt(float64(d)))

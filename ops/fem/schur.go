@@ -90,8 +90,8 @@ func (st *stencil[T]) fill(r *row, e, node int, mass []T) (sum float64) {
 }
 
 // schurComplement returns the matrix of a stencil for this diagonal of the mass operator, and sets scale
-// to the size of each row. If the pressure is floating it ties one node down, or the matrix would be singular.
-func (s *RT[T]) schurComplement(scale, mass []T, floating bool) *sparse.Matrix[T] {
+// to the size of each row. It ties down the anchors, a node in each pocket, or the matrix would be singular.
+func (s *RT[T]) schurComplement(scale, mass []T, anchors []int) *sparse.Matrix[T] {
 	st, rows := newStencil(s), len(scale)
 	eachRow := func(mass []T, use func(p int, r *row, sum float64)) {
 		s.mesh.inChunks(len(st.faces), func(lo, hi int) {
@@ -115,12 +115,12 @@ func (s *RT[T]) schurComplement(scale, mass []T, floating bool) *sparse.Matrix[T
 			col[at], values[at] = r.col[k], T(r.values[k])
 		}
 	})
-	if floating {
-		tie := scale[0]
-		if tie == 0 { // a single node between walls
+	for _, p := range anchors {
+		tie, first := scale[p], starts[p] // a pocket's first node has no neighbour before it
+		if tie == 0 {                     // a single node between walls
 			tie = 1
 		}
-		values[0], scale[0] = values[0]+tie, scale[0]+tie
+		values[first], scale[p] = values[first]+tie, scale[p]+tie
 	}
 	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: rows, RowPtr: kernels.Place(s.dev, starts), Col: kernels.Place(s.dev, col), Val: kernels.Place(s.dev, values)})
 }

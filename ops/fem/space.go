@@ -25,6 +25,9 @@ type space[T ops.Real] struct {
 }
 
 func newSpace[T ops.Real](op string, m *Mesh, order int, form tensor.Form) space[T] {
+	if m == nil {
+		panic(op + ": the mesh is nil")
+	}
 	if order < 0 || order > quad.MaxOrder {
 		panic(fmt.Sprintf("%s: order %d, need 0 to %d", op, order, quad.MaxOrder))
 	}

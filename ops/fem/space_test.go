@@ -210,3 +210,14 @@ func TestMisuse(t *testing.T) {
 	devtest.Panics(t, func() { V.Mesh().Sample(0) }, "0 points")
 	devtest.Panics(t, func() { V.Mesh().Boundary("inlet") }, `"inlet"`)
 }
+
+func TestAtTheCentreOfAPolarMesh(t *testing.T) {
+	m := must(fem.Box(4, 4).Warp(4, func(p fem.Vec) fem.Vec { return fem.Vec{X: math.Cos(3 * p.Y), Y: math.Sin(3 * p.Y)}.Scale(p.X) }))
+	P := fem.NewL2[float64](m, 1)
+	value, _ := P.Field(P.Project(func(p fem.Vec) float64 { return 2 + p.Norm() })).At(fem.Vec{})
+	near(t, "value", value, 2, 1e-4)
+}
+
+func TestSpaceNeedsAMesh(t *testing.T) {
+	devtest.Panics(t, func() { fem.NewRT[float64](nil, 0) }, "the mesh is nil")
+}
