@@ -97,7 +97,7 @@ func (b *bitmap) segment(from, to vg.Point) {
 func (b *bitmap) draw(c color.Color, palest float64) {
 	var shades [32]color.RGBA
 	for i := range shades {
-		shades[i] = mix(b.paper, c, span{palest, 1}.at(float64(i)/float64(len(shades)-1)))
+		shades[i] = mix(b.paper, withAlpha(c, 255), span{palest, 1}.at(float64(i)/float64(len(shades)-1)))
 	}
 	img := image.NewRGBA(image.Rect(0, 0, b.w, b.h))
 	top := math.Log(float64(max(2, slices.Max(b.counts))))

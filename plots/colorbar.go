@@ -42,6 +42,7 @@ type colorScale struct {
 	table        [129]color.RGBA // odd, so that zero has a colour of its own
 	ink, missing color.RGBA
 	ticks        []plot.Tick
+	phases       bool
 }
 
 func (f *Figure) colorScale() *colorScale {
@@ -57,11 +58,11 @@ func (f *Figure) colorScale() *colorScale {
 		s.hi = max(-s.lo, s.hi)
 		s.lo = -s.hi
 	}
-	s.ticks = ticker{log: s.log, most: 7}.Ticks(s.lo, s.hi)
+	s.ticks = s.ticker().Ticks(s.lo, s.hi)
 	m, used := viridis, span{0, 1}
 	if _, ok := l.mark.(portrait); ok {
 		m, s.ticks = colorMap{func(t float64) color.RGBA { return cyclic(t, math.Sqrt(0.5)) }, m.ink}, phaseTicks
-		s.span, s.scale = span{-math.Pi, math.Pi}, scale{}
+		s.span, s.scale, s.phases = span{-math.Pi, math.Pi}, scale{}, true
 	} else if s.lo == -s.hi {
 		m = colors.diverging
 	} else if !l.opaque() { // lines must stand out from the paper
@@ -72,6 +73,16 @@ func (f *Figure) colorScale() *colorScale {
 		s.table[i] = m.at(used.at(float64(i) / float64(len(s.table)-1)))
 	}
 	return s
+}
+
+func (s *colorScale) ticker() ticker { return ticker{log: s.log, most: 7} }
+
+// ticksAlong returns the ticks whose labels a bar of this height has room for.
+func (s *colorScale) ticksAlong(height vg.Length) []plot.Tick {
+	if s.phases {
+		return s.ticks
+	}
+	return s.ticker().fitted(s.span, height, func(string) vg.Length { return labelRow + 2 }).Ticks(s.lo, s.hi)
 }
 
 // signed reports whether both signs matter, which a little undershoot does not.
@@ -123,7 +134,7 @@ func (f *Figure) drawColorBar(c draw.Canvas, s *colorScale) {
 	frame(c, bar, axis.LineStyle)
 	style := axis.Tick.Label
 	style.XAlign = text.XLeft
-	for _, t := range s.ticks {
+	for _, t := range s.ticksAlong(bar.Size().Y) {
 		y := c.Y(s.Normalize(s.lo, s.hi, t.Value))
 		if t.IsMinor() {
 			c.StrokeLine2(axis.LineStyle, bar.Max.X, y, bar.Max.X+tickLength/2, y)

@@ -38,6 +38,16 @@ func (v *view) holds(p vg.Point) bool {
 	return p.X >= v.Min.X-slack && p.X <= v.Max.X+slack && p.Y >= v.Min.Y-slack && p.Y <= v.Max.Y+slack
 }
 
+// meets reports whether the box around a path reaches into the view.
+func (v *view) meets(path []vg.Point) bool {
+	lo, hi := path[0], path[0]
+	for _, p := range path[1:] {
+		lo, hi = vg.Point{X: min(lo.X, p.X), Y: min(lo.Y, p.Y)}, vg.Point{X: max(hi.X, p.X), Y: max(hi.Y, p.Y)}
+	}
+	middle := v.Center()
+	return v.holds(vg.Point{X: max(lo.X, min(middle.X, hi.X)), Y: max(lo.Y, min(middle.Y, hi.Y))})
+}
+
 // GlyphBoxes claims the room to the right of the axes and above them.
 func (f content) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 	return []plot.GlyphBox{

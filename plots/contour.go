@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -37,11 +38,14 @@ func (m contours) draw(v view, p pen) {
 	if len(levels) == 0 {
 		levels = m.roundLevels(v.colors != nil && v.colors.log)
 	}
-	coarse := m.coarsened(cells(v.Size()))
+	coarse := m.inSight(v).coarsened(cells(v.Size()))
 	p.Width = 0.7
 	var blot *bitmap // of the levels whose lines are too tangled to tell apart
 	for _, level := range levels {
 		observe.Poll()
+		if level == m.all.lo { // draw the rim of the lowest plateau, as for the highest
+			level = math.Nextafter(level, m.all.hi)
+		}
 		paths, vertices := coarse.trace(v, level)
 		if vertices > 2*mostVertices/len(levels) && vertices > 2000 {
 			if blot == nil {
@@ -77,6 +81,26 @@ func (m contours) roundLevels(log bool) (levels []float64) {
 		}
 	}
 	return levels
+}
+
+// inSight returns the part of the field that a view shows, with a margin of cells.
+func (s scalars) inSight(v view) scalars {
+	within := func(whole span, n int, a *plot.Axis) (first, count int, part span) {
+		lo := clamp(math.Floor(whole.part(a.Min)*float64(n))-1, 0, float64(n-1))
+		hi := clamp(math.Ceil(whole.part(a.Max)*float64(n))+1, lo+1, float64(n))
+		return int(lo), int(hi - lo), span{whole.at(lo / float64(n)), whole.at(hi / float64(n))}
+	}
+	i, nx, x := within(s.x, s.nx, v.x)
+	j, ny, y := within(s.y, s.ny, v.y)
+	if nx == s.nx && ny == s.ny {
+		return s
+	}
+	c := s
+	c.grid, c.data = grid{nx, ny, x, y}, make([]float64, 0, nx*ny)
+	for row := j; row < j+ny; row++ {
+		c.data = append(c.data, s.data[row*s.nx+i:][:nx]...)
+	}
+	return c
 }
 
 // coarsened returns the field on a grid of at most w by h cells.

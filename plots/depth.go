@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"image"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -35,7 +37,7 @@ func (f fragment) value(data []float64, components, component int) (sum float64)
 
 func (s surface) render(v view) *depthBuffer {
 	b := &depthBuffer{raster: newRaster(v), page: make([]vg.Point, len(s.x))}
-	b.fragments, b.slack = make([]fragment, b.w*b.h), 4*(v.x.Max-v.x.Min)/float64(b.w)
+	b.fragments, b.slack = make([]fragment, b.w*b.h), 4*max((v.x.Max-v.x.Min)/float64(b.w), (v.y.Max-v.y.Min)/float64(b.h))
 	for i := range s.x {
 		b.page[i] = v.at(s.x[i], s.y[i])
 	}
@@ -78,6 +80,17 @@ func (b *depthBuffer) fill(corners [3]int, depth []float64, light float64) {
 			}
 		}
 	}
+}
+
+// paint fills the surface.
+func (b *depthBuffer) paint(shade func(fragment) color.RGBA) {
+	img := image.NewRGBA(image.Rect(0, 0, b.w, b.h))
+	for k, f := range b.fragments {
+		if f.light > 0 {
+			img.SetRGBA(k%b.w, b.h-1-k/b.w, mix(color.Black, shade(f), f.light))
+		}
+	}
+	b.DrawImage(b.Rectangle, img)
 }
 
 func (b *depthBuffer) under(p vg.Point) fragment {

@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"image/color"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,9 +32,9 @@ type settings struct {
 	x, y       axis
 	colors     axis
 	colorLabel string
-	equal      bool // a unit is as long on both axes
-	unframed   bool // no axes are drawn
-	downward   bool // y grows down the page
+	equalUpTo  float64 // the ratio of the sides up to which a unit is as long on both axes
+	unframed   bool    // no axes are drawn
+	downward   bool    // y grows down the page
 }
 
 // A layer is one set of data in a figure.
@@ -114,12 +115,20 @@ func (f *Figure) rescale(a *axis, log bool, fixed *span) *Figure {
 		panic(fmt.Sprintf("plots: a logarithmic range cannot start at %g", fixed.lo))
 	}
 	a.log, a.fixed = log, fixed
-	return f.fit()
+	return f.rebin().fit()
 }
 
 // EqualAxes sets whether a unit is as long on one axis as on the other.
-// It is for fields, unless one side is over eight times the other.
-func (f *Figure) EqualAxes(equal bool) *Figure { f.equal = equal; return f }
+// By default it is for fields, unless one side is over eight times the other.
+func (f *Figure) EqualAxes(equal bool) *Figure {
+	if f.equalUpTo = 0; equal {
+		f.equalUpTo = math.MaxFloat64
+	}
+	return f
+}
+
+// fieldRatio is the default equalUpTo of a field.
+const fieldRatio = 8
 
 // Size sets the width and height in inches, from 1 to 40. Text keeps its size.
 func (f *Figure) Size(width, height float64) *Figure {
@@ -199,7 +208,7 @@ func Overlay(figures ...*Figure) *Figure {
 			f.layers = append(f.layers, g.layers...)
 		}
 	}
-	return f.fit()
+	return f.rebin().fit()
 }
 
 // clone copies all but the changes that were made through [Figure.Plot].

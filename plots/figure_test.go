@@ -21,6 +21,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 	"github.com/gopherlab/gopherlab/plots"
 )
@@ -56,6 +57,7 @@ func TestAwkwardDataIsExplained(t *testing.T) {
 		"1 value NaN or infinite":  plots.Heatmap([]float64{1, nan}, 2, 1),
 		"2 values ≤ 0":             plots.Residuals("", []float64{0, 0}),
 		"constant at 2.5":          plots.Contour([]float64{2.5, 2.5, 2.5, 2.5}, 2, 2),
+		"constant at 1":            plots.Field(fem.Box(2, 2)),
 		"zero everywhere":          plots.Streamlines([]int{0}, []int{0}, 1, 1),
 		"chain too short":          plots.Trace(tabulate(100, func(i int) int { return i }), 0),
 	} {
@@ -69,15 +71,22 @@ func TestAnyNumbersGiveAPicture(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		nx, ny := rapid.IntRange(0, 3).Draw(t, "nx"), rapid.IntRange(0, 3).Draw(t, "ny")
 		x, y := rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "x"), rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "y")
+		const order = 0 // the kind whose axes are always logarithmic
+		kind := rapid.IntRange(0, 10).Draw(t, "kind")
 		f := []*plots.Figure{
-			plots.Line(x, y).Dashed(), plots.Scatter(x, y), plots.Order(x, y), plots.Trace(y, 1), plots.Histogram(x).Density(nil, "estimate"),
+			plots.Order(x, y), plots.Line(x, y).Dashed(), plots.Scatter(x, y), plots.Trace(y, 1), plots.Histogram(x).Density(nil, "estimate"),
 			plots.ErrorBars(x, y, tabulate(len(x), func(i int) float64 { return math.Abs(x[i]) })),
 			plots.Heatmap(x, nx, ny), plots.Contour(x, nx, ny), plots.Arrows(x, y, nx, ny), plots.Streamlines(x, y, nx, ny),
 			plots.Complex(tabulate(len(x), func(i int) complex128 { return complex(x[i], y[i]) }), nx, ny),
-		}[rapid.IntRange(0, 10).Draw(t, "kind")].Size(2.5, 2)
-		for _, change := range []func() *plots.Figure{f.LogX, f.LogY, f.LogColor} {
-			if rapid.Bool().Draw(t, "log") {
-				change()
+		}[kind].Size(2.5, 2)
+		logs := []func() *plots.Figure{f.LogX, f.LogY, f.LogColor}
+		for i, zoom := range []func(lo, hi float64) *plots.Figure{f.XRange, f.YRange, f.ColorRange} {
+			log, lo, hi := rapid.Bool().Draw(t, "log") || kind == order, number.Draw(t, "lo"), number.Draw(t, "hi")
+			if log {
+				logs[i]()
+			}
+			if lo < hi && !math.IsInf(lo, 0) && !math.IsInf(hi, 0) && (lo > 0 || !log) {
+				zoom(lo, hi)
 			}
 		}
 		svg, err := f.Encode("svg")

@@ -65,10 +65,10 @@ func TestHistogramAndEstimateApproachTheDensity(t *testing.T) {
 		samples[i] = 3 + 2*g.NormFloat64()
 	}
 	h := Histogram(samples).layers[0].mark.(histogram)
-	if area := mean(h.density) * (h.hi - h.lo); math.Abs(area-1) > 1e-9 {
+	if area := mean(h.density) * (h.edges[len(h.density)] - h.edges[0]); math.Abs(area-1) > 1e-9 {
 		t.Errorf("area %v", area)
 	}
-	if got, want := h.estimate()(5), math.Exp(-0.5)/math.Sqrt(8*math.Pi); math.Abs(got/want-1) > 0.03 {
+	if got, want := h.estimate(h.all.span)(5), math.Exp(-0.5)/math.Sqrt(8*math.Pi); math.Abs(got/want-1) > 0.03 {
 		t.Errorf("density %v, want %v", got, want)
 	}
 	if dice := Histogram([]int{1, 2, 2, 4}).layers[0].mark.(histogram); !slices.Equal(dice.density, []float64{0.25, 0.5, 0, 0.25}) {

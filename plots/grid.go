@@ -20,7 +20,10 @@ type grid struct {
 type gridMark interface {
 	mark
 	on(x, y span) mark
+	sizes() (nx, ny int)
 }
+
+func (g grid) sizes() (nx, ny int) { return g.nx, g.ny }
 
 func newGrid(op string, values, nx, ny int) grid {
 	if nx < 0 || ny < 0 || float64(nx)*float64(ny) != float64(values) {
@@ -40,8 +43,13 @@ func (g grid) figure(m mark) *Figure {
 	if g.nx == 0 || g.ny == 0 {
 		return f
 	}
-	f.x.whole, f.y.whole, f.equal = true, true, true
-	return f.add(layer{mark: m, role: backdrop, x: reach(g.x.lo, g.x.hi), y: reach(g.y.lo, g.y.hi)})
+	f.x.whole, f.y.whole, f.equalUpTo = true, true, fieldRatio
+	return f.add(layer{mark: m, role: backdrop, x: cellsReach(g.x, g.nx), y: cellsReach(g.y, g.ny)})
+}
+
+// cellsReach is the reach of n cells along s. Where they cross zero, a log axis starts half a cell from it.
+func cellsReach(s span, n int) spread {
+	return reach(s.lo, s.hi, clamp((s.hi/2-s.lo/2)/float64(n), s.lo, s.hi))
 }
 
 // Extent places the figure's grids on the rectangle from x0 to x1 and y0 to y1.
@@ -50,7 +58,8 @@ func (f *Figure) Extent(x0, x1, y0, y1 float64) *Figure {
 	x, y := newSpan("Extent", x0, x1), newSpan("Extent", y0, y1)
 	for _, l := range f.data() {
 		if m, ok := l.mark.(gridMark); ok {
-			l.mark, l.x, l.y = m.on(*x, *y), reach(x0, x1), reach(y0, y1)
+			nx, ny := m.sizes()
+			l.mark, l.x, l.y = m.on(*x, *y), cellsReach(*x, nx), cellsReach(*y, ny)
 		}
 	}
 	f.x.whole, f.y.whole = false, false

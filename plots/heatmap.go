@@ -30,9 +30,12 @@ func newScalars(op string, values []float64, nx, ny int) scalars {
 
 func (s scalars) values() spread { return s.all }
 
-func (s scalars) note() string {
-	if s.all.lo == s.all.hi {
-		return "constant at " + number(s.all.lo)
+func (s scalars) note() string { return s.all.constancy() }
+
+// constancy is the note for a field whose values are all the same.
+func (s spread) constancy() string {
+	if s.lo == s.hi {
+		return "constant at " + number(s.lo)
 	}
 	return ""
 }

@@ -11,7 +11,8 @@ import (
 
 // Histogram draws the distribution of samples, scaled to an area of one. The
 // bins follow Freedman and Diaconis's rule, and are centred on whole numbers if
-// the samples are whole.
+// the samples are whole. They divide the part of the samples' range that
+// [Figure.XRange] shows, and after [Figure.LogX] they are equally wide on that axis.
 func Histogram[X Values](samples X) *Figure { return histogramOf(floats(samples)) }
 
 func histogramOf(samples []float64) *Figure {
@@ -19,33 +20,37 @@ func histogramOf(samples []float64) *Figure {
 	h := histogram{samples: slices.DeleteFunc(samples, func(x float64) bool { return !finite(x) }), all: all}
 	f := newFigure().YLabel("density")
 	f.y.grounds = true
-	return f.add(h.layer(h.defaultBins()))
+	return f.add(h.layer())
 }
 
 // Bins gives the figure's histograms n bins, from 1 to 10,000, between their
-// least and greatest samples.
+// least and greatest samples in sight.
 func (f *Figure) Bins(n int) *Figure {
 	if n < 1 || n > 10000 {
 		panic(fmt.Sprintf("plots.Bins: %d is not between 1 and 10000", n))
 	}
 	for _, l := range f.histograms("Bins") {
 		h := l.mark.(histogram)
-		binned := h.layer(axis{}.ends(h.all, 0), n)
-		l.mark, l.x, l.y = binned.mark, binned.x, binned.y
+		h.bins = n
+		l.bin(h)
 	}
 	return f.fit()
 }
 
-// Density adds a probability density to a histogram. If pdf is nil, it is
-// estimated from the samples with a Gaussian kernel of Silverman's width.
-func (f *Figure) Density(pdf func(x float64) float64, label string) *Figure {
-	h := f.histograms("Density")[0].mark.(histogram)
-	if pdf == nil {
-		pdf = h.estimate()
+// rebin gives the figure's histograms the bins for its horizontal axis.
+func (f *Figure) rebin() *Figure {
+	for _, l := range f.data() {
+		if h, ok := l.mark.(histogram); ok && (h.log != f.x.log || h.fixed != f.x.fixed) {
+			h.log, h.fixed = f.x.log, f.x.fixed
+			l.bin(h)
+		}
 	}
-	curve := curveLayer(pdf, h.span)
-	curve.role, curve.label, curve.y = guide, label, reach(curve.y.hi)
-	return f.add(curve)
+	return f
+}
+
+func (l *layer) bin(h histogram) {
+	binned := h.layer()
+	l.mark, l.x, l.y = binned.mark, binned.x, binned.y
 }
 
 func (f *Figure) histograms(op string) []*layer {
@@ -59,88 +64,131 @@ func (f *Figure) histograms(op string) []*layer {
 type histogram struct {
 	samples []float64 // the finite ones
 	all     spread
-	span
-	density []float64
+	bins    int   // zero until the user sets it
+	log     bool  // of the axis that the bins are for
+	fixed   *span // the same
+
+	edges, density []float64
 }
 
-func (h histogram) quartileRange() float64 {
+// quartiles returns the median of the samples, and the range of their middle half.
+func (h histogram) quartiles() (median, width float64) {
 	some := sortedSample(h.samples)
-	return some[3*len(some)/4] - some[len(some)/4]
+	if len(some) == 0 {
+		return 0, 0
+	}
+	return some[len(some)/2], some[3*len(some)/4] - some[len(some)/4]
 }
 
-func (h histogram) defaultBins() (span, int) {
+// division returns the span of equal bins that hold all samples, and their number.
+func (h histogram) division() (span, int) {
 	s, n := axis{}.ends(h.all, 0), float64(len(h.samples))
+	if h.bins > 0 {
+		return s, h.bins
+	}
 	if h.all.lo >= h.all.hi {
 		return s, 9
 	}
 	bins := math.Log2(n) + 1
-	if byRule := (s.hi - s.lo) * math.Cbrt(n) / (2 * h.quartileRange()); finite(byRule) {
+	_, middle := h.quartiles()
+	if byRule := (s.hi - s.lo) * math.Cbrt(n) / (2 * middle); finite(byRule) {
 		bins = clamp(byRule, bins, 120)
 	}
-	if max(-s.lo, s.hi) > 1e14 || slices.ContainsFunc(h.samples, func(x float64) bool { return x != math.Trunc(x) }) {
+	unit := h.spacing()
+	if unit == 0 {
 		return s, int(math.Ceil(bins))
 	}
-	width := max(1, math.Round((s.hi-s.lo)/bins))
-	bins = math.Ceil((s.hi - s.lo + 1) / width)
-	return span{s.lo - 0.5, s.lo - 0.5 + bins*width}, int(bins)
+	width := unit * max(1, math.Round((s.hi-s.lo)/bins/unit))
+	bins = math.Ceil((s.hi - s.lo + unit) / width)
+	return span{s.lo - unit/2, s.lo - unit/2 + bins*width}, int(bins)
+}
+
+// spacing returns the step between the values that whole samples can take, such as
+// 2 for a sum of spins, or 0 if they are not all whole. A bin that is no multiple of
+// it would hold more such values than its neighbour.
+func (h histogram) spacing() float64 {
+	if max(-h.all.lo, h.all.hi) > 1e14 {
+		return 0
+	}
+	var step int64
+	for _, x := range h.samples {
+		if x != math.Trunc(x) {
+			return 0
+		}
+		for d := int64(x - h.all.lo); d != 0 && step != 1; {
+			step, d = d, step%d
+		}
+	}
+	return float64(step)
 }
 
 // shares returns the part of the samples in each of n bins.
 func (h histogram) shares(s span, n int) []float64 {
 	shares := make([]float64, n)
 	for _, x := range h.samples {
-		shares[int(clamp(s.part(x)*float64(n), 0, float64(n-1)))] += 1 / float64(len(h.samples))
+		if s.lo <= x && x <= s.hi {
+			shares[int(clamp(s.part(x)*float64(n), 0, float64(n-1)))] += 1 / float64(len(h.samples))
+		}
 	}
 	return shares
 }
 
-func (h histogram) layer(s span, bins int) layer {
-	h.span, h.density = s, h.shares(s, bins)
-	for i := range h.density {
-		h.density[i] /= s.hi/float64(bins) - s.lo/float64(bins)
+// inSight returns the histogram of the samples that the axis shows, and that of all,
+// both in the axis's scale. If it shows none, both are h.
+func (h histogram) inSight() (shown, whole histogram) {
+	if !h.log && h.fixed == nil {
+		return h, h
 	}
+	shown, whole = h, h
+	shown.samples, whole.samples = nil, slices.Clone(h.samples)
+	for i, x := range h.samples {
+		if h.log {
+			whole.samples[i] = log10(x)
+		}
+		if finite(whole.samples[i]) && (h.fixed == nil || h.fixed.lo <= x && x <= h.fixed.hi) {
+			shown.samples = append(shown.samples, whole.samples[i])
+		}
+	}
+	if shown.all = spreadOf(shown.samples...); shown.all.empty() {
+		h.log = false
+		return h, h
+	}
+	return shown, whole
+}
+
+func (h histogram) layer() layer {
 	if len(h.samples) == 0 {
 		return layer{mark: h, x: h.all, y: reach()}
 	}
-	return layer{mark: h, x: h.all.with(reach(s.lo, s.hi)), y: reach(h.density...)}
-}
-
-// estimate returns a kernel density estimate, computed from fine bins.
-func (h histogram) estimate() func(float64) float64 {
-	const fine = 1024
-	shares := h.shares(h.span, fine)
-	var centre, variance float64 // in fine bins
-	for i, s := range shares {
-		centre += s * float64(i)
-	}
-	for i, s := range shares {
-		variance += s * (float64(i) - centre) * (float64(i) - centre)
-	}
-	bin, width := h.hi/fine-h.lo/fine, math.Sqrt(variance)
-	if len(h.samples) > 0 && h.quartileRange() > 0 {
-		width = min(width, h.quartileRange()/1.34/bin)
-	}
-	width = max(1, 0.9*width*math.Pow(float64(len(h.samples)+1), -0.2))
-	return func(x float64) (sum float64) {
-		at := h.part(x)*fine - 0.5
-		for i := max(0, int(at-6*width)); i < min(fine, int(at+6*width)+1); i++ {
-			z := (at - float64(i)) / width
-			sum += shares[i] * math.Exp(-z*z/2)
+	shown, whole := h.inSight()
+	s, bins := shown.division()
+	h.edges, h.density = make([]float64, bins+1), whole.shares(s, bins)
+	for i := range h.edges {
+		if h.edges[i] = s.at(float64(i) / float64(bins)); shown.log {
+			h.edges[i] = min(math.Pow(10, h.edges[i]), math.MaxFloat64)
 		}
-		return sum / (math.Sqrt(2*math.Pi) * width * bin)
 	}
+	for i := range h.density {
+		width := s.hi/float64(bins) - s.lo/float64(bins)
+		if shown.log {
+			width = h.edges[i+1] - h.edges[i]
+		}
+		h.density[i] /= width
+	}
+	return layer{mark: h, x: h.all.with(reach(h.edges[0], h.edges[bins])), y: reach(h.density...)}
 }
 
 func (h histogram) draw(v view, p pen) {
 	if len(h.samples) == 0 {
 		return
 	}
-	steps := []vg.Point{v.at(h.lo, 0)}
+	steps := []vg.Point{v.at(h.edges[0], 0)}
 	for i, d := range h.density {
-		n := float64(len(h.density))
-		steps = append(steps, v.at(h.at(float64(i)/n), d), v.at(h.at(float64(i+1)/n), d))
+		if !math.IsNaN(d) { // of an empty bin between equal numbers
+			steps = append(steps, v.at(h.edges[i], d), v.at(h.edges[i+1], d))
+		}
 	}
-	v.drawArea(append(steps, v.at(h.hi, 0)), p)
+	v.drawArea(append(steps, v.at(h.edges[len(h.density)], 0)), p)
 }
 
 func (h histogram) key(v view, p pen) {
@@ -153,8 +201,4 @@ func (v view) drawArea(outline []vg.Point, p pen) {
 	v.stroke(p.LineStyle, outline)
 }
 
-func translucent(c color.Color) color.Color {
-	faded := color.NRGBAModel.Convert(c).(color.NRGBA)
-	faded.A = 80
-	return faded
-}
+func translucent(c color.Color) color.Color { return withAlpha(c, 80) }

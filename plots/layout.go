@@ -102,31 +102,24 @@ func (l *layout) headRoom() vg.Length {
 
 // spaceTicks gives an axis as many labels as its length has room for.
 func spaceTicks(a *plot.Axis, length vg.Length, horizontal bool) {
-	t, ok := a.Tick.Marker.(ticker)
-	if !ok {
-		return
-	}
-	for t.most = int(clamp(float64(length)/26, 3, 9)); horizontal && t.most > 2; t.most-- {
-		var labels, widest vg.Length
-		for _, tick := range t.Ticks(a.Min, a.Max) {
-			if !tick.IsMinor() {
-				labels, widest = labels+1, max(widest, a.Tick.Label.Width(tick.Label))
+	if t, ok := a.Tick.Marker.(ticker); ok {
+		t.most = int(clamp(float64(length)/26, 3, mostLabels))
+		a.Tick.Marker = t.fitted(span{a.Min, a.Max}, length, func(label string) vg.Length {
+			if horizontal {
+				return a.Tick.Label.Width(label) + 12
 			}
-		}
-		if labels*(widest+12) <= length {
-			break
-		}
+			return labelRow
+		})
 	}
-	a.Tick.Marker = t
 }
 
 // aspect is the width over the height that the axes must have, or 0.
 func (f *Figure) aspect() float64 {
-	if !f.equal || f.x.log || f.y.log {
+	if f.x.log || f.y.log {
 		return 0
 	}
 	ratio := (f.plot.X.Max - f.plot.X.Min) / (f.plot.Y.Max - f.plot.Y.Min)
-	if ratio >= 1.0/8 && ratio <= 8 {
+	if max(ratio, 1/ratio) <= f.equalUpTo {
 		return ratio
 	}
 	return 0

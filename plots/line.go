@@ -21,18 +21,24 @@ func counted(y []float64) *Figure {
 
 // Curve draws a function from lo to hi.
 func Curve(f func(x float64) float64, lo, hi float64) *Figure {
-	return newFigure(curveLayer(f, *newSpan("Curve", lo, hi)))
+	return newFigure(curveLayer(f, newSpan("Curve", lo, hi).steps()))
 }
 
-// curveLayer samples f at even steps, and also at even ratios where the span
-// could lie on a log axis.
-func curveLayer(f func(float64) float64, s span) layer {
+func curveLayer(f func(float64) float64, x []float64) layer {
+	y := make([]float64, len(x))
+	for i, at := range x {
+		y[i] = f(at)
+	}
+	return lineLayer(x, y)
+}
+
+// steps returns where to sample a curve: at even steps, and also at even ratios
+// where the span could lie on a log axis.
+func (s span) steps() (x []float64) {
 	const steps = 1000
-	var x, y []float64
 	for at := s.lo; ; {
-		x, y = append(x, at), append(y, f(at))
-		if at == s.hi {
-			return lineLayer(x, y)
+		if x = append(x, at); at == s.hi {
+			return x
 		}
 		next := at + (s.hi/steps - s.lo/steps)
 		if s.lo > 0 {

@@ -24,7 +24,12 @@ func Panels(across int, figures ...*Figure) *Figure {
 	}
 	f.panels, f.across, f.theme = slices.Clone(figures), min(across, len(figures)), figures[first].theme
 	f.unframed = true
-	return f.Theme(f.theme)
+	for _, p := range figures {
+		if p != nil && p.theme != f.theme { // the others keep what was set through their plots
+			p.Theme(f.theme)
+		}
+	}
+	return f.restyle()
 }
 
 func (f *Figure) rows() int { return (len(f.panels) + f.across - 1) / f.across }

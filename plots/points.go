@@ -96,7 +96,7 @@ func (v view) drawBars(bars []vg.Rectangle, p pen) {
 		for _, b := range bars {
 			ink.block(b.Min, b.Max)
 		}
-		ink.draw(mix(v.paper, p.Color, 0.3), 1)
+		ink.draw(mix(v.paper, withAlpha(p.Color, 255), 0.3), 1)
 		return
 	}
 	p.Width, p.Dashes = 0.9, nil

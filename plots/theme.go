@@ -75,7 +75,14 @@ func rgb(hex uint32) color.RGBA {
 	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
 }
 
-// mix returns the colour that is the part t of the way from a to b.
+// withAlpha returns c with another opacity.
+func withAlpha(c color.Color, alpha uint8) color.Color {
+	plain := color.NRGBAModel.Convert(c).(color.NRGBA)
+	plain.A = alpha
+	return plain
+}
+
+// mix returns the colour that is the part t of the way from a to b, which are opaque.
 func mix(a, b color.Color, t float64) color.RGBA {
 	p, q := color.RGBAModel.Convert(a).(color.RGBA), color.RGBAModel.Convert(b).(color.RGBA)
 	between := func(x, y uint8) uint8 { return uint8(float64(x)*(1-t) + float64(y)*t + 0.5) }

@@ -25,7 +25,6 @@ func traceOf(chain []float64, warmUp int) *Figure {
 	b := band{span{float64(warmUp), float64(len(chain) - 1)}, span{e.Value - e.Err, e.Value + e.Err}, e.Short}
 	e.Short = false // which the band's note says, to keep the legend short
 	label := "mean " + strings.ReplaceAll(e.String(), "-", "−") + ", τ = " + scientific(e.Tau, 1, 0) + " ± " + scientific(e.TauErr, 1, 0)
-
 	return f.add(layer{mark: b, role: guide, label: label, x: reach(), y: reach(b.y.lo, b.y.hi)})
 }
 
