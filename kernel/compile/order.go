@@ -3,6 +3,7 @@ package compile
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -130,26 +131,43 @@ func (c *cell) findEarlyUses() (problems Problems) {
 	return nil
 }
 
-// earlyUse returns a problem if a node calls a function that leads to some storage.
+// earlyUse returns a problem if a node may call a function that leads to some storage.
 func (c *cell) earlyUse(n ast.Node, unborn set) Problems {
-	call, ok := n.(*ast.CallExpr)
-	if !ok || c.callee(call) == nil || c.Next.entityOf(c.callee(call)) == nil {
+	call, real := c.realCall(n)
+	if !real {
 		return nil
 	}
-	f, names := c.Next.entityOf(c.callee(call)), set{}
-	for e := range reach(f, wholeOf) {
-		if unborn[e.storage] {
-			names[e.key] = true
+	for _, f := range c.mayCall(call) {
+		names := set{}
+		for e := range reach(f, wholeOf) {
+			if unborn[e.storage] && (c.prev.Defines(e.key) || c.Next.entityOf(c.callee(call)) == f) {
+				names[e.key] = true
+			}
+		}
+		if len(names) > 0 {
+			name, advice := names.sorted()[0], "declare it first"
+			if c.prev.Defines(name) {
+				advice = "to use the earlier one, give the new one another name"
+			}
+			return Problems{c.problem(call.Pos(), "%s uses %s, which this cell has yet to declare; %s", f.key, name, advice)}
 		}
 	}
-	if len(names) == 0 {
-		return nil
+	return nil
+}
+
+// mayCall returns the notebook's function that a call names. For a call of a
+// function value or through an interface it returns all that the cell has checked.
+func (c *cell) mayCall(call *ast.CallExpr) (functions []*entity) {
+	f := c.callee(call)
+	if e := c.Next.entityOf(f); e != nil {
+		return []*entity{e}
 	}
-	name, advice := names.sorted()[0], "declare it first"
-	if c.prev.Defines(name) {
-		advice = "to use the earlier one, give the new one another name"
+	for _, d := range c.fresh {
+		if d.isFunction() && (f == nil || d.obj.Name() == f.Name() && f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())) {
+			functions = append(functions, d.entity)
+		}
 	}
-	return Problems{c.problem(call.Pos(), "%s uses %s, which this cell has yet to declare; %s", f.key, name, advice)}
+	return functions
 }
 
 // addCalls makes the cell call its init functions after its leading var

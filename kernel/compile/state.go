@@ -164,7 +164,7 @@ func (e *entity) symbol() string {
 
 // entityOf returns the entity that an object is, or nil.
 func (s *State) entityOf(obj types.Object) *entity {
-	if f, ok := obj.(*types.Func); ok {
+	if f, ok := obj.(*types.Func); ok && f != nil {
 		obj = f.Origin()
 	}
 	return s.entities[obj]
