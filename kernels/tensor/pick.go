@@ -34,6 +34,9 @@ func Pick[T kernels.Real](dst, src kernels.Array[T], index kernels.Array[int32],
 	})
 }
 
+// pickOne runs out of registers if it is inlined.
+//
+//go:noinline
 func pickOne[T kernels.Real](y, x []T, names []int32, minus T) {
 	signs := [2]T{1, minus}
 	for i, k := range names[:len(y)] {

@@ -28,7 +28,7 @@ func Box(n ...int) *Mesh {
 			m.placeInBox(e, n)
 		}
 	})
-	for _, side := range m.sidesOf("", nil) {
+	for _, side := range m.unlinked() {
 		_, s := m.split(side)
 		m.labelled[boxAttributes[dim][s]] = append(m.labelled[boxAttributes[dim][s]], side)
 	}

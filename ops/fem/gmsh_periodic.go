@@ -48,7 +48,7 @@ func (g *gmshFile) gluePeriodic(st *stitcher) error {
 		return nil
 	}
 	around := map[int32][]int32{}
-	for _, side := range st.sidesOf("", nil) {
+	for _, side := range st.unlinked() {
 		v := st.face(new(face), side)[0]
 		around[v] = append(around[v], side)
 	}

@@ -27,6 +27,7 @@ type Mesh struct {
 	labelled    map[int][]int32 // the sides that have each boundary attribute
 	names       groupNames
 	boxes       atomic.Pointer[locator] // made when a point is first looked for
+	outer       atomic.Pointer[[]int32] // the whole boundary, once it has been needed
 }
 
 // groupNames gives the attributes of a Gmsh file's named groups.
@@ -134,17 +135,25 @@ func (m *Mesh) sidesOf(op string, attributes []int) []int32 {
 		sides = append(sides, m.labelled[a]...)
 	}
 	if len(attributes) == 0 {
-		return slices.Concat(kernels.Partials(len(m.links), 1<<16, func(lo, hi int) (outer []int32) {
-			for i, l := range m.links[lo:hi] {
-				if l.other == outside {
-					outer = append(outer, int32(lo+i))
-				}
-			}
-			return outer
-		})...)
+		if m.outer.Load() == nil {
+			m.outer.Store(new(m.unlinked()))
+		}
+		return slices.Clone(*m.outer.Load())
 	}
 	slices.Sort(sides)
 	return slices.Compact(sides)
+}
+
+// unlinked returns the sides that have no neighbour so far.
+func (m *Mesh) unlinked() []int32 {
+	return slices.Concat(kernels.Partials(len(m.links), 1<<16, func(lo, hi int) (outer []int32) {
+		for i, l := range m.links[lo:hi] {
+			if l.other == outside {
+				outer = append(outer, int32(lo+i))
+			}
+		}
+		return outer
+	})...)
 }
 
 // exterior returns the sides with these attributes, all of which must have no neighbour.
