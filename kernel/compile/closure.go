@@ -63,7 +63,7 @@ func (r *renderer) closure(lit *ast.FuncLit) (code string) {
 		r.indirect = indirect || !r.transient[lit]
 		return r.splice(lit)
 	}
-	if r.callsVariable(lit.Body) { // it may be calling itself
+	if r.callsIndirectly(lit.Body) {
 		r.checkRecursion(lit.Body)
 	}
 	stamps, calls := r.stampsOf(lit)
@@ -142,17 +142,6 @@ func (r *renderer) watched(n ast.Node, stamps map[string]stamp) string {
 func closureID(owner string, ordinal int) string { return fmt.Sprintf("%sc%d", owner, ordinal) }
 
 func flagOf(id string) string { return toolchain.SharedPrefix + mark + id }
-
-func (r *renderer) callsVariable(body *ast.BlockStmt) bool {
-	return contains(body, func(n ast.Node) bool {
-		call, real := r.realCall(n)
-		if !real {
-			return false
-		}
-		v, ok := r.objectOf(call.Fun).(*types.Var)
-		return ok && v.Kind() != types.ParamVar
-	})
-}
 
 // stampsOf returns what some code uses, and whether it calls something that has
 // a front.

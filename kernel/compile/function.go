@@ -15,7 +15,7 @@ func (r *renderer) functionUnits(d definition) {
 	}
 	r.indirect = r.waits(f.Body)
 	r.findTransient(f.Body)
-	if reach(d.entity, wholeOf)[d.entity] && d.work == 0 {
+	if d.work == 0 && (reach(d.entity, wholeOf)[d.entity] || r.callsIndirectly(f.Body)) {
 		r.checkRecursion(f.Body)
 	}
 	unit := func(name, body string) string {

@@ -115,6 +115,25 @@ func (c *cell) calls(code ast.Node) bool {
 	return contains(code, func(n ast.Node) bool { _, real := c.realCall(n); return real })
 }
 
+// callsIndirectly reports whether code calls an interface's method or a function
+// value other than a parameter, and so may be calling itself.
+func (c *cell) callsIndirectly(body *ast.BlockStmt) bool {
+	return contains(body, func(n ast.Node) bool {
+		call, real := c.realCall(n)
+		if !real {
+			return false
+		}
+		if _, inPlace := ast.Unparen(call.Fun).(*ast.FuncLit); inPlace {
+			return false
+		}
+		if f := c.callee(call); f != nil {
+			return f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
+		}
+		v, ok := c.objectOf(call.Fun).(*types.Var)
+		return !ok || v.Kind() != types.ParamVar
+	})
+}
+
 // checkRecursion makes a function look for an interrupt before its first call,
 // which spares the calls that end a recursion.
 func (r *renderer) checkRecursion(body *ast.BlockStmt) {

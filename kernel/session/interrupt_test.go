@@ -31,6 +31,9 @@ func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
 		"again: goto again",
 		"fib(99)",
 		"var f func(int) int; f = func(n int) int { if n < 2 { return n }; return f(n-1) + f(n-2) }; f(99)",
+		"type Expr interface{ Eval() int }; type One struct{}; type Twice struct{ e Expr }; func (One) Eval() int { turns++; return 1 }\n" +
+			"func (t Twice) Eval() int { return t.e.Eval() + t.e.Eval() }; var e Expr = One{}; for range 99 { e = Twice{e} }; e.Eval()",
+		"var hook func(int) int; func tree(n int) int { turns++; if n < 2 { return n }; return hook(n-1) + hook(n-2) }; hook = tree; tree(99)",
 		"stubborn()",
 		"time.Sleep(time.Hour)",
 		"<-c",
