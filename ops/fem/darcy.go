@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/tensor"
@@ -83,7 +84,13 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	rhs, lifted := s.darcyLoads(d, mass, fixed, open, datum)
 	defer rhs.Free()
 	closed := newPockets(P, walls, open)
-	if err := closed.balance(rhs.Slice(s.dofs, rhs.Len()), lifted); err != nil {
+	magnitudes := sync.OnceValue(func() []T {
+		if d.Source == nil {
+			return make([]T, P.dofs)
+		}
+		return P.Load(func(p Vec) float64 { return math.Abs(d.Source(p)) }).Host()
+	})
+	if err := closed.balance(rhs.Slice(s.dofs, rhs.Len()), lifted, magnitudes); err != nil {
 		return nil, err
 	}
 	system, err := newSaddle(s, mass, fixed, kind, closed.anchors())

@@ -81,8 +81,8 @@ func (p *pockets[T]) each(piece []int32, visit func(dof int, volume float64)) {
 }
 
 // balance makes the sources of each pocket sum to zero, by a constant density. They include the flux of
-// the velocity lifted from the walls, which may be nil.
-func (p *pockets[T]) balance(sources, lifted *ops.Vector[T]) error {
+// the velocity lifted from the walls, which may be nil. magnitudes returns the load of the source's modulus.
+func (p *pockets[T]) balance(sources, lifted *ops.Vector[T], magnitudes func() []T) error {
 	if p.elements == nil {
 		return nil
 	}
@@ -95,7 +95,13 @@ func (p *pockets[T]) balance(sources, lifted *ops.Vector[T]) error {
 		p.each(piece, func(dof int, volume float64) {
 			net, gross, whole = net+float64(values[dof]), gross+math.Abs(float64(values[dof])), whole+volume
 		})
-		if math.Abs(net) > 0.01*gross+rounding {
+		unbalanced := func() bool { return math.Abs(net) > 0.01*gross+rounding }
+		if unbalanced() { // but the source may cancel within each element
+			loads, all := magnitudes(), 0.0
+			p.each(piece, func(dof int, _ float64) { all += float64(loads[dof]) })
+			gross = max(gross, all)
+		}
+		if unbalanced() {
 			where := "this mesh"
 			if len(piece)*p.size < len(values) {
 				where = "the separate piece of the mesh that holds " + elementName(int(piece[0]), 0)

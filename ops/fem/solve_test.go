@@ -173,3 +173,19 @@ func TestDarcyRefusals(t *testing.T) {
 		t.Errorf("%v, %v", flow, err)
 	}
 }
+
+// On these elements the source's integrals are nothing but rounding, as is their sum.
+func TestClosedSourceThatCancelsInEachElement(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, n := range []int{1, 2, 5} {
+			source := func(p fem.Vec) float64 { return math.Cos(math.Pi * float64(n) * p.X) }
+			flow, err := fem.NewRT[float64](fem.Box(n, n), 0).SolveDarcy(fem.Darcy{Source: source, Walls: []int{1, 2, 3, 4}}, solve.Options{})
+			if err != nil {
+				t.Fatalf("%d² elements: %v", n, err)
+			}
+			if size := flow.Pressure.L2Error(func(fem.Vec) float64 { return 0 }); !(size < 1e-14) {
+				t.Errorf("%d² elements: the pressure has the norm %g", n, size)
+			}
+		}
+	})
+}
