@@ -43,16 +43,17 @@ func (nb *notebook) run(code string) {
 	}
 }
 
-func (nb *notebook) measure(g *group) {
-	for k, n := range g.sizes {
-		nb.run(fmt.Sprintf("current := Groups[%d].Jobs(%d)", g.number, n))
-		for i := range g.rows {
-			batch := func(calls int) float64 {
-				value := bench.Must(nb.Evaluate(context.Background(), fmt.Sprintf("current[%d].Time(%d)", i, calls)))
-				return bench.Must(strconv.ParseFloat(fmt.Sprint(value.Data["text/plain"]), 64))
-			}
-			g.rows[i].cell[k] = perCall(batch)
-		}
-	}
-	nb.run("current = nil; debug.FreeOSMemory()")
+// prepare makes the jobs of a group at a size, in place of those before.
+func (nb *notebook) prepare(g *group, n int) {
+	nb.run(fmt.Sprintf("current := Groups[%d].Jobs(%d)", g.number, n))
 }
+
+// timer returns the Time of one of those jobs.
+func (nb *notebook) timer(job int) func(calls int) float64 {
+	return func(calls int) float64 {
+		value := bench.Must(nb.Evaluate(context.Background(), fmt.Sprintf("current[%d].Time(%d)", job, calls)))
+		return bench.Must(strconv.ParseFloat(fmt.Sprint(value.Data["text/plain"]), 64))
+	}
+}
+
+func (nb *notebook) release() { nb.run("current = nil; debug.FreeOSMemory()") }

@@ -65,10 +65,7 @@ func main() {
 	firstCalls(self, groups)
 	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.rows) == 0 }) // they need a GPU
 	for _, g := range groups {
-		g.measure(dev)
-		if nb != nil {
-			nb.measure(g)
-		}
+		g.measure(dev, nb)
 	}
 	if *peers {
 		measurePeers(dev, groups)

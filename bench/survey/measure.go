@@ -26,16 +26,26 @@ func perCall(batch func(calls int) float64) float64 {
 	return bench.PerCall(3, batchSeconds, batch)
 }
 
-func (g *group) measure(dev ops.Device) {
+// measure times each job from Go and then at once in nb, unless that is nil, so that
+// the machine's other work slows both alike.
+func (g *group) measure(dev ops.Device, nb *notebook) {
 	for k, n := range g.sizes {
 		list := g.Jobs(n)
 		if len(list) != len(g.rows) {
 			log.Fatalf("%s/%s has %d jobs at size %d, and %d at the first", g.Area, g.Name, len(list), n, len(g.rows))
 		}
+		if nb != nil {
+			nb.prepare(g, n)
+		}
 		for i, job := range list {
 			r := &g.rows[i]
 			r.name, r.statement, r.moved[k] = job.Name, job.Peer, job.Bytes
-			r.ours[k] = perCall(job.Time)
+			if r.ours[k] = perCall(job.Time); nb != nil {
+				r.cell[k] = perCall(nb.timer(i))
+			}
+		}
+		if nb != nil {
+			nb.release()
 		}
 		// Memory comes last, as it is measured from pages that the system must supply anew.
 		for i := 0; i < len(list) && k > 0; i++ {
