@@ -2,7 +2,7 @@
 
 GO        ?= go
 PKGS      ?= ./...
-LIBRARY   ?= ./ops/... ./kernels/... ./cuda/...
+LIBRARY   ?= ./ops/... ./kernels/... ./cuda/... ./plots
 TESTFLAGS ?=
 AREAS     ?= $(filter-out internal,$(notdir $(patsubst %/,%,$(wildcard bench/*/))))
 ARGS      ?=
@@ -38,14 +38,17 @@ test:
 test-gpu:
 	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
-# The library's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
+# The GPU's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck
 
+SANITIZED = GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
+	-exec 'compute-sanitizer --tool $@ $(BLOCKING) --error-exitcode 1 --report-api-errors no --require-cuda-init no'
+
 # Unless it waits after each launch, racecheck loses track of those that come from several threads.
-racecheck: WAIT := --force-blocking-launches
+racecheck: BLOCKING := --force-blocking-launches
 memcheck racecheck:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
-		-exec 'compute-sanitizer --tool $@ $(WAIT) --error-exitcode 1 --report-api-errors no --require-cuda-init no' $(LIBRARY)
+	$(SANITIZED) $(LIBRARY)
+	$(SANITIZED) ./kernel/session -run 'CUDACell|LongSolve|ReplacedVectors'
 
 # One failing area does not cost the results of the others.
 bench:

@@ -29,6 +29,9 @@ func TestCUDACell(t *testing.T) {
 	n.expect(launchCell, "[3 6]")
 	mustContain(t, n.try(`stray(custom.Threads(1), "x")`).failure(), "CompileError: cell 3, line 1")
 	mustContain(t, n.try("%%cuda\n\n__global__ void f() { nothing(); }").failure(), "CompileError: cell 4, line 3", "nothing")
+	if testing.Short() {
+		return // a sanitizer would report the fault that follows
+	}
 	mustContain(t, n.try("stray(custom.Threads(1), x)").failure(), "WorkerDied", "illegal memory access", "%replay")
 	n.expect("%replay\nx.Host()", "[3 6]")
 }

@@ -24,7 +24,7 @@ func TestInterruptInALongSolve(t *testing.T) {
 	t.Parallel()
 	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
 		n := openOn(t, dev)
-		n.run(`A := sparse.Poisson3D[float64](64)
+		n.run(`A := sparse.Poisson3D[float64](` + devtest.Sized("64", "12") + `)
 			n, _ := A.Dims()
 			b, x, reached := ops.FromSlice(slices.Repeat([]float64{1}, n)), ops.Zeros[float64](n), false`)
 		ctx, cancel := context.WithCancel(t.Context())
@@ -50,7 +50,7 @@ func TestReplacedVectorsAreCollected(t *testing.T) {
 			used, limit = "ops.Default().Context().Used() >> 30", 20
 		}
 		n := openOn(t, dev)
-		for range 100 {
+		for range devtest.Sized(100, 25) {
 			n.run(cell)
 		}
 		t.Log(n.run("!grep VmHWM /proc/$PPID/status").stdout)
