@@ -36,7 +36,7 @@ type stage struct {
 // the process ends.
 type stages struct {
 	sync.Mutex
-	all  [stageCount]stage
+	all  []stage
 	turn int // moves on, so that an upload need not wait for the stage of the last
 }
 
@@ -45,6 +45,9 @@ type stages struct {
 func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset int) error) {
 	c.stages.Lock()
 	defer c.stages.Unlock()
+	if c.stages.all == nil {
+		c.makeStages()
+	}
 	size, workers := stageBytes, 1
 	if len(host) > stageBytes {
 		size = min(stageBytes, max(len(host)/(2*stageCount), stageBytes/stageCount)) &^ 4095
@@ -77,17 +80,21 @@ func (c *Context) staged(host []byte, move func(s *stage, piece []byte, offset i
 	}
 }
 
-// await makes s if it is new, and waits for its last copy otherwise.
-func (c *Context) await(s *stage) error {
+// makeStages allocates all stages in one call, as each call takes a millisecond.
+func (c *Context) makeStages() {
 	const untimed = 2
-	if s.memory != nil {
-		return c.try(cuEventSynchronize, s.done)
+	var memory *byte
+	c.must(cuMemHostAlloc, uintptr(unsafe.Pointer(&memory)), stageCount*stageBytes, 0)
+	all := make([]stage, stageCount)
+	for i := range all {
+		all[i].memory = (*byte)(unsafe.Add(unsafe.Pointer(memory), i*stageBytes))
+		c.must(cuEventCreate, uintptr(unsafe.Pointer(&all[i].done)), untimed)
 	}
-	if err := c.try(cuEventCreate, uintptr(unsafe.Pointer(&s.done)), untimed); err != nil {
-		return err
-	}
-	return c.try(cuMemHostAlloc, uintptr(unsafe.Pointer(&s.memory)), stageBytes, 0)
+	c.stages.all = all
 }
+
+// await waits for the last copy of s, if there has been one.
+func (c *Context) await(s *stage) error { return c.try(cuEventSynchronize, s.done) }
 
 // queueCopy queues a copy of which one side is the memory of s.
 func (c *Context) queueCopy(s *stage, to, from uintptr, bytes int) error {
