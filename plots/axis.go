@@ -77,11 +77,14 @@ func log10(x float64) float64 {
 // scale is a plot.Normalizer that accepts every finite number.
 type scale struct{ log bool }
 
-func (s scale) Normalize(lo, hi, x float64) float64 { return s.over(lo, hi)(x) }
+// far is a number of an axis's lengths that is off any page, and small enough to clip accurately.
+const far = 1e9
+
+func (s scale) Normalize(lo, hi, x float64) float64 { return clamp(s.over(lo, hi)(x), -far, far) }
 
 // over returns the map from values to the part of the way from lo to hi.
 func (s scale) over(lo, hi float64) func(x float64) float64 {
-	const far = 1e9 // off any page, and small enough to clip accurately
+	const most = math.MaxFloat64 / 4 // whose differences are finite
 	ends := span{lo, hi}
 	if s.log {
 		ends = span{log10(lo), log10(hi)}
@@ -90,17 +93,17 @@ func (s scale) over(lo, hi float64) func(x float64) float64 {
 	case math.IsNaN(ends.part(ends.lo)): // the ends differ by no more than rounding
 		return func(float64) float64 { return 0.5 }
 	case !s.log:
-		return func(x float64) float64 { return clamp(ends.part(x), -far, far) }
+		return func(x float64) float64 { return clamp(ends.part(x), -most, most) }
 	}
 	return func(x float64) float64 {
 		if x <= 0 {
 			return 0
 		}
-		return clamp(ends.part(log10(x)), -far, far)
+		return clamp(ends.part(log10(x)), -most, most)
 	}
 }
 
-// normalizer returns a function that does what a.Norm does, faster.
+// normalizer returns a function that does what a.Norm does, faster and beyond [far].
 func normalizer(a *plot.Axis) func(float64) float64 {
 	if s, ok := a.Scale.(scale); ok {
 		return s.over(a.Min, a.Max)

@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"math"
+
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +32,32 @@ func (f *Figure) view(c draw.Canvas, p *plot.Plot) view {
 	return view{c, &p.X, &p.Y, normalizer(&p.X), normalizer(&p.Y), f.theme.palette(), f.colorScale()}
 }
 
-func (v *view) at(x, y float64) vg.Point { return vg.Point{X: v.X(v.normX(x)), Y: v.Y(v.normY(y))} }
+// A position is a point in lengths of the two axes, from their lower ends.
+type position struct{ x, y float64 }
+
+func (v *view) position(x, y float64) position { return position{v.normX(x), v.normY(y)} }
+
+func (v *view) onPage(p position) vg.Point {
+	return vg.Point{X: v.X(clamp(p.x, -far, far)), Y: v.Y(clamp(p.y, -far, far))}
+}
+
+func (v *view) at(x, y float64) vg.Point { return v.onPage(v.position(x, y)) }
+
+func (p position) isFar() bool { return math.Abs(p.x) > far || math.Abs(p.y) > far }
+
+// towards returns the first position on the way to q that is not far, if there is one.
+func (p position) towards(q position) (position, bool) {
+	for range 2 { // along x, and then along y
+		if edge := math.Copysign(far, p.x); math.Abs(p.x) > far {
+			if q.x/edge >= 1 {
+				return p, false
+			}
+			p = position{edge, q.y + (p.y-q.y)/(p.x-q.x)*(edge-q.x)}
+		}
+		p, q = position{p.y, p.x}, position{q.y, q.x}
+	}
+	return p, true
+}
 
 // holds is Contains with some slack, for points that lie on the frame.
 func (v *view) holds(p vg.Point) bool {

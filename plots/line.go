@@ -149,16 +149,30 @@ func (l line) pieces(v view) (pieces [][]vg.Point, vertices int) {
 			pieces, vertices, piece = append(pieces, piece), vertices+len(piece), nil
 		}
 	}
-	for i, x := range l.x {
-		if !finite(x) || !finite(l.y[i]) {
-			endPiece()
-			continue
-		}
-		p := v.at(x, l.y[i])
+	add := func(at position) {
+		p := v.onPage(at)
 		if len(column) > 0 && math.Abs(float64(p.X-column[0].X)) > columnWidth && !v.beside(p, column[0]) {
 			endColumn()
 		}
 		column = append(column, p)
+	}
+	addTowards := func(at position, neighbour int) {
+		if neighbour >= 0 && neighbour < len(l.x) && finite(l.x[neighbour]) && finite(l.y[neighbour]) {
+			if near, ok := at.towards(v.position(l.x[neighbour], l.y[neighbour])); ok {
+				add(near)
+			}
+		}
+	}
+	for i, x := range l.x {
+		if !finite(x) || !finite(l.y[i]) {
+			endPiece()
+		} else if at := v.position(x, l.y[i]); at.isFar() { // moving it nearer would change both slopes
+			addTowards(at, i-1)
+			endPiece()
+			addTowards(at, i+1)
+		} else {
+			add(at)
+		}
 	}
 	endPiece()
 	return pieces, vertices

@@ -132,3 +132,19 @@ func TestTicksOfTheWidestRange(t *testing.T) {
 		t.Errorf("the ticks are %v", ticks)
 	}
 }
+
+func TestLineToDistantPointsKeepsItsSlope(t *testing.T) {
+	for _, x := range [][]float64{{0, 1e15}, {-1e290, 0}, {-1e12, 1e11}, {-3e12, -2e12, 0.1, 2e12, 3e12}} {
+		y := make([]float64, len(x))
+		for i := range x {
+			y[i] = x[i] / 4
+		}
+		f := Line(x, y).XRange(-1, 1).YRange(-1, 1)
+		v := testView(f)
+		pieces, _ := f.layers[0].mark.(line).pieces(v)
+		seen := slices.Concat(v.ClipLinesXY(pieces...)...)
+		if len(seen) < 2 || slices.ContainsFunc(seen, func(p vg.Point) bool { return math.Abs(float64(p.Y-100-(p.X-100)/4)) > 0.1 }) {
+			t.Errorf("the line over %v is drawn through %v", x, seen)
+		}
+	}
+}
