@@ -30,7 +30,7 @@ type digit struct{ shift, bits int32 }
 // about one width, as a pass with fewer values writes longer runs.
 func digits(n int) (all []digit) {
 	const widest = 8
-	total := max(bits.Len(uint(n-1)), 1)
+	total := bits.Len(uint(max(n-1, 1)))
 	for shift, left := 0, (total+widest-1)/widest; left > 0; left-- {
 		width := (total - shift) / left
 		all, shift = append(all, digit{int32(shift), int32(width)}), shift+width

@@ -147,7 +147,7 @@ func TestAdjointOfSymmetricPatterns(t *testing.T) {
 
 func TestDigitsCoverEveryIndex(t *testing.T) {
 	for n, want := range map[int][]digit{
-		1: {{0, 1}}, 256: {{0, 8}}, 257: {{0, 4}, {4, 5}}, 500_000: {{0, 6}, {6, 6}, {12, 7}}, 1<<31 - 1: {{0, 7}, {7, 8}, {15, 8}, {23, 8}},
+		0: {{0, 1}}, 1: {{0, 1}}, 256: {{0, 8}}, 257: {{0, 4}, {4, 5}}, 500_000: {{0, 6}, {6, 6}, {12, 7}}, 1<<31 - 1: {{0, 7}, {7, 8}, {15, 8}, {23, 8}},
 	} {
 		if got := digits(n); !slices.Equal(got, want) {
 			t.Errorf("indices below %d have the digits %v, want %v", n, got, want)

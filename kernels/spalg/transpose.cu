@@ -1,14 +1,13 @@
 // The conjugate transpose t of a sparse matrix, for transpose_gpu.go.
 #include "spalg/entries.cuh"
+#include "spmv/csr.cuh"
 
 // mirror looks each entry's mirror image up in a square matrix, and gives up once one is missing.
 template <class T> __global__ void mirror(volatile int* missing, int* __restrict__ tCol, T* __restrict__ tVal, int64 rows, MATRIX(T, a)) {
     if (__any_sync(~0u, *missing)) return;
     eachEntry(aPtr, rows, 0, aPtr[rows], [&](int i, int64 k) {
-        int j = aCol[k], length = aPtr[j + 1] - aPtr[j];
-        int64 row = aPtr[j];
-        int at = firstAtLeast(aCol + row, 0, length, i);
-        if (at < length && aCol[row + at] == i) tCol[k] = j, tVal[k] = conj(aVal[row + at]);
+        int j = aCol[k];
+        if (int64 at = findEntry(aCol, aPtr[j], aPtr[j + 1], i); at >= 0) tCol[k] = j, tVal[k] = conj(aVal[at]);
         else if (!*missing) *missing = 1;
     });
 }
