@@ -51,8 +51,8 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 	if s.endless = s.endless || depth > deepest; s.endless || !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface) && v.IsNil() {
 		return nil
 	}
-	if form, ok := s.byMethod(v); ok {
-		return form
+	if form := s.byMethod(v); form != nil {
+		return form()
 	}
 	switch kind := v.Kind(); {
 	case v.CanComplex(), v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
@@ -79,21 +79,21 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 	return v.Interface()
 }
 
-// byMethod returns the form of a value that has a method which gives one.
-func (s *speller) byMethod(v reflect.Value) (any, bool) {
+// byMethod returns the function that gives the form of a value by one of its methods, or nil.
+func (s *speller) byMethod(v reflect.Value) func() any {
 	switch value := v.Interface().(type) {
 	case json.Marshaler, encoding.TextMarshaler, []byte:
-		return value, true
+		return func() any { return value }
 	case error:
 		s.needed = true
-		return value.Error(), true
+		return func() any { return value.Error() }
 	case interface{ Len() int }: // a vector of package ops, of any scalar
 		if host := v.MethodByName("Host"); host.IsValid() && host.Type().NumIn() == 0 && host.Type().NumOut() == 1 {
 			s.needed = true
-			return s.spell(host.Call(nil)[0], 1), true
+			return func() any { return s.spell(host.Call(nil)[0], 1) }
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // isOpaque reports whether a value is, or points to, a struct of which nothing would be stored.
@@ -107,8 +107,7 @@ func isOpaque(v reflect.Value) bool {
 			return false
 		}
 	}
-	_, hasForm := new(speller).byMethod(v)
-	return !hasForm
+	return new(speller).byMethod(v) == nil
 }
 
 func (s *speller) fields(v reflect.Value, depth int) map[string]any {
