@@ -1,9 +1,8 @@
 package plots
 
 import (
-	"math"
-
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 

@@ -46,7 +46,7 @@ func (m pattern) draw(v view, p pen) {
 		}
 		at := v.at(0, float64(row))
 		for _, col := range m.col[m.rowPtr[row]:m.rowPtr[row+1]] {
-			at.X = v.X(clamp(v.normX(float64(col)), -far, far))
+			at.X = v.onPage(position{x: v.normX(float64(col))}).X
 			ink.block(at.Sub(half), at.Add(half))
 		}
 	}

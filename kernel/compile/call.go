@@ -15,6 +15,12 @@ func (c *cell) callee(call *ast.CallExpr) *types.Func {
 	return f
 }
 
+// isAbstract reports whether f is the method of an interface.
+func isAbstract(f *types.Func) bool {
+	recv := f.Signature().Recv()
+	return recv != nil && types.IsInterface(recv.Type())
+}
+
 // resultsOf returns the types of an expression's values.
 func (c *cell) resultsOf(x ast.Expr) []types.Type {
 	tuple, ok := c.info.TypeOf(x).(*types.Tuple)

@@ -127,7 +127,7 @@ func (c *cell) callsIndirectly(body *ast.BlockStmt) bool {
 			return false
 		}
 		if f := c.callee(call); f != nil {
-			return f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())
+			return isAbstract(f)
 		}
 		v, ok := c.objectOf(call.Fun).(*types.Var)
 		return !ok || v.Kind() != types.ParamVar

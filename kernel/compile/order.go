@@ -3,7 +3,6 @@ package compile
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 )
@@ -163,7 +162,7 @@ func (c *cell) mayCall(call *ast.CallExpr) (functions []*entity) {
 		return []*entity{e}
 	}
 	for _, d := range c.fresh {
-		if d.isFunction() && (f == nil || d.obj.Name() == f.Name() && f.Signature().Recv() != nil && types.IsInterface(f.Signature().Recv().Type())) {
+		if d.isFunction() && (f == nil || d.obj.Name() == f.Name() && isAbstract(f)) {
 			functions = append(functions, d.entity)
 		}
 	}

@@ -53,8 +53,8 @@ func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
 // compressRows returns the entries that are not zero of a matrix whose rows lie in
 // memory. It finds their columns on all cores, and then fetches their values.
 func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) assemble.CSR[T] {
-	a := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: kernels.HostSlice[int64](rows + 1)}
-	grain := 1 + (1<<15)/(cols+1)
+	lengths := kernels.Make[int64](kernels.CPU, rows+1)
+	length, grain := lengths.Data(), 1+(1<<15)/(cols+1)
 	columns := make([][]int32, (rows+grain-1)/grain)
 	var scratches sync.Pool
 	assemble.Each(observe.Poll, len(columns), func(task int) {
@@ -66,14 +66,11 @@ func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) assemble.C
 		found := 0
 		for i := task * grain; i < min((task+1)*grain, rows); i++ {
 			n := nonZeroColumns((*room)[found:], view(i)[:cols])
-			a.RowPtr[i+1], found = int64(n), found+n
+			length[i], found = int64(n), found+n
 		}
 		columns[task] = slices.Clone((*room)[:found])
 	})
-	for i := range rows {
-		a.RowPtr[i+1] += a.RowPtr[i]
-	}
-	a.Col, a.Val = kernels.UndefinedSlice[int32](int(a.RowPtr[rows])), kernels.UndefinedSlice[T](int(a.RowPtr[rows]))
+	a := spalg.Allocate[T](cols, lengths).Host()
 	assemble.Each(observe.Poll, len(columns), func(task int) {
 		copy(a.Col[a.RowPtr[task*grain]:], columns[task])
 		for i := task * grain; i < min((task+1)*grain, rows); i++ {
