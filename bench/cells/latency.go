@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernel/toolchain"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 const trials = 3

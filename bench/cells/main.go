@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernel/toolchain"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 // A lab is a folder with both kernels in it.

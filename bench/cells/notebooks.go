@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernel/compile"
-	"github.com/gopherlab/gopherlab/kernel/notebook"
-	"github.com/gopherlab/gopherlab/kernel/runner"
-	"github.com/gopherlab/gopherlab/kernel/syntax"
-	"github.com/gopherlab/gopherlab/kernel/toolchain"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile"
+	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
+	"github.com/gopherlab/gopherlab/internal/kernel/runner"
+	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 // An edit is what it takes to compile a changed cell, in milliseconds.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
 //go:embed jobs/*.go

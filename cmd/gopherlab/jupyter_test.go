@@ -38,7 +38,7 @@ func TestJupyterLabInABrowser(t *testing.T) {
 func TestJupyterTools(t *testing.T) {
 	need(t, "jupyter-execute", "jupyter-nbconvert", "papermill")
 	f := newFolder(t)
-	sample, err := os.ReadFile("../../kernel/notebook/testdata/sample.ipynb")
+	sample, err := os.ReadFile("../../internal/kernel/notebook/testdata/sample.ipynb")
 	f.must(err)
 	f.write("a.ipynb", string(sample))
 	f.gopherlab(0, "run", "a.ipynb", "-o", "run.ipynb", "-p", "n=3")

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernel/jupyter"
-	"github.com/gopherlab/gopherlab/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
 // kernelCommand is what Jupyter starts.

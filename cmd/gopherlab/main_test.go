@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernel/notebook"
+	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
 )
 
 // The tests run the real command, which TestMain builds and installs under prefix.

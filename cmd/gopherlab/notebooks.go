@@ -12,11 +12,11 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gopherlab/gopherlab/kernel/notebook"
-	"github.com/gopherlab/gopherlab/kernel/runner"
-	"github.com/gopherlab/gopherlab/kernel/session"
-	"github.com/gopherlab/gopherlab/kernel/sweep"
-	"github.com/gopherlab/gopherlab/kernel/verify"
+	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
+	"github.com/gopherlab/gopherlab/internal/kernel/runner"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/sweep"
+	"github.com/gopherlab/gopherlab/internal/kernel/verify"
 )
 
 // inFolder configures a session that works in dir and reports the one-off build.

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/kernel/notebook"
-	"github.com/gopherlab/gopherlab/kernel/runner"
+	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
+	"github.com/gopherlab/gopherlab/internal/kernel/runner"
 )
 
 func TestParameters(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/gopherlab/gopherlab/kernel/jupyter"
-	"github.com/gopherlab/gopherlab/kernel/setup"
+	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
+	"github.com/gopherlab/gopherlab/internal/kernel/setup"
 )
 
 func installCommand(flags *flag.FlagSet) action {

@@ -3,8 +3,8 @@ package cellrt_test
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // A cell that waits for a channel is interrupted, and runs its deferred calls.

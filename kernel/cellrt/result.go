@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // Result shows the values of a cell's last expression. Of several, those that

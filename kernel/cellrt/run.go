@@ -14,8 +14,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // Generated code calls [Poll] when one of these is not zero. It reads them

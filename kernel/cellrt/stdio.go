@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
 var realStdin, realStderr = os.Stdin, os.Stderr

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 )
 
 // Unread shows an error that the cell does not look at, if it is not nil.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
 // Record keeps a value under a name among the results of a run, where

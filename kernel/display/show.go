@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
 // Bundle returns a value as the Jupyter protocol carries it. It fails if the

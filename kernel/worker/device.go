@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 	"github.com/gopherlab/gopherlab/ops"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
 // A session starts a program that calls Main, and cells run in that.

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/commands"
-	"github.com/gopherlab/gopherlab/kernel/wire"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 

@@ -1,0 +1,153 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
+)
+
+// A Finding is the state of one thing that Gopherlab uses.
+type Finding struct {
+	Name     string
+	Found    string // what is there, if it works
+	Problem  error  // otherwise the cause and its fix
+	Required bool   // nothing runs as asked without it
+}
+
+// Doctor checks Go, the C compiler, the GPU's driver, NVRTC, Jupyter and the kernel's registration.
+func Doctor(ctx context.Context) (findings []Finding) {
+	wantsGPU := strings.HasPrefix(strings.ToLower(strings.TrimSpace(os.Getenv("GOPHERLAB_DEVICE"))), "cuda")
+	for _, c := range []struct {
+		name     string
+		check    func(context.Context) (string, error)
+		required bool
+	}{
+		{"Go", checkGo, true},
+		{"C compiler", checkCC, true},
+		{"GPU driver", checkDriver, wantsGPU},
+		{"NVRTC", checkNVRTC, wantsGPU},
+		{"Jupyter", checkJupyter, false},
+		{"kernel", checkKernel, false},
+	} {
+		found, err := c.check(ctx)
+		findings = append(findings, Finding{c.name, found, err, c.required})
+	}
+	return findings
+}
+
+func checkGo(context.Context) (string, error) {
+	path, v, err := session.Toolchain()
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s (%s)", v, path), nil
+}
+
+// checkCC links a shared library against the C library, as each cell is linked.
+func checkCC(ctx context.Context) (string, error) {
+	const fix = "install gcc with the C library's headers: apt install build-essential, or dnf install gcc"
+	cc := os.Getenv("CC")
+	if goPath, _, err := session.Toolchain(); err == nil {
+		cc, _ = firstLine(exec.CommandContext(ctx, goPath, "env", "CC"))
+	}
+	words := strings.Fields(cmp.Or(strings.TrimSpace(cc), "gcc"))
+	dir, err := os.MkdirTemp("", "gopherlab-doctor-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	cmd := exec.CommandContext(ctx, words[0], append(words[1:], "-shared", "-fPIC", "-x", "c", "-o", filepath.Join(dir, "probe.so"), "-")...)
+	cmd.Stdin = strings.NewReader("#include <pthread.h>\nint probe(void) { return pthread_self() != 0; }\n")
+	if _, err := firstLine(cmd); err != nil {
+		return "", fmt.Errorf("%w; %s", err, fix)
+	}
+	return firstLine(exec.CommandContext(ctx, words[0], "--version"))
+}
+
+func checkDriver(context.Context) (string, error) {
+	driver, err := cuda.FindDriver()
+	if err != nil {
+		return "", err
+	}
+	found := fmt.Sprintf("CUDA %v", driver.Version)
+	for i := range driver.Devices {
+		gpu, err := cuda.Describe(i)
+		if err != nil {
+			return "", err
+		}
+		found += fmt.Sprintf("; cuda:%d is %s, %d GiB", i, gpu.Name, gpu.Memory>>30)
+	}
+	return found, nil
+}
+
+func checkNVRTC(context.Context) (string, error) {
+	const commonArch = 80 // to ask about where there is no GPU
+	gpu, noGPU := cuda.Describe(0)
+	compiler, err := cuda.FindCompiler(cmp.Or(gpu.Arch, commonArch))
+	if err != nil && errors.Is(noGPU, cuda.ErrNoGPU) {
+		return "", errors.New("not found, and needed only with a GPU; there, gopherlab doctor --fix fetches it")
+	} else if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%v (%s)", compiler.Version, compiler.Path), nil
+}
+
+func checkJupyter(ctx context.Context) (string, error) {
+	path, err := findLab()
+	if err != nil {
+		return "", errors.New("JupyterLab was not found: gopherlab lab installs a private one; gopherlab run needs none")
+	}
+	v, err := firstLine(exec.CommandContext(ctx, path, "--version"))
+	if err != nil {
+		return "", fmt.Errorf("%w; install JupyterLab again", err)
+	}
+	return fmt.Sprintf("JupyterLab %s (%s)", v, path), nil
+}
+
+// checkKernel looks where Jupyter does, in its order.
+func checkKernel(context.Context) (string, error) {
+	var dirs []string
+	for _, data := range filepath.SplitList(os.Getenv("JUPYTER_PATH")) {
+		dirs = append(dirs, filepath.Join(data, "kernels", jupyter.KernelName))
+	}
+	prefixes := []string{"", "/usr/local", "/usr"}
+	if lab, err := findLab(); err == nil {
+		prefixes = append([]string{filepath.Dir(filepath.Dir(lab))}, prefixes...)
+	}
+	for _, prefix := range prefixes {
+		if dir, err := kernelDir(prefix); err == nil {
+			dirs = append(dirs, dir)
+		}
+	}
+	for _, dir := range dirs {
+		installed, err := os.ReadFile(filepath.Join(dir, "gopherlab"))
+		if err != nil {
+			continue
+		}
+		if self, err := readSelf(); err == nil && !bytes.Equal(self, installed) {
+			return "", fmt.Errorf("%s holds another build: run gopherlab install", dir)
+		}
+		return dir, nil
+	}
+	return "", errors.New("not registered with Jupyter: run gopherlab install")
+}
+
+// firstLine runs cmd and returns the first line that it prints, in the error if it fails.
+func firstLine(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.CombinedOutput()
+	line, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+	if err != nil {
+		return "", fmt.Errorf("%s does not work (%s)", cmd.Args[0], cmp.Or(line, err.Error()))
+	}
+	return line, nil
+}
