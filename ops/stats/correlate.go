@@ -10,7 +10,7 @@ import (
 )
 
 // Autocorrelation returns ρ(t) for every lag t from 0 to len(series)-1, with
-// ρ(0) = 1. A constant series counts as uncorrelated.
+// ρ(0) = 1. A constant series never forgets its start, so its ρ stays 1.
 func Autocorrelation(series []float64) ([]float64, error) {
 	if err := check(series); err != nil {
 		return nil, fmt.Errorf("stats.Autocorrelation: %w", err)
@@ -31,7 +31,9 @@ func correlate(series []float64) (mean, sd float64, rho []float64) {
 		}
 	}
 	if rho = make([]float64, n); scale == 0 {
-		rho[0] = 1
+		for t := range rho {
+			rho[t] = 1
+		}
 		return mean, 0, rho
 	}
 	sums := kernels.HostSlice[complex128](max(4, 1<<bits.Len(uint(n-1))))

@@ -23,8 +23,9 @@ type Estimate struct {
 	// It is ½ for independent samples.
 	Tau    float64
 	TauErr float64 // the statistical error of Tau
-	// Short reports that the series spans fewer than 50 Tau, or that the bins
-	// of a jackknife are shorter than 4 Tau. Err may then be too small.
+	// Short reports that the series spans fewer than 50 Tau, that it stands
+	// still for much of its length, or that the bins of a jackknife are shorter
+	// than 4 Tau. Err may then be too small.
 	Short bool
 }
 
@@ -40,10 +41,17 @@ func (e Estimate) String() string {
 			s = fmt.Sprintf("%.*e ± %.1e", min(first-last, 16), e.Value, e.Err)
 		}
 	}
-	if e.Short {
-		s += " (too few samples to trust the error)"
+	return s + e.warning()
+}
+
+func (e Estimate) warning() string {
+	switch {
+	case !e.Short:
+		return ""
+	case e.Err == 0:
+		return " (the samples never change, so the error is unknown)"
 	}
-	return s
+	return " (too few samples to trust the error)"
 }
 
 // Mean returns the mean of a series, with the error √(2 Tau · variance / n).
@@ -61,6 +69,10 @@ func Mean(series []float64) (Estimate, error) {
 func estimate(series []float64) Estimate {
 	n := float64(len(series))
 	mean, sd, rho := correlate(series)
+	stays := stays(series)
+	if stays == 1 { // the whole series is worth one sample
+		return Estimate{Value: mean, Err: sd, Tau: n / 2, TauErr: n / 2, Short: true}
+	}
 	tau, window := integrate(rho)
 	// Subtracting the sample mean lowers every covariance by about Err².
 	tau *= 1 + float64(2*window)/n
@@ -70,8 +82,24 @@ func estimate(series []float64) Estimate {
 		Err:    sd * math.Sqrt(2*tau/(n-1)),
 		Tau:    tau,
 		TauErr: tau * math.Sqrt(float64(4*window+2)/n),
-		Short:  sd > 0 && n < minSpan*max(tau, 0.5),
+		Short:  n < minSpan*max(tau, 0.5) || 2*stays < minSpan,
 	}
+}
+
+// stays returns the length of a series over that of the stretch without a
+// change, beyond rounding, in which a typical sample lies. A chain that sticks
+// near its mean has few such stays, though its autocorrelations look harmless.
+func stays(series []float64) float64 {
+	const rounding = 0x1p-50
+	squares, start := 0.0, 0
+	for i, x := range series {
+		if math.Abs(x-series[start]) > rounding*math.Abs(x) {
+			squares += float64(i-start) * float64(i-start)
+			start = i
+		}
+	}
+	n, last := float64(len(series)), float64(len(series)-start)
+	return n * n / (squares + last*last)
 }
 
 // integrate returns ½ + Σ ρ(t) and the last lag past the first pair that it used.

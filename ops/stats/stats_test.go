@@ -125,10 +125,40 @@ func TestShiftAndScale(t *testing.T) {
 	})
 }
 
-func TestBadSeries(t *testing.T) {
-	if e := must(stats.Mean([]float64{0.1, 0.1, 0.1})); e.Value != 0.1 || e.Err != 0 || e.Tau != 0.5 {
-		t.Errorf("a constant series gives %#v", e)
+func TestFrozenChainsAreFlagged(t *testing.T) {
+	const n = 2000
+	noise := chain(1, n, 0)
+	for name, c := range map[string]struct {
+		offset func(i int) float64
+		frozen bool
+	}{
+		"constant":             {func(int) float64 { return 0 }, true},
+		"rounding only":        {func(i int) float64 { return 4e-16 * math.Tanh(noise[i]) }, true},
+		"one excursion":        {func(i int) float64 { return float64(max(0, 1-(i-700)*(i-700))) }, true},
+		"stuck at its mean":    {func(i int) float64 { return noise[i] * float64(1-2*i/n) }, true},
+		"moving":               {func(i int) float64 { return noise[i] }, false},
+		"moving a little":      {func(i int) float64 { return 1e-13 * noise[i] }, false},
+		"moving in whole step": {func(i int) float64 { return math.Round(noise[i] / 3) }, false},
+	} {
+		s := make([]float64, n)
+		for i := range s {
+			s[i] = 2 + c.offset(i)
+		}
+		ratio := func(m []float64) float64 { return m[0] / m[1] }
+		if m, j := must(stats.Mean(s)), must(stats.Jackknife(ratio, 0, noise, s)); m.Short != c.frozen || j.Short != c.frozen {
+			t.Errorf("%s: Mean gives %v, Jackknife %v", name, m, j)
+		}
 	}
+	still := []float64{2, 2, 2, 2}
+	if e := must(stats.Mean(still)); e.String() != "2 ± 0 (the samples never change, so the error is unknown)" || e.Tau != 2 {
+		t.Errorf("a constant series gives %v with Tau %v", e, e.Tau)
+	}
+	if rho := must(stats.Autocorrelation(still)); rho[3] != 1 {
+		t.Errorf("a constant series has ρ = %v", rho)
+	}
+}
+
+func TestBadSeries(t *testing.T) {
 	errOf := func(_ stats.Estimate, err error) error { return err }
 	for want, err := range map[string]error{
 		"at least 2 samples": errOf(stats.Mean([]float64{1})),
