@@ -28,8 +28,9 @@ type Properties struct {
 	Arch            int    // compute capability times ten: 90 for an H100
 	Memory          uint64 // bytes
 	Multiprocessors int
-	SharedPerBlock  int // the most shared memory that a block can ask for, in bytes
-	L2              int // bytes
+	SharedPerBlock  int  // the most shared memory that a block can ask for, in bytes
+	L2              int  // bytes
+	Pools           bool // the driver has stream-ordered memory pools for it; without them, memory costs more time
 }
 
 // A Context is an open GPU.
@@ -65,15 +66,24 @@ func Describe(ordinal int) (Properties, error) {
 		err = errors.Join(err, cuDeviceGetAttribute.try(uintptr(unsafe.Pointer(&value)), which, device))
 		return int(value)
 	}
-	const multiprocessors, l2, major, minor, sharedOptIn = 16, 38, 75, 76, 97
+	const multiprocessors, l2, major, minor, sharedOptIn, pools = 16, 38, 75, 76, 97, 115
 	p.Arch = 10*attribute(major) + attribute(minor)
 	p.Multiprocessors, p.L2, p.SharedPerBlock = attribute(multiprocessors), attribute(l2), attribute(sharedOptIn)
+	p.Pools = attribute(pools) != 0
 	var name [256]byte
 	err = errors.Join(err,
 		cuDeviceGetName.try(uintptr(unsafe.Pointer(&name)), uintptr(len(name)), device),
 		cuDeviceTotalMem.try(uintptr(unsafe.Pointer(&p.Memory)), device))
 	p.Name = goString(&name[0])
 	return p, err
+}
+
+// Supported returns an error for a GPU that is too old for any driver or compiler to help.
+func (p Properties) Supported() error {
+	if p.Arch < oldestArch {
+		return fmt.Errorf("%s cannot be used: compute capability %d.0 (Volta) or later is needed", p.Name, oldestArch/10)
+	}
+	return nil
 }
 
 func deviceHandle(ordinal int) (uintptr, error) {
@@ -94,21 +104,32 @@ func Open(ordinal int) (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Arch < oldestArch {
-		return nil, fmt.Errorf("%s cannot be used: compute capability %d.0 (Volta) or later is needed", p.Name, oldestArch/10)
+	if err := p.Supported(); err != nil {
+		return nil, err
 	}
 	c := &Context{Properties: p}
 	if c.Compiler, err = FindCompiler(p.Arch); err != nil {
 		return nil, fmt.Errorf("%s cannot be used: %w", p.Name, err)
 	}
 	if err := c.start(); err != nil {
-		return nil, fmt.Errorf("%s cannot be used; see in nvidia-smi whether another process holds it: %w", p.Name, err)
+		return nil, fmt.Errorf("%s cannot be used; %s: %w", p.Name, adviceOn(err), err)
 	}
 	if contexts.open == nil {
 		contexts.open = map[int]*Context{}
 	}
 	contexts.open[ordinal] = c
 	return c, nil
+}
+
+// adviceOn says what to do about a context that does not start.
+func adviceOn(err error) string {
+	switch {
+	case hasStatus(err, statusUnavailable), outOfMemory(err):
+		return "see in nvidia-smi whether another process holds it"
+	case hasStatus(err, statusNotLicensed):
+		return "this virtual GPU needs a licence; see nvidia-smi -q"
+	}
+	return "check its state with nvidia-smi -q"
 }
 
 func (c *Context) start() error {

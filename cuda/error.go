@@ -8,9 +8,12 @@ import (
 
 // Values of the driver's CUresult.
 const (
-	statusOutOfMemory = 2
-	statusStubLibrary = 34
-	statusNoDevice    = 100
+	statusOutOfMemory  = 2
+	statusStubLibrary  = 34
+	statusUnavailable  = 46
+	statusNoDevice     = 100
+	statusNotLicensed  = 102
+	statusNotSupported = 801
 )
 
 // An Error is a failed call of the driver. Work is asynchronous, so the fault
@@ -27,10 +30,12 @@ func newError(e *entry, status int) *Error {
 	return &Error{Call: e.name, Code: status, Text: goString(text)}
 }
 
-func outOfMemory(err error) bool {
+func hasStatus(err error, status int) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && e.Code == statusOutOfMemory
+	return ok && e.Code == status
 }
+
+func outOfMemory(err error) bool { return hasStatus(err, statusOutOfMemory) }
 
 // Error returns the driver's description with the call and the code.
 func (e *Error) Error() string {
@@ -41,9 +46,11 @@ func (e *Error) Error() string {
 // its memory, as after an illegal access in a kernel.
 func (e *Error) Fatal() bool {
 	switch e.Code {
-	case 214, 700, 702, 710, 714, 715, 716, 717, 718, 719:
-		// Uncorrectable memory, bad address, time-out, assertion, stack,
-		// instruction, alignment, address space, program counter, launch.
+	case 214, 220, 226, // uncorrectable errors of memory and of NVLink; an error that the GPU has contained
+		700, 702, 709, 710, // bad address, time-out, destroyed context, assertion
+		714, 715, 716, 717, 718, // stack, instruction, alignment, address space, program counter
+		719, 721, // failed launch, leaked tensor memory
+		810, 911: // ended by the MPS server, fault of an external device
 		return true
 	}
 	return false

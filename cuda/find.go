@@ -47,8 +47,21 @@ func FindCompiler(arch int) (*Compiler, error) {
 	if len(refused) > 0 {
 		why = " (" + strings.Join(refused, "; ") + ")"
 	}
-	return nil, fmt.Errorf("%w%s: run `gopherlab doctor --fix`, which fetches one, or install the CUDA toolkit or conda's cuda-nvrtc, "+
-		"or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so", ErrNoCompiler, why)
+	release := ""
+	if driver.Devices > 0 {
+		release = fmt.Sprintf(" (version %v)", driver.CompilerFor(arch))
+	}
+	return nil, fmt.Errorf("%w%s: run `gopherlab doctor --fix`, which fetches one, or install the CUDA toolkit "+
+		"or conda's cuda-nvrtc%s, or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so", ErrNoCompiler, why, release)
+}
+
+// CompilerFor returns the newest release of NVRTC that suits both the driver and an architecture.
+func (d Driver) CompilerFor(arch int) Version {
+	const turing = 75 // the oldest that CUDA 13 compiles for, although its drivers still run Volta
+	if arch < turing && d.Version.Major > 12 {
+		return Version{12, 9}
+	}
+	return d.Version
 }
 
 // CompilerDir returns the private folder into which an NVRTC can be installed,

@@ -1,7 +1,6 @@
 package cuda
 
 import (
-	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -9,28 +8,29 @@ import (
 	"weak"
 )
 
-var (
-	cuMemPoolCreate         = driverEntry("cuMemPoolCreate")
-	cuMemPoolSetAttribute   = driverEntry("cuMemPoolSetAttribute")
-	cuMemPoolTrimTo         = driverEntry("cuMemPoolTrimTo")
-	cuMemAllocFromPoolAsync = driverEntry("cuMemAllocFromPoolAsync")
-	cuMemFreeAsync          = driverEntry("cuMemFreeAsync")
-	cuMemGetInfo            = driverEntry("cuMemGetInfo_v2")
-)
+var cuMemGetInfo = driverEntry("cuMemGetInfo_v2")
 
 // minHeadroom is the least growth of device memory between two collections.
 const minHeadroom = 1 << 30
 
-// A pool hands out memory from a stream-ordered pool of the driver. Go's
-// collector sees only the small handles, so the pool runs it whenever the bytes
-// in use have doubled, and then frees the buffers whose handles are gone.
+// A store is where a pool gets its memory, under the pool's lock. What is given
+// back may still be in use by queued work, and is kept for reuse until trim.
+type store interface {
+	take(bytes int) (addr uintptr, err error)
+	giveBack(addr uintptr, bytes int)
+	trim()
+}
+
+// A pool hands out the memory of a store. Go's collector sees only the small
+// handles, so the pool runs it whenever the bytes in use have doubled, and then
+// frees the buffers whose handles are gone.
 type pool struct {
 	sync.Mutex
-	handle uintptr
-	live   map[uintptr]allocation // by device address
-	used   int
-	peak   int // of used, since Peak was last called
-	limit  int // of used, at which to collect
+	store store
+	live  map[uintptr]allocation // by device address
+	used  int
+	peak  int // of used, since Peak was last called
+	limit int // of used, at which to collect
 }
 
 type allocation struct {
@@ -47,16 +47,16 @@ type Buffer struct {
 	owner any // of memory that is not from the pool
 }
 
-func (c *Context) createPool() error {
-	const pinned, onDevice, releaseThreshold = 1, 1, 4
-	var props [22]int32 // a CUmemPoolProps
-	props[0], props[2], props[3] = pinned, onDevice, int32(c.Ordinal)
-	if err := c.attempt(cuMemPoolCreate, uintptr(unsafe.Pointer(&c.pool.handle)), uintptr(unsafe.Pointer(&props))); err != nil {
-		return err
-	}
+func (c *Context) createPool() (err error) {
 	c.pool.live, c.pool.limit = map[uintptr]allocation{}, minHeadroom
-	keep := uint64(math.MaxUint64)
-	return c.try(cuMemPoolSetAttribute, c.pool.handle, releaseThreshold, uintptr(unsafe.Pointer(&keep)))
+	if c.Pools {
+		c.pool.store, err = newDriverPool(c)
+		c.Pools = !hasStatus(err, statusNotSupported)
+	}
+	if !c.Pools {
+		c.pool.store, err = &spareList{ctx: c, bySize: map[int][]uintptr{}}, nil
+	}
+	return err
 }
 
 // Alloc returns bytes of uninitialised memory, aligned to 256 bytes.
@@ -80,12 +80,19 @@ func (c *Context) Alloc(bytes int) *Buffer {
 	return b
 }
 
-// reserve asks the driver's pool for memory and reports whether there was enough.
+// reserve asks the store for memory and reports whether there was enough.
 func (c *Context) reserve(bytes int) (addr uintptr, ok bool) {
 	if uint64(bytes) > c.Memory {
 		return 0, false
 	}
-	err := c.try(cuMemAllocFromPoolAsync, uintptr(unsafe.Pointer(&addr)), uintptr(max(bytes, 1)), c.pool.handle, 0)
+	c.pool.Lock()
+	defer c.pool.Unlock()
+	addr, err := c.pool.store.take(bytes)
+	if outOfMemory(err) {
+		c.collect()
+		c.pool.store.trim()
+		addr, err = c.pool.store.take(bytes)
+	}
 	if err != nil && !outOfMemory(err) {
 		panic(err)
 	}
@@ -104,11 +111,11 @@ func (c *Context) collect() {
 }
 
 func (c *Context) release(addr uintptr) {
-	c.pool.used -= c.pool.live[addr].bytes
+	bytes := c.pool.live[addr].bytes
+	c.pool.used -= bytes
 	delete(c.pool.live, addr)
 	c.pool.limit = min(c.pool.limit, max(2*c.pool.used, c.pool.used+int(c.Memory/8)))
-	// This only fails once the context has, and its memory is gone anyway.
-	_ = c.attempt(cuMemFreeAsync, addr, 0)
+	c.pool.store.giveBack(addr, bytes)
 }
 
 // Trim frees the buffers that are unreachable and gives the memory that the
@@ -117,9 +124,7 @@ func (c *Context) Trim() {
 	c.pool.Lock()
 	defer c.pool.Unlock()
 	c.collect()
-	if c.attempt(cuStreamSynchronize, 0) == nil { // or else the next call reports the fault
-		_ = c.attempt(cuMemPoolTrimTo, c.pool.handle, 0)
-	}
+	c.pool.store.trim()
 }
 
 // Used returns the bytes in buffers that have not been freed or collected.

@@ -27,7 +27,25 @@ type Grid struct {
 type gridArgument struct {
 	slots, counter, nextCounter uintptr
 	tag, arrivals               uint32
-	blocks                      int32
+	gridLayout
+}
+
+// A gridLayout is the logical blocks and their threads, and the logical threads of a real block.
+type gridLayout struct{ blocks, threads, share int32 }
+
+// layOutGrid returns the logical grid for width items of work, which is the
+// same on every GPU, and the launch that keeps so many multiprocessors busy with it.
+func layOutGrid(width, multiprocessors int) (gridLayout, cuda.Shape) {
+	blocks := 1 // which needs no barrier through memory
+	if width > 2*GridThreads {
+		blocks = min(gridBlocks, ceilDiv(width, GridThreads/2))
+	}
+	warps := min(GridThreads/32, max(GridSums, ceilDiv(width, 32*blocks)))
+	share := max(warps, ceilDiv(blocks*warps, multiprocessors))
+	turns := ceilDiv(share, GridThreads/32)
+	shape := cuda.Blocks(ceilDiv(blocks*warps, share), 32*ceilDiv(share, turns))
+	shape.Cooperative = true
+	return gridLayout{int32(blocks), int32(32 * warps), int32(32 * share)}, shape
 }
 
 // Launch runs k, which passes at least one and at most so many barriers, with
@@ -36,22 +54,19 @@ type gridArgument struct {
 func (g *Grid) Launch(dev *Device, k *cuda.Kernel, width, barriers int, args ...any) {
 	const line = 128
 	if g.memory.Len() == 0 || g.tag+barriers > math.MaxUint32 {
+		slots := 2 * GridSums * gridBlocks
+		if dev.gpu.Multiprocessors < gridBlocks {
+			slots += GridSums * gridBlocks * GridThreads / 32
+		}
 		g.Free()
-		g.memory, g.tag = Zeros[[2]uint64](dev, 2*line/16+2*GridSums*gridBlocks), 1
+		g.memory, g.tag = Zeros[[2]uint64](dev, 2*line/16+slots), 1
 	}
-	blocks := 1 // which needs no barrier through memory
-	if width > 2*GridThreads {
-		blocks = min(gridBlocks, ceilDiv(width, GridThreads/2))
-	}
-	threads := min(GridThreads, 32*max(GridSums, ceilDiv(width, 32*blocks)))
-	turns := 1
-	if blocks > dev.gpu.Multiprocessors {
-		turns = ceilDiv(blocks, k.Resident(threads, 0))
-	}
-	shape := cuda.Blocks(ceilDiv(blocks, turns), threads)
-	shape.Cooperative = true
+	layout, shape := layOutGrid(width, dev.gpu.Multiprocessors)
 	base, turn := g.memory.DeviceAddr(dev.gpu), g.launches%2
-	grid := gridArgument{slots: base + 2*line, counter: base + turn*line, nextCounter: base + (1-turn)*line, tag: uint32(g.tag), arrivals: 0, blocks: int32(blocks)}
+	grid := gridArgument{
+		slots: base + 2*line, counter: base + turn*line, nextCounter: base + (1-turn)*line,
+		tag: uint32(g.tag), arrivals: 0, gridLayout: layout,
+	}
 	k.Launch(shape, append([]any{grid}, args...)...)
 	g.tag += barriers
 	g.launches++

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -65,46 +63,6 @@ func Sized[V any](usual, small V) V {
 		return small
 	}
 	return usual
-}
-
-// Arch is the architecture that tests compile for.
-const Arch = 90
-
-// Compiler returns NVRTC. If there is none it skips the test, or fails it if
-// GOPHERLAB_NVRTC is set.
-func Compiler(t testing.TB) *cuda.Compiler {
-	t.Helper()
-	c, err := cuda.FindCompiler(Arch)
-	if err != nil && os.Getenv("GOPHERLAB_NVRTC") == "" {
-		t.Skip(err)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-// Compile checks that the named kernels of one of kernels.Files compile without
-// a warning, and logs their registers and spills. It needs no GPU.
-func Compile(t testing.TB, file string, names ...string) {
-	t.Helper()
-	CompileSource(t, file, kernels.Source(file), names...)
-}
-
-// CompileSource is [Compile] for source that was put together at run time.
-func CompileSource(t testing.TB, name, source string, names ...string) {
-	t.Helper()
-	p := kernels.NewProgram(name, source, names...)
-	p.Options = []string{"--ptxas-options=-v"}
-	binary, err := Compiler(t).Compile(p, Arch)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if strings.Contains(binary.Log, "warning") {
-		t.Error(binary.Log)
-	} else if binary.Log != "" {
-		t.Log(binary.Log)
-	}
 }
 
 // RefData returns a path below the folder of reference data that

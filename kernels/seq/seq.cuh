@@ -77,10 +77,10 @@ void takeRows(int64 first, int64 stride, int64 n, W* sums, Compute compute, Stor
 template <int Tile, int Sums, bool Fence, class W, class Compute, class Store>
 const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store) {
     constexpr int words = Sums * sizeof(W) / sizeof(double);
-    const int stride = grid.blocks * blockDim.x;
-    for (int block = blockIdx.x; block < grid.blocks; block += gridDim.x) {
+    const int stride = grid.size();
+#pragma unroll 1
+    for (int first = grid.begin(); first < grid.end(); first += blockDim.x) {
         W sums[Sums + 1] = {};
-        int64 first = block * blockDim.x + threadIdx.x;
         if (Tile > 1 && n <= stride) {
             takeRows<1, Sums>(first, 0, n, sums, compute, store);
         } else {
@@ -88,7 +88,7 @@ const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store)
             for (int k = 0; k < steps; k++)
                 takeRows<Tile, Sums>(first + int64(backward ? steps - 1 - k : k) * (Tile * stride), stride, n, sums, compute, store);
         }
-        grid.publish<words, Fence>(block, (const double*)sums);
+        grid.offer<words>(first, (const double*)sums);
     }
     return (const W*)grid.collect<words, Fence>();
 }

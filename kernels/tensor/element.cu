@@ -275,7 +275,10 @@ INLINE void prefetch(const T *src, long long first, long long elements) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(src + first * SIZE<FROM, IN> + i));
 }
 
-__global__ void __launch_bounds__(THREADS, BLOCKS)
+// The threads that one multiprocessor holds, of which BLOCKS may ask for no more.
+constexpr int RESIDENT = __CUDA_ARCH__ == 750 ? 1024 : 1536;
+
+__global__ void __launch_bounds__(THREADS, BLOCKS * THREADS > RESIDENT ? RESIDENT / THREADS : BLOCKS)
 element(T *__restrict__ dst, const T *__restrict__ src, const T *__restrict__ geometry, long long elements) {
   extern __shared__ __align__(16) T tile[];
   const long long left = elements - (long long)blockIdx.x * BATCH;

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
@@ -24,9 +23,9 @@ type Finding struct {
 	Required bool   // nothing runs as asked without it
 }
 
-// Doctor checks Go, the C compiler, the GPU's driver, NVRTC, Jupyter and the kernel's registration.
+// Doctor checks Go, the C compiler, the GPU's driver, NVRTC, the GPU, Jupyter and the kernel's registration.
 func Doctor(ctx context.Context) (findings []Finding) {
-	wantsGPU := strings.HasPrefix(strings.ToLower(strings.TrimSpace(os.Getenv("GOPHERLAB_DEVICE"))), "cuda")
+	_, wantsGPU := namedGPU()
 	for _, c := range []struct {
 		name     string
 		check    func(context.Context) (string, error)
@@ -36,6 +35,7 @@ func Doctor(ctx context.Context) (findings []Finding) {
 		{"C compiler", checkCC, true},
 		{"GPU driver", checkDriver, wantsGPU},
 		{"NVRTC", checkNVRTC, wantsGPU},
+		{"GPU", checkGPU, wantsGPU},
 		{"Jupyter", checkJupyter, false},
 		{"kernel", checkKernel, false},
 	} {
@@ -72,34 +72,6 @@ func checkCC(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("%w; %s", err, fix)
 	}
 	return firstLine(exec.CommandContext(ctx, words[0], "--version"))
-}
-
-func checkDriver(context.Context) (string, error) {
-	driver, err := cuda.FindDriver()
-	if err != nil {
-		return "", err
-	}
-	found := fmt.Sprintf("CUDA %v", driver.Version)
-	for i := range driver.Devices {
-		gpu, err := cuda.Describe(i)
-		if err != nil {
-			return "", err
-		}
-		found += fmt.Sprintf("; cuda:%d is %s, %d GiB", i, gpu.Name, gpu.Memory>>30)
-	}
-	return found, nil
-}
-
-func checkNVRTC(context.Context) (string, error) {
-	const commonArch = 80 // to ask about where there is no GPU
-	gpu, noGPU := cuda.Describe(0)
-	compiler, err := cuda.FindCompiler(cmp.Or(gpu.Arch, commonArch))
-	if err != nil && errors.Is(noGPU, cuda.ErrNoGPU) {
-		return "", errors.New("not found, and needed only with a GPU; there, gopherlab doctor --fix fetches it")
-	} else if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%v (%s)", compiler.Version, compiler.Path), nil
 }
 
 func checkJupyter(ctx context.Context) (string, error) {

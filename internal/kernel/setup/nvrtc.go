@@ -22,26 +22,46 @@ const nvidiaDownloads = "https://developer.download.nvidia.com/compute/cuda/redi
 
 var errNotPublished = errors.New("not published")
 
-// EnsureNVRTC fetches an NVRTC that suits the driver, if there is a GPU and none is found.
+// EnsureNVRTC fetches an NVRTC that suits the driver and the GPU, if there is a GPU and none is found.
 func EnsureNVRTC(ctx context.Context, log io.Writer) error {
 	driver, err := cuda.FindDriver()
 	if err != nil || driver.Devices == 0 {
 		return nil
 	}
-	if _, err := checkNVRTC(ctx); err == nil || os.Getenv("GOPHERLAB_NVRTC") != "" {
+	ordinal, _ := namedGPU()
+	gpu, err := cuda.Describe(ordinal)
+	if err == nil {
+		err = gpu.Supported()
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := cuda.FindCompiler(gpu.Arch); err == nil || os.Getenv("GOPHERLAB_NVRTC") != "" {
 		return err // with that variable set, a fetched one would not be looked at
 	}
 	dir, err := cuda.CompilerDir()
 	if err != nil {
 		return err
 	}
-	v := driver.Version
+	v := driver.CompilerFor(gpu.Arch)
+	if fetched(dir, v) {
+		const text = "the NVRTC in %s is the newest for CUDA %v, but cannot be used with %s; " +
+			"update the driver, or remove that folder to fetch it again"
+		return fmt.Errorf(text, dir, v, gpu.Name)
+	}
 	fmt.Fprintf(log, "Fetching NVRTC for CUDA %v into %s\n", v, dir)
 	fromConda := withConda(fmt.Sprintf("cuda-nvrtc>=%d,<%d.%d", v.Major, v.Major, v.Minor+1))
 	if err := installPrivately(ctx, dir, log, fromConda, fromNVIDIA(nvidiaDownloads, v)); err != nil {
-		return fmt.Errorf("cannot fetch NVRTC (%w); install the CUDA toolkit %v, or set GOPHERLAB_NVRTC to a folder that holds libnvrtc.so", err, v)
+		return fmt.Errorf("cannot fetch NVRTC (%w); install the CUDA toolkit %v, "+
+			"or set GOPHERLAB_NVRTC to a folder that holds libnvrtc.so", err, v)
 	}
-	return nil
+	return os.WriteFile(filepath.Join(dir, installedMark), []byte(v.String()), 0o600)
+}
+
+// fetched reports whether dir holds what was fetched for a release, so that fetching again would change nothing.
+func fetched(dir string, v cuda.Version) bool {
+	mark, _ := os.ReadFile(filepath.Join(dir, installedMark))
+	return string(mark) == v.String()
 }
 
 // An archive is an entry of NVIDIA's list.
