@@ -7,8 +7,6 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"plugin"
-	"sync"
 	"syscall"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
@@ -23,6 +21,10 @@ var Exports = []any{languageSupport}
 // Main serves a session until it closes the pipe of requests. The first thing
 // on that pipe is the marker that announces events.
 func Main() {
+	if len(os.Args) > 1 {
+		check(os.Args[1:])
+		return
+	}
 	requests := connect()
 	log.SetOutput(cellrt.Stderr)
 	observe.Set(&observer{})
@@ -94,26 +96,6 @@ func finish(run *cellrt.Run, cell func()) {
 	})
 	done.Device = describeDevice()
 	wire.Post(wire.Event{Done: &done})
-}
-
-// loaded holds each plugin's entry point, since its file may leave the cache.
-var loaded sync.Map
-
-func load(path string) func() {
-	if path == "" {
-		return func() {}
-	}
-	if entry, ok := loaded.Load(path); ok {
-		return entry.(func())
-	}
-	p, err := plugin.Open(path)
-	if err != nil {
-		cellrt.Fail(wire.LoadError, err)
-	}
-	entry, err := p.Lookup("Run")
-	must(err)
-	loaded.Store(path, entry)
-	return entry.(func())
 }
 
 func must(err error) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
-	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
 )
@@ -160,38 +159,6 @@ func survive(err *error) {
 	if value := recover(); value != nil {
 		*err = fmt.Errorf("a fault in Gopherlab has kept this cell from compiling: %v\n%s", value, debug.Stack())
 	}
-}
-
-// runPlan builds a cell and has the worker run it. It links the cell thinly if
-// it can, and in full if the worker turns out to lack something.
-func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) (done *wire.Done, err error) {
-	w, program, run := s.worker, plan.Program, plan.Run
-	try := func(plugin string) bool {
-		run.Plugin = plugin
-		s.state.Store(plan.Next) // to name the lines of what it reports while it runs
-		done = w.do(ctx, wire.Request{Run: &run}, stdin)
-		return done.Fault == nil || done.Fault.Kind != wire.LoadError
-	}
-	key := w.ws.Path(program, toolchain.Thin)
-	if program.Source == "" || w.plugins[key] != "" {
-		try(w.plugins[key])
-		return done, nil
-	}
-	for _, link := range w.ws.Links(program) {
-		var rejected toolchain.CompileError
-		if err = w.ws.Build(ctx, program, link); errors.As(err, &rejected) {
-			return nil, plan.Explain(rejected)
-		} else if err != nil {
-			continue
-		}
-		if try(w.ws.Path(program, link)) {
-			w.plugins[key] = run.Plugin
-			w.ws.Loaded(program.Imports)
-			return done, nil
-		}
-		err = errors.New(done.Fault.Text)
-	}
-	return nil, err
 }
 
 // outcome returns the error with which a request has ended, if any.

@@ -148,12 +148,15 @@ func (in *Installation) buildOnce(ctx context.Context, progress func(string)) er
 	return renameio.WriteFile(filepath.Join(in.dir, "manifest.json"), text, 0o600)
 }
 
+// shipped are the packages of internal/kernel that a worker is built from or by.
+var shipped = []string{"loader", "toolchain", "wire"}
+
 func eachSourceFile(do func(name string, contents []byte) error) error {
 	return fs.WalkDir(gopherlab.Source, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err == nil && entry.Name() == "testdata":
 			return fs.SkipDir
-		case err == nil && path.Dir(name) == "internal/kernel" && entry.Name() != "toolchain" && entry.Name() != "wire":
+		case err == nil && path.Dir(name) == "internal/kernel" && !slices.Contains(shipped, entry.Name()):
 			return fs.SkipDir // the supervisor, of which no worker or cell holds anything
 		case err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go"):
 			return err
