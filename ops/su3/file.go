@@ -22,15 +22,18 @@ import (
 // device. The format is recognised by content. It is an error if the length or
 // the checksum is wrong, if a link is not in SU(3), or if the plaquette or link
 // trace in a NERSC header is not that of the data.
-func ReadFile[T ops.Complex](path string) (*Field[T], error) {
-	return readPath[T]("su3.ReadFile", path, func(gaugefile.Header) error { return nil })
+//
+// The extents are needed for an ILDG file that does not state them, as
+// LatticeQCD.jl writes. Any other file is checked against them, if they are given.
+func ReadFile[T ops.Complex](path string, extents ...int) (*Field[T], error) {
+	return readPath[T]("su3.ReadFile", path, extents, func(gaugefile.Header) error { return nil })
 }
 
 // LoadRun reads what [Field.SaveRun] wrote, in the same precision. On the same
 // kind of device, the run goes on with the bits of one that never stopped.
 func LoadRun[T ops.Complex](path string) (*Field[T], *rng.Generator, error) {
 	g := new(rng.Generator)
-	f, err := readPath[T]("su3.LoadRun", path, func(h gaugefile.Header) error {
+	f, err := readPath[T]("su3.LoadRun", path, nil, func(h gaugefile.Header) error {
 		if h.Generator == nil {
 			return errors.New("the file holds no generator; read it with ReadFile")
 		}
@@ -45,21 +48,21 @@ func LoadRun[T ops.Complex](path string) (*Field[T], *rng.Generator, error) {
 	return f, g, nil
 }
 
-func readPath[T ops.Complex](op, path string, accept func(gaugefile.Header) error) (*Field[T], error) {
+func readPath[T ops.Complex](op, path string, dims []int, accept func(gaugefile.Header) error) (*Field[T], error) {
 	file, size, err := input.OpenRegular(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", op, err)
 	}
 	defer file.Close()
-	f, err := read[T](io.NewSectionReader(file, 0, size), accept)
+	f, err := read[T](io.NewSectionReader(file, 0, size), dims, accept)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", op, path, err)
 	}
 	return f, nil
 }
 
-func read[T ops.Complex](file *io.SectionReader, accept func(gaugefile.Header) error) (*Field[T], error) {
-	r, err := gaugefile.Open(file)
+func read[T ops.Complex](file *io.SectionReader, dims []int, accept func(gaugefile.Header) error) (*Field[T], error) {
+	r, err := gaugefile.Open(file, dims)
 	if err != nil {
 		return nil, err
 	}

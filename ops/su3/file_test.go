@@ -136,6 +136,55 @@ func TestEveryVariantReads(t *testing.T) {
 	})
 }
 
+func TestCarelessXMLReads(t *testing.T) {
+	stored, _ := data[float64](sample(), 3, binary.BigEndian)
+	const elements = "<field>su3gauge</field><precision>64</precision><lx>2</lx><ly>3</ly><lz>1</lz><lt>2</lt></ildgFormat>"
+	for _, start := range []string{
+		`<ildgFormat a="b>`, `<ildgFormat xmlns="x" xsi:y=z">`, `<?xml version="1.0?><ildgFormat>`, `<?xml version="1.1"?><ildgFormat>`,
+		"<ildgFormat><note a='/><by>Ren\xe9 & co</by>", "<ildgFormat>\r\n<!-- <lx>9</lx> -->",
+	} {
+		f, err := reader(t)(slices.Concat(limeRecord("ildg-format", []byte(start+elements)), limeRecord("ildg-binary-data", stored)))
+		if err != nil {
+			t.Fatalf("%s: %v", start, err)
+		}
+		closeTo(t, start, entries(f), entries(sample()), 0)
+	}
+}
+
+func TestDataAloneReadWithGivenExtents(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "field")
+	wide, _ := data[float64](sample(), 3, binary.BigEndian)
+	narrow, _ := data[float32](sample(), 2, binary.BigEndian)
+	for _, stored := range [][]byte{wide, narrow} {
+		if err := os.WriteFile(path, limeRecord("ildg-binary-data", stored), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		closeTo(t, "the links", entries(must(su3.ReadFile[complex128](path, 2, 3, 1, 2))), entries(sample()), 2e-7)
+		for want, extents := range map[string][]int{"give them": nil, "do not fit": {2, 3, 1, 7}, "positive": {-2, -3, 1, 2}} {
+			if _, err := su3.ReadFile[complex128](path, extents...); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%v: got %v, want %q", extents, err, want)
+			}
+		}
+	}
+	if err := sample().WriteILDG(path); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := su3.ReadFile[complex128](path, 3, 2, 1, 2); err == nil || !strings.Contains(err.Error(), "[2 3 1 2], not") {
+		t.Errorf("other extents than the file's give %v", err)
+	}
+}
+
+// Grid aborts on a file that lacks one of these, and QIO expects this order.
+func TestILDGFileHasEveryRecord(t *testing.T) {
+	rest := written(t, sample().WriteILDG)
+	for _, kind := range []string{"ildg-format", "ildg-data-lfn", "ildg-binary-data", "scidac-checksum"} {
+		var found bool
+		if _, rest, found = bytes.Cut(rest, []byte(kind+"\x00")); !found {
+			t.Fatalf("%s is missing or out of order", kind)
+		}
+	}
+}
+
 func TestRoundTripOfManyChunks(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		f, path := su3.Hot[complex64](rng.New(18), 11, 10, 9, 9), filepath.Join(t.TempDir(), "field")
@@ -189,6 +238,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"not all positive":       edited("DIMENSION_1 = 2", "DIMENSION_1 = -2", "DIMENSION_2 = 3", "DIMENSION_2 = -3"),
 		"DIMENSION_4":            edited("DIMENSION_4 = 2\n", ""),
 		"has PLAQUETTE":          edited("DIMENSION_1 = 2", "DIMENSION_1 = 3", "DIMENSION_2 = 3", "DIMENSION_2 = 2"),
+		"of 2×2 matrices":        files["our NERSC"][:len(files["our NERSC"])-48*(144-64)],
 		"DATATYPE":               edited("SU3", "SU2"),
 		"FLOATING_POINT":         edited("IEEE64", "VAX64"),
 		"states the checksum":    flipped,

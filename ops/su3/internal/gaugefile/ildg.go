@@ -18,8 +18,8 @@ import (
 const runVersion = 1
 
 // openLIME reads the first field of an ILDG file, or of a plain SciDAC file,
-// which can have other dimensions than four.
-func openLIME(file *io.SectionReader) (*Reader, error) {
+// which can have other dimensions than four. dims are for a file that states none.
+func openLIME(file *io.SectionReader, dims []int) (*Reader, error) {
 	records, err := readRecords(file)
 	if err != nil {
 		return nil, err
@@ -40,10 +40,13 @@ func openLIME(file *io.SectionReader) (*Reader, error) {
 		}
 	}
 	r := &Reader{rows: 3}
+	_, isSciDAC := named["scidac-private-file-xml"]
 	if format, ok := named["ildg-format"]; ok {
 		err = r.ildgShape(format)
-	} else {
+	} else if isSciDAC {
 		err = r.scidacShape(named)
+	} else {
+		err = r.givenShape(dims, records[at].payload.Size())
 	}
 	if err != nil {
 		return nil, err
@@ -108,6 +111,23 @@ func (r *Reader) scidacShape(named map[string]record) error {
 		return fmt.Errorf("the SciDAC file has %d dimensions and precision %.40q, not 2 to 4 and F or D", len(r.Dims), v.Precision)
 	}
 	return nil
+}
+
+// givenShape takes the extents from the caller, and the precision and rows from the length.
+func (r *Reader) givenShape(dims []int, length int64) error {
+	if len(dims) == 0 {
+		return errors.New("the file has no ildg-format record, so it does not state its extents; " +
+			"give them after the path, as in ReadFile[complex128](path, 16, 16, 16, 32)")
+	}
+	r.Dims = slices.Clone(dims)
+	for _, r.rows = range []int{3, 2} {
+		for _, r.Bits = range []int{64, 32} {
+			if r.links()*float64(r.linkBytes()) == float64(length) {
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("the extents %v do not fit the file's %d bytes of links, in either precision", dims, length)
 }
 
 // scidacChecksum finds the checksum, which ILDG leaves optional and SciDAC requires.
@@ -192,6 +212,8 @@ func WriteLIME[T mat3.Complex](w io.Writer, links Links[T], generator []byte) er
 		l.xml("ildg-format", 0, `<ildgFormat xmlns="http://www.lqcd.org/ildg"><version>1.0</version><field>su3gauge</field>`+
 			"<precision>%d</precision><lx>%d</lx><ly>%d</ly><lz>%d</lz><lt>%d</lt></ildgFormat>",
 			links.bits(), links.Dims[0], links.Dims[1], links.Dims[2], links.Dims[3])
+		// The file's name in ILDG's catalogue, without which Grid aborts.
+		l.text("ildg-data-lfn", 0, []byte("lfn://unregistered/gopherlab"))
 	}
 	l.record(kind, 0, length, func() error { return links.write(w, sum) })
 	words := sum.words()

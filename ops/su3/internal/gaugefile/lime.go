@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"regexp"
 )
 
 // A LIME file is a chain of records, each a limeHeader and a payload padded
@@ -66,12 +67,16 @@ func (r record) text() ([]byte, error) {
 	return bytes.TrimRight(b, "\x00"), err
 }
 
+// Lattice codes print their XML by hand, and some get a quote or an ampersand wrong. Every value
+// that is used is the ASCII text of an element, so declarations and attributes are dropped unread.
+var declarationOrAttributes = regexp.MustCompile(`<\?[^>]*>|(<[\w:.-]+)\s[^<>]*?(/?>)`)
+
 func (r record) unmarshal(v any) error {
 	b, err := r.text()
 	if err == nil {
+		b = declarationOrAttributes.ReplaceAll(bytes.ToValidUTF8(b, nil), []byte("$1$2"))
 		d := xml.NewDecoder(bytes.NewReader(b))
-		// Every value that is used is ASCII, whichever encoding is declared.
-		d.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil }
+		d.Strict = false
 		err = d.Decode(v)
 	}
 	if err != nil {
@@ -101,7 +106,10 @@ func (l *limeWriter) record(kind string, flags uint16, length int64, payload fun
 }
 
 func (l *limeWriter) xml(kind string, flags uint16, format string, args ...any) {
-	text := fmt.Appendf(nil, `<?xml version="1.0" encoding="UTF-8"?>`+format, args...)
+	l.text(kind, flags, fmt.Appendf(nil, `<?xml version="1.0" encoding="UTF-8"?>`+format, args...))
+}
+
+func (l *limeWriter) text(kind string, flags uint16, text []byte) {
 	l.record(kind, flags, int64(len(text)), func() error {
 		_, err := l.w.Write(text)
 		return err

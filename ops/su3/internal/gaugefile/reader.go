@@ -48,8 +48,17 @@ type Reader struct {
 }
 
 // Open recognises a file by its content and reads its header. It has checked
-// that the file is as long as the header says.
-func Open(file *io.SectionReader) (*Reader, error) {
+// that the file is as long as the header says. dims, unless empty, are the
+// extents that the caller expects, which not every file states.
+func Open(file *io.SectionReader, dims []int) (*Reader, error) {
+	r, err := open(file, dims)
+	if err == nil && len(dims) > 0 && !slices.Equal(r.Dims, dims) {
+		return nil, fmt.Errorf("the file has the extents %v, not %v", r.Dims, dims)
+	}
+	return r, err
+}
+
+func open(file *io.SectionReader, dims []int) (*Reader, error) {
 	start := make([]byte, min(file.Size(), maxNERSCHeader))
 	if len(start) == 0 {
 		return nil, errors.New("the file is empty")
@@ -62,7 +71,7 @@ func Open(file *io.SectionReader) (*Reader, error) {
 	big, little := binary.BigEndian.Uint32(magic[:]), binary.LittleEndian.Uint32(magic[:])
 	switch {
 	case big == limeMagic:
-		return openLIME(file)
+		return openLIME(file, dims)
 	case big == milcMagic || little == milcMagic:
 		return openMILC(file, start, little == milcMagic)
 	case isNERSC(start):
@@ -75,16 +84,28 @@ func Open(file *io.SectionReader) (*Reader, error) {
 
 func (r *Reader) linkBytes() int { return r.rows * 6 * r.Bits / 8 }
 
+// links returns their number, as a float because a header can give any extents.
+func (r *Reader) links() float64 {
+	count := float64(len(r.Dims))
+	for _, n := range r.Dims {
+		count *= float64(n)
+	}
+	return count
+}
+
 // locate takes the links to be the given part of the file.
 func (r *Reader) locate(file io.ReaderAt, offset, length int64) error {
-	want := float64(len(r.Dims) * r.linkBytes())
-	for _, n := range r.Dims {
-		if n < 1 {
-			return fmt.Errorf("the header gives the extents %v, which are not all positive", r.Dims)
-		}
-		want *= float64(n)
+	if slices.Min(r.Dims) < 1 {
+		return fmt.Errorf("the extents %v are not all positive", r.Dims)
 	}
-	if float64(length) != want {
+	// Codes for any number of colours often write SU3 into the header all the same.
+	for _, n := range []int{1, 2, 4, 5} {
+		if float64(length) == r.links()*float64(2*n*n*r.Bits/8) {
+			return fmt.Errorf("the file claims SU(3), but its %d bytes are those of a whole field of %d×%[2]d matrices, "+
+				"as of %s; only SU(3) can be read", length, n, strings.Replace(fmt.Sprintf("SU(%d)", n), "SU(1)", "U(1)", 1))
+		}
+	}
+	if want := r.links() * float64(r.linkBytes()); float64(length) != want {
 		problem := "truncated"
 		if float64(length) > want {
 			problem = "too long"
