@@ -63,6 +63,12 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	if !ok {
 		return nil, errors.New("the preconditioner must be a kind, such as solve.AMG, and not a built one")
 	}
+	if s.order == 0 && s.mesh.dim == 3 {
+		if miss := s.mesh.uniformFlowError(); miss > 0.05 {
+			return nil, fmt.Errorf("these hexahedra are so far from parallelepipeds that order 0 misses a uniform flow by %.0f%%: "+
+				"use order 1 or more", 100*miss)
+		}
+	}
 	var walls []int32
 	if len(d.Walls) > 0 {
 		walls = s.mesh.exterior("fem.RT.SolveDarcy", d.Walls)
@@ -107,6 +113,16 @@ func (s *RT[T]) solveDarcy(d Darcy, opt solve.Options) (*Flow, error) {
 	return &Flow{s.field(u.Array()), pressure, result}, err
 }
 
+// uniformFlowError returns the relative error of a uniform flow at order 0, on the straight-sided mesh.
+func (m *Mesh) uniformFlowError() float64 {
+	straight, err := m.Warp(1, func(p Vec) Vec { return p })
+	if err != nil {
+		straight = m
+	}
+	V, flow := NewRT[float64](straight, 0).WithPoints(2), func(Vec) Vec { return Vec{0.48, 0.6, 0.64} }
+	return V.Field(V.Project(flow)).L2Error(flow) / math.Sqrt(straight.Volume())
+}
+
 // An opening is a part of the boundary with its pressure.
 type opening struct {
 	sides    []int32
@@ -139,6 +155,9 @@ func (m *Mesh) openings(d Darcy, walls []int32) (open []opening, err error) {
 		_, given := constants[side]
 		return given || isWall(side)
 	})
+	if err := m.checkSeams(rest.sides); err != nil {
+		return nil, err
+	}
 	if rest.pressure == nil {
 		rest.pressure = func(Vec) float64 { return 0 }
 	}
@@ -148,14 +167,10 @@ func (m *Mesh) openings(d Darcy, walls []int32) (open []opening, err error) {
 // resistance returns the mass operator with the coefficient 1/k, and the ratio of k's extremes.
 func (s *RT[T]) resistance(d Darcy) (mass *Operator[T], contrast float64, err error) {
 	var inverse formula
-	k := &permeability{Darcy: d, regions: s.mesh.regions, least: 1, most: 1}
-	if len(d.Permeabilities) > 0 {
-		regions := s.mesh.Regions()
-		for _, a := range slices.Sorted(maps.Keys(d.Permeabilities)) {
-			if _, found := slices.BinarySearch(regions, a); !found {
-				panic(fmt.Sprintf("fem.RT.SolveDarcy: no region has attribute %d; the mesh has %v", a, regions))
-			}
-		}
+	k := &permeability{Darcy: d, class: s.mesh.regions.class, least: 1, most: 1}
+	k.constants, k.given, err = s.mesh.regions.byClass("fem.RT.SolveDarcy", "permeabilities", d.Permeabilities)
+	if err != nil {
+		return nil, 0, err
 	}
 	if d.Permeability != nil || len(d.Permeabilities) > 0 {
 		k.least, k.most, inverse = math.Inf(1), 0, formula{1, k.inverse}
@@ -167,13 +182,15 @@ func (s *RT[T]) resistance(d Darcy) (mass *Operator[T], contrast float64, err er
 // A permeability evaluates the k of a problem, and keeps its extremes and the first value that is not allowed.
 type permeability struct {
 	Darcy
-	regions     []int
+	class       []int32
+	constants   []float64 // of each class
+	given       []bool
 	least, most float64
 	err         error
 }
 
 func (p *permeability) inverse(values []float64, el *element) {
-	k, constant := p.Permeabilities[p.regions[el.number]]
+	k, constant := p.constants[p.class[el.number]], p.given[p.class[el.number]]
 	if !constant && p.Permeability == nil {
 		k, constant = 1, true
 	}

@@ -37,7 +37,6 @@ func Box(n ...int) *Mesh {
 
 // placeInBox fills in element e of a box of these sizes.
 func (m *Mesh) placeInBox(e int, sizes []int) {
-	m.regions[e] = 1
 	rest, stride := e, 1
 	for axis, along := range sizes {
 		i, side := rest%along, 2*(m.dim*e+axis)
@@ -91,7 +90,7 @@ func (m *Mesh) Refine() *Mesh {
 		panic(fmt.Sprintf("fem.Mesh.Refine: %d elements, the limit is %d", m.Elements()*children, MaxElements))
 	}
 	r := newMesh(m.dim, m.degree, m.Elements()*children)
-	r.names = m.names
+	r.names, r.regions.classes = m.names, m.regions.classes
 	var halves [2][]float64
 	for _, x := range lobatto(n) {
 		halves[0], halves[1] = append(halves[0], x/2), append(halves[1], (1+x)/2)
@@ -108,7 +107,7 @@ func (m *Mesh) Refine() *Mesh {
 			product.Apply(*nodes, m.nodesOf(lo, hi))
 			for e := lo; e < hi; e++ {
 				copy(r.nodes[(e*children+child)*size:], (*nodes)[(e-lo)*size:][:size])
-				r.regions[e*children+child] = m.regions[e]
+				r.regions.class[e*children+child] = m.regions.class[e]
 			}
 		}
 		for side := 2 * m.dim * lo; side < 2*m.dim*hi; side++ {

@@ -17,13 +17,13 @@ type gmshFile struct {
 	points   []Vec
 	places   tagTable
 	groups   map[entity][]int
-	names    map[entity]string
-	elements [4]gmshElements // by dimension
+	names    [4]map[string][]int // by dimension, the physical tags of each name
+	elements [4]gmshElements     // by dimension
 	links    []gmshLink
 }
 
 func readGmsh(s *scanner) (*Mesh, error) {
-	g := &gmshFile{scanner: s, groups: map[entity][]int{}, names: map[entity]string{}}
+	g := &gmshFile{scanner: s, groups: map[entity][]int{}, names: [4]map[string][]int{{}, {}, {}, {}}}
 	readers := map[string]func(){
 		"meshformat": g.readFormat, "physicalnames": g.readNames, "entities": g.readEntities,
 		"nodes": func() { g.readNodes(false) }, "parametricnodes": func() { g.readNodes(true) },
@@ -91,7 +91,8 @@ func (g *gmshFile) entity() entity {
 func (g *gmshFile) readNames() {
 	for n := g.count("the number of names"); n > 0 && g.ok(); n-- {
 		group := g.entity()
-		g.names[group] = g.quoted()
+		name := g.quoted()
+		g.names[group.dim][name] = append(g.names[group.dim][name], group.tag)
 	}
 }
 

@@ -34,22 +34,16 @@ func (g *gmshFile) mesh() (*Mesh, error) {
 	g.elements[d.dim-1].each(func(run *gmshRun, _ int, nodes []int32) {
 		st.label(nodes[:1<<(d.dim-1)], run.attributes(grouped)...) // Gmsh also saves curves and surfaces that bound nothing
 	})
-	st.names = groupNames{g.named(d.dim-1, st.Boundaries()), g.named(d.dim, st.Regions())}
+	st.finish(g.named(d.dim-1), g.named(d.dim))
 	return st.Mesh, g.gluePeriodic(st)
 }
 
-// named returns those attributes of one dimension that have a name, by that name.
-func (g *gmshFile) named(dim int, attributes []int) map[string]int {
+// named returns the names of the groups of one dimension, if those are its attributes.
+func (g *gmshFile) named(dim int) map[string][]int {
 	if !g.elements[dim].grouped() {
 		return nil
 	}
-	names := map[string]int{}
-	for _, a := range attributes {
-		if name, ok := g.names[entity{dim, a}]; ok {
-			names[name] = a
-		}
-	}
-	return names
+	return g.names[dim]
 }
 
 func (g *gmshFile) draft() (*draft, error) {
@@ -93,17 +87,23 @@ func (g *gmshFile) addElements(d *draft, all *gmshElements) {
 		return newKey(c[0], min(c[1], c[2]), max(c[1], c[2]), c[len(c)-1])
 	}).firsts
 	d.corners, d.nodes = kernels.HostSlice[int32](len(corners))[:0], kernels.HostSlice[int32](n * size)[:0]
-	d.regions, d.surfaces, d.tags = kernels.HostSlice[int](n)[:0], kernels.HostSlice[int](n)[:0], all.tags[:0]
-	e := int32(-1)
+	d.surfaces, d.tags = kernels.HostSlice[int](n)[:0], all.tags[:0]
+	e, kept := int32(-1), make([]int32, n) // the number that each element gets
 	all.each(func(run *gmshRun, tag int, nodes []int32) {
-		if e++; firsts[e] != e && (d.dim == 2 || slices.Equal(of(e), of(firsts[e]))) {
+		e++
+		attributes, r := run.attributes(grouped), &d.regions
+		if firsts[e] != e && (d.dim == 2 || slices.Equal(of(e), of(firsts[e]))) {
+			class := &r.class[kept[firsts[e]]]
+			if earlier := r.classes[*class]; len(attributes) > 0 && len(earlier) < maxGroups && !slices.Contains(earlier, attributes[0]) {
+				*class = r.classOf(slices.Concat(earlier, attributes)...)
+			}
 			return
 		}
-		region := 0
-		if attributes := run.attributes(grouped); len(attributes) > 0 {
-			region = attributes[0]
+		if len(attributes) == 0 {
+			attributes = []int{0}
 		}
-		d.regions, d.tags, d.surfaces = append(d.regions, region), append(d.tags, tag), append(d.surfaces, run.entity)
+		kept[e] = int32(len(r.class))
+		r.class, d.tags, d.surfaces = append(r.class, r.classOf(attributes...)), append(d.tags, tag), append(d.surfaces, run.entity)
 		own := d.nodes[len(d.nodes):][:size]
 		for k, place := range run.kind.places {
 			own[place] = nodes[k]

@@ -56,7 +56,7 @@ func (m *Mesh) Volume() float64 { return m.Integral(nil, (m.dim*m.degree+1)/2) }
 
 // Sample is that of a [Field] whose value is the attribute of each element, so that a mesh can be drawn.
 func (m *Mesh) Sample(n int) (dim int, points, values []float64) {
-	return m.sample(n, 1, needs{}, func(el *element, _ int) Vec { return Vec{X: float64(m.regions[el.number])} })
+	return m.sample(n, 1, needs{}, func(el *element, _ int) Vec { return Vec{X: float64(m.Attribute(el.number))} })
 }
 
 // sample returns the positions of n equally spaced points per axis, and width entries of value at each.

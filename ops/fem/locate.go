@@ -41,6 +41,12 @@ type probe struct {
 	parts    [3][4][3]float64
 }
 
+func newProbe(dim int) *probe {
+	el := &probe{element: element{dim: dim, points: 1}}
+	el.x, el.dx = el.geometry[0][:], [3][]float64{el.geometry[1][:], el.geometry[2][:], el.geometry[3][:]}
+	return el
+}
+
 // find looks for p in element e by Newton's method, kept inside the element. It leaves the geometry at
 // the reference point that it returns.
 func (el *probe) find(shape polynomial, e int, p Vec) (ref Vec, found bool) {
@@ -73,8 +79,7 @@ func (el *probe) find(shape polynomial, e int, p Vec) (ref Vec, found bool) {
 
 // at returns value at the point p, and whether p is in the mesh.
 func (f *field) at(p Vec, value func(el *element, q int) Vec) (v Vec, inside bool) {
-	l, el, ref := f.mesh.locator(), &probe{element: element{dim: f.mesh.dim, points: 1}}, Vec{}
-	el.x, el.dx = el.geometry[0][:], [3][]float64{el.geometry[1][:], el.geometry[2][:], el.geometry[3][:]}
+	l, el, ref := f.mesh.locator(), newProbe(f.mesh.dim), Vec{}
 	p = f.mesh.inPlane(p)
 	if !l.search(p, func(e int) bool { ref, inside = el.find(l.shape, e, p); return inside }) {
 		return Vec{math.NaN(), math.NaN(), math.NaN()}, false

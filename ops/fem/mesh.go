@@ -22,7 +22,7 @@ const (
 type Mesh struct {
 	dim, degree int
 	nodes       []float64 // (Gauss–Lobatto node, coordinate, element)
-	regions     []int     // the attribute of each element
+	regions     regions
 	links       []link
 	labelled    map[int][]int32 // the sides that have each boundary attribute
 	names       groupNames
@@ -40,28 +40,29 @@ func (m *Mesh) Dim() int { return m.dim }
 func (m *Mesh) Degree() int { return m.degree }
 
 // Elements returns the number of elements. They are numbered from 0, in the order of their file.
-func (m *Mesh) Elements() int { return len(m.regions) }
+func (m *Mesh) Elements() int { return len(m.regions.class) }
 
-// Attribute returns the attribute, or Gmsh physical tag, of element e.
-func (m *Mesh) Attribute(e int) int { return m.regions[e] }
+// Attribute returns the attribute, or Gmsh physical tag, of element e: its first, if it is in several groups.
+func (m *Mesh) Attribute(e int) int { return m.regions.classes[m.regions.class[e]][0] }
 
 // Boundaries returns the attributes of the boundary faces in ascending order.
-func (m *Mesh) Boundaries() []int { return slices.Sorted(maps.Keys(m.labelled)) }
+func (m *Mesh) Boundaries() []int { return m.labels(false) }
+
+// Interfaces returns, in ascending order, the attributes whose faces all lie inside the mesh.
+func (m *Mesh) Interfaces() []int { return m.labels(true) }
+
+func (m *Mesh) labels(inner bool) []int {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.labelled)), func(a int) bool {
+		return inner == slices.ContainsFunc(m.labelled[a], func(side int32) bool { return !m.inside(side) })
+	})
+}
 
 // Boundary returns the attribute of the Gmsh physical group of boundary faces with this name.
 // It panics, listing the names, if there is none.
 func (m *Mesh) Boundary(name string) int { return lookUp("Boundary", m.names.boundaries, name) }
 
 // Regions returns the attributes of the elements in ascending order.
-func (m *Mesh) Regions() []int {
-	seen := map[int]bool{}
-	for e, a := range m.regions {
-		if e == 0 || a != m.regions[e-1] {
-			seen[a] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(seen))
-}
+func (m *Mesh) Regions() []int { return m.regions.all() }
 
 // Region is [Mesh.Boundary] for a physical group of elements.
 func (m *Mesh) Region(name string) int { return lookUp("Region", m.names.regions, name) }
@@ -77,6 +78,9 @@ func lookUp(kind string, names map[string]int, name string) int {
 // String describes the mesh in one line, with the names of its groups.
 func (m *Mesh) String() string {
 	s := m.summary() + ", boundaries " + withNames(m.Boundaries(), m.names.boundaries)
+	if inner := m.Interfaces(); len(inner) > 0 {
+		s += ", interfaces " + withNames(inner, m.names.boundaries)
+	}
 	if regions := m.Regions(); len(regions) > 1 || len(m.names.regions) > 0 {
 		s += ", regions " + withNames(regions, m.names.regions)
 	}
@@ -121,7 +125,7 @@ func (m *Mesh) nodesOf(lo, hi int) []float64 { return m.nodes[lo*m.perElement() 
 func newMesh(dim, degree, elements int) *Mesh {
 	m := &Mesh{dim: dim, degree: degree, labelled: map[int][]int32{}}
 	m.nodes = kernels.UndefinedSlice[float64](elements * m.perElement())
-	m.regions, m.links = kernels.UndefinedSlice[int](elements), kernels.HostSlice[link](2*dim*elements)
+	m.regions, m.links = oneRegion(elements), kernels.HostSlice[link](2*dim*elements)
 	return m
 }
 
@@ -160,6 +164,9 @@ func (m *Mesh) unlinked() []int32 {
 func (m *Mesh) exterior(op string, attributes []int) []int32 {
 	sides := m.sidesOf(op, attributes)
 	for _, side := range sides {
+		if m.inside(side) {
+			panic(fmt.Sprintf("%s: boundaries %v include faces inside the mesh, where no condition can be set", op, attributes))
+		}
 		if m.links[side].other != outside {
 			panic(fmt.Sprintf("%s: boundaries %v include a periodic one, where no condition can be set", op, attributes))
 		}

@@ -46,7 +46,10 @@ func readMFEM(s *scanner) (*Mesh, error) {
 	for i := 0; i < len(vertices); i += 4 { // into cornerOrder
 		vertices[i+2], vertices[i+3] = vertices[i+3], vertices[i+2]
 	}
-	d.regions, d.corners = regions, vertices
+	d.corners = vertices
+	for _, a := range regions {
+		d.regions.class = append(d.regions.class, d.regions.classOf(a))
+	}
 	if s.peek() == "nodes" {
 		readNodes(s, d, count)
 	} else {
@@ -68,6 +71,7 @@ func readMFEM(s *scanner) (*Mesh, error) {
 			return nil, fmt.Errorf("boundary element %d (counting from 0) is not a face of any element", i)
 		}
 	}
+	st.finish(nil, nil)
 	return st.Mesh, nil
 }
 

@@ -80,14 +80,14 @@ func readNodes(s *scanner, d *draft, vertices int) {
 	coordinates := s.between(d.dim, 3, "VDim")
 	s.expect("Ordering:")
 	interleaved := s.between(0, 1, "the ordering") == 1
-	if !s.holds(len(d.regions) * power(max(c.degree-1, 0), d.dim)) {
-		s.failf("the file is cut short: the rest of it cannot hold the nodes of %d elements", len(d.regions))
+	if !s.holds(len(d.regions.class) * power(max(c.degree-1, 0), d.dim)) {
+		s.failf("the file is cut short: the rest of it cannot hold the nodes of %d elements", len(d.regions.class))
 	}
 	if !s.ok() {
 		return
 	}
 	d.degree, d.toLobatto = c.degree, c.toLobatto
-	d.nodes = kernels.HostSlice[int32](len(d.regions) * power(d.degree+1, d.dim))
+	d.nodes = kernels.HostSlice[int32](len(d.regions.class) * power(d.degree+1, d.dim))
 	count := len(d.nodes)
 	if c.continuous {
 		numbers := numbering{draft: d, size: power(d.degree+1, d.dim), next: vertices}
@@ -131,7 +131,7 @@ func (nb *numbering) step(from, to int) int {
 }
 
 func (nb *numbering) vertices() {
-	for e := range nb.regions {
+	for e := range nb.regions.class {
 		for corner := range 1 << nb.dim {
 			nb.of(e)[nb.corner(corner)] = nb.vertex(e, corner)
 		}
@@ -154,12 +154,12 @@ func (nb *numbering) number(n, each int, keyOf func(item int32) key) (dofs, firs
 // edges numbers each edge from its lower vertex to its higher one.
 func (nb *numbering) edges() {
 	edges := mfemEdges[nb.dim]
-	dofs, _ := nb.number(len(nb.regions)*len(edges), nb.degree-1, func(item int32) key {
+	dofs, _ := nb.number(len(nb.regions.class)*len(edges), nb.degree-1, func(item int32) key {
 		e, edge := item/int32(len(edges)), edges[item%int32(len(edges))]
 		a, b := nb.vertex(int(e), edge[0]), nb.vertex(int(e), edge[1])
 		return newKey(max(a, b), min(a, b), 0, 0)
 	})
-	inRuns(len(nb.regions), 1<<10, func(lo, hi int) {
+	inRuns(len(nb.regions.class), 1<<10, func(lo, hi int) {
 		for e := lo; e < hi; e++ {
 			for k, edge := range edges {
 				from, to := edge[0], edge[1]
@@ -189,7 +189,7 @@ func (nb *numbering) faces() {
 		return
 	}
 	inner := nb.degree - 1
-	dofs, firsts := nb.number(6*len(nb.regions), inner*inner, func(item int32) key { return nb.face(new(face), item).key() })
+	dofs, firsts := nb.number(6*len(nb.regions.class), inner*inner, func(item int32) key { return nb.face(new(face), item).key() })
 	inRuns(len(dofs), 1<<12, func(lo, hi int) {
 		for item := lo; item < hi; item++ {
 			e, corners, first := item/6, &mfemFaces[item%6], nb.face(new(face), firsts[item])
@@ -220,7 +220,7 @@ func (nb *numbering) interiors(likeCorners bool) {
 			places[k] += (i/power(inner, axis)%inner + 1) * power(nb.degree+1, axis)
 		}
 	}
-	for e := range nb.regions {
+	for e := range nb.regions.class {
 		for _, place := range places {
 			nb.of(e)[place] = int32(nb.next)
 			nb.next++

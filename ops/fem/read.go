@@ -62,7 +62,7 @@ type draft struct {
 	nodes       []int32      // of each element, x fastest, in points
 	toLobatto   tensor.Table // from the file's basis to the mesh's
 	corners     []int32      // the vertices of each element, x fastest
-	regions     []int
+	regions     classifier
 	tags        []int // Gmsh's element numbers
 	surfaces    []int // the Gmsh entity of each element
 }
@@ -95,7 +95,7 @@ func (d *draft) build() (*stitcher, error) {
 	if e := slices.IndexFunc(orientations, func(o orientation) bool { return o != upright }); e >= 0 {
 		return nil, &InvertedError{e, tag(e)}
 	}
-	st := &stitcher{Mesh: m, corners: d.corners, name: func(e int) string { return elementName(e, tag(e)) }}
+	st := &stitcher{Mesh: m, corners: d.corners, nameOf: func(e int) string { return elementName(e, tag(e)) }}
 	return st, st.stitch()
 }
 
@@ -114,7 +114,7 @@ func (d *draft) planar() bool {
 }
 
 func (d *draft) mesh() *Mesh {
-	m := &Mesh{dim: d.dim, degree: d.degree, regions: d.regions, labelled: map[int][]int32{}}
+	m := &Mesh{dim: d.dim, degree: d.degree, regions: d.regions.regions, labelled: map[int][]int32{}}
 	m.nodes = kernels.UndefinedSlice[float64](d.dim * len(d.nodes))
 	toLobatto := tensor.NewProduct(slices.Repeat([]tensor.Table{d.toLobatto}, d.dim)...)
 	n, same := toLobatto.Nodes, slices.Equal(d.toLobatto.Values, lagrange(lobatto(d.degree+1), lobatto(d.degree+1)).Values)

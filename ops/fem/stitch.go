@@ -25,7 +25,7 @@ var turnedCorners = newSideTable(3, 2, 2).turned
 type stitcher struct {
 	*Mesh
 	corners []int32            // of each element, x fastest
-	name    func(e int) string // of an element, in the file's terms
+	nameOf  func(e int) string // of an element, in the file's terms
 	faces   *index             // of the sides
 }
 
@@ -67,7 +67,7 @@ func (st *stitcher) stitch() error {
 
 func (st *stitcher) owner(side int32) string {
 	e, _ := st.split(side)
-	return st.name(e)
+	return st.nameOf(e)
 }
 
 // join links sides a and b, given the vertices of a as b numbers them.
@@ -76,7 +76,7 @@ func (st *stitcher) join(a, b int32, ofA *face) error {
 	for t := range [...]turn{2: 2, 3: 8}[st.dim] {
 		to := turnedCorners[t]
 		if ofB[to[0]] == ofA[0] && ofB[to[1]] == ofA[1] && ofB[to[2]] == ofA[2] && ofB[to[3]] == ofA[3] {
-			st.links[a], st.links[b] = link{b, t}, link{a, t.inverse()}
+			st.links[a], st.links[b] = link{other: b, turn: t}, link{other: a, turn: t.inverse()}
 			return nil
 		}
 	}
@@ -94,18 +94,21 @@ func (st *stitcher) folded(side int32) bool {
 	return mirrorings%2 == 0
 }
 
-// label gives attributes to the boundary face with these vertices. Labels inside the mesh are
-// dropped. It reports whether the mesh has the face.
+// label gives attributes to the face with these vertices, and reports whether the mesh has it.
 func (st *stitcher) label(vertices []int32, attributes ...int) bool {
 	f := &face{-1, -1, -1, -1}
 	copy(f[:], vertices)
 	side, ok := st.faces.find(f.key())
-	if ok && st.links[side].other == outside {
-		for _, a := range attributes {
-			st.labelled[a] = append(st.labelled[a], side)
-		}
+	if !ok {
+		return false
 	}
-	return ok
+	if st.inside(side) {
+		side = st.facing(side, vertices)
+	}
+	for _, a := range attributes {
+		st.labelled[a] = append(st.labelled[a], side)
+	}
+	return true
 }
 
 // glue links each boundary side whose vertices all have an image to the side that the images
@@ -135,6 +138,7 @@ func (st *stitcher) glue(image map[int32]int32, around map[int32][]int32) (int, 
 			if err := st.join(side, other, f); err != nil {
 				return 0, err
 			}
+			st.links[side].glued, st.links[other].glued = true, true
 			if st.folded(side) {
 				return 0, errors.New("that would twist the mesh like a Möbius strip, as they face the same way or one is reversed")
 			}

@@ -8,6 +8,7 @@ package fem
 type link struct {
 	other int32 // the side of the neighbour, or outside
 	turn  turn  // takes this side's coordinates to those of the other
+	glued bool  // across a periodic boundary
 }
 
 const outside = -1

@@ -93,12 +93,12 @@ func (w vtkWriter) cells(m *Mesh, n int) {
 	count := m.Elements() * each
 	connectivity, ends := kernels.HostSlice[int64](count * corners)[:0], make([]int64, count)
 	elements, attributes := make([]int32, count), make([]int64, count)
-	for e, region := range m.regions {
+	for e := range m.Elements() {
 		for _, point := range pattern {
 			connectivity = append(connectivity, int64(e*points)+point)
 		}
 		for cell := e * each; cell < (e+1)*each; cell++ {
-			ends[cell], elements[cell], attributes[cell] = int64((cell+1)*corners), int32(e), int64(region)
+			ends[cell], elements[cell], attributes[cell] = int64((cell+1)*corners), int32(e), int64(m.Attribute(e))
 		}
 	}
 	w.printf("<Cells>\n")

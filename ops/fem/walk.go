@@ -75,7 +75,7 @@ func (m *Mesh) walkSides(sides []int32, points []float64, what needs, visit func
 				places, part.nodes = append(places, place), append(part.nodes, m.nodesOf(e, e+1)...)
 			}
 		}
-		if part.regions = places; places != nil {
+		if part.regions = oneRegion(len(places)); places != nil {
 			part.walk(m.onFace(s, points), what, func(el *element) { visit(places[el.number], el) })
 		}
 	}
