@@ -18,13 +18,14 @@ type Array[E any] struct {
 }
 
 type store[E any] struct {
-	dev  *Device
-	host atomic.Pointer[[]E] // nil once freed, on either device
-	gpu  *cuda.Buffer
+	dev   *Device
+	total int
+	host  atomic.Pointer[[]E] // nil once freed, on either device
+	gpu   *cuda.Buffer
 }
 
 func newArray[E any](dev *Device, n int, host []E, gpu *cuda.Buffer) Array[E] {
-	s := &store[E]{dev: dev, gpu: gpu}
+	s := &store[E]{dev: dev, total: n, gpu: gpu}
 	s.host.Store(&host)
 	return Array[E]{store: s, n: n}
 }
@@ -139,6 +140,16 @@ func (a Array[E]) Data() []E {
 		panic("gopherlab: use of a freed buffer")
 	}
 	return (*host)[a.off : a.off+a.n : a.off+a.n]
+}
+
+// Local returns the memory of an array on the CPU, and nil for any other or a freed one.
+func (a Array[E]) Local() []E {
+	if a.store != nil && a.store.gpu == nil {
+		if host := a.store.host.Load(); host != nil {
+			return (*host)[a.off : a.off+a.n]
+		}
+	}
+	return nil
 }
 
 // DeviceAddr returns the address of an array on the GPU of c. It stays valid

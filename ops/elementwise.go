@@ -9,16 +9,16 @@ import (
 )
 
 // destination checks dst against x, or makes it if it is nil.
-func destination[D, S Scalar](op string, dst *Vector[D], x kernels.Array[S]) *Vector[D] {
+func destination[D, S any](op string, dst *Vector[D], x kernels.Array[S]) *Vector[D] {
 	if dst == nil {
-		return Adopt(kernels.Make[D](x.Device(), x.Len()))
+		return undefinedOn[D](x.Device(), x.Len())
 	}
 	matching(op, "dst", dst, x)
 	return dst
 }
 
 // shifted reports whether dst and x share entries at different indices.
-func shifted[D, S Scalar](dst kernels.Array[D], x kernels.Array[S]) bool {
+func shifted[D, S any](dst kernels.Array[D], x kernels.Array[S]) bool {
 	same, ok := any(x).(kernels.Array[D])
 	return ok && same != dst && same.Overlaps(dst)
 }
@@ -150,4 +150,24 @@ func Convert[D, S Scalar](dst *Vector[D], x *Vector[S]) *Vector[D] {
 		panic(fmt.Sprintf("ops.Convert: from %T to %T the imaginary parts would be lost; use ops.RealPart", *new(S), *new(D)))
 	}
 	return unary("ops.Convert", dst, x, vec.Convert[D, S])
+}
+
+// Ones returns n ones on the default device.
+func Ones[T Scalar](n int) *Vector[T] { return Fill(undefinedOn[T](Default(), n), 1) }
+
+// Linspace returns n evenly spaced numbers from first to last, both included, on the default device.
+func Linspace(first, last float64, n int) *Vector[float64] {
+	s := kernels.UndefinedSlice[float64](n)
+	step := last/float64(n-1) - first/float64(n-1)
+	if span := last - first; !math.IsInf(span, 0) {
+		step = span / float64(n-1)
+	}
+	for i := 1; i < n; i++ {
+		s[i] = first + float64(float64(i)*step)
+	}
+	if n > 0 {
+		s[n-1] = last
+		s[0] = first
+	}
+	return Adopt(kernels.Place(Default(), s))
 }

@@ -15,6 +15,9 @@ func (v *Vector[T]) Pointer() uintptr {
 	if !live("ops.Vector.Pointer", "the vector", v).Device().IsGPU() {
 		panic("ops.Vector.Pointer: the vector is on the cpu, so it has no device address")
 	}
+	if v.planes != nil {
+		panic(fmt.Sprintf("ops.Vector.Pointer: the fields of a %T are stored apart; share vectors of numbers", *new(T)))
+	}
 	return v.data.DeviceAddr(v.Device().Context())
 }
 

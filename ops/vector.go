@@ -10,6 +10,9 @@
 // different lengths or devices, and freed ones, cause a panic, and so does a
 // vector that does not fit in memory.
 //
+// Formulas of your own are kernels: Go functions that [For], [Map] or [SumOver]
+// run for every index, on the device that holds their vectors and grids.
+//
 // Work on a GPU is queued in order, and whatever returns a number waits for it.
 // Any goroutine may call anything, but as with slices, two that use the same
 // entries, one of them to write, must take turns.
@@ -17,6 +20,7 @@ package ops
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/operand"
@@ -33,17 +37,51 @@ type Real = kernels.Real
 // Complex is complex64 or complex128.
 type Complex = kernels.Complex
 
-// A Vector is a run of numbers on one device.
-type Vector[T Scalar] struct{ data kernels.Array[T] }
+// A Vector is a run of entries on one device. The arithmetic of this package and the
+// solvers take vectors of a [Scalar]. Kernels take those of any number or bool, and
+// of structs and arrays of them.
+type Vector[T any] struct {
+	data   kernels.Array[T]
+	planes []kernels.Field // if T is a struct or an array
+}
 
 // Zeros returns n zeros on the default device.
-func Zeros[T Scalar](n int) *Vector[T] { return Adopt(kernels.Zeros[T](Default(), n)) }
+func Zeros[T any](n int) *Vector[T] { return zerosOn[T](Default(), n) }
+
+func zerosOn[T any](dev Device, n int) *Vector[T] {
+	planes := planesOf[T]()
+	return &Vector[T]{kernels.Zeros[T](dev, n), planes}
+}
+
+// undefinedOn returns a vector whose entries are about to be written.
+func undefinedOn[T any](dev Device, n int) *Vector[T] {
+	planes := planesOf[T]()
+	return &Vector[T]{kernels.Make[T](dev, n), planes}
+}
+
+// planesOf returns nil for a number, and panics for a type that no device can hold.
+func planesOf[T any]() []kernels.Field {
+	t := reflect.TypeFor[T]()
+	if t.Kind() <= reflect.Complex128 {
+		return nil
+	}
+	fields, err := kernels.FieldsOf(t)
+	if err != nil {
+		panic("ops: a vector or grid cannot hold this type: " + err.Error())
+	}
+	return fields
+}
 
 // FromSlice returns a copy of s on the default device.
-func FromSlice[T Scalar](s []T) *Vector[T] { return Adopt(kernels.Upload(Default(), s)) }
+func FromSlice[T any](s []T) *Vector[T] {
+	v := undefinedOn[T](Default(), len(s))
+	v.SetHost(s)
+	return v
+}
 
 // Adopt returns the vector that shares the memory of a compute primitive's array.
-func Adopt[T Scalar](a kernels.Array[T]) *Vector[T] { return &Vector[T]{a} }
+// Structs and arrays are stored in planes; see [kernels.Array.Plane].
+func Adopt[T any](a kernels.Array[T]) *Vector[T] { return &Vector[T]{a, planesOf[T]()} }
 
 // Array returns the memory of v, for compute primitives.
 func (v *Vector[T]) Array() kernels.Array[T] { return v.data }
@@ -55,26 +93,57 @@ func (v *Vector[T]) Len() int { return v.data.Len() }
 func (v *Vector[T]) Device() Device { return v.data.Device() }
 
 // Host returns a copy of the entries.
-func (v *Vector[T]) Host() []T { return live("ops.Vector.Host", "the vector", v).Download() }
+func (v *Vector[T]) Host() []T {
+	data := live("ops.Vector.Host", "the vector", v)
+	if v.planes == nil {
+		return data.Download()
+	}
+	s := kernels.HostSlice[T](v.Len())
+	data.ReadPlanes(v.planes, s)
+	return s
+}
 
 // SetHost copies s, which has the length of v, into v.
 func (v *Vector[T]) SetHost(s []T) {
 	const op = "ops.Vector.SetHost"
 	operand.Check(op, "the vector", live(op, "the vector", v), v.Device(), len(s))
-	v.data.Write(s)
+	if v.planes == nil {
+		v.data.Write(s)
+	} else {
+		v.data.WritePlanes(v.planes, s)
+	}
 }
 
-// At returns entry i. On a GPU each call is a transfer; for many, use Host.
-func (v *Vector[T]) At(i int) T { return v.entry("ops.Vector.At", i).At(0) }
+// At returns entry i. Outside a kernel, each call is a transfer from a GPU; for many, use Host.
+func (v *Vector[T]) At(i int) (value T) {
+	switch local := v.data.Local(); {
+	case uint(i) >= uint(len(local)):
+		return v.entry("ops.Vector.At", i).Host()[0]
+	case v.planes == nil:
+		return local[i]
+	}
+	v.data.Exchange(v.planes, i, &value, false)
+	return value
+}
 
-// Set changes entry i. On a GPU each call is a transfer; for many, use SetHost.
-func (v *Vector[T]) Set(i int, value T) { v.entry("ops.Vector.Set", i).Write([]T{value}) }
+// Set changes entry i. Outside a kernel, each call is a transfer to a GPU; for many, use SetHost.
+func (v *Vector[T]) Set(i int, value T) {
+	switch local := v.data.Local(); {
+	case uint(i) >= uint(len(local)):
+		v.entry("ops.Vector.Set", i).SetHost([]T{value})
+	case v.planes == nil:
+		local[i] = value
+	default:
+		v.data.Exchange(v.planes, i, &value, true)
+	}
+}
 
-func (v *Vector[T]) entry(op string, i int) kernels.Array[T] {
+func (v *Vector[T]) entry(op string, i int) *Vector[T] {
 	if i < 0 || i >= v.Len() {
 		panic(fmt.Sprintf("%s: index %d in a vector of length %d", op, i, v.Len()))
 	}
-	return live(op, "the vector", v).Slice(i, i+1)
+	live(op, "the vector", v)
+	return v.Slice(i, i+1)
 }
 
 // Slice returns a view of the entries [lo, hi), which shares v's memory.
@@ -82,16 +151,26 @@ func (v *Vector[T]) Slice(lo, hi int) *Vector[T] {
 	if lo < 0 || hi < lo || hi > v.Len() {
 		panic(fmt.Sprintf("ops.Vector.Slice: range [%d:%d] of a vector of length %d", lo, hi, v.Len()))
 	}
-	return Adopt(v.data.Slice(lo, hi))
+	return &Vector[T]{v.data.Slice(lo, hi), v.planes}
 }
 
 // Clone returns a copy of v on the same device.
-func (v *Vector[T]) Clone() *Vector[T] { return Copy(nil, v) }
+func (v *Vector[T]) Clone() *Vector[T] {
+	return v.To(live("ops.Vector.Clone", "the vector", v).Device())
+}
 
 // To returns a copy of v on a device.
 func (v *Vector[T]) To(dev Device) *Vector[T] {
 	const op = "ops.Vector.To"
-	return Adopt(live(op, "the vector", v).To(need.Device(op, dev)))
+	data := live(op, "the vector", v)
+	dst := undefinedOn[T](need.Device(op, dev), v.Len())
+	if v.planes == nil {
+		dst.data.CopyFrom(data)
+	}
+	for _, f := range v.planes {
+		dst.data.Plane(f).CopyFrom(data.Plane(f))
+	}
+	return dst
 }
 
 // Free releases the memory at once, which v shares with its views and with the
@@ -104,30 +183,37 @@ func (v *Vector[T]) Free() {
 
 // String returns the type, length, device and the first and last few entries.
 func (v *Vector[T]) String() string {
-	const shown = 3 // at each end
 	name := fmt.Sprintf("Vector[%T]", *new(T))
 	if v == nil || v.Device() == nil {
 		return name + "(nil)"
 	}
-	n := v.Len()
-	head := fmt.Sprintf("%s of length %d on %v", name, n, v.Device())
+	return fmt.Sprintf("%s of length %d on %v%s", name, v.Len(), v.Device(), v.preview())
+}
+
+func (v *Vector[T]) preview() string {
+	const shown = 3 // at each end
+	verb := "%v"
+	if kind := reflect.TypeFor[T]().Kind(); reflect.Float32 <= kind && kind <= reflect.Complex128 {
+		verb = "%.6g"
+	}
 	list := func(lo, hi int) string {
-		return strings.Trim(fmt.Sprintf("%.6g", v.data.Slice(lo, hi).OnHost()), "[]")
+		return strings.TrimSuffix(fmt.Sprintf(verb, v.Slice(lo, hi).Host())[1:], "]")
 	}
-	switch {
+	switch n := v.Len(); {
 	case v.data.Freed():
-		return head + ", freed"
+		return ", freed"
 	case n <= 3*shown:
-		return head + ": [" + list(0, n) + "]"
+		return ": [" + list(0, n) + "]"
+	default:
+		return ": [" + list(0, shown) + " … " + list(n-shown, n) + "]"
 	}
-	return head + ": [" + list(0, shown) + " … " + list(n-shown, n) + "]"
 }
 
 // live returns the memory of the operand called name, which must have some.
-func live[T Scalar](op, name string, v *Vector[T]) kernels.Array[T] { return need.Vector(op, name, v) }
+func live[T any](op, name string, v *Vector[T]) kernels.Array[T] { return need.Vector(op, name, v) }
 
 // matching is live for an operand that must have the length and device of like.
-func matching[T, S Scalar](op, name string, v *Vector[T], like kernels.Array[S]) kernels.Array[T] {
+func matching[T, S any](op, name string, v *Vector[T], like kernels.Array[S]) kernels.Array[T] {
 	operand.Check(op, name, live(op, name, v), like.Device(), like.Len())
 	return v.data
 }

@@ -92,17 +92,17 @@ func polynomial[R kernels.Real](x R, terms []R) R {
 // sin(x)/x and cos(x), as many as a precision needs.
 type series[R kernels.Real] struct{ log, sin, cos []R }
 
-var single, double = taylor[float32](5, 5), taylor[float64](10, 9)
-
-func taylor[R kernels.Real](logTerms, circleTerms int) (s series[R]) {
-	for k := range logTerms {
-		s.log = append(s.log, R(2/float64(2*k+1)))
+var (
+	single = series[float32]{
+		log: []float32{2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9},
+		sin: []float32{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880},
+		cos: []float32{1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320},
 	}
-	factorial := 1.0 // (2k)!, with the sign of the term
-	for k := range circleTerms {
-		s.cos = append(s.cos, R(1/factorial))
-		s.sin = append(s.sin, R(1/(factorial*float64(2*k+1))))
-		factorial *= -float64((2*k + 1) * (2*k + 2))
+	double = series[float64]{
+		log: []float64{2, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19},
+		sin: []float64{1, -1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800,
+			1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000},
+		cos: []float64{1, -1.0 / 2, 1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800,
+			1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000},
 	}
-	return s
-}
+)

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/kernels/philox"
@@ -31,11 +32,9 @@ type Integer = philox.Integer
 // math/rand/v2. Goroutines may share one, but only with a [Generator.Stream]
 // for each is the outcome repeatable. The zero value is that of New(0).
 type Generator struct {
-	mu    sync.Mutex
-	state state
-
-	cached   philox.Block // for Uint64
-	cachedAt uint64       // the number of that block plus one, or 0
+	mu     sync.Mutex
+	state  state
+	window atomic.Pointer[window] // if not nil, it is ahead of state
 }
 
 type state struct {
@@ -75,6 +74,7 @@ func (g *Generator) lock() {
 		panic("rng: the generator is nil; make it with rng.New")
 	}
 	g.mu.Lock()
+	g.closeWindow()
 }
 
 func (g *Generator) snapshot() state {
@@ -144,17 +144,6 @@ func (s *state) advance(n, size uint64, paired bool) uint64 {
 	return first
 }
 
-// Uint64 returns the next two words, the first as the low half.
-func (g *Generator) Uint64() uint64 {
-	g.lock()
-	defer g.mu.Unlock()
-	at := g.state.advance(1, 2, false)
-	if g.cachedAt != at/4+1 {
-		g.cached, g.cachedAt = philox.Stream{Key: g.state.Seed, Lane: g.state.Lane}.Block(at/4), at/4+1
-	}
-	return uint64(g.cached[at&2+1])<<32 | uint64(g.cached[at&2])
-}
-
 // String returns the seed, the stream and the position.
 func (g *Generator) String() string {
 	s := g.snapshot()
@@ -185,7 +174,7 @@ func (g *Generator) UnmarshalBinary(data []byte) error {
 	observe.Seeded(s.Seed)
 	g.lock()
 	defer g.mu.Unlock()
-	g.state, g.cachedAt = s, 0
+	g.state = s
 	return nil
 }
 
