@@ -2,6 +2,7 @@ package plots
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"image/gif"
@@ -57,12 +58,30 @@ func share(figures []*Figure) {
 			}
 		}
 	}
+	shareValues(figures)
 	for _, f := range figures {
 		f.x.shared, f.y.shared, f.colors.shared = &all[0], &all[1], &all[2]
 		f.fit()
 	}
 	for _, same := range panels {
 		share(same)
+	}
+}
+
+// shareValues tells each layer the values of its like in all figures, so that
+// levels and the lengths of arrows mean the same in each.
+func shareValues(figures []*Figure) {
+	all := map[int]*spread{}
+	for _, f := range figures {
+		for i, l := range f.layers {
+			if m, ok := l.mark.(coloredMark); ok {
+				if all[i] == nil {
+					all[i] = new(spreadOf())
+				}
+				*all[i] = all[i].with(m.values())
+				f.layers[i].shared = all[i]
+			}
+		}
 	}
 }
 
@@ -117,8 +136,11 @@ func (a *Animation) gif() ([]byte, error) {
 // String describes the animation, for where no picture can be shown.
 func (a *Animation) String() string { return fmt.Sprintf("Animation of %d frames", len(a.frames)) }
 
-// SimpleRender returns the animation by MIME type, for a notebook. A viewer that
-// shows no HTML gets the last frame.
+//go:embed player.js
+var player string
+
+// SimpleRender returns the animation by MIME type, for a notebook, with controls
+// to pause and step it. A viewer that shows no HTML gets the last frame.
 func (a *Animation) SimpleRender() map[string]any {
 	data, err := a.gif()
 	if err != nil {
@@ -126,7 +148,8 @@ func (a *Animation) SimpleRender() map[string]any {
 	}
 	bundle := a.frames[len(a.frames)-1].SimpleRender()
 	bundle["text/plain"] = a.String()
-	bundle["text/html"] = fmt.Sprintf(`<img alt="%s" width="%.0f" src="data:image/gif;base64,%s">`,
-		a, a.frames[0].pageSize().X.Dots(screenDPI/2), base64.StdEncoding.EncodeToString(data))
+	bundle["text/html"] = fmt.Sprintf(
+		`<div data-delay="%d"><img alt="%s" width="%.0f" src="data:image/gif;base64,%s"><script>%s</script></div>`,
+		10*a.delay, a, a.frames[0].pageSize().X.Dots(screenDPI/2), base64.StdEncoding.EncodeToString(data), player)
 	return bundle
 }

@@ -1,11 +1,8 @@
 package plots
 
 import (
-	"image"
 	"image/color"
-	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,137 +10,114 @@ import (
 	"github.com/gopherlab/gopherlab/plots/internal/paint"
 )
 
-// A coloredMark shows values as colours.
-type coloredMark interface{ values() spread }
-
-// colored returns the layer that owns the colour bar, if any.
-func (f *Figure) colored() *layer {
-	for i, l := range f.layers {
-		if _, ok := l.mark.(coloredMark); ok && (l.color == nil || l.opaque()) {
-			return &f.layers[i]
-		}
-	}
-	return nil
-}
-
-// opaque reports whether the layer paints an area, not lines.
-func (l *layer) opaque() bool {
-	switch l.mark.(type) {
-	case contours, arrows, streamlines:
-		return false
-	}
-	return true
-}
-
-// A colorScale gives colours to values.
-type colorScale struct {
-	span
-	scale
-	table        [129]color.RGBA // odd, so that zero has a colour of its own
-	ink, missing color.RGBA
-	ticks        []plot.Tick
-	phases       bool
-}
-
-func (f *Figure) colorScale() *colorScale {
-	l := f.colored()
-	if l == nil {
-		return nil
-	}
-	_, _, values := f.spreads()
-	values = f.colors.held(values)
-	colors := f.theme.palette()
-	s := &colorScale{span: f.colors.ends(values, 0), scale: scale{f.colors.log}, missing: colors.missing}
-	if f.colors.fixed == nil && !f.colors.log && values.signed() {
-		s.hi = max(-s.lo, s.hi)
-		s.lo = -s.hi
-	}
-	s.ticks = s.ticker().Ticks(s.lo, s.hi)
-	m, used := viridis, span{0, 1}
-	if _, ok := l.mark.(portrait); ok {
-		m, s.ticks = colorMap{func(t float64) color.RGBA { return cyclic(t, math.Sqrt(0.5)) }, m.ink}, phaseTicks
-		s.span, s.scale, s.phases = span{-math.Pi, math.Pi}, scale{}, true
-	} else if s.lo == -s.hi {
-		m = colors.diverging
-	} else if !l.opaque() { // lines must stand out from the paper
-		used = [...]span{Light: {0, 0.8}, Dark: {0.3, 1}}[f.theme]
-	}
-	s.ink = m.ink
-	for i := range s.table {
-		s.table[i] = m.at(used.at(float64(i) / float64(len(s.table)-1)))
-	}
-	return s
-}
-
-func (s *colorScale) ticker() ticker { return ticker{log: s.log, most: 7} }
-
-// ticksAlong returns the ticks whose labels a bar of this height has room for.
-func (s *colorScale) ticksAlong(height vg.Length) []plot.Tick {
-	if s.phases {
-		return s.ticks
-	}
-	return s.ticker().fitted(s.span, height, func(string) vg.Length { return labelRow + 2 }).Ticks(s.lo, s.hi)
-}
-
-// signed reports whether both signs matter, which a little undershoot does not.
-func (s spread) signed() bool {
-	return s.lo < 0 && s.hi > 0 && min(-s.lo, s.hi) > 0.05*max(-s.lo, s.hi)
-}
-
-func (s *colorScale) color(x float64) color.RGBA {
-	if !finite(x) {
-		return s.missing
-	}
-	return s.table[int(clamp(s.Normalize(s.lo, s.hi, x), 0, 1)*float64(len(s.table)-1)+0.5)]
-}
-
-// lineColor is like color, but never as faint as the middle of a diverging scale.
-func (s *colorScale) lineColor(x float64) color.RGBA {
-	if s.lo != -s.hi {
-		return s.color(x)
-	}
-	return mix(s.color(x), s.ink, 0.45*max(0, 1-2.5*math.Abs(x/s.hi)))
+// A colorBar shows a figure's colour scale, beside its axes or below them.
+type colorBar struct {
+	*colorScale // nil if the figure has no bar
+	below       bool
+	gap         vg.Length // from the axes, if it is beside them
+	drop        vg.Length // from the axes to the end of what stands under them
+	label       caption
+	numbers     text.Style
+	pen         draw.LineStyle
 }
 
 // Lengths of the colour bar, in points.
-const barGap, barWidth = 9, 10
+const barGap, barWidth, barTip = 9, 10, 8
 
-// barRoom is the width that the colour bar takes beside the axes.
-func (f *Figure) barRoom(s *colorScale) vg.Length {
-	if s == nil {
+func (f *Figure) newBar(below bool, room vg.Point) colorBar {
+	axis := f.plot.Y
+	b := colorBar{colorScale: f.colorScale(), below: below, gap: barGap, numbers: axis.Tick.Label, pen: axis.LineStyle}
+	if b.colorScale == nil {
+		return b
+	}
+	b.pen.Width, b.numbers.XAlign = frameWidth, text.XLeft // also where the axes are hidden
+	length := room.Y
+	if below {
+		length, b.numbers.XAlign = room.X, text.XCenter
+	} else if f.space() != nil {
+		b.gap += spaceRoom / 2
+	}
+	b.label = newCaption(axis.Label.TextStyle, f.colorLabel, length)
+	return b
+}
+
+func (b colorBar) roomBeside() vg.Length {
+	if b.colorScale == nil || b.below {
 		return 0
 	}
 	var widest vg.Length
-	for _, t := range s.ticks {
-		widest = max(widest, f.plot.Y.Tick.Label.Width(t.Label))
+	for _, t := range b.ticks {
+		widest = max(widest, b.numbers.Width(t.Label))
 	}
-	return barGap + barWidth + tickLength + 2 + widest + height(f.plot.Y.Label.TextStyle, f.colorLabel)
+	return b.gap + barWidth + tickLength + 2 + widest + height(b.label.Style, b.label.text)
 }
 
-func (f *Figure) drawColorBar(c draw.Canvas, s *colorScale) {
-	bar := c.Rectangle
-	bar.Min.X = c.Max.X + barGap
-	bar.Max.X = bar.Min.X + barWidth
-	img := image.NewRGBA(image.Rect(0, 0, 1, len(s.table)))
-	for i, shade := range s.table {
-		img.SetRGBA(0, len(s.table)-1-i, shade)
+func (b colorBar) roomBelow() vg.Length {
+	if !b.below {
+		return 0
 	}
-	c.DrawImage(bar, img)
-	axis := f.plot.Y
-	axis.Width = frameWidth // also where the axes are hidden
-	frame(c, bar, axis.LineStyle)
-	style := axis.Tick.Label
-	style.XAlign = text.XLeft
-	for _, t := range s.ticksAlong(bar.Size().Y) {
-		y := c.Y(s.Normalize(s.lo, s.hi, t.Value))
+	return barGap/2 + barWidth + tickLength + labelRow + 1 + b.label.room()
+}
+
+// draw draws the bar for the axes of c. An end is pointed if there are values beyond it.
+func (b colorBar) draw(c draw.Canvas, page vg.Rectangle) {
+	if b.colorScale == nil {
+		return
+	}
+	// at returns the point that lies so far along the bar, and so far from its inner side.
+	length, at := c.Size().Y, func(along, out vg.Length) vg.Point {
+		return vg.Point{X: c.Max.X + b.gap + out, Y: c.Min.Y + along}
+	}
+	if b.below {
+		length, at = c.Size().X, func(along, out vg.Length) vg.Point {
+			return vg.Point{X: c.Min.X + along, Y: c.Min.Y - b.drop - barGap/2 - out}
+		}
+	}
+	var outline []vg.Point
+	end := func(tip, base, first vg.Length, shade color.Color) {
+		corners := []vg.Point{at(base, first), at(tip, barWidth/2), at(base, barWidth-first)}
+		c.FillPolygon(shade, corners)
+		outline = append(outline, corners...)
+	}
+	from, to := vg.Length(0), length
+	if b.under {
+		from += min(barTip, length/4)
+	}
+	if b.over {
+		to -= min(barTip, length/4)
+	}
+	end(0, from, 0, b.table[0])
+	end(length, to, barWidth, b.table[len(b.table)-1])
+	lo, hi := at(from, 0), at(to, barWidth)
+	lo.Y, hi.Y = min(lo.Y, hi.Y), max(lo.Y, hi.Y)
+	c.DrawImage(vg.Rectangle{Min: lo, Max: hi}, b.strip(b.below))
+	c.StrokeLines(b.pen, append(outline, outline[:2]...))
+	b.drawTicks(c, to-from, page, func(along, out vg.Length) vg.Point { return at(from+along, barWidth+out) })
+	if b.below {
+		b.label.draw(c, at(length/2, b.roomBelow()-barGap/2), page)
+	} else {
+		b.label.drawUpright(c, at(length/2, b.roomBeside()-b.gap), page)
+	}
+}
+
+func (b colorBar) drawTicks(c draw.Canvas, length vg.Length, page vg.Rectangle, at func(along, out vg.Length) vg.Point) {
+	room := func(label string) vg.Length {
+		if b.below {
+			return b.numbers.Width(label) + 8
+		}
+		return labelRow + 2
+	}
+	for _, t := range b.ticksAlong(length, room) {
+		along := length * vg.Length(b.Normalize(b.lo, b.hi, t.Value))
 		if t.IsMinor() {
-			c.StrokeLine2(axis.LineStyle, bar.Max.X, y, bar.Max.X+tickLength/2, y)
+			c.StrokeLines(b.pen, []vg.Point{at(along, 0), at(along, tickLength/2)})
 			continue
 		}
-		c.StrokeLine2(axis.LineStyle, bar.Max.X, y, bar.Max.X+tickLength, y)
-		paint.Centered(c, style, vg.Point{X: bar.Max.X + tickLength + 2, Y: y}, t.Label)
+		c.StrokeLines(b.pen, []vg.Point{at(along, 0), at(along, tickLength)})
+		if b.below {
+			caption{b.numbers, t.Label}.draw(c, at(along, tickLength+labelRow/2), page)
+		} else {
+			paint.Centered(c, b.numbers, at(along, tickLength+2), t.Label)
+		}
 	}
-	style = axis.Label.TextStyle
-	style.Rotation = math.Pi / 2
-	c.FillText(style, vg.Point{X: c.Max.X + f.barRoom(s), Y: c.Center().Y}, f.colorLabel)
 }

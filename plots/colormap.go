@@ -7,8 +7,9 @@ import (
 
 // A colorMap gives a colour to each number from 0 to 1.
 type colorMap struct {
-	at  func(t float64) color.RGBA
-	ink color.RGBA // of lines drawn over it
+	at     func(t float64) color.RGBA
+	ink    color.RGBA // of lines drawn over it
+	others []uint32   // of further kinds of line: colours that the map does not have
 }
 
 // viridis is the perceptually uniform map of van der Walt and Smith (CC0),
@@ -17,7 +18,7 @@ var viridis = colorMap{func(t float64) color.RGBA {
 	stops := [...]uint32{0x440154, 0x482475, 0x414487, 0x355f8d, 0x2a788e, 0x21918c, 0x22a884, 0x44bf70, 0x7ad151, 0xbddf26, 0xfde725}
 	i := min(int(10*t), 9)
 	return mix(rgb(stops[i]), rgb(stops[i+1]), 10*t-float64(i))
-}, color.RGBA{255, 255, 255, 255}}
+}, rgb(0xffffff), []uint32{0xff7f3f, 0xffa8e0, 0x000000}}
 
 // diverging runs from blue through grey to red. Its lightness is linear in the
 // distance from the middle, so values of opposite sign weigh the same.

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -8,33 +9,25 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops"
 )
-
-// ComplexValues are complex numbers to draw. A vector may be on any device.
-type ComplexValues interface {
-	[]complex128 | []complex64 | *ops.Vector[complex128] | *ops.Vector[complex64]
-}
 
 // Complex draws a complex field, laid out as for [Heatmap], with its phase as hue
 // and its modulus as lightness: black at a zero, white at a pole, and as on the
 // colour bar at a typical modulus, which a note gives.
-func Complex[V ComplexValues](values V, nx, ny int) *Figure { return portraitOf(values, nx, ny) }
-
-func portraitOf(values any, nx, ny int) *Figure {
+func Complex(values Values, shape ...int) *Figure {
 	var modulus []float64
 	var phase []direction
-	switch z := values.(type) {
+	list, own, _ := flatten(values)
+	switch z := list.(type) {
 	case []complex128:
 		modulus, phase = polar(z)
-	case *ops.Vector[complex128]:
-		modulus, phase = polar(z.Host())
-	case *ops.Vector[complex64]:
-		modulus, phase = polar(z.Host())
 	case []complex64:
 		modulus, phase = polar(z)
+	default:
+		panic(fmt.Sprintf("plots.Complex: a %T does not hold complex64 or complex128", values))
 	}
-	m := portrait{scalars: newScalars("Complex", modulus, nx, ny), phase: phase}
+	nx, ny := twoSides("Complex", shapeOf("Complex", own, shape))
+	m := portrait{scalars: newScalars(modulus, nx, ny), phase: phase}
 	if some := sortedSample(modulus); len(some) > 0 {
 		m.typical = max(some[len(some)/2], some[len(some)*99/100]/8)
 	}

@@ -25,10 +25,15 @@ type view struct {
 	normX, normY func(float64) float64
 	*palette
 	colors *colorScale // nil without a colour bar
+	camera camera
+	tags   *[]lineTag // are drawn over all layers
 }
 
 func (f *Figure) view(c draw.Canvas, p *plot.Plot) view {
-	return view{c, &p.X, &p.Y, normalizer(&p.X), normalizer(&p.Y), f.theme.palette(), f.colorScale()}
+	return view{
+		Canvas: c, x: &p.X, y: &p.Y, normX: normalizer(&p.X), normY: normalizer(&p.Y),
+		palette: f.theme.palette(), colors: f.colorScale(), camera: f.camera, tags: new([]lineTag),
+	}
 }
 
 // A position is a point in lengths of the two axes, from their lower ends.
@@ -76,28 +81,11 @@ func (v *view) meets(path []vg.Point) bool {
 
 // GlyphBoxes claims the room to the right of the axes and above them.
 func (f content) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	p := f.placement()
 	return []plot.GlyphBox{
-		{X: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: f.sideRoom()}}},
-		{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: f.topRoom()}}},
+		{X: 1, Rectangle: vg.Rectangle{Max: vg.Point{X: p.sideRoom()}}},
+		{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: p.topRoom()}}},
 	}
-}
-
-func (f *Figure) sideRoom() vg.Length {
-	if f.panels != nil {
-		return 0
-	}
-	room := f.barRoom(f.colorScale())
-	if f.legendAt == beside {
-		room += legendGap + f.legendSize().X
-	}
-	return max(room, 6)
-}
-
-func (f *Figure) topRoom() vg.Length {
-	if f.legendAt == above {
-		return f.noteRoom() + f.legendSize().Y
-	}
-	return max(f.noteRoom(), 3)
 }
 
 // Plot draws the figure inside the axes of p.
@@ -106,8 +94,10 @@ func (f content) Plot(c draw.Canvas, p *plot.Plot) {
 		f.drawPanels(c)
 		return
 	}
-	v := f.view(c, p)
-	if !f.filled() {
+	v, placed := f.view(c, p), f.placement()
+	if b := f.space(); b != nil {
+		f.drawSpace(v, *b)
+	} else if !f.filled() {
 		v.drawGrid()
 	}
 	pens := f.pens()
@@ -115,10 +105,8 @@ func (f content) Plot(c draw.Canvas, p *plot.Plot) {
 	if !f.unframed {
 		frame(c, c.Rectangle, p.X.LineStyle)
 	}
-	if v.colors != nil {
-		f.drawColorBar(c, v.colors)
-	}
-	f.drawLegend(v, pens)
+	placed.bar.draw(c, placed.page)
+	f.drawLegend(v, pens, placed)
 	style := paint.Style(noteSize, v.faint, text.XRight, text.YBottom)
 	notes := f.notes()
 	style.Font.Size *= max(0.6, min(1, c.Size().X/style.Width(notes)))
@@ -128,12 +116,15 @@ func (f content) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
-func (l layer) visible() bool { return !l.x.empty() && !l.y.empty() }
+func (l layer) visible() bool { return l.space != nil || !l.x.empty() && !l.y.empty() }
 
 func (f *Figure) drawLayers(v view, pens []pen) {
 	for i, l := range f.layers {
 		observe.Poll()
 		l.draw(v, pens[i])
+	}
+	for _, t := range *v.tags {
+		t.draw(v)
 	}
 }
 
@@ -185,8 +176,4 @@ func (a axis) offScale(s spread) int {
 		return s.nonPositive
 	}
 	return 0
-}
-
-func (f *Figure) noteRoom() vg.Length {
-	return height(paint.Style(noteSize, nil, 0, 0), f.notes())
 }

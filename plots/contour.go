@@ -11,18 +11,24 @@ import (
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
-// Contour draws the level lines of a field that is laid out as for [Heatmap].
-// Without levels it takes about ten round ones. Negative levels of a field with
-// both signs are dashed. Over a heat map the lines are plain.
-func Contour[V Values](values V, nx, ny int, levels ...float64) *Figure {
-	return contoursOf(floats(values), nx, ny, levels)
+// Contours draws the level lines of a 2D grid or of rows of values, with their
+// levels written on them. Without levels it takes about ten round ones. Negative
+// levels of a field with both signs are dashed. Over a heat map the lines are plain.
+func Contours(values Values, levels ...float64) *Figure {
+	return contoursOf("Contours", values, nil, levels)
 }
 
-func contoursOf(values []float64, nx, ny int, levels []float64) *Figure {
+// Contour is [Contours] for a list of nx by ny values, laid out as for [Heatmap].
+func Contour(values Values, nx, ny int, levels ...float64) *Figure {
+	return contoursOf("Contour", values, []int{nx, ny}, levels)
+}
+
+func contoursOf(op string, values Values, shape []int, levels []float64) *Figure {
 	if spreadOf(levels...).nonFinite > 0 {
-		panic(fmt.Sprintf("plots.Contour: the levels %v are not all finite", levels))
+		panic(fmt.Sprintf("plots.%s: the levels %v are not all finite", op, levels))
 	}
-	m := contours{newScalars("Contour", values, nx, ny), slices.Sorted(slices.Values(levels))}
+	data, nx, ny := planeOf(op, values, shape)
+	m := contours{newScalars(data, nx, ny), slices.Sorted(slices.Values(levels))}
 	return m.figure(m)
 }
 
@@ -34,14 +40,18 @@ type contours struct {
 func (m contours) on(x, y span) mark { m.x, m.y = x, y; return m }
 
 func (m contours) draw(v view, p pen) {
+	if p.shared != nil {
+		m.all = *p.shared
+	}
 	levels := m.levels
 	if len(levels) == 0 {
 		levels = m.roundLevels(v.colors != nil && v.colors.log)
 	}
+	names := distinctNumbers(levels)
 	coarse := m.inSight(v).coarsened(cells(v.Size()))
-	p.Width = 0.7
+	p.Width = 0.8
 	var blot *bitmap // of the levels whose lines are too tangled to tell apart
-	for _, level := range levels {
+	for i, level := range levels {
 		observe.Poll()
 		if level == m.all.lo { // draw the rim of the lowest plateau, as for the highest
 			level = math.Nextafter(level, m.all.hi)
@@ -62,8 +72,9 @@ func (m contours) draw(v view, p pen) {
 			style.Dashes = []vg.Length{3, 1.8}
 		}
 		for _, path := range paths {
-			v.stroke(style.LineStyle, path)
+			v.strokeCased(style, path)
 		}
+		v.tagLines(paths, names[i])
 	}
 	if blot != nil {
 		blot.draw(p.Color, 1)

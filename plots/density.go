@@ -8,11 +8,19 @@ import (
 // Density adds a probability density to a histogram. If pdf is nil, it is
 // estimated from the samples with a Gaussian kernel of Silverman's width.
 func (f *Figure) Density(pdf func(x float64) float64, label string) *Figure {
-	h := f.histograms("Density")[0].mark.(histogram)
+	found := f.histograms("Density")
+	return f.change(func(g *Figure) {
+		if i := slices.IndexFunc(g.data(), func(l *layer) bool { return slices.Contains(found, l) }); i >= 0 {
+			g.addDensity(g.data()[i].mark.(histogram), pdf, label)
+		}
+	})
+}
+
+func (f *Figure) addDensity(h histogram, pdf func(x float64) float64, label string) {
 	s, _ := h.division()
 	if pdf == nil {
 		if len(h.samples) == 0 {
-			return f
+			return
 		}
 		pdf = h.estimate(s)
 	}
@@ -24,7 +32,7 @@ func (f *Figure) Density(pdf func(x float64) float64, label string) *Figure {
 	}
 	curve := curveLayer(pdf, x)
 	curve.role, curve.label, curve.y = guide, label, reach(curve.y.hi)
-	return f.add(curve)
+	f.add(curve)
 }
 
 // estimate returns a kernel density estimate, computed from fine bins on s.

@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -20,9 +21,9 @@ type Figure struct {
 	panels []*Figure // in place of layers
 	across int       // panels in a row
 
-	sketch   atomic.Pointer[sketch]
-	drawing  sync.Mutex // guards legendAt
-	legendAt side
+	sketch  atomic.Pointer[sketch]
+	drawing sync.Mutex // guards placing
+	placing *placement // of the layout that is measuring or drawing the plot
 }
 
 // settings is what an overlay takes from its first figure.
@@ -35,6 +36,9 @@ type settings struct {
 	equalUpTo  float64 // the ratio of the sides up to which a unit is as long on both axes
 	unframed   bool    // no axes are drawn
 	downward   bool    // y grows down the page
+	camera     camera  // of a 3D figure
+	zLabel     string
+	wholeSpace bool // its ticks are integers
 }
 
 // A layer is one set of data in a figure.
@@ -44,7 +48,10 @@ type layer struct {
 	dashed        bool
 	color         color.Color // nil takes the theme's
 	role          role
-	x, y          spread // where the mark lies
+	x, y          spread  // where the mark lies
+	space         *box    // in their place, if it is 3D
+	extent        []span  // of a grid, if the user gave one
+	shared        *spread // its values in all frames of an animation
 }
 
 // A role decides the default colour of a layer.
@@ -64,6 +71,7 @@ type mark interface {
 
 func newFigure(layers ...layer) *Figure {
 	f := &Figure{plot: plot.New(), layers: layers}
+	f.camera = newCamera(32, 26)
 	f.plot.Add(content{f})
 	return f.Theme(Theme(defaultTheme.Load())).fit()
 }
@@ -83,48 +91,60 @@ func (f *Figure) XLabel(text string) *Figure { f.plot.X.Label.Text = text; retur
 func (f *Figure) YLabel(text string) *Figure { f.plot.Y.Label.Text = text; return f }
 
 // ColorLabel names the colour bar.
-func (f *Figure) ColorLabel(text string) *Figure { f.colorLabel = text; return f }
+func (f *Figure) ColorLabel(text string) *Figure {
+	return f.change(func(g *Figure) { g.colorLabel = text })
+}
 
 // LogX makes the horizontal axis logarithmic.
-func (f *Figure) LogX() *Figure { return f.rescale(&f.x, true, f.x.fixed) }
+func (f *Figure) LogX() *Figure { return f.rescale(xAxis, true, nil) }
 
 // LogY makes the vertical axis logarithmic. Values of zero or less lie on its end.
-func (f *Figure) LogY() *Figure { return f.rescale(&f.y, true, f.y.fixed) }
+func (f *Figure) LogY() *Figure { return f.rescale(yAxis, true, nil) }
 
 // LogColor makes the colour scale logarithmic.
-func (f *Figure) LogColor() *Figure { return f.rescale(&f.colors, true, f.colors.fixed) }
+func (f *Figure) LogColor() *Figure { return f.rescale(colorAxis, true, nil) }
 
 // XRange sets the ends of the horizontal axis.
 func (f *Figure) XRange(lo, hi float64) *Figure {
-	return f.rescale(&f.x, f.x.log, newSpan("XRange", lo, hi))
+	return f.rescale(xAxis, false, newSpan("XRange", lo, hi))
 }
 
 // YRange sets the ends of the vertical axis.
 func (f *Figure) YRange(lo, hi float64) *Figure {
-	return f.rescale(&f.y, f.y.log, newSpan("YRange", lo, hi))
+	return f.rescale(yAxis, false, newSpan("YRange", lo, hi))
 }
 
 // ColorRange sets the ends of the colour scale. It diverges if lo is -hi.
 func (f *Figure) ColorRange(lo, hi float64) *Figure {
-	return f.rescale(&f.colors, f.colors.log, newSpan("ColorRange", lo, hi))
+	return f.rescale(colorAxis, false, newSpan("ColorRange", lo, hi))
 }
 
-// rescale changes one of the figure's axes, or panics and leaves it as it was.
-func (f *Figure) rescale(a *axis, log bool, fixed *span) *Figure {
-	if log && fixed != nil && fixed.lo <= 0 {
-		panic(fmt.Sprintf("plots: a logarithmic range cannot start at %g", fixed.lo))
+func xAxis(f *Figure) *axis     { return &f.x }
+func yAxis(f *Figure) *axis     { return &f.y }
+func colorAxis(f *Figure) *axis { return &f.colors }
+
+// rescale makes an axis logarithmic or gives it a range, or panics and leaves the figure as it was.
+func (f *Figure) rescale(of func(*Figure) *axis, log bool, fixed *span) *Figure {
+	for _, g := range f.leaves() {
+		if s := cmp.Or(fixed, of(g).fixed); (log || of(g).log) && s != nil && s.lo <= 0 {
+			panic(fmt.Sprintf("plots: a logarithmic range cannot start at %g", s.lo))
+		}
 	}
-	a.log, a.fixed = log, fixed
-	return f.rebin().fit()
+	return f.change(func(g *Figure) {
+		a := of(g)
+		a.log, a.fixed = log || a.log, cmp.Or(fixed, a.fixed)
+		g.rebin()
+	})
 }
 
 // EqualAxes sets whether a unit is as long on one axis as on the other.
 // By default it is for fields, unless one side is over eight times the other.
 func (f *Figure) EqualAxes(equal bool) *Figure {
-	if f.equalUpTo = 0; equal {
-		f.equalUpTo = math.MaxFloat64
+	var upTo float64
+	if equal {
+		upTo = math.MaxFloat64
 	}
-	return f
+	return f.change(func(g *Figure) { g.equalUpTo = upTo })
 }
 
 // fieldRatio is the default equalUpTo of a field.
@@ -174,9 +194,11 @@ func (f *Figure) Color(c color.Color) *Figure {
 // data returns the layers that the user's data went into.
 func (f *Figure) data() []*layer {
 	var data []*layer
-	for i, l := range f.layers {
-		if l.role == series || l.role == backdrop {
-			data = append(data, &f.layers[i])
+	for _, g := range f.leaves() {
+		for i, l := range g.layers {
+			if l.role == series || l.role == backdrop {
+				data = append(data, &g.layers[i])
+			}
 		}
 	}
 	return data
@@ -184,45 +206,12 @@ func (f *Figure) data() []*layer {
 
 // over gives the figure whole ticks if its x values are integers.
 func (f *Figure) over(x any) *Figure {
-	_, f.x.whole = x.([]int)
+	f.x.whole = integers(x)
 	return f.fit()
 }
 
 func (f *Figure) add(layers ...layer) *Figure {
-	f.layers = append(f.layers, layers...)
-	return f.fit()
-}
-
-// Overlay draws figures on common axes, later ones on top. The title, labels,
-// scales and size come from the first. What was added through [Figure.Plot] is
-// not carried over.
-func Overlay(figures ...*Figure) *Figure {
-	f := newFigure()
-	for i, g := range figures {
-		if g == nil || g.panels != nil {
-			panic(fmt.Sprintf("plots.Overlay: figure %d of %d is nil or has panels", i+1, len(figures)))
-		}
-		if i == 0 {
-			f = g.clone()
-		} else {
-			f.layers = append(f.layers, g.layers...)
-		}
-	}
-	return f.rebin().fit()
-}
-
-// clone copies all but the changes that were made through [Figure.Plot].
-func (f *Figure) clone() *Figure {
-	g := newFigure(slices.Clone(f.layers)...)
-	g.settings, g.across = f.settings, f.across
-	for _, p := range f.panels {
-		if p != nil {
-			p = p.clone()
-		}
-		g.panels = append(g.panels, p)
-	}
-	g.Title(f.plot.Title.Text).XLabel(f.plot.X.Label.Text).YLabel(f.plot.Y.Label.Text)
-	return g.restyle().fit()
+	return f.change(func(g *Figure) { g.layers = append(g.layers, layers...) })
 }
 
 // spreads summarises the positions of all layers, and the values that have colours.
@@ -230,6 +219,9 @@ func (f *Figure) spreads() (x, y, colors spread) {
 	x, y, colors = spreadOf(), spreadOf(), spreadOf()
 	for _, l := range f.layers {
 		x, y = x.with(l.x), y.with(l.y)
+	}
+	if b := f.space(); b != nil {
+		x, y = f.camera.shadow(*b)
 	}
 	owner := f.colored()
 	for i, l := range f.layers {

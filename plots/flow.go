@@ -10,8 +10,8 @@ import (
 
 // Arrows draws the vector field (u, v), laid out as for [Heatmap], as at most 20
 // arrows along a side. Length and colour show the magnitude.
-func Arrows[V Values](u, v V, nx, ny int) *Figure {
-	m := newFlow("Arrows", floats(u), floats(v), nx, ny)
+func Arrows(u, v Values, shape ...int) *Figure {
+	m := newFlow("Arrows", u, v, shape)
 	return m.figure(arrows{m}).ColorLabel("magnitude")
 }
 
@@ -21,15 +21,16 @@ type flow struct {
 	u, v    []float64
 }
 
-func newFlow(op string, u, v []float64, nx, ny int) flow {
-	sameLength(op, "u", u, "v", v)
+func newFlow(op string, across, up Values, shape []int) flow {
+	u, nx, ny := planeOf(op, across, shape)
+	v, _, _ := planeOf(op, up, []int{nx, ny})
 	magnitude := make([]float64, len(u))
 	kernels.For(len(u), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			magnitude[i] = math.Hypot(u[i], v[i])
 		}
 	})
-	return flow{newScalars(op, magnitude, nx, ny), u, v}
+	return flow{newScalars(magnitude, nx, ny), u, v}
 }
 
 func (m flow) note() string {
@@ -91,6 +92,9 @@ type arrow struct {
 // drawArrows draws arrows so that the greatest almost spans the gap between them.
 func (v view) drawArrows(all []arrow, gap vg.Length, p pen) {
 	var greatest float64
+	if p.shared != nil {
+		greatest = p.shared.hi
+	}
 	for _, a := range all {
 		if finite(a.size) {
 			greatest = max(greatest, a.size)
@@ -107,7 +111,7 @@ func (v view) drawArrows(all []arrow, gap vg.Length, p pen) {
 			p.Color = p.scale.lineColor(a.size)
 		}
 		p.Width = min(1, head/4)
-		v.stroke(p.LineStyle, []vg.Point{tip.Sub(a.heading.Scale(max(length, head))), tip.Sub(a.heading.Scale(0.7 * head))})
+		v.strokeCased(p, []vg.Point{tip.Sub(a.heading.Scale(max(length, head))), tip.Sub(a.heading.Scale(0.7 * head))})
 		v.drawHead(tip, a.heading.Scale(head), p)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/ops/fem"
@@ -132,6 +133,41 @@ var gallery = map[string]func() *plots.Figure{
 			plots.Overlay(plots.Heatmap(sampled(32, bump), 32, 32), plots.Streamlines(u, v, 32, 32)).Title("Flow"),
 			plots.Histogram(normals(300, 1)).Density(nil, "estimate").XLabel("x"),
 			plots.Heatmap(sampled(32, bump), 32, 32).LogColor()).Title("Four panels")
+	},
+	"symbols": func() *plots.Figure {
+		return plots.Overlay(plots.Curve(math.Sqrt, 0, 1), plots.Curve(math.Sin, 0, 1)).
+			Label(`$\sqrt{x^2+1} - \frac{1}{2}\sin\theta$`, `$\langle\bar\psi\psi\rangle$, $\vec v\cdot\hat n$`).
+			Title("error ∝ h², x ∈ Ω; ℏ, ℝ, ⊗, ≪, 𝒪, ψ̄").
+			XLabel(`$\|u-u_h\|_{L^2} \le C\,h^{p+1}$, $\left(\frac{\partial u}{\partial t}\right)^2$ in $\mathbb{R}^3$`).
+			YLabel(`$\beta_c = \sum_{i=1}^N \int_0^\infty e^{-x_i^2}\,\mathrm{d}x$, $\mathcal{O}(N \log N)$`)
+	},
+	"layers": func() *plots.Figure {
+		u, v := vortices(64)
+		p := sampled(64, bump)
+		return plots.Overlay(plots.Heatmap(p, 64, 64).Extent(-1, 1, -1, 1), plots.Streamlines(u, v, 64, 64),
+			plots.Contour(p, 64, 64)).Label("pressure", "flow", "isobars").ColorRange(0.1, 0.8)
+	},
+	"column": func() *plots.Figure {
+		const long = "the relative error of the pressure in the energy norm, after ten steps of refinement"
+		return plots.ErrorBars([]int{1, 2, 3}, []float64{1, 2, 4}, []float64{0.5, 0.5, 2}).YRange(0, 3).
+			XLabel(long).YLabel(long).Label(long).Size(3.4, 2.4)
+	},
+	"columnpanels": func() *plots.Figure {
+		return plots.Panels(2, plots.Heatmap(sampled(32, bump), 32, 32).ColorLabel("heat"),
+			plots.Heatmap(sampled(32, ripple), 32, 32).ColorRange(-0.5, 0.5)).Extent(0, 1, 0, 1).Size(3.4, 2.4)
+	},
+	"colored": func() *plots.Figure {
+		x, y := normals(2e4, 1), normals(2e4, 2)
+		r := tabulate(len(x), func(i int) float64 { return math.Hypot(x[i], y[i]) })
+		return plots.Panels(2, plots.Scatter(x[:200], y[:200]).ColorBy(x[:200]), plots.Scatter(x, y).ColorBy(r))
+	},
+	"cutaway": func() *plots.Figure {
+		u := tabulate(24, func(k int) []float64 {
+			return sampled(32, func(x, y float64) float64 { return bump(x, y) * math.Sin(float64(k)/8) })
+		})
+		block := func() *plots.Figure { return plots.Heatmap(slices.Concat(u...), 32, 32, 24) }
+		return plots.Panels(2, block(), block().Extent(-1, 1, -1, 1, 0, 1.5).View(-60, 15).XLabel("length").ZLabel("height"),
+			block().View(0, 30), block().View(130, -20))
 	},
 	"crowded": func() *plots.Figure {
 		return plots.Overlay(tabulate(10, func(i int) *plots.Figure {

@@ -164,10 +164,10 @@ func TestWideLegendLeavesRoomForTheAxes(t *testing.T) {
 
 func TestLegendAvoidsTheData(t *testing.T) {
 	size := vg.Point{X: 300, Y: 200}
-	if corner, free := Series([]int{0, 1}).Label("rising").legendPlace(size); !free || corner.X > 100 || corner.Y < 100 {
+	if corner, free := Series([]int{0, 1}).legendPlace(vg.Point{X: 60, Y: 16}, size); !free || corner.X > 100 || corner.Y < 100 {
 		t.Errorf("the legend of a rising line is at %v", corner)
 	}
-	if !Curve(math.Sin, 0, 200).Label("everywhere").crowded(size) {
+	if f := Curve(math.Sin, 0, 200).Label("everywhere"); !f.crowded(f.legendWithin(size), size) {
 		t.Error("the legend lies on the curve")
 	}
 }

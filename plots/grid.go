@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -24,13 +25,6 @@ type gridMark interface {
 }
 
 func (g grid) sizes() (nx, ny int) { return g.nx, g.ny }
-
-func newGrid(op string, values, nx, ny int) grid {
-	if nx < 0 || ny < 0 || float64(nx)*float64(ny) != float64(values) {
-		panic(fmt.Sprintf("plots.%s: %d values do not fill a grid of %d by %d", op, values, nx, ny))
-	}
-	return indexGrid(nx, ny)
-}
 
 // indexGrid returns the grid whose coordinates are its indices.
 func indexGrid(nx, ny int) grid {
@@ -52,18 +46,50 @@ func cellsReach(s span, n int) spread {
 	return reach(s.lo, s.hi, clamp((s.hi/2-s.lo/2)/float64(n), s.lo, s.hi))
 }
 
-// Extent places the figure's grids on the rectangle from x0 to x1 and y0 to y1.
-// Values belong to the centres of its cells. Without it, the axes show indices.
-func (f *Figure) Extent(x0, x1, y0, y1 float64) *Figure {
-	x, y := newSpan("Extent", x0, x1), newSpan("Extent", y0, y1)
-	for _, l := range f.data() {
-		if m, ok := l.mark.(gridMark); ok {
-			nx, ny := m.sizes()
-			l.mark, l.x, l.y = m.on(*x, *y), cellsReach(*x, nx), cellsReach(*y, ny)
+// Extent places the figure's grids on the rectangle from x0 to x1 and y0 to y1; a
+// 3D grid also takes z0 and z1. Values belong to the centres of its cells. Without
+// it, the axes show indices.
+func (f *Figure) Extent(x0, x1, y0, y1 float64, z ...float64) *Figure {
+	extent := []span{*newSpan("Extent", x0, x1), *newSpan("Extent", y0, y1)}
+	if len(z) == 2 {
+		extent = append(extent, *newSpan("Extent", z[0], z[1]))
+	}
+	solid := slices.ContainsFunc(f.data(), func(l *layer) bool { _, ok := l.mark.(cutaway); return ok })
+	if len(z) != 2 && (len(z) > 0 || solid) {
+		panic(fmt.Sprintf("plots.Extent: %d numbers; a 2D grid takes 4, and a 3D grid 6", 4+len(z)))
+	}
+	return f.change(func(g *Figure) {
+		for _, l := range g.data() {
+			g.place(l, extent)
+		}
+	})
+}
+
+// place gives a layer an extent, if it is a grid.
+func (f *Figure) place(l *layer, extent []span) {
+	switch m := l.mark.(type) {
+	case gridMark:
+		nx, ny := m.sizes()
+		l.mark, l.x, l.y = m.on(extent[0], extent[1]), cellsReach(extent[0], nx), cellsReach(extent[1], ny)
+	case cutaway:
+		copy(m.box[:], extent)
+		l.mark, l.space = m, &m.box
+	default:
+		return
+	}
+	l.extent = extent
+	f.x.whole, f.y.whole, f.wholeSpace = false, false, false
+}
+
+// shareExtent gives the first extent among the layers to the grids that have none.
+func (f *Figure) shareExtent() {
+	data := f.data()
+	first := slices.IndexFunc(data, func(l *layer) bool { return l.extent != nil })
+	for _, l := range data {
+		if first >= 0 && l.extent == nil {
+			f.place(l, data[first].extent)
 		}
 	}
-	f.x.whole, f.y.whole = false, false
-	return f.fit()
 }
 
 // point returns where a position in cells lies on the page. The centre of the

@@ -5,13 +5,23 @@ import (
 	"image/color"
 )
 
-// Heatmap draws a field of nx by ny values, x varying fastest and y upwards, with
-// a colour bar. Values of both signs get a diverging scale, centred on zero.
-// Where a pixel covers many values it shows the one that stands out.
-func Heatmap[V Values](values V, nx, ny int) *Figure { return heatmapOf(floats(values), nx, ny) }
+// Heatmap draws a field with a colour bar, y upwards. A grid knows its shape, and
+// rows are read as values[y][x]. A plain list, in which x varies fastest, is
+// followed by nx and ny. A 3D field is a block whose near corner is cut away.
+//
+// Values of both signs get a diverging scale, centred on zero. Where a pixel
+// covers many values it shows the one that stands out.
+func Heatmap(values Values, shape ...int) *Figure {
+	data, shape := fieldOf("Heatmap", values, shape)
+	if len(shape) == 3 {
+		return cutawayOf(data, [3]int(shape))
+	}
+	nx, ny := twoSides("Heatmap", shape)
+	return heatmapOf(data, nx, ny)
+}
 
 func heatmapOf(values []float64, nx, ny int) *Figure {
-	s := newScalars("Heatmap", values, nx, ny)
+	s := newScalars(values, nx, ny)
 	return s.figure(heatmap{s})
 }
 
@@ -23,9 +33,9 @@ type scalars struct {
 	usual float64
 }
 
-func newScalars(op string, values []float64, nx, ny int) scalars {
+func newScalars(values []float64, nx, ny int) scalars {
 	all := spreadOf(values...)
-	return scalars{newGrid(op, len(values), nx, ny), values, all, usual(values, all)}
+	return scalars{indexGrid(nx, ny), values, all, usual(values, all)}
 }
 
 func (s scalars) values() spread { return s.all }
@@ -56,17 +66,17 @@ const All = -1
 //
 //	plots.Slice(u, []int{n, n, n}, plots.All, plots.All, n/2)
 //
-// Without them, it is the plane of the first two axes through the middle.
-func Slice[V Values](values V, dims []int, at ...int) *Figure { return slice(floats(values), dims, at) }
-
-func slice(values []float64, dims, at []int) *Figure {
+// Without them, it is the plane of the first two axes through the middle. For
+// a grid, dims may be nil.
+func Slice(array Values, dims []int, at ...int) *Figure {
+	values, dims := fieldOf("Slice", array, dims)
 	if len(at) == 0 && len(dims) >= 2 {
 		at = []int{All, All}
 		for _, n := range dims[2:] {
 			at = append(at, n/2)
 		}
 	}
-	free, strides, offset, title := plane(len(values), dims, at)
+	free, strides, offset, title := plane(dims, at)
 	nx, ny := dims[free[0]], dims[free[1]]
 	cut := make([]float64, nx*ny)
 	for k := range cut {
@@ -76,14 +86,14 @@ func slice(values []float64, dims, at []int) *Figure {
 }
 
 // plane finds the two free axes of a slice, their strides and its first value.
-func plane(values int, dims, at []int) (free, strides []int, offset int, title string) {
+func plane(dims, at []int) (free, strides []int, offset int, title string) {
 	if len(at) != len(dims) {
 		panic(fmt.Sprintf("plots.Slice: %d indices for %d dimensions", len(at), len(dims)))
 	}
-	stride, count := 1, 1.0
+	stride := 1
 	for d, i := range at {
 		switch {
-		case i == All && dims[d] >= 0:
+		case i == All:
 			free, strides = append(free, d), append(strides, stride)
 		case i < 0 || i >= dims[d]:
 			panic(fmt.Sprintf("plots.Slice: the indices %v are outside the dimensions %v", at, dims))
@@ -93,10 +103,7 @@ func plane(values int, dims, at []int) (free, strides []int, offset int, title s
 			}
 			offset, title = offset+i*stride, fmt.Sprintf("%s%s = %d", title, axisName(d), i)
 		}
-		stride, count = stride*dims[d], count*float64(dims[d])
-	}
-	if count != float64(values) {
-		panic(fmt.Sprintf("plots.Slice: %d values do not fill the dimensions %v", values, dims))
+		stride *= dims[d]
 	}
 	if len(free) != 2 {
 		panic(fmt.Sprintf("plots.Slice: two indices must be plots.All, not %d", len(free)))

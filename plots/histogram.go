@@ -13,9 +13,8 @@ import (
 // bins follow Freedman and Diaconis's rule, and are centred on whole numbers if
 // the samples are whole. They divide the part of the samples' range that
 // [Figure.XRange] shows, and after [Figure.LogX] they are equally wide on that axis.
-func Histogram[X Values](samples X) *Figure { return histogramOf(floats(samples)) }
-
-func histogramOf(samples []float64) *Figure {
+func Histogram(values Values) *Figure {
+	samples := floats(values)
 	all := spreadOf(samples...)
 	h := histogram{samples: slices.DeleteFunc(samples, func(x float64) bool { return !finite(x) }), all: all}
 	f := newFigure().YLabel("density")
@@ -34,7 +33,7 @@ func (f *Figure) Bins(n int) *Figure {
 		h.bins = n
 		l.bin(h)
 	}
-	return f.fit()
+	return f.refit()
 }
 
 // rebin gives the figure's histograms the bins for its horizontal axis.

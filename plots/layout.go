@@ -1,8 +1,6 @@
 package plots
 
 import (
-	"math"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -33,71 +31,90 @@ func (m margins) around(r vg.Rectangle) vg.Rectangle {
 // centres them on the page and misjudges their room on a log axis.
 type layout struct {
 	*Figure
-	bare         *plot.Plot // without title and labels
-	inner, outer margins    // of the bare plot and of the whole
-	tag          string     // of a panel, such as "(a)"
-	legend       side
-}
-
-// height is the room for a text with its gap.
-func height(style text.Style, s string) vg.Length {
-	if s == "" {
-		return 0
-	}
-	return style.Height(s) + 4
+	placed                placement
+	bare                  *plot.Plot // without title and labels
+	inner, outer          margins    // of the bare plot and of the whole
+	tag                   string     // of a panel, such as "(a)"
+	title, xLabel, yLabel caption
 }
 
 func (f *Figure) layOut(size vg.Point, tag string) layout {
+	p, room := f.plot, size.Sub(vg.Point{X: 2 * edge, Y: 2 * edge})
 	l := layout{Figure: f, tag: tag}
-	l.measure(size)
-	if area := l.fitted(l.outer.inside(vg.Rectangle{Max: size})); f.crowded(area.Size()) {
-		l.legend = beside
-		if legend := f.legendSize(); legend.Y/size.Y < legend.X/size.X { // whichever takes less
-			l.legend = above
+	// Each text has the room that those before it leave, so that none meet in a corner.
+	l.title = newCaption(p.Title.TextStyle, p.Title.Text, room.X-l.tagRoom())
+	room.Y -= l.heading()
+	if f.space() == nil { // or else they stand at its edges
+		l.yLabel = newCaption(p.Y.Label.TextStyle, p.Y.Label.Text, room.Y)
+		room.X -= l.yLabelRoom()
+		l.xLabel = newCaption(p.X.Label.TextStyle, p.X.Label.Text, room.X)
+		room.Y -= l.xLabel.room()
+	}
+	l.placed = f.placeWithin(room)
+	area := l.measure(size)
+	if l.placed.bar.colorScale != nil && area.X < 0.6*size.X { // the bar takes much of a narrow page
+		other := l
+		other.placed.bar = f.newBar(true, room)
+		if larger := other.measure(size); larger.X*larger.Y > 1.2*area.X*area.Y {
+			l, area = other, larger
+		}
+	}
+	if legend := &l.placed.legend; f.crowded(*legend, area) {
+		legend.side = beside
+		if legend.size.Y/size.Y < legend.size.X/size.X { // whichever takes less
+			legend.side = above
 		}
 		l.measure(size)
 	}
 	return l
 }
 
-func (l *layout) measure(size vg.Point) {
+// measure sets the margins and the ticks, and returns the size of the axes.
+func (l *layout) measure(size vg.Point) vg.Point {
 	p := *l.plot
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text, p.BackgroundColor = "", "", "", nil
 	l.bare = &p
-	l.withLegend(func() {
+	area := func() vg.Point { return l.fitted(l.outer.inside(vg.Rectangle{Max: size})).Size() }
+	l.withPlacement(func() {
 		for range 2 { // the room for ticks depends on the margins that they need
-			page := draw.Canvas{Rectangle: vg.Rectangle{Max: size}}
-			area := l.fitted(l.outer.inside(page.Rectangle)).Size()
-			spaceTicks(&p.X, area.X, true)
-			spaceTicks(&p.Y, area.Y, false)
-			page.Max = page.Max.Add(vg.Point{X: l.sideRoom(), Y: l.topRoom()}) // however small, there is room for these
-			data := p.DataCanvas(page)
-			l.inner = margins{data.Min.X, page.Max.X - data.Max.X, data.Min.Y, page.Max.Y - data.Max.Y}
+			spaceTicks(&p.X, area().X, true)
+			spaceTicks(&p.Y, area().Y, false)
+			// However small the page, there is room for what is placed.
+			whole := size.Add(vg.Point{X: l.placed.sideRoom(), Y: l.placed.topRoom()})
+			data := p.DataCanvas(draw.Canvas{Rectangle: vg.Rectangle{Max: whole}})
+			l.inner = margins{data.Min.X, whole.X - data.Max.X, data.Min.Y, whole.Y - data.Max.Y}
+			l.placed.bar.drop = l.inner.bottom + l.placed.spaceRoom + l.xLabel.room()
 			l.outer = margins{
-				edge + l.inner.left + 1.1*height(p.Y.Label.TextStyle, l.plot.Y.Label.Text),
+				edge + l.inner.left + l.placed.spaceRoom + l.yLabelRoom(),
 				edge + l.inner.right,
-				edge + l.inner.bottom + 0.8*height(p.X.Label.TextStyle, l.plot.X.Label.Text),
-				edge + max(l.inner.top, l.headRoom()),
+				edge + l.placed.bar.drop + l.placed.bar.roomBelow(),
+				edge + max(l.inner.top, l.heading()+l.placed.topRoom()),
 			}
 		}
 	})
+	return area()
 }
 
-// withLegend calls f while the figure's plotter knows where this layout has the legend.
-func (l *layout) withLegend(f func()) {
+// withPlacement calls f while the figure's plotter knows where this layout puts things.
+func (l *layout) withPlacement(f func()) {
 	l.drawing.Lock()
 	defer l.drawing.Unlock()
-	l.legendAt = l.legend
+	l.placing = &l.placed
+	defer func() { l.placing = nil }()
 	f()
 }
 
-func (l *layout) headRoom() vg.Length {
-	style := l.plot.Title.TextStyle
-	heading := max(height(style, l.plot.Title.Text), height(style, l.tag))
-	if heading == 0 {
-		return l.topRoom()
+func (l *layout) tagRoom() vg.Length {
+	if l.tag == "" {
+		return 0
 	}
-	return heading + l.topRoom()
+	return l.plot.Title.TextStyle.Width(l.tag) + edge
+}
+
+func (l *layout) yLabelRoom() vg.Length { return height(l.yLabel.Style, l.yLabel.text) }
+
+func (l *layout) heading() vg.Length {
+	return max(height(l.title.Style, l.title.text), height(l.plot.Title.TextStyle, l.tag))
 }
 
 // spaceTicks gives an axis as many labels as its length has room for.
@@ -150,15 +167,18 @@ func (f *Figure) pageSize() vg.Point {
 // room of a legend outside them.
 func (f *Figure) sizeWithin(size vg.Point) vg.Point {
 	l := f.layOut(size, "")
-	switch l.legend {
+	switch legend := l.placed.legend; legend.side {
 	case beside:
-		size.X += f.legendSize().X
+		size.X += legend.size.X
 	case above:
-		size.Y += f.legendSize().Y
+		size.Y += legend.size.Y
 	}
 	tight := l.outer.around(f.fitted(l.outer.inside(vg.Rectangle{Max: size}))).Size()
-	title := f.plot.Title.TextStyle.Width(f.plot.Title.Text) + 2*edge
-	return vg.Point{X: min(size.X, max(tight.X, title)), Y: tight.Y}
+	text := vg.Point{
+		X: max(l.title.width(), l.yLabelRoom()+max(l.xLabel.width(), l.placed.legend.size.X)),
+		Y: l.heading() + max(l.yLabel.width(), l.xLabel.room()+l.placed.bar.label.width()),
+	}.Add(vg.Point{X: 2*edge + 1, Y: 2*edge + 1})
+	return vg.Point{X: min(size.X, max(tight.X, text.X)), Y: min(size.Y, max(tight.Y, text.Y))}
 }
 
 func (f *Figure) page() paint.Page {
@@ -178,21 +198,18 @@ func (l *layout) draw(c draw.Canvas, m margins) {
 	if l.tag != "" { // panels hang from a common line
 		area.Rectangle = area.Add(vg.Point{Y: c.Max.Y - m.top - area.Max.Y})
 	}
-	l.withLegend(func() { l.bare.Draw(draw.Canvas{Canvas: c.Canvas, Rectangle: l.inner.around(area.Rectangle)}) })
-	p, whole, middle := l.plot, l.outer.around(area.Rectangle), area.Center()
-	c.FillText(p.X.Label.TextStyle, vg.Point{X: middle.X, Y: whole.Min.Y + edge}, p.X.Label.Text)
-	style := p.Y.Label.TextStyle
-	style.Rotation, style.YAlign = style.Rotation+math.Pi/2, text.YTop
-	c.FillText(style, vg.Point{X: whole.Min.X + edge, Y: middle.Y}, p.Y.Label.Text)
-
-	style, top, left := p.Title.TextStyle, area.Max.Y+m.top-edge, c.Min.X+edge
+	page := margins{edge, edge, edge, edge}.inside(c.Rectangle)
+	l.placed.page = margins{left: l.yLabelRoom(), bottom: l.xLabel.room(), top: l.heading()}.inside(page)
+	l.withPlacement(func() { l.bare.Draw(draw.Canvas{Canvas: c.Canvas, Rectangle: l.inner.around(area.Rectangle)}) })
+	whole, middle := l.outer.around(area.Rectangle), area.Center()
+	l.xLabel.draw(c, vg.Point{X: middle.X, Y: area.Min.Y - l.placed.bar.drop}, l.placed.page)
+	l.yLabel.YAlign = text.YTop
+	l.yLabel.drawUpright(c, vg.Point{X: whole.Min.X + edge, Y: middle.Y}, margins{top: l.heading()}.inside(page))
+	top := area.Max.Y + m.top - edge
 	if l.tag != "" {
-		paint.Bold(c, style, vg.Point{X: whole.Min.X + edge, Y: top}, l.tag)
-		left = whole.Min.X + 2*edge + style.Width(l.tag)
+		left := min(whole.Min.X+edge, page.Max.X-l.title.width()-l.tagRoom())
+		paint.Bold(c, l.plot.Title.TextStyle, vg.Point{X: left, Y: top}, l.tag)
+		page.Min.X = left + l.tagRoom()
 	}
-	room, width := c.Max.X-edge-left, style.Width(p.Title.Text)
-	if width > room {
-		style.Font.Size, width = style.Font.Size*room/width, room
-	}
-	c.FillText(style, vg.Point{X: max(left+width/2, min(middle.X, left+room-width/2)), Y: top}, p.Title.Text)
+	l.title.draw(c, vg.Point{X: middle.X, Y: top}, page)
 }

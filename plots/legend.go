@@ -40,14 +40,23 @@ type keyedMark interface {
 
 // An entry is a row of the legend. One that is for no layer has the index -1.
 type entry struct {
-	text  string
+	caption
 	layer int
+}
+
+func (e entry) rowHeight() vg.Length { return legendRow + max(0, e.Height(e.text)-e.Height("0")) }
+
+// A legend is the entries that fit on a page.
+type legend struct {
+	entries []entry
+	size    vg.Point
+	side    side
 }
 
 func (f *Figure) entries() []entry {
 	var entries, guides []entry
 	for i, l := range f.layers {
-		e := entry{l.label + l.detail, i}
+		e := entry{caption{text: l.label + l.detail}, i}
 		if l.label != "" && l.detail != "" {
 			e.text = l.label + ", " + l.detail
 		}
@@ -60,35 +69,42 @@ func (f *Figure) entries() []entry {
 			guides = append(guides, e)
 		}
 	}
-	entries = append(entries, guides...)
-	if n := len(entries); n > mostEntries {
-		entries = append(entries[:mostEntries-1], entry{fmt.Sprintf("and %d more", n-mostEntries+1), -1})
-	}
-	return entries
+	return append(entries, guides...)
 }
 
-func (f *Figure) legendSize() vg.Point {
-	entries := f.entries()
-	var widest vg.Length
-	for _, e := range entries {
-		widest = max(widest, f.plot.Legend.TextStyle.Width(e.text))
+func (f *Figure) legendWithin(room vg.Point) (l legend) {
+	const keyRoom = 3*legendPad + keyWidth
+	all := f.entries()
+	l.size.Y = legendPad
+	for i, e := range all {
+		// One row is kept for saying what is left out.
+		full := i+1 < len(all) && (i+1 == mostEntries || l.size.Y+4*legendRow > room.Y)
+		if full {
+			e = entry{caption{text: fmt.Sprintf("and %d more", len(all)-i)}, -1}
+		}
+		e.caption = newCaption(f.plot.Legend.TextStyle, e.text, room.X-keyRoom)
+		l.entries = append(l.entries, e)
+		l.size = vg.Point{X: max(l.size.X, keyRoom+e.width()), Y: l.size.Y + e.rowHeight()}
+		if full {
+			break
+		}
 	}
-	return vg.Point{X: 3*legendPad + keyWidth + widest, Y: legendPad + legendRow*vg.Length(len(entries))}
+	return l
 }
 
-// crowded reports whether the legend would hide data anywhere in axes of a size.
-func (f *Figure) crowded(size vg.Point) bool {
-	if len(f.entries()) == 0 {
+// crowded reports whether a legend would hide data anywhere in axes of a size.
+func (f *Figure) crowded(l legend, size vg.Point) bool {
+	if len(l.entries) == 0 {
 		return false
 	}
-	_, free := f.legendPlace(size)
+	_, free := f.legendPlace(l.size, size)
 	return !free
 }
 
-// legendPlace finds the first place at the edge of axes of a size that no layer
-// draws on. It returns the lower left corner.
-func (f *Figure) legendPlace(size vg.Point) (corner vg.Point, free bool) {
-	s, legend := f.sketched(), f.legendSize()
+// legendPlace finds the first place for a legend at the edge of axes of a size
+// that no layer draws on. It returns the lower left corner.
+func (f *Figure) legendPlace(legend, size vg.Point) (corner vg.Point, free bool) {
+	s := f.sketched()
 	slack := size.Sub(legend).Sub(vg.Point{X: 2 * legendGap, Y: 2 * legendGap})
 	place := func(p vg.Point) vg.Point { return vg.Point{X: legendGap + p.X*slack.X, Y: legendGap + p.Y*slack.Y} }
 	for _, p := range [][2]vg.Length{{1, 1}, {0, 1}, {1, 0}, {0, 0}, {0, 0.15}, {1, 0.15}, {1, 0.5}, {0, 0.5}, {0.5, 1}, {0.5, 0}} {
@@ -136,35 +152,50 @@ func (s *sketch) blank(lo, hi, size vg.Point) bool {
 	return true
 }
 
-func (f *Figure) drawLegend(v view, pens []pen) {
-	entries, size := f.entries(), f.legendSize()
-	if len(entries) == 0 {
+func (f *Figure) drawLegend(v view, pens []pen, p *placement) {
+	size := p.legend.size
+	if len(p.legend.entries) == 0 {
 		return
 	}
 	var corner vg.Point
-	switch f.legendAt {
+	switch p.legend.side {
 	case beside:
-		corner = vg.Point{X: v.Max.X + f.barRoom(v.colors) + legendGap, Y: v.Max.Y - size.Y}
+		corner = vg.Point{X: v.Max.X + p.barRoom() + legendGap, Y: max(v.Max.Y-size.Y, p.page.Min.Y)}
 	case above:
-		corner = vg.Point{X: min(v.Min.X, v.Center().X-size.X/2), Y: v.Max.Y + f.noteRoom()}
+		left := min(v.Min.X, v.Center().X-size.X/2, p.page.Max.X-size.X)
+		corner = vg.Point{X: max(left, p.page.Min.X), Y: v.Max.Y + p.noteRoom}
 	case inside:
-		corner, _ = f.legendPlace(v.Size())
+		corner, _ = f.legendPlace(size, v.Size())
 		corner = corner.Add(v.Min)
 		v.SetColor(v.paper)
 		v.Fill(vg.Rectangle{Min: corner, Max: corner.Add(size)}.Path())
 	}
-	for i, e := range entries {
-		left := corner.Add(vg.Point{X: legendPad, Y: size.Y - legendPad/2 - legendRow*(vg.Length(i)+0.5)})
-		paint.Centered(v, f.plot.Legend.TextStyle, left.Add(vg.Point{X: keyWidth + legendPad}), e.text)
-		if e.layer < 0 {
-			continue
-		}
-		key := v
-		key.Rectangle = vg.Rectangle{Min: left.Sub(vg.Point{Y: 4}), Max: left.Add(vg.Point{X: keyWidth, Y: 4})}
-		if m, ok := f.layers[e.layer].mark.(keyedMark); ok {
-			m.key(key, pens[e.layer])
-		} else {
-			v.StrokeLine2(pens[e.layer].LineStyle, left.X, left.Y, key.Max.X, left.Y)
+	top := corner.Y + size.Y - legendPad/2
+	for _, e := range p.legend.entries {
+		left := vg.Point{X: corner.X + legendPad, Y: top - e.rowHeight()/2}
+		top -= e.rowHeight()
+		paint.Centered(v, e.Style, left.Add(vg.Point{X: keyWidth + legendPad}), e.text)
+		if e.layer >= 0 {
+			key := v
+			key.Rectangle = vg.Rectangle{Min: left.Sub(vg.Point{Y: 4}), Max: left.Add(vg.Point{X: keyWidth, Y: 4})}
+			key.drawKey(&f.layers[e.layer], pens[e.layer])
 		}
 	}
+}
+
+// drawKey fills the view with a sample of a layer.
+func (v view) drawKey(l *layer, p pen) {
+	_, colored := l.mark.(coloredMark)
+	if m, ok := l.mark.(keyedMark); ok {
+		m.key(v, p)
+		return
+	} else if colored && l.opaque() {
+		v.DrawImage(v.Rectangle, v.colors.strip(true))
+		return
+	}
+	if p.casing != nil { // a line is shown on what it is drawn on
+		v.SetColor(v.colors.table[len(v.colors.table)*2/5])
+		v.Fill(v.Path())
+	}
+	v.StrokeLine2(p.LineStyle, v.Min.X, v.Center().Y, v.Max.X, v.Center().Y)
 }

@@ -8,10 +8,10 @@ import (
 )
 
 // Line joins the points (x[i], y[i]) in order. NaN leaves a gap.
-func Line[X, Y Values](x X, y Y) *Figure { return newFigure(lineLayer(floats(x), floats(y))).over(x) }
+func Line(x, y Values) *Figure { return newFigure(lineLayer(floats(x), floats(y))).over(x) }
 
 // Series draws y against its index.
-func Series[Y Values](y Y) *Figure { return counted(floats(y)) }
+func Series(y Values) *Figure { return counted(floats(y)) }
 
 func counted(y []float64) *Figure {
 	f := newFigure()
@@ -196,6 +196,14 @@ func extremes(column []vg.Point) []vg.Point {
 		}
 	}
 	return append(column[:1], column[min(lo, hi)], column[max(lo, hi)], column[len(column)-1])
+}
+
+// strokeCased draws a path with the pen's casing, if it has one.
+func (v view) strokeCased(p pen, path []vg.Point) {
+	if p.casing != nil {
+		v.stroke(draw.LineStyle{Color: p.casing, Width: p.Width + 0.7, Dashes: p.Dashes}, path)
+	}
+	v.stroke(p.LineStyle, path)
 }
 
 // stroke draws a path, clipped to the view. A long one goes in parts, since the

@@ -58,6 +58,7 @@ func (m meshField) values() spread { return m.all }
 func (m meshField) note() string { return m.all.constancy() }
 
 func (m meshField) draw(v view, p pen) {
+	m.surface = m.seenFrom(v.camera)
 	b := m.render(v)
 	b.paint(func(f fragment) color.RGBA { return v.colors.color(f.value(m.data, 1, 0)) })
 	m.strokeEdges(b, rgb(0x1a1a1a))

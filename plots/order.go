@@ -10,12 +10,12 @@ import (
 // Order draws errors against the mesh size h on log axes, with the power law that
 // fits them best and its order in the legend. Use [Overlay] for several methods.
 // A negative power, as against a number of cells or samples, is called a slope.
-func Order[H, E Values](h H, errors E) *Figure { return order(floats(h), floats(errors)) }
+func Order(h, errors Values) *Figure { return order(floats(h), floats(errors)) }
 
 // FitOrder returns the power p that [Order] shows: the least-squares fit of
 // log error = c + p log h, over the points where both are finite and positive.
 // It is NaN unless they have two different h.
-func FitOrder[H, E Values](h H, errors E) float64 {
+func FitOrder(h, errors Values) float64 {
 	p, _ := fitPower("FitOrder", floats(h), floats(errors))
 	return p
 }

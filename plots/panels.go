@@ -12,7 +12,8 @@ import (
 const mostPanels = 144
 
 // Panels sets up to 144 figures side by side, so many to a row, with their axes
-// aligned and tagged (a), (b) and so on. A nil figure leaves a gap.
+// aligned and tagged (a), (b) and so on. A nil figure leaves a gap. The
+// title, the axes' labels and the size belong to the whole; other methods change each panel.
 func Panels(across int, figures ...*Figure) *Figure {
 	if across < 1 || len(figures) > mostPanels {
 		panic(fmt.Sprintf("plots.Panels: %d figures, %d to a row; the limits are %d and 1", len(figures), across, mostPanels))
@@ -31,6 +32,32 @@ func Panels(across int, figures ...*Figure) *Figure {
 	}
 	return f.restyle()
 }
+
+// leaves returns the figures that hold data: the panels, or else the figure itself.
+func (f *Figure) leaves() []*Figure {
+	if f.panels == nil {
+		return []*Figure{f}
+	}
+	var leaves []*Figure
+	for _, p := range f.panels {
+		if p != nil {
+			leaves = append(leaves, p.leaves()...)
+		}
+	}
+	return leaves
+}
+
+// change applies a change to the figure, or to each of its panels.
+func (f *Figure) change(apply func(*Figure)) *Figure {
+	for _, g := range f.leaves() {
+		apply(g)
+		g.fit()
+	}
+	return f
+}
+
+// refit is for after a change to the layers that [Figure.data] returns.
+func (f *Figure) refit() *Figure { return f.change(func(*Figure) {}) }
 
 func (f *Figure) rows() int { return (len(f.panels) + f.across - 1) / f.across }
 

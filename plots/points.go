@@ -8,24 +8,29 @@ import (
 )
 
 // Scatter marks the points (x[i], y[i]). Past 3,000 points it shades by their density.
-func Scatter[X, Y Values](x X, y Y) *Figure {
+func Scatter(x, y Values) *Figure {
 	return newFigure(pointsLayer("Scatter", floats(x), floats(y))).over(x)
 }
 
 // ErrorBars marks the points (x[i], y[i]) with bars from y[i]-err[i] to y[i]+err[i].
-func ErrorBars[X, Y Values](x X, y, err Y) *Figure {
+func ErrorBars(x, y, err Values) *Figure {
 	return errorBars(floats(x), floats(y), floats(err)).over(x)
 }
 
 // Joined also joins the figure's points with lines.
 func (f *Figure) Joined() *Figure {
-	for i, l := range f.layers {
-		if m, ok := l.mark.(points); ok {
-			m.joined = true
-			f.layers[i].mark = m
+	return f.change(func(g *Figure) {
+		for i, l := range g.layers {
+			switch m := l.mark.(type) {
+			case points:
+				m.joined = true
+				g.layers[i].mark = m
+			case coloredPoints:
+				m.joined = true
+				g.layers[i].mark = m
+			}
 		}
-	}
-	return f.fit()
+	})
 }
 
 type points struct {
@@ -56,25 +61,35 @@ func errorBars(x, y, err []float64) *Figure {
 const mostPoints = 3000
 
 func (m points) draw(v view, p pen) {
+	marks, _ := m.drawLines(v, p)
+	v.drawPoints(marks, p)
+}
+
+// drawLines draws all but the markers, and returns the places and indices of those in sight.
+func (m points) drawLines(v view, p pen) (marks []vg.Point, indices []int32) {
 	if m.joined {
 		thin := p
 		thin.Width = 1
 		line{m.x, m.y}.draw(v, thin)
 	}
-	var marks []vg.Point
 	var bars []vg.Rectangle
 	for i, x := range m.x {
 		at := v.at(x, m.y[i])
-		if !finite(x) || !finite(m.y[i]) || !v.holds(at) {
+		if !finite(x) || !finite(m.y[i]) {
 			continue
 		}
-		marks = append(marks, at)
-		if m.err != nil && finite(m.err[i]) {
-			bars = append(bars, vg.Rectangle{Min: v.at(x, m.y[i]-m.err[i]), Max: v.at(x, m.y[i]+m.err[i])})
+		if v.holds(at) {
+			marks, indices = append(marks, at), append(indices, int32(i))
+		}
+		if m.err == nil || !finite(m.err[i]) {
+			continue
+		}
+		if lo, hi := v.at(x, m.y[i]-m.err[i]), v.at(x, m.y[i]+m.err[i]); v.meets([]vg.Point{lo, hi}) {
+			bars = append(bars, vg.Rectangle{Min: lo, Max: hi})
 		}
 	}
 	v.drawBars(bars, p)
-	v.drawPoints(marks, p)
+	return marks, indices
 }
 
 func (m points) key(v view, p pen) {
@@ -119,11 +134,15 @@ func (v view) drawPoints(marks []vg.Point, p pen) {
 		ink.draw(p.Color, 0.45)
 		return
 	}
-	radius := vg.Length(clamp(18/math.Sqrt(float64(len(marks))), 1.1, 2.5))
+	radius := markerRadius(len(marks))
 	v.SetColor(p.Color)
 	for _, at := range marks {
 		v.Fill(marker(p.shape, at, radius))
 	}
+}
+
+func markerRadius(markers int) vg.Length {
+	return vg.Length(clamp(18/math.Sqrt(float64(markers)), 1.1, 2.5))
 }
 
 // downwards is the shape of a triangle that points down.

@@ -9,8 +9,8 @@ import (
 
 // Streamlines draws evenly spaced curves along the vector field (u, v), laid out
 // as for [Heatmap]. Colour shows the magnitude.
-func Streamlines[V Values](u, v V, nx, ny int) *Figure {
-	m := newFlow("Streamlines", floats(u), floats(v), nx, ny)
+func Streamlines(u, v Values, shape ...int) *Figure {
+	m := newFlow("Streamlines", u, v, shape)
 	return m.figure(streamlines{m}).ColorLabel("magnitude")
 }
 
@@ -118,8 +118,11 @@ func (t tracer) near(p vg.Point, within vg.Length) bool {
 }
 
 func (v view) drawStreamline(line []stop, p pen) {
-	const part = 4 // steps of one colour
+	part := 4 // steps of one colour
 	p.Width = 0.9
+	if p.scale == nil {
+		part, p.Width = len(line), 0.6
+	}
 	color := func(s stop) pen {
 		if p.scale != nil {
 			p.Color = p.scale.lineColor(s.size)
@@ -131,7 +134,7 @@ func (v view) drawStreamline(line []stop, p pen) {
 		for _, s := range line[i:min(i+part+2, len(line))] {
 			path = append(path, s.at)
 		}
-		v.stroke(color(line[i+len(path)/2]).LineStyle, path)
+		v.strokeCased(color(line[i+len(path)/2]), path)
 	}
 	middle := line[len(line)/2]
 	v.drawHead(middle.at.Add(middle.heading.Scale(2.5)), middle.heading.Scale(5), color(middle))

@@ -17,6 +17,7 @@ import (
 type surface struct {
 	dim, n      int
 	elements    int
+	points      []float64 // the samples' coordinates, interleaved
 	x, y, depth []float64 // of each sample; depth grows towards the viewer
 }
 
@@ -28,30 +29,37 @@ func sampleMesh(op string, u MeshField) (s surface, values []float64) {
 	if s.dim != 2 && s.dim != 3 || len(points) != s.dim*count || len(values) != count && len(values) != len(points) {
 		panic(fmt.Sprintf("plots.%s: %d coordinates and %d values for %d points in %d dimensions", op, len(points), len(values), count, s.dim))
 	}
+	s.points = points
+	return s.seenFrom(camera{}), values
+}
+
+// seenFrom returns the surface as a camera sees it, if it is 3D.
+func (s surface) seenFrom(c camera) surface {
+	count := len(s.points) / s.dim
 	s.x, s.y, s.depth = make([]float64, count), make([]float64, count), make([]float64, count)
-	sinTurn, cosTurn := math.Sincos(32 * math.Pi / 180)
-	sinTilt, cosTilt := math.Sincos(26 * math.Pi / 180)
 	for i := range count {
-		p := points[s.dim*i:]
-		s.x[i], s.y[i] = p[0], p[1]
-		if s.dim == 3 { // from above the corner where x, y and z are greatest
-			near := p[0]*cosTurn + p[1]*sinTurn
-			s.x[i], s.y[i], s.depth[i] = p[1]*cosTurn-p[0]*sinTurn, p[2]*cosTilt-near*sinTilt, near*cosTilt+p[2]*sinTilt
+		if p := s.points[s.dim*i:]; s.dim == 3 {
+			s.x[i], s.y[i], s.depth[i] = c.project(vec(p))
+		} else {
+			s.x[i], s.y[i] = p[0], p[1]
 		}
 	}
-	return s, values
+	return s
 }
 
 func (s surface) frame() *Figure {
-	f := newFigure()
-	if f.unframed = s.dim == 3; f.unframed { // with no axes to show a distortion
-		return f.EqualAxes(true).restyle()
+	if s.dim == 3 {
+		return solidFigure()
 	}
+	f := newFigure()
 	f.equalUpTo = fieldRatio
 	return f.XLabel("x").YLabel("y")
 }
 
 func (s surface) layer(m mark) layer {
+	if s.dim == 3 {
+		return layer{mark: m, role: backdrop, space: boxAround(s.points)}
+	}
 	return layer{mark: m, role: backdrop, x: spreadOf(s.x...), y: spreadOf(s.y...)}
 }
 
@@ -77,6 +85,7 @@ func (s surface) faces(yield func(face) bool) {
 }
 
 func (s surface) draw(v view, p pen) {
+	s = s.seenFrom(v.camera)
 	b, fill, ink := s.render(v), mix(v.paper, rgb(v.series[0]), 0.22), p.Color
 	if v.colors == nil { // or else the mesh lies over a field
 		b.paint(func(fragment) color.RGBA { return fill })

@@ -55,12 +55,12 @@ var palettes = [...]palette{
 	Light: {
 		paper: rgb(0xffffff), ink: rgb(0x1a1a1a), faint: rgb(0x666666), grid: rgb(0xe7e7e7), missing: rgb(0xb0b0b0),
 		series:    []uint32{0x0072b2, 0xd55e00, 0x009e73, 0xc2639a, 0xbf8500, 0x3a9bd4, 0x5d3a9b, 0x555555},
-		diverging: colorMap{diverging(0.38, 0.975), rgb(0x1a1a1a)},
+		diverging: colorMap{diverging(0.38, 0.975), rgb(0x1a1a1a), []uint32{0x008a5a, 0xb030b0, 0x9a7400}},
 	},
 	Dark: {
 		paper: rgb(0x111111), ink: rgb(0xe6e6e6), faint: rgb(0xa8a8a8), grid: rgb(0x2c2c2c), missing: rgb(0x707070),
 		series:    []uint32{0x56b4e9, 0xf5853f, 0x2fc79b, 0xe08fbd, 0xf0e442, 0x5f86f2, 0xb79cf0, 0xbbbbbb},
-		diverging: colorMap{diverging(0.82, 0.22), rgb(0xffffff)},
+		diverging: colorMap{diverging(0.82, 0.22), rgb(0xffffff), []uint32{0x2fc79b, 0xf0e442, 0xe08fe0}},
 	},
 }
 
@@ -124,8 +124,10 @@ func (f *Figure) restyle() *Figure {
 // A pen is how one layer is drawn.
 type pen struct {
 	draw.LineStyle
-	shape int         // of its points
-	scale *colorScale // nil unless the layer owns the colour bar
+	shape  int         // of its points
+	scale  *colorScale // nil unless the layer owns the colour bar
+	casing color.Color // sets its lines off from a field under them; nil if there is none
+	shared *spread     // the layer's values in all frames of an animation
 }
 
 var dashPatterns = [][]vg.Length{nil, {5, 2.5}, {1.4, 1.8}, {6, 2, 1.4, 2}}
@@ -135,7 +137,7 @@ func (f *Figure) pens() []pen {
 	colors, owner := f.theme.palette(), f.colored()
 	scale := f.colorScale()
 	pens := make([]pen, len(f.layers))
-	n := 0
+	n, inks := 0, 0
 	for i, l := range f.layers {
 		p := pen{LineStyle: draw.LineStyle{Color: colors.ink, Width: curveWidth}}
 		switch l.role {
@@ -152,10 +154,12 @@ func (f *Figure) pens() []pen {
 		case backdrop:
 			if &f.layers[i] == owner {
 				p.scale = scale
-			} else if owner != nil && owner.opaque() {
-				p.Color = scale.ink
+			} else if owner != nil && owner.opaque() && owner.role == backdrop && !l.opaque() {
+				p.Color, p.casing = scale.lineInk(inks)
+				inks++
 			}
 		}
+		p.shared = l.shared
 		if l.color != nil {
 			p.Color, p.scale = l.color, nil
 		}

@@ -133,8 +133,26 @@ func superscript(n int) string {
 }
 
 // number writes x to three digits, for a legend or a note.
-func number(x float64) string {
-	mantissa, power, found := strings.Cut(strconv.FormatFloat(x, 'g', 3, 64), "e")
+func number(x float64) string { return rounded(x, 3) }
+
+// distinctNumbers writes sorted numbers with enough digits to tell them apart, and at least four.
+func distinctNumbers(xs []float64) []string {
+	names := make([]string, len(xs))
+	for digits := 4; digits <= 17; digits++ {
+		exact := true
+		for i, x := range xs {
+			names[i] = rounded(x, digits)
+			exact = exact && (i == 0 || x-xs[i-1] >= math.Abs(x)*math.Pow10(1-digits)*0.99 || x == xs[i-1])
+		}
+		if exact {
+			break
+		}
+	}
+	return names
+}
+
+func rounded(x float64, digits int) string {
+	mantissa, power, found := strings.Cut(strconv.FormatFloat(x+0, 'g', digits, 64), "e")
 	mantissa = strings.Replace(mantissa, "-", "−", 1)
 	if !found {
 		return mantissa

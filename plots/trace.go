@@ -13,9 +13,8 @@ import (
 // integrated autocorrelation time that the error allows for. The first warmUp
 // measurements are drawn but left out of the mean. Where the rest has no mean,
 // because of NaN or fewer than two values, only the chain is drawn.
-func Trace[Y Values](chain Y, warmUp int) *Figure { return traceOf(floats(chain), warmUp) }
-
-func traceOf(chain []float64, warmUp int) *Figure {
+func Trace(measurements Values, warmUp int) *Figure {
+	chain := floats(measurements)
 	f := counted(chain).XLabel("measurement")
 	warmUp = max(0, min(warmUp, len(chain)))
 	e, err := stats.Mean(chain[warmUp:])

@@ -97,7 +97,8 @@ func TestAxesShowAScale(t *testing.T) {
 			t.Errorf("%d labels from %g to %g", n, a.Min, a.Max)
 		}
 	}
-	if n := labels(Heatmap([]int{0, 3}, 2, 1).colorScale().ticksAlong(40)); n < 2 || n > 3 {
+	row := func(string) vg.Length { return labelRow + 2 }
+	if n := labels(Heatmap([]int{0, 3}, 2, 1).colorScale().ticksAlong(40, row)); n < 2 || n > 3 {
 		t.Errorf("%d labels on a bar of 40 points", n)
 	}
 	if x := Heatmap(indices(40), 40, 1).Extent(0, 80, 0, 1).LogX().plot.X; math.Abs(x.Min-1)+math.Abs(x.Max-80) > 1e-9 {

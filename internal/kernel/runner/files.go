@@ -79,6 +79,10 @@ func SaveFigures(nb *notebook.Notebook, dir string) (paths []string, err error) 
 		for i, o := range cell.Outputs {
 			for mime, ext := range imageExtensions {
 				text, ok := o.Data[mime].(string)
+				if page, _ := o.Data["text/html"].(string); ext == "gif" && !ok { // an animation
+					_, text, ok = strings.Cut(page, `src="data:image/gif;base64,`)
+					text, _, _ = strings.Cut(text, `"`)
+				}
 				if !ok {
 					continue
 				}

@@ -40,6 +40,8 @@ func (p Page) SVG() ([]byte, error) {
 	// Liberation Sans, and textLength holds any other font to them.
 	doc := strings.NewReplacer(
 		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+		`style="font-family:DejaVu Sans;`, `style="font-family:DejaVu Sans,sans-serif;`,
+		`style="font-family:DejaVu Math TeX Gyre;`, `style="font-family:DejaVu Math TeX Gyre,math;`,
 		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
 	).Replace(string(data))
 	parts := strings.Split(doc, "<text ")

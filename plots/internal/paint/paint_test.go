@@ -52,21 +52,6 @@ func TestOnlyRichGradientsKeepAllColours(t *testing.T) {
 	}
 }
 
-func TestDerivedCharactersAreInTheFont(t *testing.T) {
-	style := Style(10, color.Black, 0, 0)
-	face := style.Handler.Cache().Lookup(style.Font, 10).Face
-	for _, d := range derived {
-		if len(d.from) != len(d.to) {
-			t.Fatalf("%c does not match %c", d.from, d.to)
-		}
-		for _, r := range d.to {
-			if glyph, _ := face.GlyphIndex(nil, r); glyph == 0 {
-				t.Errorf("the font has no %c", r)
-			}
-		}
-	}
-}
-
 func TestSVGImagesFillTheirRectangle(t *testing.T) {
 	data, err := Page{vg.Point{X: 50, Y: 10}, color.White, func(c draw.Canvas) {
 		c.DrawImage(c.Rectangle, image.NewRGBA(image.Rect(0, 0, 1, 1)))

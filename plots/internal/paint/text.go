@@ -4,18 +4,20 @@ package paint
 
 import (
 	"image/color"
+	"math"
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	xfont "golang.org/x/image/font"
-	_ "gonum.org/v1/plot" // loads the fonts
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
-// Style returns the style of a figure's text. Text is never markup, but Unicode
-// superscripts and subscripts, as in ‖r‖₂ and 10⁻⁸, are set as such.
+// Style returns the style of a figure's text. Its only markup is a formula
+// between dollar signs. Unicode's superscripts and subscripts are set as such.
 func Style(size vg.Length, c color.Color, x text.XAlignment, y text.YAlignment) text.Style {
 	return text.Style{
 		Color:   c,
@@ -26,70 +28,59 @@ func Style(size vg.Length, c color.Color, x text.XAlignment, y text.YAlignment) 
 	}
 }
 
-// A form derives a character that the font lacks from one that it has.
-type form struct {
-	size    vg.Length // relative to the font's size
-	rise    vg.Length // of the baseline, relative to the font's size
-	stretch float64   // vertical; negative turns the glyph over
+// dollars matches an escaped dollar sign, or what may be a formula: it neither
+// starts nor ends as the text between two prices or units does.
+var dollars = regexp.MustCompile(`\\\$|\$(?:[^$\s\\)\]/,.;:]|\\.)(?:(?:[^$\\]|\\.)*(?:[^$\s\\(]|\\.))?\$`)
+
+// A part of a line is a formula, which has been set, or else plain text.
+type part struct {
+	source  string
+	formula *box
 }
 
-var upright = form{1, 0, 1}
-
-var derived = []struct {
-	from, to []rune
-	form
-}{
-	{[]rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵏᵖᵀᐟ"), []rune("0123456789+−=()nikpT/"), form{0.72, 0.38, 1}},
-	{[]rune("₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜₓ"), []rune("0123456789+−=()aehijklmnoprstx"), form{0.72, -0.16, 1}},
-	{[]rune("⟨⟩"), []rune("‹›"), form{1, -0.38, 2.5}},
-	{[]rune("∇"), []rune("∆"), form{1, 0.69, -1}},
-	{[]rune("‖∥"), []rune("‖‖"), form{1, -0.2, 1.4}}, // the font's is like ll
-	{[]rune("⋅∈∝"), []rune("·ϵα"), upright},
-}
-
-// A run is a stretch of a line in one form.
-type run struct {
-	text []rune
-	form
-}
-
-func runs(line string) []run {
-	var all []run
-	for _, r := range line {
-		r, f := derive(r)
-		if n := len(all); n == 0 || all[n-1].form != f {
-			all = append(all, run{form: f})
+// parts splits a line at its formulas. One that cannot be set stays as it was typed.
+func parts(line string, f font.Font) (all []part) {
+	if !strings.Contains(line, "$") {
+		return []part{{source: line}}
+	}
+	done := 0
+	for _, at := range dollars.FindAllStringIndex(line, -1) {
+		source := line[at[0]:at[1]]
+		next, _ := utf8.DecodeRuneInString(line[at[1]:])
+		goesOn := unicode.IsDigit(next) || isLatin(next) && len(source) > 3 // as $5-$10 and $HOME/$USER do
+		if source == `\$` || goesOn && !strings.ContainsAny(source, `\^_`) {
+			continue
 		}
-		last := &all[len(all)-1]
-		last.text = append(last.text, r)
-	}
-	return all
-}
-
-func derive(r rune) (rune, form) {
-	if !unicode.IsGraphic(r) {
-		return ' ', upright
-	}
-	for _, d := range derived {
-		for i, from := range d.from {
-			if r == from {
-				return d.to[i], d.form
-			}
+		if b, ok := formula(source[1:len(source)-1], f); ok {
+			all, done = append(all, part{source: line[done:at[0]]}, part{source, &b}), at[1]
 		}
 	}
-	return r, upright
+	return append(all, part{source: line[done:]})
 }
 
-// typesetter is gonum's plain text handler with the derived characters.
+func setLine(line string, f font.Font) (b box) {
+	for _, p := range parts(line, f) {
+		if p.formula != nil {
+			b.add(*p.formula)
+		} else {
+			b.add(plain(strings.ReplaceAll(p.source, `\$`, "$"), f))
+		}
+	}
+	return b
+}
+
+// overhang is how far a line reaches above and below one of ordinary text.
+func (b box) overhang(size vg.Length) (above, below vg.Length) {
+	return max(0, b.ascent-0.95*size), max(0, b.descent-0.32*size)
+}
+
+// typesetter is gonum's plain text handler with symbols and formulas.
 type typesetter struct{ text.Plain }
 
 func (t typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	for _, r := range runs(line) {
-		face := t.Fonts.Lookup(f, f.Size*r.size)
-		width += face.Width(string(r.text))
-	}
-	e := t.Extents(f)
-	return width, e.Ascent, e.Descent
+	b, e := setLine(line, f), t.Extents(f)
+	above, below := b.overhang(f.Size)
+	return b.width, e.Ascent + above, e.Descent + below
 }
 
 func (t typesetter) Draw(c vg.Canvas, txt string, sty text.Style, at vg.Point) {
@@ -104,41 +95,58 @@ func (t typesetter) Draw(c vg.Canvas, txt string, sty text.Style, at vg.Point) {
 		c.Rotate(sty.Rotation)
 	}
 	size, lines := sty.Font.Size, t.Lines(txt)
-	// The first baseline is where gonum puts it, which its axes rely on.
-	y := sty.Height(txt)*vg.Length(sty.YAlign) - t.Extents(sty.Font).Ascent + vg.Length(len(lines))*size
-	for _, line := range lines {
-		width, _, _ := t.Box(line, sty.Font)
-		x := vg.Length(sty.XAlign) * width
-		for _, r := range runs(line) {
-			face := t.Fonts.Lookup(sty.Font, size*r.size)
-			r.draw(c, face, vg.Point{X: x, Y: y + r.rise*size})
-			x += face.Width(string(r.text))
-		}
-		y -= size * 1.1
+	// The last baseline is where gonum puts it, which its axes rely on.
+	y := sty.Height(txt)*vg.Length(sty.YAlign) - t.Extents(sty.Font).Ascent + size
+	for i := len(lines) - 1; i >= 0; i-- {
+		b := setLine(lines[i], sty.Font)
+		above, below := b.overhang(size)
+		b.draw(c, vg.Point{X: vg.Length(sty.XAlign) * b.width, Y: y + below})
+		y += below + 1.15*size + above
 	}
 }
 
-func (r run) draw(c vg.Canvas, face font.Face, at vg.Point) {
-	if r.stretch == 1 {
-		c.FillString(face, at, string(r.text))
-		return
-	}
-	c.Push()
-	c.Translate(at)
-	c.Scale(1, r.stretch)
-	c.FillString(face, vg.Point{}, string(r.text))
-	c.Pop()
-}
-
-// Centered draws a line of text with the middle of its digits at the height of a point.
-func Centered(c vg.Canvas, sty text.Style, at vg.Point, line string) {
+// Centered draws text so that the middle of a line of digits is at the height of a point.
+func Centered(c vg.Canvas, sty text.Style, at vg.Point, txt string) {
 	sty.YAlign = text.YBottom
-	at.Y -= 0.44 * sty.Font.Size
-	sty.Handler.Draw(c, line, sty, at)
+	lift := 0.44*sty.Font.Size + (sty.Height(txt)-sty.Height("0"))/2
+	sin, cos := math.Sincos(sty.Rotation)
+	sty.Handler.Draw(c, txt, sty, at.Sub(vg.Point{X: vg.Length(-sin), Y: vg.Length(cos)}.Scale(lift)))
 }
 
 // Bold draws text in bold, to the right of a point.
 func Bold(c vg.Canvas, sty text.Style, at vg.Point, txt string) {
 	sty.Font.Weight, sty.XAlign = xfont.WeightBold, text.XLeft
 	sty.Handler.Draw(c, txt, sty, at)
+}
+
+// Wrap breaks the lines of a text that are wider than room, at spaces outside formulas.
+func Wrap(sty text.Style, txt string, room vg.Length) string {
+	if sty.Width(txt) <= room {
+		return txt
+	}
+	var lines []string
+	for line := range strings.SplitSeq(txt, "\n") {
+		var width vg.Length
+		for i, word := range words(line, sty.Font) {
+			if width += sty.Width(" " + word); i > 0 && width <= room {
+				lines[len(lines)-1] += " " + word
+			} else {
+				lines, width = append(lines, word), sty.Width(word)
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func words(line string, f font.Font) []string {
+	words := []string{""}
+	for _, p := range parts(line, f) {
+		more := []string{p.source}
+		if p.formula == nil {
+			more = strings.Split(p.source, " ")
+		}
+		words[len(words)-1] += more[0]
+		words = append(words, more[1:]...)
+	}
+	return words
 }
