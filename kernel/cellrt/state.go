@@ -10,14 +10,14 @@ import (
 // Pointer spares generated code the import of package unsafe.
 type Pointer = unsafe.Pointer
 
-// As gives the storage of a variable the type of its witness. It serves for
+// As gives the storage of a variable the type of a sample. It serves for
 // types that generated code cannot name.
 func As[T any](_ *T, storage Pointer) *T { return (*T)(storage) }
 
 // AsBoxed is [As] for storage that points to the variable.
 func AsBoxed[T any](_ *T, storage Pointer) **T { return (**T)(storage) }
 
-// Zero returns a new variable of the type of its witness.
+// Zero returns a new variable of the type of a sample.
 func Zero[T any](*T) *T { return new(T) }
 
 // state is what the worker knows about the notebook's names.

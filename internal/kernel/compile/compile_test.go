@@ -2,6 +2,7 @@ package compile
 
 import (
 	"context"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -13,6 +14,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/assist"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/export"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
@@ -63,14 +66,14 @@ func TestWhatKeepsACellsProgram(t *testing.T) {
 
 func TestHugeCellIsRefused(t *testing.T) {
 	state := New(workspace(t))
-	_, err := state.Plan(t.Context(), syntax.Split("s := `"+strings.Repeat("x", maxCell)+"`", state.Defines), 1)
+	_, err := state.Plan(t.Context(), syntax.Split("s := `"+strings.Repeat("x", 8<<20)+"`", state.Defines), 1)
 	if err == nil || !strings.Contains(err.Error(), "up to 8 MB") {
 		t.Error(err)
 	}
 }
 
 // FuzzCells checks that no notebook makes the cell compiler panic, and that what it
-// accepts becomes valid Go.
+// accepts becomes valid Go, for the worker and in an export.
 func FuzzCells(f *testing.F) {
 	expectation := regexp.MustCompile(`(?m)^(=>|>>|!!|\?\?) .*\n`)
 	files, _ := filepath.Glob("../session/testdata/*.txtar")
@@ -84,24 +87,36 @@ func FuzzCells(f *testing.F) {
 		}
 	}
 	ws := workspace(f)
+	if _, err := ws.Import(f.Context(), toolchain.Module+"/kernel/commands"); err != nil {
+		f.Fatal(err)
+	}
 	ctx, cancel := context.WithCancel(f.Context())
 	cancel() // so that no package is fetched or compiled
 	f.Fuzz(func(t *testing.T, notebook string, cursor uint16) {
-		state := New(ws)
+		state, accepted := New(ws), []string(nil)
 		for i, code := range strings.Split(notebook, "\n----\n") {
 			offset := int(cursor) % (len(code) + 1)
-			state.Complete(code, offset)
-			state.Inspect(code, offset, true)
+			assist.Complete(state.Checked, code, offset)
+			assist.Inspect(state.Checked, code, offset, true)
 			plan, err := state.Plan(ctx, syntax.Split(code, state.Defines), i+1)
 			if err != nil {
 				continue
 			}
-			if state = plan.After(make([]int, min(len(plan.declared), int(cursor%2)))); cursor%8 > 1 {
+			accepted = append(accepted, code)
+			state = plan.After(make([]int, min(len(plan.Cell.Declared), int(cursor%2))))
+			if cursor%8 > 1 {
 				state = plan.Next
 			}
 			if err := typeCheck(ctx, ws, plan.Program.Source); plan.Program.Source != "" && err != nil {
 				t.Fatalf("%v\n%s\nfrom cell %d:\n%s", err, plan.Program.Source, i+1, code)
 			}
+		}
+		if program, err := exported(ctx, ws, accepted); err == nil {
+			if err := typeCheck(ctx, ws, program.Source); err != nil {
+				t.Fatalf("%v\n%s\nexported from:\n%s", err, program.Source, notebook)
+			}
+		} else if !errors.As(err, new(Problems)) {
+			t.Fatalf("%v, exported from:\n%s", err, notebook)
 		}
 	})
 }
@@ -110,8 +125,19 @@ func typeCheck(ctx context.Context, ws *toolchain.Workspace, source string) erro
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", source, parser.SkipObjectResolution)
 	if err == nil {
-		config := types.Config{Importer: imported{&cell{ctx: ctx, ws: ws}}}
+		config := types.Config{Importer: importer(func(path string) (*types.Package, error) { return ws.Import(ctx, path) })}
 		_, err = config.Check("main", fset, []*ast.File{file}, nil)
 	}
 	return err
+}
+
+type importer func(path string) (*types.Package, error)
+
+func (i importer) Import(path string) (*types.Package, error) { return i(path) }
+
+func exported(ctx context.Context, ws *toolchain.Workspace, cells []string) (toolchain.Program, error) {
+	split := func(_ context.Context, code string, defines func(string) bool, _ int) (*syntax.Cell, error) {
+		return syntax.Split(code, defines), nil
+	}
+	return export.Program(ctx, ws, export.Notebook{Cells: cells, Split: split})
 }

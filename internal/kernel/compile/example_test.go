@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/assist"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
@@ -32,7 +33,7 @@ func Example() {
 			state = plan.Next
 		}
 	}
-	fmt.Print(state.Summary())
+	fmt.Print(assist.Summary(state.Checked))
 	// Output:
 	// cell 2, line 1: invalid argument: h (variable of type float64) for built-in len
 	// h  var  float64

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/assist"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
@@ -21,7 +22,7 @@ type Completion struct {
 }
 
 // A Match is one way to complete a name.
-type Match = compile.Match
+type Match = assist.Match
 
 func byteOffset(code string, cursor int) int {
 	for offset := range code {
@@ -52,7 +53,7 @@ func (s *Session) Complete(code string, cursor int) (c Completion) {
 			}
 		}
 	} else if state := s.stateSoon(); state != nil {
-		start, matches = state.Complete(code, end)
+		start, matches = assist.Complete(state.Checked, code, end)
 	}
 	return Completion{utf8.RuneCountInString(code[:start]), utf8.RuneCountInString(code[:end]), matches}
 }
@@ -63,7 +64,7 @@ func (s *Session) Inspect(code string, cursor, detail int) (d Data, found bool) 
 	defer survive(new(error))
 	text := ""
 	if state := s.stateSoon(); state != nil {
-		text = state.Inspect(code, byteOffset(code, cursor), detail > 0)
+		text = assist.Inspect(state.Checked, code, byteOffset(code, cursor), detail > 0)
 	}
 	if text == "" {
 		return dataOf(&wire.Bundle{}), false

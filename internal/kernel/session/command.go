@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/assist"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
@@ -43,7 +44,7 @@ func (s *Session) command(ctx context.Context, c syntax.Command, req Request) er
 	case "%help":
 		s.out.stream("stdout", []byte(Help))
 	case "%who":
-		s.out.stream("stdout", []byte(s.state.Load().Summary()))
+		s.out.stream("stdout", []byte(assist.Summary(s.state.Load().Checked)))
 	case "%go111module": // gophernotes' way to ask for modules, which are always on
 	case "%reset":
 		s.history = nil

@@ -77,14 +77,14 @@ func wrappers(ctx context.Context, body string, toRun bool) (string, []custom.Me
 }
 
 // asGo splits a cell that is to be checked but not run.
-func asGo(ctx context.Context, state *compile.State, code string, count int) (*syntax.Cell, error) {
-	cell, _, err := withKernels(ctx, syntax.Split(code, state.Defines), count, false)
+func asGo(ctx context.Context, code string, defines func(string) bool, count int) (*syntax.Cell, error) {
+	cell, _, err := withKernels(ctx, syntax.Split(code, defines), count, false)
 	return cell, err
 }
 
 // planAhead plans such a cell.
 func planAhead(ctx context.Context, state *compile.State, code string, count int) (*compile.Plan, error) {
-	cell, err := asGo(ctx, state, code, count)
+	cell, err := asGo(ctx, code, state.Defines, count)
 	if err != nil {
 		return nil, err
 	}

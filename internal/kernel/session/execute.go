@@ -142,7 +142,7 @@ func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, req Request) (
 		return nil, err
 	}
 	s.state.Store(plan.After(done.Declared))
-	for _, warning := range plan.Warnings {
+	for _, warning := range plan.Cell.Warnings {
 		s.out.stream("stderr", []byte(warning+"\n"))
 	}
 	return done.Result, s.outcome(ctx, done)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/export"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 )
@@ -23,7 +24,7 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string) error 
 	if err != nil {
 		return err
 	}
-	program, err := state.Export(ctx, cells, asGo)
+	program, err := export.Program(ctx, state.Workspace(), export.Notebook{Cells: cells, Split: asGo})
 	if err != nil {
 		return err
 	}

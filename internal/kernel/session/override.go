@@ -5,10 +5,11 @@ import (
 	"errors"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/params"
 )
 
 // A Param is a value for a parameter, as it is typed on a command line.
-type Param = compile.Param
+type Param = params.Param
 
 // emptyState returns the state before any cell, for work that runs none.
 func (s *Session) emptyState(ctx context.Context) (*compile.State, error) {
@@ -24,9 +25,9 @@ func (s *Session) emptyState(ctx context.Context) (*compile.State, error) {
 
 // Override checks values against the variables and constants of the last of
 // some cells, without running any. It returns a cell that sets them.
-func (s *Session) Override(ctx context.Context, cells []string, params []Param) (string, error) {
+func (s *Session) Override(ctx context.Context, cells []string, values []Param) (string, error) {
 	state, err := s.emptyState(ctx)
-	if err != nil || len(params) == 0 {
+	if err != nil || len(values) == 0 {
 		return "", err
 	}
 	var plan *compile.Plan
@@ -39,5 +40,5 @@ func (s *Session) Override(ctx context.Context, cells []string, params []Param) 
 	if err != nil {
 		return "", err
 	}
-	return plan.Override(ctx, params)
+	return params.Override(ctx, plan.Cell, values)
 }

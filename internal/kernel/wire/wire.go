@@ -132,6 +132,12 @@ type Fault struct {
 	Stack      []Frame
 }
 
+// The file names that generated code gives itself.
+const (
+	CellDir       = "/cell/" // starts that of code from a cell
+	ForwarderFile = "forwarder" // that of code which only passes a call on
+)
+
 // A Frame is one call on a stack, the innermost first.
 type Frame struct {
 	Function, File string
