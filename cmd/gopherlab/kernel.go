@@ -28,7 +28,7 @@ func kernelCommand(*flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		s := session.New(session.Config{})
+		s := session.New(forJupyter())
 		defer s.Close()
 		_, goVersion, _ := session.Toolchain() // without Go, the first cell says what to do
 		server, err := jupyter.Listen(connection, s, goVersion)

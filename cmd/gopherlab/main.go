@@ -37,6 +37,7 @@ var commands = []command{
 	{"verify", "NOTEBOOK", "execute a finished notebook again and compare the results", verifyCommand},
 	{"sweep", "NOTEBOOK", "execute a notebook for a grid of parameters and gather a table", sweepCommand},
 	{"export", "NOTEBOOK", "turn a notebook into a Go program", exportCommand},
+	{"upgrade", "NOTEBOOK [MODULE...]", "move a notebook to newer versions of the modules that it imports", upgradeCommand},
 	{"version", "", "print the version", versionCommand},
 	{"kernel", "CONNECTION-FILE", "", kernelCommand},
 	{"sweep-task", "PLAN", "", sweepTaskCommand},

@@ -98,7 +98,8 @@ func TestExamples(t *testing.T) {
 						if shared != nil { // what earlier examples have defined may be the cause
 							_ = shared.Close()
 						}
-						shared = session.New(session.Config{Dir: dir})
+						// The tests of package time set that zone.
+						shared = session.New(session.Config{Dir: dir, Env: []string{"TZ=America/Los_Angeles"}})
 						judge(t, way, l.path+".Example"+e.Name, e.check(t, shared, way, l.dir))
 					})
 				}

@@ -72,6 +72,9 @@ func (m *module) adoptTypes() error {
 	if len(made) == 0 {
 		return err
 	}
+	if err := m.adoptHashes(made); err != nil {
+		return err
+	}
 	return m.redirect(m.types, func(p unsafe.Pointer) unsafe.Pointer {
 		own := typeAt(p)
 		for _, t := range made[own.String()] {
@@ -82,6 +85,35 @@ func (m *module) adoptTypes() error {
 		}
 		return p
 	})
+}
+
+// A mapDescriptor is the start of that of a map type.
+type mapDescriptor struct {
+	descriptor
+	_      [3]uintptr
+	hasher unsafe.Pointer
+}
+
+// adoptHashes makes the module's named map types hash as those from reflect.MapOf do,
+// which is not as the compiler's do. A map can be converted from one to the other.
+func (m *module) adoptHashes(made map[string][]reflect.Type) error {
+	for _, reference := range m.types {
+		own := typeAt(*reference)
+		if own.Kind() != reflect.Map || own.Name() == "" || !m.holds(*reference) {
+			continue
+		}
+		for _, t := range made[fmt.Sprintf("map[%v]%v", own.Key(), own.Elem())] {
+			if !identical(own.Key(), t.Key()) || !identical(own.Elem(), t.Elem()) {
+				continue
+			}
+			hasher := (*mapDescriptor)(unsafe.Pointer(descriptorOf(t))).hasher
+			field := []*unsafe.Pointer{&(*mapDescriptor)(*reference).hasher}
+			if err := m.redirect(field, func(unsafe.Pointer) unsafe.Pointer { return hasher }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // identical is Go's rule for two types, of which the second may be made by reflect.

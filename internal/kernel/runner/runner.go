@@ -62,6 +62,7 @@ func run(ctx context.Context, nb *notebook.Notebook, opt Options, afterCell func
 	p := newProvenance(nb, opt)
 	p.observe(s.Provenance(), nil)
 	reset(nb)
+	storeModules(nb, s.Modules())
 	cells := Runnable(nb)
 	s.Ahead(notebook.Sources(cells))
 
@@ -81,6 +82,7 @@ func run(ctx context.Context, nb *notebook.Notebook, opt Options, afterCell func
 			sink{out, cell}.fail(failure)
 		}
 		p.observe(s.Provenance(), cell)
+		out.locked(func() { storeModules(nb, s.Modules()) })
 		if failure != nil && (ctx.Err() != nil || !opt.AllowErrors && !cell.HasTag(tagRaises)) {
 			err := &CellError{cell, failure}
 			p.Error = err.Error()
@@ -99,6 +101,10 @@ func Start(ctx context.Context, nb *notebook.Notebook, cfg session.Config) (*ses
 	_, _ = nb.Metadata.Get("kernelspec", &spec), nb.Metadata.Get("language_info", &info) // either may be missing
 	if language := cmp.Or(spec.Language, info.Name, "go"); !slices.Contains([]string{"go", "golang"}, strings.ToLower(language)) {
 		return nil, fmt.Errorf("the notebook is written in %s, not in Go", language)
+	}
+	var err error
+	if cfg.Modules, err = ModulesOf(nb); err != nil {
+		return nil, err
 	}
 	if err := session.Prepare(ctx, cfg); err != nil {
 		return nil, err

@@ -53,7 +53,7 @@ func buildAhead(ctx context.Context, state *compile.State, codes []string) {
 	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))
 	ws := state.Workspace()
 	for _, code := range codes {
-		if ctx.Err() != nil || restarts(code) {
+		if ctx.Err() != nil || restarts(code) || requires(code) {
 			return
 		}
 		plan, err := planAhead(ctx, state, code, 0)

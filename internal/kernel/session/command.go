@@ -23,6 +23,7 @@ packages of Gopherlab need no import.
 %device [NAME]       show or choose the device: auto, cpu, cuda or cuda:N
 %time STATEMENT      time a statement; %%time times the cell
 %timeit STATEMENT    time it over many runs; %%timeit does so for the cell
+%require MODULE@V    use this version of a module
 %who                 list what the notebook has defined
 %reset               forget everything, and start a new worker
 %replay              start a new worker, and run again the cells that succeeded
@@ -46,6 +47,8 @@ func (s *Session) command(ctx context.Context, c syntax.Command, req Request) er
 	case "%who":
 		s.out.stream("stdout", []byte(assist.Summary(s.state.Load().Checked)))
 	case "%go111module": // gophernotes' way to ask for modules, which are always on
+	case requireCommand:
+		return s.require(ctx, c, req)
 	case "%reset":
 		s.history = nil
 		s.stop()

@@ -85,6 +85,9 @@ func asGo(ctx context.Context, code string, defines func(string) bool, count int
 // planAhead plans such a cell.
 func planAhead(ctx context.Context, state *compile.State, code string, count int) (*compile.Plan, error) {
 	cell, err := asGo(ctx, code, state.Defines, count)
+	if err == nil {
+		err = takeRequires(ctx, state.Workspace(), cell, count)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -108,6 +108,7 @@ func (s *Session) runCell(ctx context.Context, req Request) (*wire.Bundle, error
 	}
 	cell := syntax.Split(req.Code, s.state.Load().Defines)
 	result, err := s.runParts(ctx, cell, req)
+	s.noteModules(cell)
 	if err == nil && !req.inquiry && !slices.ContainsFunc(cell.Trailing, isRestart) {
 		s.history = append(s.history, Request{Code: req.Code, Count: req.Count})
 	}

@@ -24,19 +24,15 @@ func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) 
 		try(w.plugins[key])
 		return done, nil
 	}
-	for _, link := range w.ws.Links(program) {
-		var rejected toolchain.CompileError
-		if err = w.ws.Build(ctx, program, link); errors.As(err, &rejected) {
-			return nil, plan.Explain(rejected)
-		} else if err != nil {
-			continue
+	err = w.ws.Offer(ctx, program, func(plugin string) error {
+		if !try(plugin) {
+			return errors.New(done.Fault.Text)
 		}
-		if try(w.ws.Path(program, link)) {
-			w.plugins[key] = run.Plugin
-			w.ws.Loaded(program.Imports)
-			return done, nil
-		}
-		err = errors.New(done.Fault.Text)
+		w.plugins[key] = plugin
+		return nil
+	})
+	if rejected := toolchain.CompileError(""); errors.As(err, &rejected) {
+		return nil, plan.Explain(rejected)
 	}
-	return nil, err
+	return done, err
 }

@@ -39,7 +39,7 @@ type process struct {
 }
 
 func (s *Session) startProcess() (*process, error) {
-	ws, err := s.install.NewWorkspace(s.cfg.Dir)
+	ws, err := s.newWorkspace()
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
+	"github.com/gopherlab/gopherlab/internal/kernel/modules"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
@@ -22,6 +23,9 @@ type Config struct {
 	Env      []string          // KEY=value, added to the worker's environment
 	Cache    string            // if empty $GOPHERLAB_CACHE, or gopherlab in the user's cache
 	Progress func(step string) // is told of each step of the one-off build, if not nil
+
+	Modules     modules.Versions // those that the notebook carries
+	ShowModules bool             // a cell that imports modules shows their versions, for Jupyter to save
 }
 
 func (c Config) install(ctx context.Context, progress func(string)) (*toolchain.Installation, error) {
@@ -60,6 +64,8 @@ type Session struct {
 	ready  chan struct{}                 // closed then
 	hint   hint
 	stray  atomic.Pointer[Error]
+
+	versions versions
 
 	turn    chan struct{} // holds a token while the fields below are in use
 	step    atomic.Value  // of the one-off build, as a string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 // A Finding is the state of one thing that Gopherlab uses.
@@ -33,6 +34,7 @@ func Doctor(ctx context.Context) (findings []Finding) {
 	}{
 		{"Go", checkGo, true},
 		{"C compiler", checkCC, true},
+		{"quick links", checkLinks, false},
 		{"GPU driver", checkDriver, wantsGPU},
 		{"NVRTC", checkNVRTC, wantsGPU},
 		{"GPU", checkGPU, wantsGPU},
@@ -57,8 +59,8 @@ func checkGo(context.Context) (string, error) {
 func checkCC(ctx context.Context) (string, error) {
 	const fix = "install gcc with the C library's headers: apt install build-essential, or dnf install gcc"
 	cc := os.Getenv("CC")
-	if goPath, _, err := session.Toolchain(); err == nil {
-		cc, _ = firstLine(exec.CommandContext(ctx, goPath, "env", "CC"))
+	if g, err := toolchain.FindGo(ctx); err == nil {
+		cc = g.CC
 	}
 	words := strings.Fields(cmp.Or(strings.TrimSpace(cc), "gcc"))
 	dir, err := os.MkdirTemp("", "gopherlab-doctor-")

@@ -42,12 +42,28 @@ const (
 // Links returns the ways to link a program that may work, the quickest first.
 func (w *Workspace) Links(p Program) []Link {
 	switch {
-	case !w.Holds(p.Imports):
+	case !w.Holds(p.Imports) || w.Unusable[Thin] != "":
 		return []Link{Full}
-	case slices.ContainsFunc(p.Imports, isLibrary):
+	case slices.ContainsFunc(p.Imports, isLibrary) && w.Unusable[Lean] == "":
 		return []Link{Lean, Thin, Full}
 	}
 	return []Link{Thin, Full}
+}
+
+// Offer builds a program with one link after another, until load takes the plugin.
+func (w *Workspace) Offer(ctx context.Context, p Program, load func(plugin string) error) (err error) {
+	for _, link := range w.Links(p) {
+		if err = w.Build(ctx, p, link); err == nil {
+			err = load(w.Path(p, link))
+		}
+		if err == nil {
+			w.Loaded(p.Imports)
+		}
+		if err == nil || errors.As(err, new(CompileError)) {
+			break
+		}
+	}
+	return err
 }
 
 // A CompileError is what the compiler has to say about a program.
@@ -59,7 +75,7 @@ func (e CompileError) Error() string { return string(e) }
 // Path returns where the plugin for a program is kept.
 func (w *Workspace) Path(p Program, link Link) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, w.dir, p.Source)
+	fmt.Fprintln(hash, w.dir, w.numbers.apply(p.Source))
 	for _, path := range p.Imports {
 		fmt.Fprintln(hash, w.Package(path).BuildID)
 	}
@@ -149,7 +165,7 @@ func (b build) run(ctx context.Context, link Link) error {
 		}
 		config = fmt.Appendf(config, "packagefile %s=%s\n", p.ImportPath, archive)
 	}
-	if err := b.write(map[string][]byte{"cell.go": []byte(b.Source), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
+	if err := b.write(map[string][]byte{"cell.go": []byte(b.numbers.apply(b.Source)), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
 		return err
 	}
 	archive, err := b.compile(ctx, link)
@@ -226,7 +242,7 @@ func (b build) linkThin(ctx context.Context, cell *object, needed []string, link
 	if err := b.write(map[string][]byte{"go.o": withWorkerNames(linked)}); err != nil {
 		return err
 	}
-	_, err = output(b.Go.command(ctx, b.tmp, "ld", "-shared", "-s", "-z", "now", "-z", "relro", "-z", "noexecstack",
+	_, err = output(b.Go.command(ctx, b.tmp, b.Linker, "-shared", "-s", "-z", "now", "-z", "relro", "-z", "noexecstack",
 		"--version-script=versions", "-o", "cell.so", "go.o"))
 	return err
 }

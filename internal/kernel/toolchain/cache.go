@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -22,9 +23,20 @@ const (
 	maxInstallations = 3 // besides those in use
 )
 
-// cacheDir makes the folders of a cache. What lies in them gets run, so they have
-// to be the user's alone.
-func cacheDir(dir string) (string, error) {
+// noLocks are the errors of a file system without flock, such as Lustre or NFS may be.
+var noLocks = []error{syscall.ENOSYS, syscall.ENOLCK, syscall.EOPNOTSUPP}
+
+// tryLock is replaced by tests, which have no such file system.
+var tryLock = func(dir string) error {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	defer lock.Close()
+	_, err := lock.TryRLock()
+	return err
+}
+
+// cacheDir returns the folder of the cache. If that has no locks, on which both
+// the cache and the go command rely, it takes one among the temporary files.
+func cacheDir(dir string, progress func(string)) (string, error) {
 	if dir = cmp.Or(dir, os.Getenv("GOPHERLAB_CACHE")); dir == "" {
 		base, err := os.UserCacheDir()
 		if err != nil {
@@ -32,25 +44,48 @@ func cacheDir(dir string) (string, error) {
 		}
 		dir = filepath.Join(base, "gopherlab")
 	}
+	err := makeCache(dir)
+	if !slices.ContainsFunc(noLocks, func(e error) bool { return errors.Is(err, e) }) {
+		dir, failure := filepath.Abs(dir)
+		return dir, cmp.Or(err, failure)
+	}
+	local := filepath.Join(os.TempDir(), fmt.Sprint("gopherlab-", os.Geteuid()))
+	failure := makePrivate(local, os.Lstat) // anyone can have put a link there
+	if failure == nil {
+		failure = makeCache(local)
+	}
+	if failure != nil {
+		return "", fmt.Errorf("the file system of the cache %s cannot lock files (flock: %w), and %s cannot stand in (%w): "+
+			"set GOPHERLAB_CACHE to a folder on a local disk", dir, err, local, failure)
+	}
+	progress(fmt.Sprintf("%s cannot lock files, so the cache is in %s; GOPHERLAB_CACHE names another folder", dir, local))
+	return filepath.Abs(local)
+}
+
+func makeCache(dir string) error {
 	for _, name := range []string{"workers", "cells", "tmp"} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(path, 0o700); err != nil {
-			return "", err
-		}
-		info, err := os.Stat(path)
-		if err != nil {
-			return "", err
-		}
-		if int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
-			return "", fmt.Errorf("%s belongs to another user: set GOPHERLAB_CACHE to a folder of your own", path)
-		}
-		if info.Mode().Perm()&0o077 != 0 {
-			if err := os.Chmod(path, 0o700); err != nil {
-				return "", err
-			}
+		if err := makePrivate(filepath.Join(dir, name), os.Stat); err != nil {
+			return err
 		}
 	}
-	return filepath.Abs(dir)
+	return tryLock(filepath.Join(dir, "tmp"))
+}
+
+// makePrivate makes a folder that is the user's alone, since what lies in it gets run.
+func makePrivate(path string, stat func(string) (fs.FileInfo, error)) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	info, err := stat(path)
+	switch {
+	case err != nil:
+		return err
+	case int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() || !info.IsDir():
+		return fmt.Errorf("%s belongs to another user: set GOPHERLAB_CACHE to a folder of your own", path)
+	case info.Mode().Perm()&0o077 != 0:
+		return os.Chmod(path, 0o700)
+	}
+	return nil
 }
 
 // store puts a plugin into the cache, with a checksum at its end. Loading a

@@ -1,9 +1,13 @@
 package toolchain
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -57,5 +61,34 @@ func TestInstallationsInUseAreSpared(t *testing.T) {
 	defer inUse.Close()
 	if evictInstallations(cache); left(dir) != "013" {
 		t.Errorf("%s are left", left(dir))
+	}
+}
+
+func TestACacheWithoutLocksMovesToALocalFolder(t *testing.T) {
+	shared, local := t.TempDir(), t.TempDir()
+	t.Setenv("TMPDIR", local)
+	defer func(real func(string) error) { tryLock = real }(tryLock)
+	without := shared
+	tryLock = func(dir string) error {
+		if strings.HasPrefix(dir, without) {
+			return &fs.PathError{Op: "flock", Path: dir, Err: syscall.ENOSYS}
+		}
+		return nil
+	}
+	said := ""
+	dir, err := cacheDir(shared, func(step string) { said = step })
+	if err != nil || filepath.Dir(dir) != local || !strings.Contains(said, dir) {
+		t.Errorf("the cache is in %s; %v; the user is told %q", dir, err, said)
+	}
+	if err := errors.Join(os.RemoveAll(dir), os.Symlink(t.TempDir(), dir)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := cacheDir(shared, func(string) {}); err == nil {
+		t.Error("a link among the temporary files is followed")
+	}
+	without = "/"
+	t.Setenv("TMPDIR", t.TempDir())
+	if _, err := cacheDir(shared, func(string) {}); !strings.Contains(fmt.Sprint(err), "set GOPHERLAB_CACHE to a folder on a local disk") {
+		t.Error(err)
 	}
 }

@@ -12,62 +12,21 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"go/version"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/gopherlab/gopherlab/internal/kernel/modules"
 )
 
 // Module is the path of Gopherlab's own module.
 const Module = "github.com/gopherlab/gopherlab"
-
-// Go is the Go toolchain that builds cells.
-type Go struct {
-	Root    string `json:"GOROOT"`
-	Version string `json:"GOVERSION"`
-	Tools   string `json:"GOTOOLDIR"`
-	Level   string `json:"GOAMD64"`
-	Trials  string `json:"GOEXPERIMENT"`
-	CC      string
-}
-
-// Path returns the path of the go command.
-func (g Go) Path() string { return filepath.Join(g.Root, "bin", "go") }
-
-// FindGo looks for the go command in $GOPHERLAB_GO, on the PATH and in
-// /usr/local/go. If it is for another version of the language than this program's
-// type checker, older or newer, it is asked for the release that built this program.
-func FindGo(ctx context.Context) (Go, error) {
-	path := os.Getenv("GOPHERLAB_GO")
-	if path == "" {
-		var err error
-		if path, err = exec.LookPath("go"); err != nil {
-			path = "/usr/local/go/bin/go"
-		}
-	}
-	own, _, _ := strings.Cut(runtime.Version(), " ")
-	var g Go
-	for _, toolchain := range []string{"local", own} {
-		cmd := exec.CommandContext(ctx, path, "env", "-json", "GOROOT", "GOVERSION", "GOTOOLDIR", "GOAMD64", "GOEXPERIMENT", "CC")
-		cmd.Dir, cmd.Env = "/", append(os.Environ(), "GOTOOLCHAIN="+toolchain, "GOFLAGS=-mod=readonly")
-		out, err := output(cmd)
-		if err == nil {
-			err = json.Unmarshal(out, &g)
-		}
-		if err != nil {
-			return g, fmt.Errorf("cells need %s, which built this gopherlab: install it from https://go.dev/dl and put it on the PATH "+
-				"or name it in GOPHERLAB_GO, or run make install again with the Go that you have: %w", version.Lang(own), err)
-		}
-		if version.Lang(g.Version) == version.Lang(own) {
-			break
-		}
-	}
-	return g, nil
-}
 
 // command returns a command of the toolchain, in an environment where the
 // user's settings cannot make a cell differ from its worker.
@@ -75,14 +34,19 @@ func (g Go) command(ctx context.Context, dir, path string, args ...string) *exec
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "GOROOT="+g.Root, "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=1",
-		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOAMD64="+g.Level, "GOEXPERIMENT="+g.Trials, "GOFLAGS=-trimpath -buildvcs=false", "PWD="+dir)
+		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOAMD64="+g.Level, "GOEXPERIMENT="+g.Trials, "CC="+g.CC, "CXX="+g.CXX,
+		"GOFLAGS=-trimpath -buildvcs=false -tags="+g.Settings.Tags, "PWD="+dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
 
 func (g Go) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	return output(g.command(ctx, dir, g.Path(), args...))
+	out, err := output(g.command(ctx, dir, g.Path(), args...))
+	if err != nil && slices.ContainsFunc(noLocks, func(e error) bool { return strings.Contains(err.Error(), e.Error()) }) {
+		err = fmt.Errorf("%w\nThe go command locks its files: put GOMODCACHE, and any go.mod of yours, on a file system with flock", err)
+	}
+	return out, err
 }
 
 // tool runs the compiler, the assembler or the linker.
@@ -114,7 +78,14 @@ type Package struct {
 	Export           string // its archive in Go's build cache
 	BuildID          string
 	Deps             []string
-	Module           *struct{ Path, Version string }
+	Module           *modules.Module `json:",omitempty"`
+	Files            []string        `json:",omitempty"` // in Dir, if its module is a folder of the user's
+}
+
+// sourceFiles are a package's files, with those for other systems and tags.
+type sourceFiles struct {
+	GoFiles, CgoFiles, CFiles, CXXFiles, FFiles, HFiles, SFiles []string
+	SysoFiles, EmbedFiles, IgnoredGoFiles, IgnoredOtherFiles    []string
 }
 
 // list builds packages and all that they import, in the form that cells are
@@ -130,14 +101,24 @@ func (g Go) list(ctx context.Context, dir string, args ...string) ([]*Package, e
 
 func (g Go) describe(ctx context.Context, dir string, args ...string) ([]*Package, error) {
 	fields := "-json=ImportPath,Name,Dir,Export,BuildID,Deps,Module"
+	for f := range reflect.TypeFor[sourceFiles]().Fields() {
+		fields += "," + f.Name
+	}
 	out, err := g.run(ctx, dir, append([]string{"list", fields}, args...)...)
 	var packages []*Package
 	for stream := json.NewDecoder(bytes.NewReader(out)); err == nil; {
-		p := new(Package)
-		if err = stream.Decode(p); errors.Is(err, io.EOF) {
+		var p struct {
+			Package
+			sourceFiles
+		}
+		if err = stream.Decode(&p); errors.Is(err, io.EOF) {
 			return packages, nil
 		}
-		packages = append(packages, p)
+		if p.Module.InFolder() {
+			p.Files = slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.FFiles, p.HFiles, p.SFiles,
+				p.SysoFiles, p.EmbedFiles, p.IgnoredGoFiles, p.IgnoredOtherFiles)
+		}
+		packages = append(packages, &p.Package)
 	}
 	return nil, err
 }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -39,6 +38,8 @@ type manifest struct {
 	Lean        map[string]string   // the archives of the library's lean copy, by path
 	WorkerBytes int64
 	Trampoline  []byte
+	Linker      string          // the path of ld
+	Unusable    map[Link]string // why a quick link has failed its check
 }
 
 // Worker returns the path of the worker's executable.
@@ -53,25 +54,8 @@ func (in *Installation) Close() error { return in.inUse.Close() }
 // Install returns the installation in a cache folder ("" for the user's), first
 // building it if need be. Any number of processes may call it at once.
 func Install(ctx context.Context, cache string, progress func(step string)) (*Installation, error) {
-	g, err := FindGo(ctx)
-	if err == nil {
-		cache, err = cacheDir(cache)
-	}
+	in, err := locate(ctx, cache, progress)
 	if err != nil {
-		return nil, err
-	}
-	hash := sha256.New()
-	fmt.Fprintln(hash, g)
-	if err := eachSourceFile(func(name string, contents []byte) error {
-		fmt.Fprintln(hash, name, len(contents))
-		_, err := hash.Write(contents)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	in := &Installation{Go: g, cache: cache, dir: filepath.Join(cache, "workers", fmt.Sprintf("%x", hash.Sum(nil)[:10]))}
-	in.inUse = flock.New(in.dir + ".lock")
-	if err := in.inUse.RLock(); err != nil {
 		return nil, err
 	}
 	if !in.load() {
@@ -82,6 +66,41 @@ func Install(ctx context.Context, cache string, progress func(step string)) (*In
 	}
 	evict.Touch(in.dir)
 	return in, nil
+}
+
+// ErrNotInstalled says that the one-off build has not been done.
+var ErrNotInstalled = errors.New("the one-off build has not been done")
+
+// Installed returns the installation in the user's cache, and builds nothing.
+func Installed(ctx context.Context) (*Installation, error) {
+	in, err := locate(ctx, "", func(string) {})
+	if err == nil && !in.load() {
+		return nil, errors.Join(ErrNotInstalled, in.Close())
+	}
+	return in, err
+}
+
+// locate returns the installation for this library and Go, which may be empty.
+func locate(ctx context.Context, cache string, progress func(step string)) (*Installation, error) {
+	g, err := FindGo(ctx)
+	if err == nil {
+		cache, err = cacheDir(cache, progress)
+	}
+	if err != nil {
+		return nil, err
+	}
+	hash := sha256.New()
+	fmt.Fprintln(hash, g.Root, g.Version, g.Level, g.Trials, g.CC, g.Settings.Tags)
+	if err := eachSourceFile(func(name string, contents []byte) error {
+		fmt.Fprintln(hash, name, len(contents))
+		_, err := hash.Write(contents)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	in := &Installation{Go: g, cache: cache, dir: filepath.Join(cache, "workers", fmt.Sprintf("%x", hash.Sum(nil)[:10]))}
+	in.inUse = flock.New(in.dir + ".lock")
+	return in, in.inUse.RLock()
 }
 
 // load reads the manifest, and reports whether all that it names is there.
@@ -96,7 +115,7 @@ func (in *Installation) load() bool {
 		}
 	}
 	info, err := os.Stat(in.Worker())
-	return err == nil && info.Size() == in.WorkerBytes
+	return err == nil && info.Size() == in.WorkerBytes && fileExists(in.Linker)
 }
 
 func (p *Package) exists() bool { return p.ImportPath == "unsafe" || fileExists(p.Export) }
@@ -120,11 +139,11 @@ func (in *Installation) buildOnce(ctx context.Context, progress func(string)) er
 	if in.load() {
 		return nil
 	}
-	for _, tool := range []string{strings.Fields(in.Go.CC + " gcc")[0], "ld"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			return fmt.Errorf("cells need a C compiler and binutils (on Debian: apt install gcc): %w", err)
-		}
+	linker, err := in.Go.findLinker(ctx)
+	if err != nil {
+		return err
 	}
+	in.manifest = manifest{Packages: map[string]*Package{}, Names: map[string][]string{}, Lean: map[string]string{}, Linker: linker}
 	evictInstallations(in.cache)
 	steps := []struct {
 		what string
@@ -134,12 +153,16 @@ func (in *Installation) buildOnce(ctx context.Context, progress func(string)) er
 		{"compiling the library for cells", in.compileLibrary},
 		{"building the worker", in.buildWorker},
 		{"preparing for quick cells", in.compileLean},
+		{"checking this Go", in.check},
 	}
 	for i, step := range steps {
 		progress(fmt.Sprintf("one-off build, step %d of %d: %s", i+1, len(steps), step.what))
 		if err := step.do(ctx); err != nil {
 			return fmt.Errorf("%s: %w", step.what, err)
 		}
+	}
+	if err := in.Slowness(); err != nil {
+		progress("warning: " + err.Error())
 	}
 	text, err := json.Marshal(in.manifest)
 	if err != nil {
@@ -184,10 +207,7 @@ func writeFile(path string, contents []byte) error {
 	return os.WriteFile(path, contents, 0o666)
 }
 
-func (in *Installation) unpack(context.Context) error {
-	in.manifest = manifest{Packages: map[string]*Package{}, Names: map[string][]string{}, Lean: map[string]string{}}
-	return WriteSource(in.Source())
-}
+func (in *Installation) unpack(context.Context) error { return WriteSource(in.Source()) }
 
 // common is the part of the standard library that the worker holds in full.
 // Cells that use any other part take longer to link.
@@ -249,8 +269,10 @@ func (in *Installation) buildWorker(ctx context.Context) error {
 	if err := errors.Join(writeFile(filepath.Join(dir, "main.go"), main), writeFile(filepath.Join(dir, "register.s"), []byte(registerSource))); err != nil {
 		return err
 	}
+	// Packages such as go/build look for GOROOT, which -trimpath leaves out.
+	flags := fmt.Sprintf("-ldflags=-w -checklinkname=0 -X 'runtime.defaultGOROOT=%s'", in.Go.Root)
 	_ = os.Remove(in.Worker()) // go build would take a damaged one for up to date
-	if _, err := in.Go.run(ctx, in.Source(), "build", "-ldflags=-w -checklinkname=0", "-o", in.Worker(), "./cmd/worker"); err != nil {
+	if _, err := in.Go.run(ctx, in.Source(), "build", flags, "-o", in.Worker(), "./cmd/worker"); err != nil {
 		return err
 	}
 	info, err := os.Stat(in.Worker())

@@ -3,7 +3,6 @@ package toolchain
 import (
 	"context"
 	"debug/elf"
-	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -47,11 +46,7 @@ func (in *Installation) compileLean(ctx context.Context) error {
 			}
 		}
 	}
-	text, err := json.Marshal(map[string]any{"Replace": overlay})
-	if err == nil {
-		err = writeFile(filepath.Join(in.dir, "lean", "overlay.json"), text)
-	}
-	if err != nil {
+	if err := writeOverlay(filepath.Join(in.dir, "lean", "overlay.json"), overlay); err != nil {
 		return err
 	}
 	packages, err := in.Go.list(ctx, in.Source(), append([]string{"-overlay=" + filepath.Join(in.dir, "lean", "overlay.json")}, preloaded()...)...)

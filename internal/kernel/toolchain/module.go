@@ -1,80 +1,177 @@
 package toolchain
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/gopherlab/gopherlab/internal/kernel/modules"
 )
 
-// localVersion is the version under which a module in a folder is required.
-func localVersion(path string) string {
-	_, major, _ := module.SplitPathVersion(path)
-	return module.ZeroPseudoVersion(module.PathMajorPrefix(major))
+// choice reads the files around the notebook, which may be edited at any time.
+func (w *Workspace) choice() (modules.Choice, error) {
+	project, err := modules.FindProject(w.notebook, w.Go.Settings, Module)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return modules.Choice{Project: project, Pins: maps.Clone(w.pins), Held: w.held}, err
 }
 
-// writeModFile writes the go.mod and go.sum that imports are resolved with: the
-// library's, with what earlier imports have added, and the user's module.
-func (w *Workspace) writeModFile(path string) error {
-	mod, sums, err := w.ModFile()
+// Refresh compiles a package again if the user's files have a say in it.
+func (w *Workspace) Refresh(ctx context.Context, path string) error {
+	if p := w.Package(path); p == nil || p.Module == nil || p.Module.Path == Module {
+		return nil
+	}
+	choice, err := w.choice()
 	if err != nil {
 		return err
 	}
-	text, err := mod.Format()
+	if slices.ContainsFunc(w.modulesOf([]string{path}), func(m *modules.Module) bool {
+		if w.held[m.Path] != nil {
+			return choice.Contests(m.Path)
+		}
+		return m.InFolder() || choice.Folder(m.Path) != "" || choice.Remark(m) != ""
+	}) {
+		return w.Fetch(ctx, path)
+	}
+	return nil
+}
+
+// Fetch compiles packages and what they import, adding their modules if need be.
+func (w *Workspace) Fetch(ctx context.Context, paths ...string) error {
+	for _, path := range paths {
+		if err := module.CheckImportPath(path); err != nil || path == "C" {
+			return fmt.Errorf("a cell cannot import %q: give the full path of a Go package", path)
+		}
+	}
+	if err := w.fetching.take(ctx); err != nil {
+		return err
+	}
+	defer w.fetching.release()
+	if !slices.ContainsFunc(paths, func(path string) bool { return !w.ComesWithWorker(path) }) {
+		packages, err := w.Go.list(ctx, w.Source(), paths...)
+		if err != nil {
+			return err
+		}
+		return w.adopt(packages)
+	}
+	// An import that fails leaves the module as it was.
+	flags, err := w.writeTrial()
 	if err != nil {
 		return err
 	}
-	return errors.Join(writeFile(path, text), writeFile(strings.TrimSuffix(path, "mod")+"sum", sums))
+	packages, err := w.Go.list(ctx, w.Source(), append(flags, paths...)...)
+	if err == nil {
+		err = w.adopt(packages)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.Rename(w.file("trial.mod"), w.file("go.mod")), os.Rename(w.file("trial.sum"), w.file("go.sum")))
 }
 
-// ModFile returns a go.mod and a go.sum for the library, the packages that cells
-// have imported and the module around the notebook.
-func (w *Workspace) ModFile() (*modfile.File, []byte, error) {
-	mod, sums, err := readModule(w.scratch)
+// ComesWithWorker reports whether a package is standard, or of the library.
+func (w *Workspace) ComesWithWorker(path string) bool {
+	return strings.HasPrefix(path, Module+"/") || fileExists(filepath.Join(w.Go.Root, "src", path))
+}
+
+func (w *Workspace) file(name string) string { return filepath.Join(w.scratch, name) }
+
+// modFile returns the go.mod and go.sum that imports are resolved with: the library's,
+// with what earlier imports have added, and what the notebook and its project ask for.
+// The go command has to be shown the files of the overlay.
+func (w *Workspace) modFile() (mod *modfile.File, sums []byte, overlay map[string][]byte, err error) {
+	mod, sums, err = readModule(w.scratch)
 	if errors.Is(err, fs.ErrNotExist) {
 		mod, sums, err = readModule(w.Source())
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	for dir := w.notebook; ; dir = filepath.Dir(dir) {
-		user, userSums, err := readModule(dir)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir):
-			continue
-		case errors.Is(err, fs.ErrNotExist), err == nil && (user.Module == nil || user.Module.Mod.Path == Module):
-			return mod, sums, nil
-		case err != nil:
-			return nil, nil, err
-		}
-		return mod, append(sums, userSums...), include(mod, user, dir)
+	choice, err := w.choice()
+	if err != nil {
+		return nil, nil, nil, err
 	}
+	first, overlay, err := choice.Apply(mod)
+	return mod, append(first, sums...), overlay, err
 }
 
 func readModule(dir string) (*modfile.File, []byte, error) {
-	path := filepath.Join(dir, "go.mod")
-	text, err := os.ReadFile(path)
+	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if err != nil {
 		return nil, nil, err
 	}
-	sums, _ := os.ReadFile(filepath.Join(dir, "go.sum")) // a module without requirements has none
-	mod, err := modfile.Parse(path, text, nil)
+	mod, err := modfile.Parse("go.mod", text, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	sums, err := os.ReadFile(filepath.Join(dir, "go.sum"))
 	return mod, sums, err
 }
 
-// include makes mod require the user's module, which lies in dir.
-func include(mod, user *modfile.File, dir string) error {
-	path := user.Module.Mod.Path
-	err := errors.Join(mod.AddRequire(path, localVersion(path)), mod.AddReplace(path, "", dir, ""))
-	for _, r := range user.Replace {
-		if r.New.Version == "" && !filepath.IsAbs(r.New.Path) {
-			r.New.Path = filepath.Join(dir, r.New.Path)
-		}
-		err = errors.Join(err, mod.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version))
+// writeTrial writes those files, and returns the flags that name them.
+func (w *Workspace) writeTrial() (flags []string, err error) {
+	mod, sums, overlay, err := w.modFile()
+	if err != nil {
+		return nil, err
 	}
-	return err
+	text, err := mod.Format()
+	shown := map[string]string{}
+	for path, contents := range overlay {
+		shown[path] = w.file(fmt.Sprint("vendored", len(shown)))
+		err = errors.Join(err, writeFile(shown[path], contents))
+	}
+	return []string{"-modfile=" + w.file("trial.mod"), "-mod=mod", "-overlay=" + w.file("overlay.json")}, errors.Join(err,
+		writeFile(w.file("trial.mod"), text), writeFile(w.file("trial.sum"), sums), writeOverlay(w.file("overlay.json"), shown))
+}
+
+func writeOverlay(path string, replace map[string]string) error {
+	text, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return err
+	}
+	return writeFile(path, text)
+}
+
+// A ClashError says that the worker has loaded other code for a package than is
+// now asked for. A new worker would take it.
+type ClashError struct{ error }
+
+// adopt lets packages join the worker, which can hold only one version of each.
+func (w *Workspace) adopt(packages []*Package) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, p := range packages {
+		old := w.packages[p.ImportPath]
+		switch {
+		case p.Name == "main":
+			return fmt.Errorf("%s is a program, not a package that can be imported", p.ImportPath)
+		case old == nil || old.BuildID == p.BuildID || p.Module == nil || p.Module.Path == Module:
+		case !w.loaded[p.ImportPath]:
+			delete(w.types, p.ImportPath)
+		case w.Packages[p.ImportPath] != nil:
+			return fmt.Errorf("version clash: this import needs %v, but the worker is built with %v. Either use versions "+
+				"that work with that one, in go.mod or with %%require, or run `go get %s@%s` in Gopherlab's checkout and install "+
+				"it again", p.Module, old.Module, p.Module.Path, p.Module.Version)
+		case old.Module.String() != p.Module.String():
+			return ClashError{fmt.Errorf("version clash: %v is needed, but an earlier cell has loaded %v. Ask for the version "+
+				"that you want with %%require, then run %%replay", p.Module, old.Module)}
+		default:
+			return ClashError{fmt.Errorf("package %s has changed since a cell imported it, and a worker can load it only once. "+
+				"Run %%replay to start a new worker and run the cells again, or %%reset to start afresh", p.ImportPath)}
+		}
+	}
+	for _, p := range packages {
+		w.packages[p.ImportPath] = p
+	}
+	return nil
 }

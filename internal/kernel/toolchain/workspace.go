@@ -15,8 +15,9 @@ import (
 	"sync/atomic"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/gopherlab/gopherlab/internal/kernel/modules"
 )
 
 // A Workspace holds the packages that the cells of one worker can import. It is
@@ -28,14 +29,17 @@ type Workspace struct {
 	notebook string // the folder where the user's go.mod is looked for
 	scratch  string
 	alive    *flock.Flock
+	held     map[string]*modules.Module // those that the worker is built with
 
+	numbers  typeNumbers
 	lastThin atomic.Pointer[compiled]
 	fetching lock // held while the go command runs
 	mu       sync.Mutex
 	packages map[string]*Package
 	types    map[string]*types.Package
-	loaded   map[string]bool // packages that the worker has initialised
-	used     map[string]string
+	loaded   map[string]bool     // packages that the worker has initialised
+	used     map[string]*Package // those that loaded cells depend on
+	pins     modules.Versions
 	builds   map[string]lock
 	written  int
 }
@@ -56,6 +60,10 @@ func (l lock) release() { <-l }
 
 // NewWorkspace returns a workspace for a notebook in the given folder.
 func (in *Installation) NewWorkspace(notebook string) (*Workspace, error) {
+	notebook, err := filepath.Abs(notebook)
+	if err != nil {
+		return nil, err
+	}
 	evictWorkspaces(filepath.Join(in.cache, "tmp"))
 	scratch, err := os.MkdirTemp(filepath.Join(in.cache, "tmp"), "")
 	if err != nil {
@@ -64,10 +72,14 @@ func (in *Installation) NewWorkspace(notebook string) (*Workspace, error) {
 	w := &Workspace{
 		Installation: in, Fset: token.NewFileSet(), notebook: notebook, scratch: scratch, alive: flock.New(scratch + ".lock"),
 		fetching: make(lock, 1), packages: maps.Clone(in.Packages), types: map[string]*types.Package{},
-		loaded: map[string]bool{}, used: map[string]string{}, builds: map[string]lock{},
+		loaded: map[string]bool{}, used: map[string]*Package{}, builds: map[string]lock{},
+		held: map[string]*modules.Module{}, pins: modules.Versions{},
 	}
-	for path := range in.Packages {
+	for path, p := range in.Packages {
 		w.loaded[path] = true
+		if p.Module != nil && p.Module.Path != Module {
+			w.held[p.Module.Path] = p.Module
+		}
 	}
 	return w, w.alive.RLock()
 }
@@ -119,75 +131,6 @@ func readTypes(fset *token.FileSet, known map[string]*types.Package, p *Package)
 	return gcexportdata.Read(data, fset, known, p.ImportPath)
 }
 
-// Refresh compiles a package again if it comes from the user's own files, which
-// may have been edited.
-func (w *Workspace) Refresh(ctx context.Context, path string) error {
-	if p := w.Package(path); p != nil && p.Module != nil && p.Module.Version == localVersion(p.Module.Path) {
-		return w.Fetch(ctx, path)
-	}
-	return nil
-}
-
-// Fetch compiles a package and what it imports, adding its module if need be.
-func (w *Workspace) Fetch(ctx context.Context, path string) error {
-	if err := module.CheckImportPath(path); err != nil || path == "C" {
-		return fmt.Errorf("a cell cannot import %q: give the full path of a Go package", path)
-	}
-	if err := w.fetching.take(ctx); err != nil {
-		return err
-	}
-	defer w.fetching.release()
-	// An import that fails leaves the module as it was.
-	modfile := filepath.Join(w.scratch, "trial.mod")
-	if err := w.writeModFile(modfile); err != nil {
-		return err
-	}
-	packages, err := w.Go.list(ctx, w.Source(), "-modfile="+modfile, "-mod=mod", path)
-	if err == nil {
-		err = w.adopt(packages)
-	}
-	if err == nil {
-		err = errors.Join(os.Rename(modfile, filepath.Join(w.scratch, "go.mod")), os.Rename(filepath.Join(w.scratch, "trial.sum"), filepath.Join(w.scratch, "go.sum")))
-	}
-	if err != nil {
-		return err
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, p := range packages {
-		w.packages[p.ImportPath] = p
-	}
-	return nil
-}
-
-// adopt checks that packages can join the worker, which can hold only one
-// version of each.
-func (w *Workspace) adopt(packages []*Package) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, p := range packages {
-		old := w.packages[p.ImportPath]
-		switch {
-		case p.Name == "main":
-			return fmt.Errorf("%s is a program, not a package that can be imported", p.ImportPath)
-		case old == nil || old.BuildID == p.BuildID || p.Module == nil || p.Module.Path == Module:
-		case !w.loaded[p.ImportPath]:
-			delete(w.types, p.ImportPath)
-		case w.Packages[p.ImportPath] != nil:
-			return fmt.Errorf("version clash: this import needs %[1]s %[2]s, but the worker is built with %[3]s. "+
-				"Either require versions that work with %[1]s %[3]s in the go.mod beside the notebook, or run "+
-				"`go get %[1]s@%[2]s` in Gopherlab's checkout and install it again", p.Module.Path, p.Module.Version, old.Module.Version)
-		case old.Module.Version != p.Module.Version:
-			return fmt.Errorf("version clash: this import needs %[1]s %[2]s, but an earlier cell has loaded %[3]s. "+
-				"Require %[1]s %[2]s in a go.mod beside the notebook, then run %%replay", p.Module.Path, p.Module.Version, old.Module.Version)
-		default:
-			return fmt.Errorf("package %s has changed since a cell imported it, and a worker can load it only once. "+
-				"Run %%replay to start a new worker and run the cells again, or %%reset to start afresh", p.ImportPath)
-		}
-	}
-	return nil
-}
-
 // closure returns the given packages with all that they import, by path.
 func (w *Workspace) closure(paths []string) []*Package {
 	w.mu.Lock()
@@ -209,21 +152,8 @@ func (w *Workspace) Loaded(imports []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, p := range packages {
-		w.loaded[p.ImportPath] = true
-		if p.Module != nil && p.Module.Path != Module {
-			w.used[p.Module.Path] = p.Module.Version
-		}
+		w.loaded[p.ImportPath], w.used[p.ImportPath] = true, p
 	}
-}
-
-// Modules returns the versions of the modules that loaded cells depend on. The
-// library's own version is a hash of its source and of the toolchain.
-func (w *Workspace) Modules() map[string]string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	modules := maps.Clone(w.used)
-	modules[Module] = filepath.Base(w.dir)
-	return modules
 }
 
 // Holds reports whether the worker has initialised all of these packages.
