@@ -8,7 +8,7 @@ import (
 
 // Values are numbers to draw, of any integer or floating-point type: a slice or
 // an array, rows of those, or a vector or a grid of package ops on any device.
-// Only [Complex] takes complex numbers.
+// True and false are 1 and 0. Only [Complex] takes complex numbers.
 type Values = any
 
 // flatten returns the numbers as one slice, with the lengths of their axes, the
@@ -97,6 +97,13 @@ func reals(values Values) (data []float64, shape []int) {
 		return widen(v.Len(), func(i int) float64 { return float64(v.Index(i).Uint()) }), shape
 	case zero.CanFloat():
 		return widen(v.Len(), func(i int) float64 { return v.Index(i).Float() }), shape
+	case zero.Kind() == reflect.Bool:
+		return widen(v.Len(), func(i int) float64 {
+			if v.Index(i).Bool() {
+				return 1
+			}
+			return 0
+		}), shape
 	case zero.CanComplex():
 		panic(fmt.Sprintf("plots: a %T holds complex numbers; draw their parts, or a field with plots.Complex", values))
 	}

@@ -26,6 +26,26 @@ func TestRowsAndAnyNumbersAreFields(t *testing.T) {
 	samePicture(t, "empty", Heatmap([][]int{}), Heatmap([]int{}, 0, 0))
 }
 
+func TestGridsKnowTheirShape(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		list := []int{1, 2, 3, 4, 5, 9, 0, 7, 2, 2, 6, 1}
+		spins := ops.FromSlice([]int8{1, 2, 3, 4, 5, 9, 0, 7, 2, 2, 6, 1})
+		flat, solid := spins.Grid2(4, 3), spins.Grid3(2, 3, 2)
+		samePicture(t, "heat map", Heatmap(flat), Heatmap(list, 4, 3))
+		samePicture(t, "contours", Contours(flat), Contour(list, 4, 3))
+		samePicture(t, "streamlines", Streamlines(flat, flat), Streamlines(list, list, 4, 3))
+		samePicture(t, "line", Line(spins, spins), Line(list, list))
+		samePicture(t, "histogram", Histogram(solid), Histogram(list))
+		samePicture(t, "block", Heatmap(solid), Heatmap(list, 2, 3, 2))
+		samePicture(t, "slice", Slice(solid, nil, 1, All, All), Slice(list, []int{2, 3, 2}, 1, All, All))
+		z := []complex64{1, 1i}
+		samePicture(t, "complex", Complex(ops.FromSlice(z).Grid2(1, 2)), Complex(z, 1, 2))
+		mask := ops.FromSlice([]bool{true, false}).Grid2(2, 1)
+		samePicture(t, "mask", Heatmap(mask), Heatmap([]int{1, 0}, 2, 1))
+		devtest.Panics(t, func() { Heatmap(ops.NewGrid2[struct{ U, V float64 }](2, 2)) }, "does not hold numbers")
+	})
+}
+
 func TestWrongValuesAreNamed(t *testing.T) {
 	type nested []nested
 	rows := [][]int{{1, 2, 3}, {4, 5, 6}}

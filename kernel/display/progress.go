@@ -16,7 +16,7 @@ const (
 )
 
 // A Bar shows how far some long work has come. It appears after half a second
-// and goes when the work is done. Its methods are cheap enough for a loop, and
+// and goes when the work is done or its cell ends. Its methods are cheap enough for a loop, and
 // safe to call from any goroutine.
 type Bar struct {
 	label string
@@ -63,7 +63,9 @@ func (b *Bar) Report(steps int, fraction float64) {
 	if b.picture != nil {
 		page += `<br><img width="560" alt="progress" src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(b.picture) + `">`
 	}
-	if d := Transient(MakeData3(MIMETypeHTML, text, page)); b.place == nil {
+	d := Transient(MakeData3(MIMETypeHTML, text, page))
+	d.Metadata[wire.Bar] = true
+	if b.place == nil {
 		b.place = new(New(d))
 	} else {
 		b.place.Update(d)

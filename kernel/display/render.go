@@ -36,12 +36,16 @@ type (
 
 // Render returns what a notebook shows for a value: a [Data] as it is, an
 // [image.Image] as a picture, a [Renderer], [HTMLer] and so on by all such
-// methods that it has, and anything else as its [Text].
+// methods that it has, a matrix, a grid, a map or a list of structs as a table,
+// and anything else as its [Text].
 func Render(value any) Data {
 	if d, ok := selfRendered(value); ok {
 		return d
 	}
-	return Data{Data: MIMEMap{MIMETypeText: Text(value)}}
+	if t, ok := tableOf(value); ok {
+		return MakeData3(MIMETypeHTML, t.String(), t.HTML())
+	}
+	return Data{Data: MIMEMap{MIMETypeText: shown(reflect.ValueOf(value), maxValues)}}
 }
 
 func selfRendered(value any) (Data, bool) {

@@ -9,21 +9,35 @@ import (
 )
 
 const (
-	maxValues = 2000     // numbers and strings in a value that is printed in full
-	maxBytes  = 32 << 10 // of any text
-	maxDepth  = 6        // of an abbreviated value
-	edge      = 3        // entries that are kept at each end of an abbreviated list
+	maxValues   = 2000     // numbers and strings in a value that is printed in full
+	maxBytes    = 32 << 10 // of any text
+	maxDepth    = 4        // of an abbreviated value
+	maxPointers = 3        // that are followed one after another
+	edge        = 3        // entries that are kept at each end of an abbreviated list
 )
 
-// Text returns a value as [fmt.Sprint] does, but abbreviated if it is huge or
-// contains itself.
-func Text(value any) string {
-	if value == nil {
-		return "<nil>"
+// Text returns a value on one line as [fmt.Sprint] does, but with the names of
+// fields, with what pointers point to, and abbreviated if it is huge or contains itself.
+func Text(value any) string { return printer{spare: maxValues}.text(reflect.ValueOf(value)) }
+
+// shown is [Text] for a value that the user has asked for, within so many values.
+// A panic in its String method goes on, and so is reported with its cell and line.
+func shown(v reflect.Value, most int) string { return printer{spare: most, strict: true}.text(v) }
+
+type printer struct {
+	out      []byte
+	spare    int  // values, until the printer gives up
+	brief    bool // it abbreviates instead
+	strict   bool
+	pointers []uintptr // that lead to the current value
+}
+
+func (p printer) text(v reflect.Value) string {
+	if p.print(v, 0); p.spare < 0 {
+		p.out, p.spare, p.brief = nil, 0, true
+		p.print(v, 0)
 	}
-	var p printer
-	p.print(reflect.ValueOf(value), 0)
-	return clip(p.String())
+	return clip(string(p.out))
 }
 
 func clip(s string) string {
@@ -34,100 +48,167 @@ func clip(s string) string {
 	return strings.ToValidUTF8(fmt.Sprintf("%s … (%d bytes) … %s", s[:kept], len(s), s[len(s)-kept:]), "")
 }
 
-// printsItself reports whether fmt leaves the printing of v to its methods.
-func printsItself(v reflect.Value) bool {
-	return v.CanInterface() && slices.ContainsFunc(printers, v.Type().Implements)
-}
+// printsItself reports whether fmt leaves the printing of a type to its methods.
+func printsItself(t reflect.Type) bool { return slices.ContainsFunc(printers, t.Implements) }
 
 var printers = []reflect.Type{reflect.TypeFor[fmt.Formatter](), reflect.TypeFor[fmt.Stringer](), reflect.TypeFor[error]()}
 
-// fits reports whether fmt prints v with the given number of values to spare.
-func fits(v reflect.Value, top bool, spare *int) bool {
-	if *spare--; *spare < 0 || !v.IsValid() || printsItself(v) {
-		return *spare >= 0
-	}
-	ok := true
-	switch v.Kind() {
-	case reflect.Pointer:
-		ok = !top || fits(v.Elem(), false, spare)
-	case reflect.Interface:
-		ok = fits(v.Elem(), false, spare)
-	case reflect.String:
-		ok = v.Len() <= maxBytes
-	case reflect.Array, reflect.Slice:
-		for i := 0; ok && i < v.Len(); i++ {
-			ok = fits(v.Index(i), false, spare)
-		}
-	case reflect.Struct:
-		for i := 0; ok && i < v.NumField(); i++ {
-			ok = fits(v.Field(i), false, spare)
-		}
-	case reflect.Map:
-		for entry := v.MapRange(); ok && entry.Next(); {
-			ok = fits(entry.Key(), false, spare) && fits(entry.Value(), false, spare)
-		}
-	}
-	return ok
-}
-
-type printer struct{ strings.Builder }
+func (p *printer) write(s string) { p.out = append(p.out, s...) }
 
 func (p *printer) print(v reflect.Value, depth int) {
-	spare := maxValues
-	if depth > 0 {
-		spare = 4 * edge
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
 	}
-	switch {
-	case depth > maxDepth || p.Len() > maxBytes/4:
-		p.WriteString("…")
-	case depth > 0 && v.Kind() == reflect.Pointer && !printsItself(v):
-		fmt.Fprintf(p, "%#x", v.Pointer())
-	case fits(v, depth == 0, &spare):
-		fmt.Fprint(p, v)
+	if !p.brief {
+		p.spare--
+	}
+	switch kind := v.Kind(); {
+	case p.spare < 0:
+	case !v.IsValid():
+		p.write("<nil>")
+	case p.brief && (depth >= maxDepth || len(p.out) > maxBytes/4):
+		p.write("…")
+	case v.CanInterface() && printsItself(v.Type()):
+		p.write(p.byMethod(v.Interface()))
+	case kind == reflect.Pointer && !v.IsNil():
+		p.follow(v, depth)
+	case (kind == reflect.Func || kind == reflect.Chan) && !v.IsNil():
+		p.write(v.Type().String())
+	case kind == reflect.Struct:
+		names, values := fieldsOf(v)
+		p.list("{", "}", len(names), len(names), func(i int) {
+			p.write(names[i] + ":")
+			p.print(values[i], depth+1)
+		})
+	case kind == reflect.Map:
+		entries := outermost(v, p.few(v.Len()))
+		p.list("map[", "]", v.Len(), p.few(v.Len()), func(int) {
+			p.print(entries[0].key, depth+1)
+			p.write(":")
+			p.print(entries[0].value, depth+1)
+			entries = entries[1:]
+		})
+	case isList(v.Type()):
+		p.list("[", "]", v.Len(), p.few(v.Len()), func(i int) { p.print(v.Index(i), depth+1) })
 	default:
-		p.abbreviate(v, depth+1)
+		p.write(clip(fmt.Sprint(v)))
 	}
 }
 
-func (p *printer) abbreviate(v reflect.Value, depth int) {
-	switch v.Kind() {
-	case reflect.String:
-		p.WriteString(clip(v.String()))
-	case reflect.Pointer:
-		p.WriteString("&")
-		p.print(v.Elem(), depth)
-	case reflect.Interface:
-		p.print(v.Elem(), depth)
-	case reflect.Struct:
-		p.list("{", "}", v.NumField(), v.NumField(), func(i int) { p.print(v.Field(i), depth) })
-	case reflect.Map:
-		entries := outermost(v)
-		p.list("map[", "]", v.Len(), edge, func(int) {
-			p.print(entries[0].key, depth)
-			p.WriteString(":")
-			p.print(entries[0].value, depth)
-			entries = entries[1:]
-		})
-	default:
-		p.list("[", "]", v.Len(), edge, func(i int) { p.print(v.Index(i), depth) })
+func isList(t reflect.Type) bool { return t.Kind() == reflect.Slice || t.Kind() == reflect.Array }
+
+func (p *printer) byMethod(value any) string {
+	text := fmt.Sprint(value)
+	if p.strict && strings.Contains(text, "(PANIC=") { // fmt has caught it
+		switch value := value.(type) {
+		case error:
+			return value.Error()
+		case fmt.Stringer:
+			return value.String()
+		}
 	}
+	return text
+}
+
+// follow prints what a pointer points to, unless that is a package's private
+// business, where goroutines may be at work.
+func (p *printer) follow(v reflect.Value, depth int) {
+	target := v.Type().Elem()
+	switch {
+	case depth == 0 && !isList(target) && target.Kind() != reflect.Struct && target.Kind() != reflect.Map:
+		p.write(fmt.Sprint(v)) // the address is what was asked for
+	case !v.CanInterface() || len(p.pointers) == maxPointers || slices.Contains(p.pointers, v.Pointer()),
+		depth > 0 && target.Kind() == reflect.Struct && !hasPublicFields(target):
+		p.write("&…")
+	default:
+		p.write("&")
+		p.pointers = append(p.pointers, v.Pointer())
+		p.print(v.Elem(), depth)
+		p.pointers = p.pointers[:len(p.pointers)-1]
+	}
+}
+
+// isPublic reports whether a field is exported, or of one of the notebook's own types.
+func isPublic(f reflect.StructField) bool { return f.IsExported() || f.PkgPath == "main" }
+
+func hasPublicFields(t reflect.Type) bool {
+	return slices.ContainsFunc(slices.Collect(t.Fields()), isPublic)
+}
+
+// fieldsOf returns the fields of a struct, so that the methods of the public ones can be called.
+func fieldsOf(v reflect.Value) (names []string, values []reflect.Value) {
+	if v.CanInterface() && !v.CanAddr() {
+		copied := reflect.New(v.Type()).Elem()
+		copied.Set(v)
+		v = copied
+	}
+	for field, value := range v.Fields() {
+		if v.CanInterface() && isPublic(field) {
+			value = reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem()
+		}
+		if field.Name != "_" {
+			names, values = append(names, field.Name), append(values, value)
+		}
+	}
+	return names, values
+}
+
+// few returns how many of n entries are kept at each end.
+func (p *printer) few(n int) int {
+	if !p.brief && n > p.spare {
+		p.spare = -1
+	}
+	if p.spare < 0 || p.brief && n > 4*edge {
+		return edge
+	}
+	return n
+}
+
+// list prints the first and the last few of n entries.
+func (p *printer) list(opening, closing string, n, few int, show func(int)) {
+	p.write(opening)
+	for k, i := range kept(n, few) {
+		if k > 0 {
+			p.write(" ")
+		}
+		if i == gap {
+			p.write(fmt.Sprintf("… (%d entries) …", n))
+		} else {
+			show(i)
+		}
+	}
+	p.write(closing)
+}
+
+// gap stands for the indices that are left out.
+const gap = -1
+
+// kept returns the first and the last few of n indices.
+func kept(n, few int) (indices []int) {
+	for i := 0; i < n; i++ {
+		if i == few && n > 2*few {
+			indices, i = append(indices, gap), n-few
+		}
+		indices = append(indices, i)
+	}
+	return indices
 }
 
 type entry struct{ key, value reflect.Value }
 
 // outermost returns the first and the last few entries of a map, by their keys, so
 // that it looks the same each time.
-func outermost(m reflect.Value) (kept []entry) {
+func outermost(m reflect.Value, few int) (kept []entry) {
 	for key, value := range m.Seq2() {
 		at, _ := slices.BinarySearchFunc(kept, key, func(e entry, key reflect.Value) int { return compareKeys(e.key, key) })
-		if kept = slices.Insert(kept, at, entry{key, value}); len(kept) > 2*edge {
-			kept = slices.Delete(kept, edge, edge+1)
+		if kept = slices.Insert(kept, at, entry{key, value}); len(kept) > 2*few {
+			kept = slices.Delete(kept, few, few+1)
 		}
 	}
 	return kept
 }
 
-func compareKeys(a, b reflect.Value) int {
+func compareKeys(a, b reflect.Value) (order int) {
 	switch {
 	case a.CanInt():
 		return cmp.Compare(a.Int(), b.Int())
@@ -137,22 +218,16 @@ func compareKeys(a, b reflect.Value) int {
 		return cmp.Compare(a.Float(), b.Float())
 	case a.Kind() == reflect.String:
 		return cmp.Compare(a.String(), b.String())
-	}
-	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
-}
-
-// list prints the first and the last few of n entries.
-func (p *printer) list(opening, closing string, n, few int, show func(int)) {
-	p.WriteString(opening)
-	for i := 0; i < n; i++ {
-		if i > 0 {
-			p.WriteString(" ")
+	case a.Kind() == reflect.Array:
+		for i := 0; order == 0 && i < a.Len(); i++ {
+			order = compareKeys(a.Index(i), b.Index(i))
 		}
-		if i == few && n > 2*few {
-			fmt.Fprintf(p, "… (%d entries) … ", n)
-			i = n - few
+		return order
+	case a.Kind() == reflect.Struct:
+		for i := 0; order == 0 && i < a.NumField(); i++ {
+			order = compareKeys(a.Field(i), b.Field(i))
 		}
-		show(i)
+		return order
 	}
-	p.WriteString(closing)
+	return cmp.Compare(printer{spare: 4 * edge}.text(a), printer{spare: 4 * edge}.text(b))
 }

@@ -3,20 +3,35 @@ package display
 import (
 	"errors"
 	"fmt"
+	"math/big"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
 
 func TestSmallValuesPrintAsFmtDoes(t *testing.T) {
-	type inner struct {
-		d time.Duration
-		E error
-	}
-	for _, v := range []any{nil, 1.5, "text", []byte("ab"), &inner{time.Second, errors.New("e")}, map[int]string{2: "b", 1: "a"}, (*inner)(nil), make([]int, 1500)} {
+	for _, v := range []any{nil, 1.5, "text", []byte("ab"), map[int]string{2: "b", 1: "a"}, (*run)(nil), new(1),
+		make([]int, 1500), []error{errors.New("e"), nil}, big.NewInt(5)} {
 		if got, want := Text(v), fmt.Sprint(v); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestFieldsHaveNamesAndPointersAreFollowed(t *testing.T) {
+	type node struct {
+		Took time.Duration
+		Next *node
+		F    func(int)
+	}
+	ring := &node{Took: time.Second, F: func(int) {}}
+	ring.Next = &node{Next: ring}
+	if got, want := Text(ring), "&{Took:1s Next:&{Took:0s Next:&… F:<nil>} F:func(int)}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := Text([]any{new(sync.Map), new(2.5)}); got != "[&… &2.5]" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -59,7 +59,8 @@ type output struct {
 
 	name    string // of the stream that text is for
 	text    []byte
-	updates []Data // the latest for each id
+	updates []Data   // the latest for each id
+	bars    []string // the ids of the progress bars that are showing
 
 	bytes, messages int
 	tail            []byte // the end of the text that has been dropped
@@ -86,7 +87,19 @@ func (o *output) end(result *wire.Bundle) {
 	}
 }
 
+// watch keeps track of the progress bars.
+func (o *output) watch(b *wire.Bundle) {
+	o.bars = slices.DeleteFunc(o.bars, func(id string) bool { return id == b.ID })
+	if b.Metadata[wire.Bar] != nil {
+		o.bars = append(o.bars, b.ID)
+	}
+}
+
 func (o *output) finish() {
+	for _, id := range o.bars { // of work that was left early, or whose worker died
+		o.updates = append(o.updates, transient("", id))
+	}
+	o.bars = nil
 	o.send(true)
 	if tail := o.tail[max(len(o.tail)-tailText, 0):]; o.dropped > 0 {
 		if _, lines, found := strings.Cut(string(tail), "\n"); found && lines != "" && o.dropped > len(tail) {
@@ -168,6 +181,7 @@ func (o *output) event(e wire.Event) {
 	switch {
 	case o.sink == nil:
 	case e.Update != nil:
+		o.watch(e.Update)
 		o.updates = append(slices.DeleteFunc(o.updates, func(d Data) bool { return d.ID == e.Update.ID }), dataOf(e.Update))
 		o.sendSoon()
 	case e.Display != nil && o.messages >= maxMessages:
@@ -175,6 +189,7 @@ func (o *output) event(e wire.Event) {
 	case e.Display != nil:
 		o.send(true)
 		o.messages++
+		o.watch(e.Display)
 		o.sink.Display(dataOf(e.Display))
 	case e.Clear != nil:
 		o.send(true)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -122,6 +123,18 @@ func TestProgressBarComesAndGoes(t *testing.T) {
 	mustContain(t, fmt.Sprint(out.displays), "<progress", "&lt;work&gt;", "transient:true")
 	if last := out.events[len(out.events)-1]; last != "update:" {
 		t.Errorf("the bar ends as %q", last)
+	}
+}
+
+func TestProgressBarEndsWithItsCell(t *testing.T) {
+	t.Parallel()
+	out := open(t).try(`
+		bar := display.Progress("left early", 100)
+		time.Sleep(600 * time.Millisecond)
+		bar.Set(1)
+		panic("stop")`)
+	if len(out.displays) == 0 || !slices.Contains(out.events, "update:") {
+		t.Errorf("the bar stays: %q", out.events)
 	}
 }
 

@@ -81,6 +81,9 @@ type Warning struct {
 // Unchecked starts the text of a warning of an error that a cell has not looked at.
 const Unchecked = "unchecked error: "
 
+// Bar is a key in the metadata of a progress bar, which must not outlast its cell.
+const Bar = "gopherlab.bar"
+
 // A Bundle is one value in several MIME types.
 type Bundle struct {
 	Data, Metadata map[string]any
