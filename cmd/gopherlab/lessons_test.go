@@ -1,0 +1,61 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// A variation is a lesson with other parameters, and something that it must print.
+type variation struct{ lesson, parameters, prints string }
+
+// exercises are what the lessons ask their readers to try, at small sizes.
+var exercises = []variation{
+	{"preconditioners", "n=64 contrast=1", "AMG"},
+	{"darcy", "n=8 degree=0", "with it, in"},
+	{"monte-carlo", "samples=1000 seed=3", "independent samples"},
+	{"foam-residual", "n=16 norm=Cufflink", "Cufflink"},
+	{"confinement", "L=4 sweeps=50 smearing=4", "βc ≈ 5."},
+}
+
+// ranges reach the low end of each parameter, and as high as a CPU allows.
+var ranges = map[string][]string{
+	"quickstart":      {"finest=8", "finest=13", "finest=100"},
+	"preconditioners": {"n=8", "n=9 contrast=1e-4", "n=64", "n=100 contrast=1e6", "contrast=1e-4", "n=400"},
+	"darcy":           {"n=4 degree=0", "n=5 degree=3", "n=12", "n=7 degree=2", "n=35 degree=0", "n=64 degree=3"},
+	"monte-carlo":     {"samples=256", "samples=257 seed=0", "samples=5000 seed=1", "samples=100000 seed=2", "seed=10"},
+	"foam-residual":   {"n=4", "n=5 norm=Cufflink", "norm=Cufflink", "n=300"},
+	"confinement":     {"L=4", "L=4 sweeps=50 smearing=20 seed=0", "L=6 sweeps=50 seed=2", "sweeps=50 smearing=4 seed=3"},
+}
+
+func (v variation) run(f folder, status int) {
+	path, err := filepath.Abs("../../notebooks/" + v.lesson + ".ipynb")
+	f.must(err)
+	args := []string{"run", path, "-o", "out.ipynb"}
+	for p := range strings.FieldsSeq(v.parameters) {
+		args = append(args, "-p", p)
+	}
+	f.contains(f.gopherlab(status, args...), v.prints)
+}
+
+func TestLessonsSurviveTheirExercises(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs five lessons")
+	}
+	for _, v := range exercises {
+		t.Run(v.lesson, func(t *testing.T) { v.run(newFolder(t), 0) })
+	}
+	variation{"monte-carlo", "samples=10", "samples must be from 256"}.run(newFolder(t), 1)
+}
+
+func TestLessonsOverTheirRanges(t *testing.T) {
+	if os.Getenv("GOPHERLAB_LESSONS") == "" {
+		t.Skip("takes minutes; set GOPHERLAB_LESSONS=1")
+	}
+	for lesson, all := range ranges {
+		for _, parameters := range all {
+			t.Run(lesson+" "+parameters, func(t *testing.T) { variation{lesson, parameters, ""}.run(newFolder(t), 0) })
+		}
+	}
+}
