@@ -98,16 +98,11 @@ func (w *writer) bindings() string {
 	return code.String()
 }
 
-var (
-	describeType = emit.NewTemplate(`$rt.Type{Name: "$name", Identity: "$id", Layout: "$layout", Pointer: $pointer},`)
-	defineTypes  = emit.NewTemplate(`
-		if $rt.Doomed < 0 { $tables }
-		$rt.Define($types)`)
-)
+var describeType = emit.NewTemplate(`$rt.Type{Name: "$name", Identity: "$id", Layout: "$layout", Pointer: $pointer},`)
 
 // typeDefinitions returns code that registers the cell's types.
 func (w *writer) typeDefinitions() string {
-	var list, tables strings.Builder
+	var list strings.Builder
 	for _, d := range w.Fresh {
 		named, ok := d.Obj.Type().(*types.Named)
 		if !d.IsType() || !ok || !w.Installs(d.Entity) || isConstraint(named) {
@@ -116,7 +111,6 @@ func (w *writer) typeDefinitions() string {
 		pointer := "nil"
 		if named.TypeParams().Len() == 0 {
 			pointer = "(*" + d.Symbol() + ")(nil)"
-			tables.WriteString(w.methodTables(d.Entity))
 		}
 		list.WriteString(describeType.Fill(emit.Fields{"name": d.Key, "id": d.ID, "layout": d.Layout,
 			"pointer": pointer}))
@@ -124,7 +118,7 @@ func (w *writer) typeDefinitions() string {
 	if list.Len() == 0 {
 		return ""
 	}
-	return defineTypes.Fill(emit.Fields{"tables": &tables, "types": &list}) + "\n"
+	return rt + "Define(" + list.String() + ")\n"
 }
 
 func isConstraint(t types.Type) bool {

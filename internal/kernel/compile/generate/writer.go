@@ -72,12 +72,12 @@ func (w *writer) Expression(x ast.Expr) string {
 			return w.receive(x)
 		}
 	case *ast.TypeAssertExpr:
-		if x.Type != nil && w.needsPlainOperand(x.X, x.Type) {
-			return w.plainOperand(x.X) + ".(" + w.Text(x.Type) + ")"
+		if x.Type != nil && w.mayAssertOld(x.Type) {
+			return w.upgraded(x.X) + ".(" + w.Text(x.Type) + ")"
 		}
 	case *ast.BinaryExpr:
-		if (x.Op == token.EQL || x.Op == token.NEQ) && (w.comparesPlainly(x.X, x.Y) || w.comparesPlainly(x.Y, x.X)) {
-			return w.plainOperand(x.X) + " " + x.Op.String() + " " + w.plainOperand(x.Y)
+		if (x.Op == token.EQL || x.Op == token.NEQ) && (w.mayCompareOld(x.X, x.Y) || w.mayCompareOld(x.Y, x.X)) {
+			return w.upgraded(x.X) + " " + x.Op.String() + " " + w.upgraded(x.Y)
 		}
 	}
 	return ""
