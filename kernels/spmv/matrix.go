@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/kernels"
 )
@@ -18,6 +19,7 @@ type Matrix[T kernels.Scalar] struct {
 	mu     sync.Mutex
 	survey *Survey
 	layout layout
+	sizes  atomic.Pointer[Sizes]
 }
 
 type layout interface {

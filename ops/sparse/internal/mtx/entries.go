@@ -64,6 +64,13 @@ func (p lineParser) general(e *entry, line []byte) (found bool, err error) {
 		return false, nil
 	}
 	indices := p.indices()
+	if p.values == 0 && len(fields) == indices+1 {
+		// Weights that a pattern's writer has left in are not part of it.
+		if _, err := anyNumber(fields[indices]); err != nil {
+			return false, err
+		}
+		fields = fields[:indices]
+	}
 	if want := indices + p.values; len(fields) != want {
 		return false, fmt.Errorf("the banner calls for %d numbers a line, separated by spaces; found %.60q", want, bytes.TrimSpace(line))
 	}

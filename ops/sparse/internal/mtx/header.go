@@ -49,6 +49,7 @@ type header struct {
 	entries    int64
 	bannerLine int
 	sizeLine   int
+	appended   []string // the names of the vectors that AmgX puts after the entries
 }
 
 // indices is the count of indices in an entry.
@@ -80,6 +81,10 @@ func readHeader(r *bufio.Reader) (*header, error) {
 		case text != "" && text[0] != '%':
 			h.sizeLine = line
 			return h, atLine(line, h.parseSizes(text))
+		default:
+			if err := h.parseAmgX(text); err != nil {
+				return nil, atLine(line, err)
+			}
 		}
 		if err == io.EOF {
 			return nil, atLine(line, errors.New("the file ends before the line that gives its sizes"))

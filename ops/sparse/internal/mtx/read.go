@@ -30,12 +30,15 @@ func Read[T kernels.Scalar](r io.Reader) (assemble.CSR[T], error) {
 	return readMatrix[T](h, text)
 }
 
-// ReadVector reads a matrix of one column or one row.
+// ReadVector reads a matrix of one column or one row, or the right side in a file of AmgX.
 func ReadVector[T kernels.Scalar](r io.Reader) ([]T, error) {
 	h, text, err := open[T](r)
 	switch {
 	case err != nil:
 		return nil, err
+	case slices.Contains(h.appended, "rhs"):
+		_, rhs, err := readSystem[T](h, text)
+		return rhs, err
 	case h.rows != 1 && h.cols != 1:
 		return nil, atLine(h.sizeLine, fmt.Errorf("the file holds a %d×%d matrix, not a vector", h.rows, h.cols))
 	case !h.dense || h.symmetry != General:
@@ -64,7 +67,7 @@ func open[T kernels.Scalar](r io.Reader) (*header, *bufio.Reader, error) {
 }
 
 func readMatrix[T kernels.Scalar](h *header, text *bufio.Reader) (assemble.CSR[T], error) {
-	parts, err := readBody[T](h, text)
+	parts, _, err := readSystem[T](h, text)
 	if err != nil {
 		return assemble.CSR[T]{}, err
 	}

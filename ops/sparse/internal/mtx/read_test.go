@@ -61,6 +61,7 @@ func TestSymmetriesAreFilledIn(t *testing.T) {
 		"matrix array complex hermitian\n2 2\n1 0\n2 3\n4 0":           {1, 2 - 3i, 2 + 3i, 4},
 		"vector coordinate real general\n3 1\n2 7":                     {0, 7, 0},
 		"vector array real general\n2\n1\n-inf":                        {1, complex(math.Inf(-1), 0)},
+		"matrix coordinate pattern general\n2 2 2\n1 1 1\n2 1 0.5":     {1, 0, 1, 0},
 		"matrix coordinate real general\n0 0 0":                        {},
 	} {
 		a, err := Read[complex128](strings.NewReader("%%MatrixMarket " + text))
@@ -85,6 +86,10 @@ func faults() map[string]string {
 		banner + "array real general\n1000000 1000000\n1\n":         "line 3: the file is truncated",
 		banner + "coordinate real skew-symmetric\n2 2 1\n1 1 1\n":   "line 3: a skew-symmetric matrix has only zeros",
 		banner + "coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n": "both (1, 2) and (2, 1)",
+		general + "%%AMGX rhs\n2 2 1\n1 1 1\n2\n5\n6\n7\n":          "AmgX's rhs",
+		general + "%%AMGX rhs\n2 2 1\n1 1 1\n2 2 1\n5\n6\n":         "line 5: after the 1 entries",
+		general + "%%AMGX diagonal\n2 2 1\n1 2 1\n5\n6\n":           "line 2: AmgX's option \"diagonal\"",
+		general + "%%AMGX 2 2 rhs\n2 2 1\n1 1 1 2 3 4\n":            "line 2: AmgX's option \"2\"",
 		general + "2 2\n":                        "line 2: want the counts of rows, columns, entries",
 		general + "2 -2 1\n":                     "line 2: the count of columns is negative",
 		general + "3000000000 2 1\n":             "line 2: a matrix cannot be 3000000000×2",
@@ -207,5 +212,21 @@ func TestATarArchiveIsNamed(t *testing.T) {
 	}
 	if _, err := Read[float64](bytes.NewReader(compress(archive.Bytes()))); err == nil || !strings.Contains(err.Error(), "tar archive") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAmgXSystems(t *testing.T) {
+	const entries = "\n2 2 2\n1 1 3\n\n% a comment\n2 2 4\n"
+	for _, text := range []string{
+		"%%AMGX rhs" + entries + "2\n6\n8\n",
+		"%%AMGX 1 1 sorted rhs" + entries + "6\r\n8",
+		"%%NVAMG rhs solution" + entries + "2\n6\n8\n\n2\n0\n0\n",
+		"%%amgx RHS" + entries + "2 1\n6\n8\n",
+	} {
+		a, err := Read[float64](strings.NewReader(general + text))
+		b, errB := ReadVector[float64](strings.NewReader(general + text))
+		if err != nil || errB != nil || !slices.Equal(a.Dense(), []float64{3, 0, 0, 4}) || !slices.Equal(b, []float64{6, 8}) {
+			t.Errorf("%q: got %v and %v, with %v and %v", text, a.Dense(), b, err, errB)
+		}
 	}
 }
