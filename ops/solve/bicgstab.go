@@ -7,8 +7,10 @@ import "github.com/gopherlab/gopherlab/ops"
 // after the first, which counts as a whole one, as in OpenFOAM's PBiCGStab.
 // After a breakdown the method starts again from where it is.
 func BiCGStab[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
-	return method[T]{name: "BiCGStab", state: biCGStab[T]}.solve(a, b, x, opt)
+	return biCGStabMethod[T]().solve(a, b, x, opt)
 }
+
+func biCGStabMethod[T ops.Scalar]() method[T] { return method[T]{name: "BiCGStab", state: biCGStab[T]} }
 
 func biCGStab[T ops.Scalar](s *system[T]) cycle {
 	n := s.x.Len()

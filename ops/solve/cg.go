@@ -6,7 +6,11 @@ import "github.com/gopherlab/gopherlab/ops"
 // the preconditioner must be symmetric (Hermitian), and positive or negative
 // definite; A may also be singular if b is in its range.
 func CG[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
-	return method[T]{name: "CG", needsSymmetry: true, state: cg[T]}.solve(a, b, x, opt)
+	return cgMethod[T]().solve(a, b, x, opt)
+}
+
+func cgMethod[T ops.Scalar]() method[T] {
+	return method[T]{name: "CG", needsSymmetry: true, state: cg[T]}
 }
 
 func cg[T ops.Scalar](s *system[T]) cycle {

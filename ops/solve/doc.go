@@ -6,7 +6,7 @@
 // x is the guess and the answer. The zero [Options] work. A [Result] is always
 // returned, and the error is nil exactly if it has converged, which means that
 // the true residual b − A·x, and not only the method's estimate of it, meets
-// the tolerance. Otherwise the error names the cause and x is the last iterate.
+// the tolerance. Otherwise the error names the cause and x is no worse than the guess.
 //
 // Vectors of the wrong length or on another device panic.
 package solve

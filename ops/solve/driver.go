@@ -1,9 +1,8 @@
 package solve
 
 import (
-	"fmt"
+	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernels"
@@ -17,10 +16,14 @@ type driver[T ops.Scalar] struct {
 	*system[T]
 	method method[T]
 	res    *Result
+	cycle  cycle
+	gauge  *gauge[T]
 
 	task     *observe.Task
 	reported time.Time
-	aimLower bool // the method's estimate has proved too hopeful
+	aimLower bool    // the method's estimate has proved too hopeful
+	mayRound bool    // the tolerance is the default, which gives way to the rounding of x
+	slack    float64 // the part of the tolerance that b's imbalance uses up
 }
 
 const (
@@ -32,6 +35,9 @@ const (
 	leastGain = 0.9
 )
 
+// errMisled hands a solve from [driver.iterate] to [driver.refine].
+var errMisled = errors.New("the estimate has misled")
+
 func (d *driver[T]) run() error {
 	res := d.res
 	if d.x.Len() == 0 {
@@ -40,9 +46,10 @@ func (d *driver[T]) run() error {
 	// All programs are stated before any runs, so that a GPU compiles them side by side,
 	// and the first two are read together, so that it is waited for once.
 	findFactor, factor := d.normFactor()
-	residual, cycle := d.residual(), d.method.state(d.system)
+	d.gauge, d.cycle = newGauge(d.system), d.method.state(d.system)
 	findFactor.Run()
-	first := residual()
+	d.centre()
+	first := d.gauge.read()
 	if res.NormFactor = d.real(factor); res.NormFactor == 0 {
 		return d.zeroAnswer()
 	}
@@ -52,23 +59,66 @@ func (d *driver[T]) run() error {
 		return d.badInput()
 	}
 	res.Tol = max(d.opt.Tol, d.opt.RelTol*res.Residual)
+	d.confirm()
+	res.History[0] = res.Residual
 	if d.converged() {
 		return nil
 	}
-
 	d.task, d.reported, d.between = observe.Begin(d.method.name), time.Now(), d.report
 	defer d.task.End()
+	if d.null == nil && d.isOutOfBalance() {
+		return d.convergeInRange()
+	}
+	return d.converge()
+}
+
+func (d *driver[T]) converge() error {
+	err := d.iterate()
+	if errors.Is(err, errMisled) {
+		return d.refine()
+	}
+	return err
+}
+
+// iterate runs cycles until x has converged. If it cannot, x is the best that was found.
+func (d *driver[T]) iterate() error {
+	res, best := d.res, d.checkpoint()
+	defer best.x.Free()
 	for {
 		before := *res
-		d.aim()
-		stop := cycle()
+		d.aim(d.opt.MaxIter)
+		stop := d.cycle()
 		d.report()
-		if res.Residual = residual() / res.NormFactor; d.converged() {
+		d.centre()
+		d.measure()
+		if d.converged() {
 			return nil
 		}
-		if err := d.verdict(stop, &before); err != nil {
+		if err := d.verdict(stop, &before); errors.Is(err, errMisled) {
+			best.restore(d)
+			return err
+		} else if err != nil {
+			d.salvage(best, stop, &before)
 			return err
 		}
+		if res.Residual < best.residual {
+			best.update(d)
+		}
+	}
+}
+
+// measure sets r, and the result's residual, from x.
+func (d *driver[T]) measure() {
+	d.res.Residual = d.gauge.read() / d.res.NormFactor
+	d.confirm()
+}
+
+// confirm corrects a residual that rounding in its own sums may have falsified.
+func (d *driver[T]) confirm() {
+	res := d.res
+	res.Residual = d.gauge.confirm(res.Residual, res.Tol, res.NormFactor)
+	if d.null != nil {
+		res.Imbalance = d.gauge.outside / res.NormFactor
 	}
 }
 
@@ -80,16 +130,24 @@ func (d *driver[T]) zeroAnswer() error {
 }
 
 func (d *driver[T]) converged() bool {
-	return d.res.Residual == 0 || d.res.Residual < d.res.Tol && d.res.Iterations >= d.opt.MinIter
+	res := d.res
+	return res.Residual == 0 || res.Residual < res.Tol-d.slack && res.Iterations >= d.opt.MinIter
 }
 
-// aim sets the inputs of the next cycle.
-func (d *driver[T]) aim() {
-	target := d.res.Tol
+// aim sets the inputs of the next cycle, which ends at the latest after iteration last.
+func (d *driver[T]) aim(last int) {
+	target := d.res.Tol - d.slack
 	if d.aimLower {
 		target /= margin
 	}
+	// Healthy methods have peaks too, but none from which so few digits are left.
+	growth := 1e10
+	if kernels.IsSingle[T]() {
+		growth = 1e6
+	}
 	d.Set(d.target, complex(target, 0))
+	d.Set(d.ceiling, complex(growth*max(d.res.History[0], 1), 0))
+	d.Set(d.maxIter, complex(float64(last), 0))
 	d.Set(d.toResidual, complex(d.real(d.unit)/d.res.NormFactor, 0))
 }
 
@@ -104,73 +162,41 @@ func (d *driver[T]) report() {
 		return
 	}
 	d.reported = time.Now()
-	fraction := float64(res.Iterations) / float64(d.opt.MaxIter)
-	if fallen := math.Log(res.History[0]/res.History[res.Iterations]) / math.Log(res.History[0]/res.Tol); fallen > fraction {
-		fraction = min(fallen, 1)
+	done := float64(res.Iterations) / float64(d.opt.MaxIter)
+	fallen := math.Log(res.History[0]/res.History[res.Iterations]) / math.Log(res.History[0]/res.Tol)
+	if fallen > done {
+		done = min(fallen, 1)
 	}
-	d.task.Advance(res.Iterations, fraction, res.History)
+	d.task.Advance(res.Iterations, done, res.History)
 }
 
 // verdict says why a solve that has not converged ends after a cycle, given
 // the result before that cycle, or returns nil if another one may help.
 func (d *driver[T]) verdict(stop seq.Stop, before *Result) error {
 	res := d.res
-	misled := stop == small || stop == outOfBasis && res.History[res.Iterations] < res.Residual/margin
+	hoped := res.History[res.Iterations]
+	misled := stop == small || stop == outOfBasis && hoped < res.Residual/margin
 	switch {
 	case stop == notFinite || !isFinite(res.Residual):
-		return d.failure(ErrNotFinite, "the iteration overflowed, or the operator or the preconditioner gave one")
+		return &failure{res, ErrNotFinite, "the iteration overflowed, or the operator or the preconditioner gave one"}
 	case stop == indefiniteMatrix || stop == indefinitePrecond:
-		return d.indefinite(stop)
+		return d.explain(d.indefinite(stop))
+	case stop == diverged:
+		return d.explain(&failure{res, ErrDiverged, d.unsuitable()})
 	case res.Iterations >= d.opt.MaxIter:
-		return d.failure(ErrMaxIter, "raise MaxIter or use a stronger preconditioner"+d.symmetryHint())
+		return d.outOfIterations()
 	case stop == breakdown && res.Iterations == before.Iterations:
-		return d.failure(ErrBreakdown, "the matrix or the preconditioner is singular, or does not suit "+d.method.name)
+		return d.explain(&failure{res, ErrBreakdown, "the matrix or the preconditioner is singular, or does not suit " + d.method.name})
 	case res.Iterations < d.opt.MinIter:
+	case d.mayRound && (misled || stop == outOfBasis && hoped < res.Residual*leastGain):
+		return errMisled
 	case misled && d.aimLower && res.Residual > leastGain*before.Residual:
-		return d.precisionLimit()
+		return d.explain(d.precisionLimit())
 	case misled:
 		d.aimLower = true
 	case math.Abs(res.Residual-before.Residual) <= kernels.Epsilon[T]()*res.Residual:
-		return d.failure(ErrStalled, "starting again gains nothing; b may be outside the range of a singular matrix, or GMRES may need a larger Restart")
+		return d.explain(&failure{res, ErrStalled,
+			"starting again gains nothing; b may be outside the range of a singular matrix, or GMRES may need a larger Restart"})
 	}
 	return nil
-}
-
-func (d *driver[T]) failure(cause error, advice string) error {
-	return fmt.Errorf("%w after %d iterations, at residual %.3g with tolerance %.3g: %s", cause, d.res.Iterations, d.res.Residual, d.res.Tol, advice)
-}
-
-func (d *driver[T]) precisionLimit() error {
-	return d.failure(ErrStalled, fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0)))
-}
-
-func (d *driver[T]) indefinite(stop seq.Stop) error {
-	// On a singular matrix, signs stop meaning anything once only rounding is left.
-	if slices.Min(d.res.History) < 100*kernels.Epsilon[T]()*d.res.History[0] {
-		return d.precisionLimit()
-	}
-	cause := fmt.Errorf("%w matrix", ErrIndefinite)
-	if stop == indefinitePrecond {
-		cause = fmt.Errorf("%w preconditioner (%v)", ErrIndefinite, d.precond)
-	}
-	return d.failure(cause, "CG needs a matrix and a preconditioner that are symmetric and definite, and b in the matrix's range; use BiCGStab or GMRES")
-}
-
-// symmetryHint is for operators whose symmetry could not be checked.
-func (d *driver[T]) symmetryHint() string {
-	if d.method.needsSymmetry && entriesOf(d.a) == nil {
-		return "; if the operator is not symmetric, use BiCGStab"
-	}
-	return ""
-}
-
-// badInput says why the first residual is not finite.
-func (d *driver[T]) badInput() error {
-	if i := firstNotFinite(d.Array(d.b)); i >= 0 {
-		return fmt.Errorf("%w in b, at entry %d", ErrNotFinite, i)
-	}
-	if i := firstNotFinite(d.Array(d.x)); i >= 0 {
-		return fmt.Errorf("%w in the guess x, at entry %d", ErrNotFinite, i)
-	}
-	return fmt.Errorf("%w in the first residual: A gives one, or the system's scale is beyond %T", ErrNotFinite, T(0))
 }

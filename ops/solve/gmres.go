@@ -12,9 +12,14 @@ import (
 
 // GMRES solves A·x = b by the generalised minimal residual method of Saad and
 // Schultz, preconditioned on the right and restarted every Options.Restart
-// iterations. It keeps a vector for each of those.
+// iterations. It keeps a vector for each of those. With a [Custom] preconditioner
+// it keeps two, and is Saad's flexible method, so that the preconditioner may vary.
 func GMRES[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
-	return method[T]{name: "GMRES", state: gmres[T]}.solve(a, b, x, opt)
+	return gmresMethod[T]().solve(a, b, x, opt)
+}
+
+func gmresMethod[T ops.Scalar]() method[T] {
+	return method[T]{name: "GMRES", flexible: true, state: gmres[T]}
 }
 
 // group is how many basis vectors one pass over memory takes.
@@ -27,7 +32,9 @@ const group = 4
 type arnoldi[T ops.Scalar] struct {
 	*system[T]
 	basis    []kernels.Array[T]
-	overlaps [][]complex128 // of each basis vector with those before it in its group
+	images   []kernels.Array[T] // of the basis under a preconditioner that varies
+	z        seq.Vec            // where the next image goes
+	overlaps [][]complex128     // of each basis vector with those before it in its group
 
 	// The programs work on the groups v and u. A short one repeats its last vector with weight 0.
 	v, u              [group]seq.Vec
@@ -51,6 +58,7 @@ func gmres[T ops.Scalar](s *system[T]) cycle {
 	}
 	x, r, w, v := s.x, s.r, s.work, g.v[0]
 	z, precondition := s.preconditioned(v)
+	g.z = z
 	projectOnU := func() {
 		for k, u := range g.u {
 			part := s.Dot(u, w)
@@ -90,7 +98,11 @@ func gmres[T ops.Scalar](s *system[T]) cycle {
 	})
 	g.gather = s.Record(func() { s.Combine(r, more...) })
 	g.finish = s.Record(func() {
-		precondition()
+		if s.precond.varies {
+			z = v // which is a sum of images already
+		} else {
+			precondition()
+		}
 		s.Combine(x, x.Plain(), z.By(s.unit))
 	})
 	return g.cycle
@@ -114,7 +126,8 @@ func (g *arnoldi[T]) bind(vectors [group]seq.Vec, first, last int) {
 // setAll sets inputs to the first of some values, and to 0 where there is none.
 func (g *arnoldi[T]) setAll(inputs []*seq.Scalar, values []complex128) {
 	for k, in := range inputs {
-		if g.Set(in, 0); k < len(values) {
+		g.Set(in, 0)
+		if k < len(values) {
 			g.Set(in, values[k])
 		}
 	}
@@ -135,9 +148,15 @@ func (g *arnoldi[T]) cycle() seq.Stop {
 	if stop == notFinite {
 		return stop
 	}
+	directions := g.basis
+	if g.precond.varies {
+		directions = g.images
+	}
 	g.Array(g.r).Clear()
 	for y, first := fit.solve(), 0; first < len(y); first += group {
-		g.bind(g.v, first, len(y)-1)
+		for k, v := range g.v {
+			g.Rebind(v, directions[min(first+k, len(y)-1)])
+		}
 		g.setAll(g.weight[:], y[first:])
 		g.gather.Run()
 	}
@@ -151,6 +170,12 @@ func (g *arnoldi[T]) cycle() seq.Stop {
 func (g *arnoldi[T]) orthogonalise(j int) []complex128 {
 	ones, pass := slices.Repeat([]complex128{1}, j+1), g.expand
 	g.bind(g.v, j, j)
+	if g.precond.varies {
+		if j == len(g.images) {
+			g.images = append(g.images, g.Alloc(g.x.Len()))
+		}
+		g.Rebind(g.z, g.images[j])
+	}
 	for first := 0; first <= j; first += group {
 		g.bind(g.u, first, j)
 		g.setAll(g.weight[:], ones[first:])

@@ -18,7 +18,7 @@ import (
 type solver[T ops.Scalar] func(solve.Operator[T], *ops.Vector[T], *ops.Vector[T], solve.Options) (*solve.Result, error)
 
 func methods[T ops.Scalar]() map[string]solver[T] {
-	return map[string]solver[T]{"CG": solve.CG[T], "BiCGStab": solve.BiCGStab[T], "GMRES": solve.GMRES[T]}
+	return map[string]solver[T]{"CG": solve.CG[T], "BiCGStab": solve.BiCGStab[T], "GMRES": solve.GMRES[T], "MINRES": solve.MINRES[T]}
 }
 
 // kinds are all preconditioners, which suit any symmetric definite matrix.

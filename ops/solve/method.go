@@ -14,6 +14,7 @@ import (
 type method[T ops.Scalar] struct {
 	name          string
 	needsSymmetry bool
+	flexible      bool // the preconditioner may vary
 	state         func(*system[T]) cycle
 }
 
@@ -23,7 +24,7 @@ type cycle func() seq.Stop
 func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
 	started := time.Now()
 	n := m.checkOperands(a, b, x)
-	invalid := opt.validate()
+	invalid, usual := opt.validate(), opt.Tol == 0 && opt.RelTol == 0
 	opt = withDefaults[T](opt, n)
 	res := &Result{Method: m.name, Precond: opt.Precond.String(), Norm: opt.Norm, Tol: opt.Tol, Residual: math.NaN()}
 	if invalid != nil {
@@ -39,7 +40,13 @@ func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 	}
 	s := newSystem(a, precond, b, x, opt)
 	defer s.Free()
-	err = (&driver[T]{system: s, method: m, res: res}).run()
+	if s.null, err = basisOf(opt.NullSpace, b); err == nil {
+		defer s.null.Free()
+		err = s.null.checkNull(a)
+	}
+	if err == nil {
+		err = (&driver[T]{system: s, method: m, res: res, mayRound: usual}).run()
+	}
 	res.SolveTime = time.Since(started) - res.SetupTime
 	return res, res.conclude(err)
 }

@@ -18,7 +18,8 @@ type Options struct {
 	// Norm is how the residual is measured; [Relative] by default.
 	Norm Norm
 	// Tol and RelTol are not used if 0. If both are, Tol is 1e-8 in double and
-	// 1e-4 in single precision, and with Foam in double precision 1e-6.
+	// 1e-4 in single precision, and with Foam in double precision 1e-6. That
+	// default has also been met if only the last rounding of x spoils it.
 	Tol, RelTol float64
 	// MinIter is how many iterations are done even if the solve has converged
 	// or MaxIter is lower, unless the residual is exactly zero.
@@ -28,6 +29,9 @@ type Options struct {
 	MaxIter int
 	// Restart is how many basis vectors GMRES keeps; 30 if 0.
 	Restart int
+	// NullSpace is the vectors that A takes to zero, such as [Constants]. Their part of the
+	// residual is left out and reported as the Imbalance, and x gets none of them.
+	NullSpace *Space
 }
 
 // A Norm is a way to measure the residual r = b − A·x. Below, x₀ is the guess

@@ -50,7 +50,8 @@ type Built[T ops.Scalar] struct {
 	dev  ops.Device // nil if it suits vectors of any length on any device
 	n    int
 
-	scale kernels.Array[T] // M⁻¹ if that is diagonal, which solves fuse into their steps
+	scale  kernels.Array[T] // M⁻¹ if that is diagonal, which solves fuse into their steps
+	varies bool             // it is the user's code, which may not be linear
 
 	mu    sync.Mutex
 	apply func(z, r *ops.Vector[T]) // nil for none
@@ -83,6 +84,9 @@ func (p *Built[T]) Apply(z, r *ops.Vector[T]) {
 	p.apply(z, r)
 }
 
+// isGeneral reports whether M⁻¹·r has to be worked out and stored, as for a diagonal it need not.
+func (p *Built[T]) isGeneral() bool { return p.apply != nil && p.scale.Len() == 0 }
+
 // check panics unless p can be applied to v.
 func (p *Built[T]) check(op, name string, v *ops.Vector[T]) {
 	if p.dev != nil {
@@ -101,10 +105,10 @@ func (p *Built[T]) Free() {
 }
 
 // Custom returns the preconditioner whose apply sets all of z to M⁻¹·r, and
-// neither changes r nor keeps the two. It must be linear, and for CG symmetric
-// and definite.
+// neither changes r nor keeps the two. For GMRES it may be anything, such as a rough
+// solve. Otherwise it must be linear, and for CG and MINRES symmetric and definite.
 func Custom[T ops.Scalar](apply func(z, r *ops.Vector[T])) *Built[T] {
-	return &Built[T]{name: "custom", apply: apply}
+	return &Built[T]{name: "custom", apply: apply, varies: true}
 }
 
 // Build builds a preconditioner once, for many solves with a or with matrices

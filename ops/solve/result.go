@@ -3,6 +3,7 @@ package solve
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -12,21 +13,33 @@ var (
 	ErrMaxIter = errors.New("iteration limit reached")
 	// ErrStalled means that the true residual stopped falling above the tolerance.
 	ErrStalled = errors.New("stalled")
+	// ErrDiverged means that the residual grew until no digits were left.
+	ErrDiverged = errors.New("diverged")
+	// ErrSingular means that A has no inverse, and b is outside its range.
+	ErrSingular = errors.New("singular matrix")
+	// ErrNotLinear means that the operator or the preconditioner is not a linear map.
+	ErrNotLinear = errors.New("not linear")
 	// ErrBreakdown means that the method had to divide by zero.
 	ErrBreakdown = errors.New("breakdown")
 	// ErrIndefinite means that CG met a matrix or preconditioner of both signs.
 	ErrIndefinite = errors.New("indefinite")
 	// ErrNotFinite means NaN or Inf, in the input or on the way.
 	ErrNotFinite = errors.New("NaN or Inf")
-	// ErrNotSymmetric means that CG or DIC was given a matrix that is not symmetric.
+	// ErrNotSymmetric means that a method or preconditioner for symmetric matrices was given another.
 	ErrNotSymmetric = errors.New("the matrix is not symmetric")
 	// ErrZeroDiagonal means that a preconditioner had to divide by a zero on the diagonal.
 	ErrZeroDiagonal = errors.New("zero on the diagonal")
 )
 
+// causes are the errors that a Reason can name. Of several, it is the last.
+var causes = []error{
+	ErrMaxIter, ErrStalled, ErrDiverged, ErrBreakdown, ErrIndefinite, ErrNotFinite,
+	ErrNotSymmetric, ErrZeroDiagonal, ErrSingular, ErrNotLinear,
+}
+
 // A Result is the record of a solve.
 type Result struct {
-	Method  string // "CG", "BiCGStab" or "GMRES"
+	Method  string // such as "CG" or "LU"
 	Precond string // such as "Jacobi" or "none"
 	Norm    Norm
 
@@ -41,6 +54,9 @@ type Result struct {
 	Residual   float64
 	Tol        float64 // the residual below which the solve has converged
 	NormFactor float64 // by which the norm of b − A·x is divided
+	Imbalance  float64 // the part of b that no x can give, measured like the residual; 0 if none is known
+
+	Notes []string // what was done beyond the method, such as what was tried before it
 
 	SetupTime time.Duration // checking and converting the matrix, and building the preconditioner
 	SolveTime time.Duration // the rest
@@ -60,7 +76,12 @@ func (r *Result) String() string {
 	for took >= 1000*digit {
 		digit *= 10
 	}
-	return fmt.Sprintf("%s: %s after %d iteration%s, residual %.3g (%v), %v", method, r.Reason, r.Iterations, plural, r.Residual, r.Norm, took.Round(digit))
+	line := fmt.Sprintf("%s: %s after %d iteration%s, residual %.3g (%v), %v",
+		method, r.Reason, r.Iterations, plural, r.Residual, r.Norm, took.Round(digit))
+	if r.Imbalance > 0 {
+		line += fmt.Sprintf("; b is out of balance by %.3g", r.Imbalance)
+	}
+	return strings.Join(append([]string{line}, r.Notes...), "; ")
 }
 
 // conclude records the outcome, and returns the error for the caller.
@@ -70,7 +91,7 @@ func (r *Result) conclude(err error) error {
 		return nil
 	}
 	r.Reason = "refused"
-	for _, cause := range []error{ErrMaxIter, ErrStalled, ErrBreakdown, ErrIndefinite, ErrNotFinite, ErrNotSymmetric, ErrZeroDiagonal} {
+	for _, cause := range causes {
 		if errors.Is(err, cause) {
 			r.Reason = cause.Error()
 		}

@@ -14,6 +14,7 @@ const (
 	outOfIterations
 	outOfBasis
 	notFinite
+	diverged
 	breakdown
 	indefiniteMatrix
 	indefinitePrecond
@@ -29,6 +30,7 @@ type system[T ops.Scalar] struct {
 	a       Operator[T]
 	precond *Built[T]
 	opt     Options
+	null    orthonormal[T] // what is left out of the residual, if anything
 
 	x, b, r seq.Vec
 	work    seq.Vec // free for a method's use during a cycle
@@ -36,6 +38,7 @@ type system[T ops.Scalar] struct {
 	unit       *seq.Scalar
 	toResidual *seq.Scalar // turns a norm of r into a residual
 	target     *seq.Scalar // the residual below which a cycle stops
+	ceiling    *seq.Scalar // the residual above which it has diverged
 	iterations *seq.Scalar
 	minIter    *seq.Scalar
 	maxIter    *seq.Scalar
@@ -50,7 +53,7 @@ func newSystem[T ops.Scalar](a Operator[T], precond *Built[T], b, x *ops.Vector[
 	return &system[T]{
 		Machine: m, a: a, precond: precond, opt: opt,
 		x: m.Bind(x.Array()), b: m.Bind(b.Array()), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
-		unit: m.Var(), iterations: m.Var(), toResidual: m.Input(0), target: m.Input(0),
+		unit: m.Var(), iterations: m.Var(), toResidual: m.Input(0), target: m.Input(0), ceiling: m.Input(0),
 		minIter: m.Input(complex(float64(opt.MinIter), 0)), maxIter: m.Input(complex(float64(opt.MaxIter), 0)),
 	}
 }
@@ -59,8 +62,16 @@ func (s *system[T]) vector(v seq.Vec) *ops.Vector[T] { return ops.Adopt(s.Array(
 
 func (s *system[T]) real(v *seq.Scalar) float64 { return real(s.Get(v)) }
 
-// multiply states y = A·x.
+// multiply states y = A·x, less any part in the null space, which a symmetric A does not give.
 func (s *system[T]) multiply(y, x seq.Vec) {
+	s.apply(y, x)
+	if entries := entriesOf(s.a); s.null != nil && (entries == nil || entries.Survey().Asymmetric != nil) {
+		s.Call(func() { s.null.remove(s.vector(y)) })
+	}
+}
+
+// apply states y = A·x.
+func (s *system[T]) apply(y, x seq.Vec) {
 	if entries := entriesOf(s.a); entries != nil {
 		s.Product(y, entries, x)
 		return
@@ -113,8 +124,8 @@ func (s *system[T]) normFactor() (program *seq.Program[T], factor *seq.Scalar) {
 		}
 		ones, ref, minus := seq.Ones(s.x.Len()), s.r, one.Neg()
 		s.Combine(s.work, ones.By(s.Dot(ones, s.x).Div(s.Input(complex(float64(s.x.Len()), 0)))))
-		s.multiply(ref, s.work)
-		s.multiply(s.work, s.x)
+		s.apply(ref, s.work)
+		s.apply(s.work, s.x)
 		s.Combine(s.work, s.work.Plain(), ref.By(minus))
 		s.Combine(ref, s.b.Plain(), ref.By(minus))
 		_, ofGuess := s.rescale(s.work, s.work)
@@ -122,27 +133,6 @@ func (s *system[T]) normFactor() (program *seq.Program[T], factor *seq.Scalar) {
 		factor = ofGuess.Add(ofRight).Add(seq.Const(1e-20))
 	})
 	return program, factor
-}
-
-// residual returns the function that sets r from b − A·x, and returns the norm of that.
-func (s *system[T]) residual() func() float64 {
-	var norm *seq.Scalar
-	program := s.Record(func() {
-		if entries := entriesOf(s.a); entries != nil && kernels.IsSingle[T]() {
-			// Rounding in the product could hide a residual that is above the tolerance.
-			s.Call(func() { entries.Residual(s.Array(s.r), s.Array(s.b), s.Array(s.x)) })
-		} else {
-			s.multiply(s.r, s.x)
-			s.Combine(s.r, s.b.Plain(), s.r.By(one.Neg()))
-		}
-		var unit *seq.Scalar
-		unit, norm = s.rescale(s.r, s.r)
-		s.Let(s.unit, unit)
-	})
-	return func() float64 {
-		program.Run()
-		return s.real(norm)
-	}
 }
 
 // estimate states the residual that r stands for. It returns that, and the
@@ -165,6 +155,7 @@ func (s *system[T]) endIteration() {
 	s.Emit(residual)
 	s.StopIf(residual.IsBroken(), notFinite)
 	s.StopIf(isSmall, small)
+	s.StopIf(s.ceiling.Less(residual), diverged)
 	s.StopIf(s.maxIter.AtMost(s.iterations), outOfIterations)
 }
 
