@@ -75,43 +75,6 @@ func (l privateListener) Accept() (net.Conn, error) {
 	}
 }
 
-// Package zmq4 greets its peers and writes to them one at a time, so one that
-// is silent or has stopped reading would hold up all others. It is cut off instead.
-const (
-	greetingTime = 3 * time.Second
-	greetingSize = 64
-	writingTime  = time.Minute
-)
-
-type peer struct {
-	net.Conn
-	received int
-}
-
-// Read lifts the deadline once the peer has greeted.
-func (c *peer) Read(p []byte) (int, error) {
-	n, err := c.Conn.Read(p)
-	if c.received < greetingSize {
-		if c.received += n; err != nil {
-			c.Close()
-		} else if c.received >= greetingSize {
-			err = c.SetReadDeadline(time.Time{})
-		}
-	}
-	return n, err
-}
-
-// Write cuts off a peer that does not read.
-func (c *peer) Write(p []byte) (n int, err error) {
-	if err = c.SetWriteDeadline(time.Now().Add(writingTime)); err == nil {
-		n, err = c.Conn.Write(p)
-	}
-	if err != nil {
-		c.Close()
-	}
-	return n, err
-}
-
 func admits(conn *net.TCPConn) bool {
 	v4, _ := os.ReadFile("/proc/net/tcp")
 	v6, _ := os.ReadFile("/proc/net/tcp6")

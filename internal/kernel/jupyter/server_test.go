@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -150,4 +152,19 @@ func ExampleLanguageInfo() {
 	info := LanguageInfo("go1.26.0")
 	fmt.Println(info["name"], info["version"], info["file_extension"])
 	// Output: go 1.26.0 .go
+}
+
+func TestClientThatStopsReadingHoldsUpNobody(t *testing.T) {
+	c := start(t)
+	stalled := zmq4.NewSub(t.Context()) // which reads no further while nobody takes its messages
+	defer stalled.Close()
+	c.must(stalled.Dial("ipc://kernel-4"))
+	c.must(stalled.SetOption(zmq4.OptionSubscribe, ""))
+	began := time.Now()
+	for range 40 {
+		c.broadcasts(c.call("execute_request", object{"code": strings.Repeat("x", 200_000)}).parent, "idle")
+	}
+	if time.Since(began) >= writingTime {
+		t.Error("the output has waited for the client to be cut off")
+	}
 }
