@@ -43,7 +43,7 @@ func upgradeCommand(*flag.FlagSet) action {
 // forJupyter configures a kernel's session with the versions that its notebook was
 // saved with. Jupyter's server names the file, and starts the kernel in its folder.
 func forJupyter() session.Config {
-	cfg := session.Config{ShowModules: true}
+	cfg := session.Config{ShowModules: true, IgnoreFiles: true}
 	if name := os.Getenv("JPY_SESSION_NAME"); filepath.Ext(name) == ".ipynb" {
 		nb, err := notebook.Read(filepath.Base(name))
 		if err == nil {

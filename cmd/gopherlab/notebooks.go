@@ -35,6 +35,8 @@ func repeated[T any](flags *flag.FlagSet, dst *[]T, name, usage string, parse fu
 
 const paramUsage = "set a variable of the cell tagged \"parameters\", as `name=value`"
 
+const jobsUsage = "run `N` points at once (default: one for each GPU, or else for each core)"
+
 func runCommand(flags *flag.FlagSet) action {
 	var opt runner.Options
 	out := flags.String("o", "", "write the executed notebook to `FILE` (default NAME.out.ipynb)")
@@ -72,6 +74,7 @@ func runCommand(flags *flag.FlagSet) action {
 func verifyCommand(flags *flag.FlagSet) action {
 	opt := verify.Options{Tolerance: verify.DefaultTolerance}
 	dir := flags.String("dir", "", "run the cells in `DIR` (default: where they ran)")
+	jobs := flags.Uint("j", 0, "of a sweep, "+jobsUsage)
 	flags.Float64Var(&opt.Tolerance.Rel, "rtol", opt.Tolerance.Rel, "relative tolerance across kinds of device; if given, on the same kind too")
 	flags.Float64Var(&opt.Tolerance.Abs, "atol", opt.Tolerance.Abs, "absolute tolerance, likewise")
 	return func(ctx context.Context, operands []string) error {
@@ -80,36 +83,58 @@ func verifyCommand(flags *flag.FlagSet) action {
 		}
 		flags.Visit(func(f *flag.Flag) { opt.Loose = opt.Loose || strings.HasSuffix(f.Name, "tol") })
 		opt.Session = inFolder(*dir)
-		report, err := verify.File(ctx, operands[0], opt)
+		var report *verify.Report
+		var err error
+		if sweep.IsSweep(operands[0]) {
+			report, err = sweep.Verify(ctx, operands[0], opt, int(min(*jobs, sweep.MaxPoints)), os.Stderr)
+		} else {
+			report, err = verify.File(ctx, operands[0], opt)
+		}
 		if err != nil {
 			return err
 		}
-		for _, note := range report.Notes {
-			fmt.Println("note:", note)
-		}
-		how := "exactly"
-		if !report.Exact {
-			how = fmt.Sprintf("within rtol %g and atol %g", opt.Tolerance.Rel, opt.Tolerance.Abs)
-		}
-		if len(report.Differences) > 0 {
-			fmt.Println(strings.Join(report.Differences, "\n"))
-			return fmt.Errorf("%s does not reproduce %s", operands[0], how)
-		}
-		fmt.Printf("%s reproduces %s (%d cells)\n", operands[0], how, report.Cells)
-		return nil
+		return printReport(operands[0], report, opt.Tolerance)
 	}
+}
+
+func printReport(path string, report *verify.Report, tolerance verify.Tolerance) error {
+	for _, note := range report.Notes {
+		fmt.Println("note:", note)
+	}
+	for _, what := range report.Skipped {
+		fmt.Println("skipped:", what)
+	}
+	how, compared := "exactly", fmt.Sprint(report.Cells, " cells")
+	if !report.Exact {
+		how = fmt.Sprintf("within rtol %g and atol %g", tolerance.Rel, tolerance.Abs)
+	}
+	if report.Points > 0 {
+		compared = fmt.Sprint(report.Points, " points")
+	}
+	if len(report.Differences) > 0 {
+		fmt.Println(strings.Join(report.Differences, "\n"))
+		fmt.Println(`note: mark what depends on the clock with display.RecordTiming, display.Transient or the cell tag "timing"`)
+		return fmt.Errorf("%s does not reproduce %s", path, how)
+	}
+	proviso := ""
+	if len(report.Skipped) > 0 {
+		proviso = ", apart from what was skipped"
+	}
+	fmt.Printf("%s reproduces %s (%s)%s\n", path, how, compared, proviso)
+	return nil
 }
 
 func sweepCommand(flags *flag.FlagSet) action {
 	opt := sweep.Options{Log: os.Stderr}
 	out := flags.String("o", "", "write the table to `FILE`.csv (default NAME.sweep.csv)")
-	jobs := flags.Uint("j", 0, "run `N` points at once (default: one for each GPU, or else for each core)")
+	jobs := flags.Uint("j", 0, jobsUsage)
+	tasks := flags.Uint("tasks", 0, "give the Slurm job array at most `N` tasks, which share the points")
 	flags.BoolVar(&opt.Slurm, "slurm", false, "run the points as a Slurm job array")
 	repeated(flags, &opt.Axes, "p", "the values of a parameter, as `name=a,b,c` or name=first:last:step", sweep.ParseAxis)
 	repeated(flags, &opt.Sbatch, "sbatch", "pass an `OPTION` to sbatch, as in --sbatch=--gpus=1", func(s string) (string, error) { return s, nil })
 	return func(ctx context.Context, operands []string) error {
-		if len(opt.Sbatch) > 0 && !opt.Slurm {
-			return usageError{errors.New("--sbatch needs --slurm")}
+		if (len(opt.Sbatch) > 0 || *tasks > 0) && !opt.Slurm {
+			return usageError{errors.New("--sbatch and --tasks need --slurm")}
 		}
 		self, err := os.Executable()
 		if err != nil {
@@ -117,6 +142,7 @@ func sweepCommand(flags *flag.FlagSet) action {
 		}
 		opt.Notebook, opt.Table = operands[0], cmp.Or(*out, runner.Beside(operands[0], ".sweep.csv"))
 		opt.Jobs, opt.Task = int(min(*jobs, sweep.MaxPoints)), []string{self, "sweep-task"}
+		opt.Tasks = int(min(*tasks, sweep.MaxPoints))
 		return sweep.Run(ctx, opt)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"time"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
@@ -19,30 +20,47 @@ import (
 // notebook's types, and with errors, NaN, infinities and complex numbers as
 // strings. A vector is stored as its entries. Record panics if JSON cannot hold
 // the value, or would hold nothing of it.
-func Record(name string, value any) {
-	text, err := recorded(value)
+func Record(name string, value any) { record("display.Record", name, value, false) }
+
+// RecordTiming is [Record] for a value that depends on the clock, such as a rate,
+// which gopherlab verify then passes over. A [time.Duration] needs no such mark.
+func RecordTiming(name string, value any) { record("display.RecordTiming", name, value, true) }
+
+func record(op, name string, value any, timing bool) {
+	r, err := recorded(value)
 	if err != nil {
-		panic(fmt.Errorf("display.Record %q: %w", name, err))
+		panic(fmt.Errorf("%s %q: %w", op, name, err))
 	}
-	wire.Post(wire.Event{Record: &wire.Record{Name: name, Value: text}})
+	if timing {
+		r.Timings = true
+	}
+	r.Name = name
+	wire.Post(wire.Event{Record: &r})
 }
 
-func recorded(value any) ([]byte, error) {
-	var s speller
+func recorded(value any) (r wire.Record, err error) {
 	if isOpaque(reflect.ValueOf(value)) {
-		return nil, fmt.Errorf("a %T has no fields that can be stored: record numbers taken from it", value)
+		return r, fmt.Errorf("a %T has no fields that can be stored: record numbers taken from it", value)
 	}
-	if spelled := s.spell(reflect.ValueOf(value), 0); s.endless {
-		return nil, errors.New("the value contains itself, or is nested too deeply")
-	} else if s.needed {
+	var s speller
+	spelled := s.spell(reflect.ValueOf(value), 0)
+	if s.endless {
+		return r, errors.New("the value contains itself, or is nested too deeply")
+	}
+	if s.needed {
 		value = spelled
 	}
-	return json.Marshal(value)
+	if s.timed {
+		r.Timings = timings(spelled)
+	}
+	r.Value, err = json.Marshal(value)
+	return r, err
 }
 
 // A speller copies a value into a form that JSON holds without loss.
 type speller struct {
 	needed  bool // JSON would refuse the value itself, or leave out some of it
+	timed   bool // it holds a time.Duration
 	endless bool
 }
 
@@ -55,6 +73,9 @@ func (s *speller) spell(v reflect.Value, depth int) any {
 		return form()
 	}
 	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		s.timed = true
+		return spelledDuration(v.Int())
 	case v.CanComplex(), v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)):
 		s.needed = true
 		return fmt.Sprint(v)
@@ -120,7 +141,11 @@ func (s *speller) fields(v reflect.Value, depth int) map[string]any {
 		own := field.PkgPath == "main" && field.Name != "_" && kind != reflect.Func && kind != reflect.Chan
 		if tag != "-" && (field.IsExported() || own) {
 			s.needed = s.needed || own
-			fields[cmp.Or(tag, field.Name)] = s.spell(reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem(), depth)
+			spelled := s.spell(reflect.NewAt(field.Type, value.Addr().UnsafePointer()).Elem(), depth)
+			if inner, ok := spelled.(map[string]any); ok && field.Anonymous && tag == "" {
+				spelled = spelledEmbedded(inner)
+			}
+			fields[cmp.Or(tag, field.Name)] = spelled
 		}
 	}
 	return fields

@@ -1,11 +1,6 @@
 package worker
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,16 +15,16 @@ import (
 
 const (
 	maxSeeds        = 1000 // that are reported
+	maxStreams      = 100
 	pictureInterval = time.Second
 )
 
 // The observer stops the library at an interrupt, shows its progress, and tells
 // the session what a result depends on.
 type observer struct {
-	tasks sync.Map // of *task, by number
-	files sync.Map // the versions that have been hashed
-	seeds sync.Map
-	count atomic.Int32 // of seeds
+	tasks   sync.Map // of *task, by number
+	seeds   firstFew[uint64]
+	streams firstFew[wire.Stream]
 }
 
 type task struct {
@@ -74,40 +69,37 @@ func (t *task) draw(label string, history []float64) {
 	t.bar.Illustrate(png)
 }
 
-// Opened reports the file's hash, once for each version of it.
-func (o *observer) Opened(path string) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return
-	}
-	// Reading a pipe would take its contents away from the reader.
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	if _, seen := o.files.LoadOrStore([...]any{path, info.Size(), info.ModTime()}, true); seen {
-		return
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return // the reader reports it
-	}
-	defer file.Close()
-	hash := sha256.New()
-	for err == nil {
-		o.Poll()
-		_, err = io.CopyN(hash, file, 16<<20)
-	}
-	wire.Post(wire.Event{Opened: &wire.File{Path: path, SHA256: hex.EncodeToString(hash.Sum(nil))}})
-}
+// Opened reports a file that a reader is about to open, or to find missing.
+func (*observer) Opened(path string) { inputs.opened(path, reading) }
 
 // Seeded reports a seed, once.
 func (o *observer) Seeded(seed uint64) {
-	if o.count.Load() >= maxSeeds {
-		return
-	}
-	if _, seen := o.seeds.LoadOrStore(seed, true); !seen {
-		o.count.Add(1)
+	if o.seeds.add(seed, maxSeeds) {
 		wire.Post(wire.Event{Seed: &seed})
 	}
+}
+
+// Drew reports a stream of random numbers that is in use, once.
+func (o *observer) Drew(seed, stream uint64) {
+	if s := (wire.Stream{Seed: seed, Stream: stream}); o.streams.add(s, maxStreams) {
+		wire.Post(wire.Event{Stream: new(s)})
+	}
+}
+
+// firstFew is a set that stops growing, and then costs next to nothing.
+type firstFew[K comparable] struct {
+	keys  sync.Map
+	count atomic.Int32
+}
+
+// add reports whether key is new and there was room for it.
+func (f *firstFew[K]) add(key K, limit int32) bool {
+	if f.count.Load() >= limit {
+		return false
+	}
+	_, seen := f.keys.LoadOrStore(key, true)
+	if !seen {
+		f.count.Add(1)
+	}
+	return !seen
 }

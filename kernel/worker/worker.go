@@ -45,6 +45,8 @@ func Main() {
 		switch {
 		case request.Input != nil:
 			cellrt.Answer(*request.Input)
+		case request.IgnoreFiles:
+			inputs.off.Store(true)
 		case request.Interrupt:
 			run.Interrupt()
 			_ = syscall.Kill(-os.Getpid(), syscall.SIGINT) // for the programs that it waits for
@@ -94,6 +96,7 @@ func finish(run *cellrt.Run, cell func()) {
 		cell()
 		syncDevice()
 	})
+	inputs.settle()
 	done.Device = describeDevice()
 	wire.Post(wire.Event{Done: &done})
 }

@@ -65,6 +65,15 @@ func Seeded(seed uint64) {
 	}
 }
 
+// Drew reports that a stream of a seed is in use, to an observer that has such a method.
+func Drew(seed, stream uint64) {
+	if o := current.Load(); o != nil {
+		if o, ok := (*o).(interface{ Drew(seed, stream uint64) }); ok {
+			o.Drew(seed, stream)
+		}
+	}
+}
+
 // A Task reports the progress of one long operation, from one goroutine.
 type Task struct{ last Progress }
 

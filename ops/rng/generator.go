@@ -127,6 +127,9 @@ func (s *state) advance(n, size uint64, paired bool) uint64 {
 	if n == 0 {
 		return s.Next
 	}
+	if s.Next == 0 {
+		observe.Drew(s.Seed, s.Lane)
+	}
 	unit := size
 	if paired {
 		unit *= 2
@@ -172,6 +175,7 @@ func (g *Generator) UnmarshalBinary(data []byte) error {
 		return errors.New("rng: the saved generator is damaged: its position is impossible")
 	}
 	observe.Seeded(s.Seed)
+	observe.Drew(s.Seed, s.Lane)
 	g.lock()
 	defer g.mu.Unlock()
 	g.state = s

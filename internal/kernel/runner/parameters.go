@@ -48,6 +48,14 @@ func CheckParameters(ctx context.Context, s *session.Session, nb *notebook.Noteb
 	return s.Override(ctx, notebook.Sources(cells[:at+1]), params)
 }
 
+// Parameters returns the code of the cell tagged "parameters", or "".
+func Parameters(nb *notebook.Notebook) string {
+	if at := slices.IndexFunc(nb.Cells, holdsParameters); at >= 0 {
+		return nb.Cells[at].Source
+	}
+	return ""
+}
+
 func holdsParameters(c *notebook.Cell) bool {
 	return c.HasTag(tagParameters) && runs(c)
 }

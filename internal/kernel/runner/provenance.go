@@ -2,16 +2,13 @@ package runner
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/fingerprint"
 	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
 	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
@@ -28,6 +25,7 @@ type Provenance struct {
 	Platform    string            `json:"platform"`
 	Dir         string            `json:"dir"` // the working directory; stored relative to the notebook's folder
 	Parameters  map[string]string `json:"parameters"`
+	Offered     string            `json:"offered,omitempty"` // the kind of device that a sweep gave the run
 	AllowErrors bool              `json:"allow_errors,omitempty"`
 	Complete    bool              `json:"complete"` // the run reached the end
 	Error       string            `json:"error,omitempty"`
@@ -39,7 +37,7 @@ type Provenance struct {
 func newProvenance(nb *notebook.Notebook, opt Options) *Provenance {
 	p := &Provenance{
 		Format: format, Gopherlab: version.String(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Dir: opt.Session.Dir,
-		Parameters: map[string]string{}, AllowErrors: opt.AllowErrors, RecordedIn: map[string]int{},
+		Parameters: map[string]string{}, Offered: opt.Offered, AllowErrors: opt.AllowErrors, RecordedIn: map[string]int{},
 	}
 	for _, param := range opt.Params {
 		p.Parameters[param.Name] = param.Value
@@ -72,32 +70,24 @@ func (p *Provenance) Values() map[string][]byte {
 	return values
 }
 
-// ChangedFiles returns the files that the run read and that are now missing or different.
-func (p *Provenance) ChangedFiles() (changed []string) {
-	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
-		path := name
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(p.Dir, path)
+// Changed returns the first file, folder or source that is no longer as the run found it, or "".
+// It takes the fingerprints that are in known, by path, and adds those that it makes.
+func (p *Provenance) Changed(known map[string]string) string {
+	for _, hashes := range []map[string]string{p.Files, p.Folders, p.Sources} {
+		for _, name := range slices.Sorted(maps.Keys(hashes)) {
+			path := name
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(p.Dir, path)
+			}
+			if _, ok := known[path]; !ok {
+				known[path] = fingerprint.Of(path, nil)
+			}
+			if known[path] != hashes[name] {
+				return name
+			}
 		}
-		if hashFile(path) != p.Files[name] {
-			changed = append(changed, name)
-		}
 	}
-	return changed
-}
-
-// hashFile returns "" for a file that cannot be read.
-func hashFile(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	h := sha256.New()
-	if _, err := io.Copy(h, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(h.Sum(nil))
+	return ""
 }
 
 // ProvenanceOf returns the provenance of a notebook that was read from path, or nil if it has none.

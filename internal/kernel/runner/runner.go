@@ -28,6 +28,7 @@ type Options struct {
 	Session     session.Config
 	Params      []session.Param // values for the cell tagged "parameters"
 	AllowErrors bool            // go on after a cell has failed
+	Offered     string          // for the provenance: the kind of device that Session.Env chooses, if it does
 
 	Stdout, Stderr io.Writer // get a copy of the cells' text; both or neither may be nil
 }

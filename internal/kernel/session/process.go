@@ -68,6 +68,9 @@ func (s *Session) startProcess() (*process, error) {
 		return nil, errors.Join(err, ws.Close())
 	}
 	p.send(string(p.marker))
+	if s.cfg.IgnoreFiles {
+		p.send(wire.Request{IgnoreFiles: true})
+	}
 	go p.supervise(readers[0], readers[1], readers[3])
 	return p, nil
 }

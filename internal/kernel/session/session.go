@@ -26,6 +26,7 @@ type Config struct {
 
 	Modules     modules.Versions // those that the notebook carries
 	ShowModules bool             // a cell that imports modules shows their versions, for Jupyter to save
+	IgnoreFiles bool             // leave the files that cells read out of the [Provenance], which saves hashing them
 }
 
 func (c Config) install(ctx context.Context, progress func(string)) (*toolchain.Installation, error) {
@@ -120,7 +121,7 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.worker, err = s.startProcess(); err != nil {
 		return err
 	}
-	s.record.use(s.worker.ws)
+	s.record.use(s.worker.ws, s.cfg.Dir)
 	if s.state.Swap(compile.New(s.worker.ws)) == nil {
 		close(s.ready)
 	}

@@ -99,13 +99,24 @@ func expand(item string) ([]string, error) {
 // A Point has one value for each axis.
 type Point []session.Param
 
-// String returns the point as name=value pairs.
+// String returns the point as name=value pairs, without an index that follows from the others.
 func (p Point) String() string {
-	words := make([]string, len(p))
+	var words []string
 	for i, param := range p {
-		words[i] = param.Name + "=" + param.Value
+		if param.Name != indexName || param.Value != fmt.Sprint(slices.Delete(slices.Clone(p), i, i+1).index()) {
+			words = append(words, param.Name+"="+param.Value)
+		}
 	}
 	return strings.Join(words, " ")
+}
+
+// pairs returns name=value for each parameter, in an order that is not that of the axes.
+func (p Point) pairs() (pairs []string) {
+	for _, param := range p {
+		pairs = append(pairs, param.Name+"="+param.Value)
+	}
+	slices.Sort(pairs)
+	return pairs
 }
 
 // grid returns every combination, with the last axis changing fastest.

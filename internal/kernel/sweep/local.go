@@ -4,59 +4,36 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"runtime"
-	"strings"
 	"sync"
-
-	"github.com/gopherlab/gopherlab/cuda"
 )
 
-func runLocally(ctx context.Context, t *tally, opt Options) error {
-	todo := t.pending()
-	if len(todo) == 0 {
-		return nil
-	}
-	queue := make(chan int, len(todo))
-	for _, i := range todo {
-		queue <- i
+func runLocally(ctx context.Context, t *tally, jobs int, gpus []string) {
+	inLanes(ctx, t.with(pending), jobs, gpus, func(i int, env []string) {
+		if err := t.plan.runPoint(ctx, t.plan.Points[i], env); err == nil || ctx.Err() == nil {
+			t.collect(i, err)
+		}
+	})
+}
+
+// inLanes calls do for each of todo, several at once, with the environment that gives it its share of the machine.
+func inLanes[T any](ctx context.Context, todo []T, jobs int, gpus []string, do func(item T, env []string)) {
+	queue := make(chan T, len(todo))
+	for _, item := range todo {
+		queue <- item
 	}
 	close(queue)
 	var wg sync.WaitGroup
-	for _, env := range lanes(opt.Jobs, len(todo), runtime.GOMAXPROCS(0), devices()) {
+	for _, env := range lanes(jobs, len(todo), runtime.GOMAXPROCS(0), gpus) {
 		wg.Go(func() {
-			for i := range queue {
-				err := t.plan.runPoint(ctx, t.plan.Points[i], env)
-				if err != nil && ctx.Err() != nil {
-					return
+			for item := range queue {
+				if ctx.Err() == nil {
+					do(item, env)
 				}
-				t.collect(i, err)
 			}
 		})
 	}
 	wg.Wait()
-	return nil
-}
-
-// devices returns the GPUs that GOPHERLAB_DEVICE allows and that can be used.
-func devices() (gpus []string) {
-	switch choice := strings.ToLower(strings.TrimSpace(os.Getenv("GOPHERLAB_DEVICE"))); {
-	case strings.HasPrefix(choice, "cuda:"):
-		return []string{choice}
-	case choice != "" && choice != "auto" && choice != "cuda":
-		return nil
-	}
-	driver, _ := cuda.FindDriver()
-	for i := range driver.Devices {
-		gpu, err := cuda.Describe(i)
-		if err == nil {
-			_, err = cuda.FindCompiler(gpu.Arch)
-		}
-		if err == nil {
-			gpus = append(gpus, fmt.Sprint("cuda:", i))
-		}
-	}
-	return gpus
 }
 
 // lanes returns the environment of each point that runs at the same time. They

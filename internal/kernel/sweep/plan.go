@@ -6,9 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
@@ -24,10 +22,12 @@ const planFormat = 1
 type plan struct {
 	Format   int             `json:"format"`
 	Notebook json.RawMessage `json:"notebook"`
-	Code     string          `json:"code"`   // a hash of the cells that run
+	Code     string          `json:"code"`   // a hash of the cells that run, and of their modules
 	Dir      string          `json:"dir"`    // the working directory of the cells
 	Folder   string          `json:"folder"` // of the results
 	Points   []Point         `json:"points"`
+	Kind     string          `json:"kind"`  // of device; "" while only the nodes of a cluster can tell
+	Tasks    int             `json:"tasks"` // of the Slurm job array
 }
 
 func hash(parts ...any) string {
@@ -39,12 +39,7 @@ func codeHash(nb *notebook.Notebook) string { return hash(notebook.Sources(runne
 
 // path names the executed notebook of a point.
 func (p *plan) path(point Point) string {
-	var pairs []string
-	for _, param := range point {
-		pairs = append(pairs, param.Name+"="+param.Value)
-	}
-	slices.Sort(pairs)
-	return filepath.Join(p.Folder, hash(p.Code, pairs)+".ipynb")
+	return filepath.Join(p.Folder, hash(p.Code, point.pairs())+".ipynb")
 }
 
 func (p *plan) runPoint(ctx context.Context, point Point, env []string) error {
@@ -52,7 +47,8 @@ func (p *plan) runPoint(ctx context.Context, point Point, env []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = runner.RunTo(ctx, nb, p.path(point), runner.Options{Session: session.Config{Dir: p.Dir, Env: env}, Params: point})
+	opt := runner.Options{Session: session.Config{Dir: p.Dir, Env: env}, Params: point, Offered: p.Kind}
+	_, err = runner.RunTo(ctx, nb, p.path(point), opt)
 	return err
 }
 
@@ -66,12 +62,14 @@ const (
 // A result is what is known of a point.
 type result struct {
 	status, reason string
+	kind           string // of device; "" if the point has used none
 	records        []session.Record
+	streams        []session.Stream
+	run            *runner.Provenance // which a tally does not keep
 }
 
-// read returns the stored result of a point. One that was computed from other input files does not count.
-func (p *plan) read(point Point, stale func(*runner.Provenance) bool) result {
-	path := p.path(point)
+// read returns the result that is stored at path.
+func (p *plan) read(path string) result {
 	nb, err := notebook.Read(path)
 	if err != nil {
 		return result{status: pending}
@@ -80,13 +78,16 @@ func (p *plan) read(point Point, stale func(*runner.Provenance) bool) result {
 	if run == nil {
 		return result{status: pending}
 	}
-	if run.Dir = p.Dir; stale != nil && stale(run) {
-		return result{status: pending}
-	}
+	run.Dir = p.Dir
+	r := result{status: done, reason: uncheckedError(nb), records: run.Records, streams: run.Streams, run: run}
 	if !run.Complete {
-		return result{failed, cmp.Or(run.Error, "the run did not end"), run.Records}
+		r.status, r.reason = failed, cmp.Or(run.Error, "the run did not end")
 	}
-	return result{done, uncheckedError(nb), run.Records}
+	// A notebook that chooses its device itself differs from what it was offered each time.
+	if run.Device != "" {
+		r.kind = cmp.Or(run.Offered, map[bool]string{false: onCPU, true: onGPU}[run.GPU])
+	}
+	return r
 }
 
 // uncheckedError returns the first error that a cell has dropped, such as that of a
@@ -102,9 +103,4 @@ func uncheckedError(nb *notebook.Notebook) string {
 		}
 	}
 	return ""
-}
-
-// discard removes the result of a point that is about to run again.
-func (p *plan) discard(point Point) {
-	os.Rename(p.path(point), runner.Beside(p.path(point), ".old.ipynb")) //nolint:errcheck // most points have none
 }

@@ -1,14 +1,14 @@
 package sweep
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,70 +18,86 @@ import (
 )
 
 const (
-	// maxTasks fits Slurm's default MaxArraySize. With more points, a task runs several.
+	// maxTasks fits Slurm's default MaxArraySize. With more points than tasks, a task runs several.
 	maxTasks = 1000
 
 	// The queue is asked ever more rarely, to spare the controller.
 	firstPoll, lastPoll = 500 * time.Millisecond, 30 * time.Second
 )
 
-// runSlurm submits the pending points and waits for them. The job's name stands
-// for the folder, so a sweep that was killed finds its job again.
+// tooManyTasks matches what sbatch says of an array beyond a limit of the site or the account.
+var tooManyTasks = regexp.MustCompile(`(?i)MaxSubmit|GrpSubmit|job submit limit|invalid job array`)
+
+// runSlurm submits the pending points and waits for them.
 func runSlurm(ctx context.Context, t *tally, opt Options) error {
-	if len(t.pending()) == 0 {
+	if len(t.with(pending)) == 0 {
 		return nil
 	}
-	name := "gopherlab-" + hash(t.plan.Folder)
-	queued, err := inQueue(ctx, name)
+	j := jobOf(t.plan.Folder)
+	queued, err := j.inQueue(ctx)
 	if err != nil {
 		return err
 	}
 	if queued {
-		fmt.Fprintf(t.log, "Waiting for the Slurm job %s, which is still in the queue\n", name)
-		if err := await(ctx, t, name); err != nil {
+		fmt.Fprintf(t.log, "Waiting for the Slurm job %s, which is still in the queue\n", j.name)
+		if err := await(ctx, t, j); err != nil {
 			return err
 		}
 	}
-	if len(t.pending()) == 0 {
+	if len(t.with(pending)) == 0 {
 		return nil
 	}
-	if err := submit(ctx, t, name, opt); err != nil {
+	if err := submit(ctx, t, j, opt); err != nil {
 		return err
 	}
-	if err := await(ctx, t, name); err != nil {
+	if err := await(ctx, t, j); err != nil {
 		return err
 	}
-	for _, i := range t.pending() {
+	for _, i := range t.with(pending) {
 		t.collect(i, fmt.Errorf("its Slurm task ended without a result; see the logs in %s", t.plan.Folder))
 	}
 	return nil
 }
 
-func submit(ctx context.Context, t *tally, name string, opt Options) error {
-	job := *t.plan
-	job.Points = nil
-	for _, i := range t.pending() {
-		job.Points = append(job.Points, t.plan.Points[i])
+// submit halves the array for as long as Slurm refuses its size.
+func submit(ctx context.Context, t *tally, j *job, opt Options) error {
+	p := *t.plan
+	p.Points = nil
+	for _, i := range t.with(pending) {
+		p.Points = append(p.Points, t.plan.Points[i])
 	}
-	data, err := json.Marshal(job)
+	for p.Tasks = min(len(p.Points), cmp.Or(opt.Tasks, maxTasks)); ; p.Tasks /= 2 {
+		id, err := submitArray(ctx, &p, j, opt)
+		if err != nil && p.Tasks > 1 && tooManyTasks.MatchString(err.Error()) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		fmt.Fprintf(t.log, "Submitted %d points as the Slurm job array %s\n", len(p.Points), id)
+		if each := (len(p.Points) + p.Tasks - 1) / p.Tasks; each > 1 {
+			fmt.Fprintf(t.log, "It has %d tasks, which each run up to %d points within one time limit\n", p.Tasks, each)
+		}
+		return nil
+	}
+}
+
+func submitArray(ctx context.Context, p *plan, j *job, opt Options) (id string, err error) {
+	data, err := json.Marshal(p)
 	if err != nil {
-		return err
+		return "", err
 	}
-	path := filepath.Join(job.Folder, "plan.json")
+	path := filepath.Join(p.Folder, "plan.json")
 	if err := safefile.Write(path, data, 0o666); err != nil {
-		return err
+		return "", err
 	}
-	array := fmt.Sprintf("--array=0-%d", min(len(job.Points), maxTasks)-1)
+	array := fmt.Sprintf("--array=0-%d", p.Tasks-1)
 	if opt.Jobs > 0 {
 		array += fmt.Sprintf("%%%d", opt.Jobs)
 	}
-	logs := filepath.Join(strings.ReplaceAll(job.Folder, "%", "%%"), "slurm-%A_%a.log")
-	args := slices.Concat([]string{"--chdir=" + job.Folder, "--output=" + logs}, opt.Sbatch, []string{"--parsable", "--job-name=" + name, array})
-	id, err := slurm(ctx, script(append(slices.Clip(opt.Task), path)), "sbatch", args...)
-	if err == nil {
-		fmt.Fprintf(t.log, "Submitted %d points as the Slurm job array %s\n", len(job.Points), id)
-	}
-	return err
+	logs := filepath.Join(strings.ReplaceAll(p.Folder, "%", "%%"), "slurm-%A_%a.log")
+	// A task that is requeued would otherwise clear its log.
+	args := slices.Concat([]string{"--chdir=" + p.Folder, "--output=" + logs, "--open-mode=append"}, opt.Sbatch)
+	return j.submit(ctx, script(append(slices.Clip(opt.Task), path)), append(args, array))
 }
 
 // script returns a shell script that runs a command, whatever its words hold.
@@ -94,48 +110,33 @@ func script(command []string) string {
 }
 
 // await collects results until the job has left the queue.
-func await(ctx context.Context, t *tally, name string) error {
+func await(ctx context.Context, t *tally, j *job) error {
 	const patience = 10 // polls in a row that a busy controller may fail
 	faults := 0
 	for pause := firstPoll; ; pause = min(pause+pause/8, lastPoll) {
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("the Slurm job goes on: the same command waits for it, and scancel --name=%s ends it", name)
+			return fmt.Errorf("the Slurm job goes on: the same command waits for it, and scancel %s ends it",
+				strings.Join(j.selection(), " "))
 		case <-time.After(pause):
 		}
-		queued, err := inQueue(ctx, name)
-		for _, i := range t.pending() {
+		queued, err := j.inQueue(ctx)
+		ended, open := err == nil && !queued, t.with(pending)
+		if ended {
+			open = append(open, t.with(failed)...) // a task that was stopped may have been requeued
+		}
+		for _, i := range open {
 			t.collect(i, nil)
+		}
+		if ended {
+			return nil
 		}
 		if err == nil {
 			faults = 0
 		} else if faults++; faults == patience {
 			return err
 		}
-		if err == nil && !queued {
-			return nil
-		}
 	}
-}
-
-func inQueue(ctx context.Context, name string) (bool, error) {
-	jobs, err := slurm(ctx, "", "squeue", "--noheader", "--all", "--user="+strconv.Itoa(os.Getuid()), "--name="+name, "--format=%i")
-	return jobs != "", err
-}
-
-func slurm(ctx context.Context, stdin, program string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
-	// These would filter the listing by the user's taste.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") })
-	out, err := cmd.Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		return "", fmt.Errorf("%s is not on the PATH: --slurm works on a cluster's login node", program)
-	} else if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(stderr.Bytes()))
-	}
-	return strings.TrimSpace(string(out)), nil
 }
 
 // RunTask runs the share of a submitted plan that falls to this task of a Slurm job array.
@@ -152,12 +153,15 @@ func RunTask(ctx context.Context, planPath string) error {
 	if err != nil {
 		return errors.New("SLURM_ARRAY_TASK_ID is not set: only gopherlab sweep --slurm starts this command")
 	}
+	if p.Kind == "" {
+		p.Kind = cmp.Or(chosenKind(), nodeKind())
+	}
 	var faults []error
-	for i := int(task); i < len(p.Points) && ctx.Err() == nil; i += maxTasks {
-		if p.read(p.Points[i], nil).status == done {
+	for i := int(task); i < len(p.Points) && ctx.Err() == nil; i += cmp.Or(p.Tasks, maxTasks) {
+		if p.read(p.path(p.Points[i])).status == done {
 			continue // Slurm has requeued the task
 		}
-		if err := p.runPoint(ctx, p.Points[i], nil); err != nil {
+		if err := p.runPoint(ctx, p.Points[i], insistOn(p.Kind)); err != nil {
 			faults = append(faults, fmt.Errorf("%v: %w", p.Points[i], err))
 		}
 	}

@@ -7,6 +7,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ type Options struct {
 	Jobs     int    // points at once; 0 is one for each GPU or core, or with Slurm no limit
 
 	Slurm  bool
+	Tasks  int      // the most that the job array has; 0 is as many as Slurm takes
 	Sbatch []string // further arguments for sbatch
 	Task   []string // the command that an array task runs, before the argument for [RunTask]
 
@@ -58,13 +60,26 @@ func Run(ctx context.Context, opt Options) error {
 		return fmt.Errorf("another sweep is writing %s", opt.Table)
 	}
 
-	t := newTally(p, opt)
 	if opt.Slurm {
+		p.Kind = slurmKind(opt.Sbatch)
+		open := p.Kind == ""
+		t := newTally(p, opt)
+		if open && p.Kind != "" && t.left > 0 {
+			fmt.Fprintf(opt.Log, "The others run on a %s too; GOPHERLAB_DEVICE chooses another kind for all\n", p.Kind)
+		}
 		err = runSlurm(ctx, t, opt)
-	} else {
-		err = runLocally(ctx, t, opt)
+		return errors.Join(err, t.finish())
 	}
-	return errors.Join(err, t.finish())
+	gpus, unusable := localGPUs()
+	if p.Kind = cmp.Or(chosenKind(), onCPU); len(gpus) > 0 {
+		p.Kind = onGPU
+	}
+	if unusable != nil {
+		fmt.Fprintln(opt.Log, "note: a GPU cannot be used:", unusable)
+	}
+	t := newTally(p, opt)
+	runLocally(ctx, t, opt.Jobs, gpus)
+	return t.finish()
 }
 
 func newPlan(opt Options) (*plan, error) {
@@ -79,6 +94,7 @@ func newPlan(opt Options) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	addIndices(nb, points)
 	p := &plan{Format: planFormat, Points: points, Code: codeHash(nb)}
 	if p.Dir, err = filepath.Abs(filepath.Dir(opt.Notebook)); err != nil {
 		return nil, err
@@ -91,6 +107,7 @@ func newPlan(opt Options) (*plan, error) {
 }
 
 // check tries every value of every axis, so that a slip is found before anything runs.
+// It also fixes the versions of modules, so that all points get the same.
 func (p *plan) check(ctx context.Context, opt Options) error {
 	nb, err := notebook.Parse(p.Notebook)
 	if err != nil {
@@ -101,11 +118,24 @@ func (p *plan) check(ctx context.Context, opt Options) error {
 		return err
 	}
 	defer s.Close()
+	versions, _, err := runner.PinModules(ctx, s, nb)
+	if err != nil {
+		return err
+	}
+	if len(versions) > 0 {
+		p.Code = hash(p.Code, versions)
+		if p.Notebook, err = nb.Bytes(); err != nil {
+			return err
+		}
+	}
 	longest := slices.MaxFunc(opt.Axes, func(a, b Axis) int { return len(a.Values) - len(b.Values) })
 	for i := range longest.Values {
 		var point Point
 		for _, axis := range opt.Axes {
 			point = append(point, session.Param{Name: axis.Name, Value: axis.Values[i%len(axis.Values)]})
+		}
+		if first := p.Points[0]; len(first) > len(point) {
+			point = append(point, first[len(point)]) // the index
 		}
 		if _, err := runner.CheckParameters(ctx, s, nb, point); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
@@ -92,4 +93,34 @@ func TestScriptKeepsWords(t *testing.T) {
 func ExampleParseAxis() {
 	fmt.Println(ParseAxis("beta=5.5:5.8:0.1,6"))
 	// Output: {beta [5.5 5.6 5.7 5.8 6]} <nil>
+}
+
+func TestIndexFollowsFromTheValuesAlone(t *testing.T) {
+	nb := notebook.New("")
+	nb.Cells[0] = notebook.NewCell("a, b, sweepIndex := 0, 0, 0", "parameters")
+	narrow, _ := grid([]Axis{{"a", []string{"2"}}, {"b", []string{"1"}}})
+	wide, _ := grid([]Axis{{"b", []string{"1", "2"}}, {"a", []string{"1", "2"}}})
+	addIndices(nb, narrow)
+	addIndices(nb, wide)
+	indices := map[string]bool{}
+	for _, p := range wide {
+		indices[p[2].Value] = true
+	}
+	// Users' results depend on this number.
+	if got := narrow[0][2].Value; got != "186331933075698" || wide[1][2].Value != got || len(indices) != 4 || narrow[0].String() != "a=2 b=1" {
+		t.Errorf("%#v\n%#v", narrow, wide)
+	}
+}
+
+func TestOptionsOfSbatch(t *testing.T) {
+	t.Setenv("GOPHERLAB_DEVICE", "")
+	for args, want := range map[string]string{
+		"--gpus=1": "GPU ", "-G 2": "GPU ", "--gpus-per-node=a100:1": "GPU ", "--gres=shard:1,gpu": "GPU ", "--gres gpu:10": "GPU ",
+		"--gpus=0": " ", "--gres=gpu:0": " ", "--gres=tmp:1": " ", "--gpu-freq=low --cluster-constraint=x": " ",
+		"-Ma,b": " a,b", "-M a --clusters=b": " b", "--clusters a --time=5": " a",
+	} {
+		if got := slurmKind(strings.Fields(args)) + " " + clustersIn(strings.Fields(args)); got != want {
+			t.Errorf("%s: got %q, want %q", args, got, want)
+		}
+	}
 }

@@ -15,8 +15,16 @@ import (
 
 var statusColumns = []string{"status", "error", "notebook"}
 
-// writeTable writes a row for each point: its parameters, its recorded values and its status.
 func writeTable(path string, p *plan, results []result) error {
+	var buf bytes.Buffer
+	if err := csv.NewWriter(&buf).WriteAll(tabulate(p, results)); err != nil {
+		return err
+	}
+	return safefile.Write(path, buf.Bytes(), 0o666)
+}
+
+// tabulate returns a header and a row for each point: its parameters, its recorded values and its status.
+func tabulate(p *plan, results []result) [][]string {
 	var names []string
 	values := make([]map[string]string, len(results))
 	seen := map[string]bool{}
@@ -50,11 +58,7 @@ func writeTable(path string, p *plan, results []result) error {
 			row[j] = inert(row[j])
 		}
 	}
-	var buf bytes.Buffer
-	if err := csv.NewWriter(&buf).WriteAll(rows); err != nil {
-		return err
-	}
-	return safefile.Write(path, buf.Bytes(), 0o666)
+	return rows
 }
 
 // header names each column once, by a prefix where names clash.

@@ -27,44 +27,30 @@ type tally struct {
 }
 
 func newTally(p *plan, opt Options) *tally {
-	t := &tally{plan: p, table: opt.Table, draft: opt.Table, log: opt.Log, results: make([]result, len(p.Points)), start: time.Now()}
+	t := &tally{plan: p, table: opt.Table, draft: opt.Table, log: opt.Log, results: p.resume(opt.Log), start: time.Now()}
 	if _, err := os.Stat(t.table); err == nil {
 		t.draft = runner.Beside(t.table, ".partial.csv")
 	}
-	changed := map[string]bool{} // most points read the same files, which are hashed once
-	stale := func(run *runner.Provenance) bool {
-		key := hash(run.Files)
-		if _, known := changed[key]; !known {
-			changed[key] = len(run.ChangedFiles()) > 0
-		}
-		return changed[key]
-	}
-	for i, point := range p.Points {
-		if t.results[i] = p.read(point, stale); t.results[i].status != done {
-			t.results[i] = result{status: pending}
-			t.left++
-			p.discard(point)
-		}
-	}
+	t.left = len(t.with(pending))
 	fmt.Fprintf(t.log, "%d points, %d done already\n", len(p.Points), len(p.Points)-t.left)
 	return t
 }
 
-// pending returns the indices of the points that have no result.
-func (t *tally) pending() (indices []int) {
+// with returns the indices of the points that have a status.
+func (t *tally) with(status string) (indices []int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for i, r := range t.results {
-		if r.status == pending {
+		if r.status == status {
 			indices = append(indices, i)
 		}
 	}
 	return indices
 }
 
-// collect takes in the result of point i. If it has none, a fault marks it as failed.
+// collect takes in the result of point i, if it is news. If there is none, a fault marks the point as failed.
 func (t *tally) collect(i int, fault error) {
-	r := t.plan.read(t.plan.Points[i], nil)
+	r := t.plan.read(t.plan.path(t.plan.Points[i]))
 	if r.status == pending {
 		if fault == nil {
 			return
@@ -73,9 +59,20 @@ func (t *tally) collect(i int, fault error) {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if r.status == done && !t.plan.adopt(r.kind) {
+		r = result{status: failed, reason: fmt.Sprintf("it ran on a %s, but the sweep uses a %s; "+
+			"ask for one kind of device with --sbatch or GOPHERLAB_DEVICE", r.kind, t.plan.Kind)}
+	}
+	before := t.results[i]
+	if before.status == r.status && before.reason == r.reason {
+		return
+	}
+	r.run = nil
 	t.results[i] = r
-	t.left--
-	t.ended++
+	if before.status == pending {
+		t.left--
+		t.ended++
+	}
 	line := fmt.Sprintf("[%d/%d] %v: %s", len(t.results)-t.left, len(t.results), t.plan.Points[i], r.status)
 	if r.reason != "" {
 		line += ": " + r.reason
@@ -104,6 +101,9 @@ func (t *tally) finish() error {
 	}
 	if path != t.draft {
 		os.Remove(t.draft)
+	}
+	if note := sharedStreams(t.plan.Points, t.results); note != "" {
+		fmt.Fprintln(t.log, "note:", note)
 	}
 	fmt.Fprintf(t.log, "Wrote %s\n", path)
 	if count[done] < len(t.results) {

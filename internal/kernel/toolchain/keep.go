@@ -56,12 +56,16 @@ var version string
 
 func register()
 
+//go:linkname setFileLog internal/testlog.SetLogger
+func setFileLog(worker.FileLog)
+
 var kept = []any{
 	&version, register,
 %s}
 
 func main() {
 	worker.Exports = append(worker.Exports, kept)
+	setFileLog(worker.Files)
 	worker.Main()
 }
 `, Module, &imports, stubName, &kept), nil

@@ -9,31 +9,18 @@ import (
 	"strings"
 )
 
-const numberPattern = `[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`
-
-var (
-	number = regexp.MustCompile(numberPattern)
-
-	// duration matches a time.Duration as Go prints it, with its padding.
-	duration = regexp.MustCompile(`[ \t]*\b(?:\d+h)?(?:\d+m)?\d+(?:\.\d+)?(?:ns|µs|ms|s)\b[ \t]*`)
-
-	// timing matches any other number with a unit of time, and a rate.
-	timing = regexp.MustCompile(`[ \t]*` + numberPattern +
-		`(?: ?(?:ns|[µμu]s|ms|s|secs?|seconds?|min)\b| ?[kMGT]?(?:i?B|FLOP|[Ff]lop|[a-z]{2,})/s\b| ?[kMGT](?:FLOPS|[Ff]lops)\b)[ \t]*`)
-
-	// timeStamp matches what package log and time.Time print.
-	timeStamp = regexp.MustCompile(`\b\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d| [-+]\d{4} \S+(?: m=\S+)?)?`)
-
-	logStamp = regexp.MustCompile(`^\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(?:\.\d+)? `)
-)
+var number = regexp.MustCompile(`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`)
 
 // A textComparer compares printed results.
 type textComparer struct {
 	exact     bool
 	tol       Tolerance
-	clock     bool     // the notebook has read the clock, so "3 s" is a timing rather than a result
 	unrounded bool     // numbers have all their digits
 	devices   []string // names that stand for each other
+
+	// Only with a skip, which is told of each, are printed durations and time stamps passed over.
+	skip     func(what string)
+	ownUnits []string // see withoutDurations
 }
 
 // difference shows the first line that differs, or returns "".
@@ -69,9 +56,15 @@ func lineAt(lines []string, i int) string {
 
 // mask blanks out what is no result.
 func (c textComparer) mask(line string) string {
-	line = duration.ReplaceAllString(logStamp.ReplaceAllString(line, ""), "<timing>")
-	if c.clock {
-		line = timing.ReplaceAllString(timeStamp.ReplaceAllString(line, "<time>"), "<timing>")
+	if c.skip != nil {
+		if logStamp.MatchString(line) {
+			c.skip("the time stamps of package log")
+			line = logStamp.ReplaceAllString(line, "")
+		}
+		if masked := withoutDurations(line, c.ownUnits); masked != line {
+			c.skip(fmt.Sprintf("the duration in %q", excerpt(number.ReplaceAllString(masked, "#"), 0)))
+			line = masked
+		}
 	}
 	for _, name := range c.devices {
 		line = strings.ReplaceAll(line, name, "<device>")

@@ -31,9 +31,11 @@ type Options struct {
 
 // A Report is the outcome of a verification.
 type Report struct {
+	Points      int      // of a sweep; 0 for one notebook
 	Cells       int      // how many were compared
 	Exact       bool     // the tolerance did not apply
-	Notes       []string // what was different about the two runs, or was not compared
+	Notes       []string // what was different about the two runs
+	Skipped     []string // what was not compared
 	Differences []string // empty if the notebook reproduces
 }
 
@@ -85,11 +87,7 @@ func load(path string) (o outcome, err error) {
 func compare(before, after outcome, opt Options) *Report {
 	r := &Report{Exact: before.known() && !opt.Loose && before.GPU == after.GPU && before.Platform == after.Platform}
 	r.Notes = circumstances(before, after)
-	for _, name := range slices.Sorted(maps.Keys(before.Files)) {
-		if hash, read := after.Files[name]; read && hash != before.Files[name] {
-			r.Differences = append(r.Differences, fmt.Sprintf("the input file %s has changed", name))
-		}
-	}
+	r.Differences = changed("the input file %s has changed", before.Files, after.Files)
 	c := newComparer(before, after, r.Exact, opt.Tolerance)
 	was, is := runner.Runnable(before.nb), runner.Runnable(after.nb)
 	for i, cell := range is {
@@ -101,12 +99,9 @@ func compare(before, after outcome, opt Options) *Report {
 			title, _, _ := strings.Cut(strings.TrimSpace(cell.Source), "\n")
 			r.Differences = append(r.Differences, fmt.Sprintf("cell %d (%s) differs: %s", cell.Count, excerpt(title, 0), d))
 		}
-	}
-	if c.pictures > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("pictures are compared only in an exact check; passed over: %d", c.pictures))
-	}
-	if c.timings > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("cells tagged %q passed over: %d", tagTiming, c.timings))
+		for _, what := range c.skipped {
+			r.Skipped = append(r.Skipped, fmt.Sprintf("cell %d: %s", cell.Count, what))
+		}
 	}
 	if !after.Complete && len(r.Differences) == 0 {
 		r.Differences = append(r.Differences, "the notebook does not run to its end, now as before: "+after.Error)
@@ -133,5 +128,16 @@ func circumstances(before, after outcome) (notes []string) {
 	for _, path := range slices.Sorted(maps.Keys(before.Modules)) {
 		note(path, before.Modules[path], after.Modules[path])
 	}
-	return notes
+	return slices.Concat(notes, changed("the source %s has changed", before.Sources, after.Sources),
+		changed("the folder %s holds other files", before.Folders, after.Folders))
+}
+
+// changed describes each file that both runs have used, and that differs between them.
+func changed(format string, was, is map[string]string) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(was)) {
+		if hash, used := is[name]; used && hash != was[name] {
+			lines = append(lines, fmt.Sprintf(format, name))
+		}
+	}
+	return lines
 }

@@ -17,13 +17,14 @@ const (
 	EventFD   = 4
 )
 
-// A Request asks the worker for one thing. All but Interrupt and Input are
+// A Request asks the worker for one thing. All but Interrupt, Input and IgnoreFiles are
 // answered by an event with Done.
 type Request struct {
-	Run       *Run     `json:",omitempty"`
-	Command   *Command `json:",omitempty"`
-	Interrupt bool     `json:",omitempty"`
-	Input     *Input   `json:",omitempty"`
+	Run         *Run     `json:",omitempty"`
+	Command     *Command `json:",omitempty"`
+	Interrupt   bool     `json:",omitempty"`
+	Input       *Input   `json:",omitempty"`
+	IgnoreFiles bool     `json:",omitempty"` // from now on, report none as Opened
 }
 
 // Run asks for a compiled cell to be run.
@@ -67,6 +68,7 @@ type Event struct {
 	Fault   *Fault   `json:",omitempty"` // of a goroutine that outlived its cell
 	Record  *Record  `json:",omitempty"`
 	Seed    *uint64  `json:",omitempty"`
+	Stream  *Stream  `json:",omitempty"`
 	Opened  *File    `json:",omitempty"`
 	Barrier bool     `json:",omitempty"` // all that came before on either stream comes first
 	Done    *Done    `json:",omitempty"`
@@ -100,10 +102,23 @@ type Prompt struct {
 type Record struct {
 	Name  string          `json:"name"`
 	Value json.RawMessage `json:"value"`
+	// Timings is true if the value depends on the clock. If parts of it do, it
+	// maps their names or indices to the same.
+	Timings any `json:"timings,omitempty"`
 }
 
-// A File is one that a reader of the library has opened.
-type File struct{ Path, SHA256 string }
+// A File is one that the results depend on.
+type File struct {
+	Path, SHA256 string // the hash is "" if the file is missing
+	Folder       bool   // its names were listed
+	Own          bool   // it turns out that the cells have made it, so it does not count
+}
+
+// A Stream is a sequence of random numbers that a cell has drawn from.
+type Stream struct {
+	Seed   uint64 `json:"seed"`
+	Stream uint64 `json:"stream"`
+}
 
 // Done ends a request.
 type Done struct {
@@ -137,7 +152,7 @@ type Fault struct {
 
 // The file names that generated code gives itself.
 const (
-	CellDir       = "/cell/" // starts that of code from a cell
+	CellDir       = "/cell/"    // starts that of code from a cell
 	ForwarderFile = "forwarder" // that of code which only passes a call on
 )
 

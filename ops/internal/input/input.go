@@ -15,6 +15,7 @@ func Open(path string) (*os.File, int64, error) { return open(path, false) }
 func OpenRegular(path string) (*os.File, int64, error) { return open(path, true) }
 
 func open(path string, regular bool) (*os.File, int64, error) {
+	observe.Opened(path)
 	info, err := os.Stat(path) // first, as opening a pipe waits for its writer
 	switch {
 	case err != nil:
@@ -24,7 +25,6 @@ func open(path string, regular bool) (*os.File, int64, error) {
 	case regular && !info.Mode().IsRegular():
 		return nil, 0, fmt.Errorf("%s is not a regular file, and this format cannot be read from a pipe or a device", path)
 	}
-	observe.Opened(path)
 	file, err := os.Open(path)
 	return file, info.Size(), err
 }
