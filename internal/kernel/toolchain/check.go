@@ -15,7 +15,7 @@ import (
 )
 
 // checks are small cells that try all that Gopherlab relies on in Go's runtime and
-// linker and that Go does not promise. docs/install.md lists it.
+// linker and that Go does not promise. docs/linking.md lists it.
 //
 //go:embed checks.txtar
 var checks []byte
