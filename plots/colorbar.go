@@ -100,7 +100,7 @@ func (b colorBar) draw(c draw.Canvas, page vg.Rectangle) {
 	}
 }
 
-func (b colorBar) drawTicks(c draw.Canvas, length vg.Length, page vg.Rectangle, at func(along, out vg.Length) vg.Point) {
+func (b colorBar) drawTicks(c draw.Canvas, length vg.Length, page vg.Rectangle, at func(_, _ vg.Length) vg.Point) {
 	room := func(label string) vg.Length {
 		if b.below {
 			return b.numbers.Width(label) + 8

@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"fmt"
 	"image"
 
 	"gonum.org/v1/plot/vg"
@@ -24,7 +23,7 @@ func (f *Figure) ColorBy(values Values) *Figure {
 		}
 	}
 	if len(marks) == 0 {
-		panic(fmt.Sprintf("plots.ColorBy: the figure has no points for the %d values; use Scatter or ErrorBars", len(data)))
+		panic("plots.ColorBy: the figure has no points; use Scatter or ErrorBars")
 	}
 	for l, m := range marks {
 		l.mark = m

@@ -38,7 +38,8 @@ func (l *layer) opaque() bool {
 type colorScale struct {
 	span
 	scale
-	table        [129]color.RGBA // odd, so that zero has a colour of its own
+	norm         func(x float64) float64 // Normalize, prepared for the span
+	table        [129]color.RGBA         // odd, so that zero has a colour of its own
 	ink, missing color.RGBA
 	others       []uint32 // of further lines over the colours
 	under, over  bool     // there are values beyond the ends
@@ -71,7 +72,7 @@ func (f *Figure) colorScale() *colorScale {
 	} else if !l.opaque() { // lines must stand out from the paper
 		used = [...]span{Light: {0, 0.8}, Dark: {0.3, 1}}[f.theme]
 	}
-	s.ink, s.others = m.ink, m.others
+	s.ink, s.others, s.norm = m.ink, m.others, s.scale.over(s.lo, s.hi)
 	for i := range s.table {
 		s.table[i] = m.at(used.at(float64(i) / float64(len(s.table)-1)))
 	}
@@ -114,7 +115,7 @@ func (s *colorScale) color(x float64) color.RGBA {
 	if !finite(x) {
 		return s.missing
 	}
-	return s.table[int(clamp(s.Normalize(s.lo, s.hi, x), 0, 1)*float64(len(s.table)-1)+0.5)]
+	return s.table[int(clamp(s.norm(x), 0, 1)*float64(len(s.table)-1)+0.5)]
 }
 
 // lineInk returns the colour of the nth kind of line over a field, and of its casing.

@@ -33,8 +33,8 @@ func TestAnimationPausesAndStepsInABrowser(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "a.html"), []byte(html+stepping), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	page, err := exec.CommandContext(t.Context(), browser, "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
-		"--disable-background-networking", "--disable-component-update", "--user-data-dir="+dir,
+	page, err := exec.CommandContext(t.Context(), browser, "--headless", "--no-sandbox", "--disable-gpu",
+		"--no-first-run", "--disable-background-networking", "--disable-component-update", "--user-data-dir="+dir,
 		"--virtual-time-budget=1000", "--dump-dom", "file://"+filepath.Join(dir, "a.html")).Output()
 	if err != nil {
 		t.Fatal(err)

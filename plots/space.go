@@ -83,7 +83,8 @@ func (v view) drawSpaceAxis(b box, d int, label string, whole bool, taken []vg.R
 		if p := at(t.Value); v.holds(p) {
 			across := room(style, t.Label, outwards.X, outwards.Y)
 			v.StrokeLines(pen, []vg.Point{p, p.Add(outwards.Scale(tickLength))})
-			middle, half := p.Add(outwards.Scale(tickLength+2+across/2)), vg.Point{X: style.Width(t.Label)/2 + 1, Y: 3.5}
+			middle := p.Add(outwards.Scale(tickLength + 2 + across/2))
+			half := vg.Point{X: style.Width(t.Label)/2 + 1, Y: 3.5}
 			r := vg.Rectangle{Min: middle.Sub(half), Max: middle.Add(half)}
 			if !slices.ContainsFunc(taken, func(s vg.Rectangle) bool { return overlap(r, s) }) {
 				paint.Centered(v, style, middle, t.Label)

@@ -62,7 +62,8 @@ func (t lineTag) corners() []vg.Point {
 
 func (v view) hasRoom(t lineTag) bool {
 	crowds := func(other lineTag) bool {
-		return distance(t.middle(), other.middle()) < (distance(t.from, t.to)+distance(other.from, other.to))/2+tagHeight
+		widths := distance(t.from, t.to) + distance(other.from, other.to)
+		return distance(t.middle(), other.middle()) < widths/2+tagHeight
 	}
 	return !slices.ContainsFunc(t.corners(), func(p vg.Point) bool { return !v.Contains(p) }) &&
 		!slices.ContainsFunc(*v.tags, crowds)

@@ -22,7 +22,7 @@ func flatten(values Values) (list any, shape []int, copied bool) {
 		}
 	}
 	if !v.IsValid() || !isList(v.Type()) {
-		panic(fmt.Sprintf("plots: cannot draw a %T; data is a slice, a vector or a grid of numbers, and not nil", values))
+		panic(fmt.Sprintf("plots: cannot draw a %T; data is a slice, vector or grid of numbers, and not nil", values))
 	}
 	if v.Kind() == reflect.Slice && !isList(v.Type().Elem()) {
 		return v.Convert(reflect.SliceOf(v.Type().Elem())).Interface(), []int{v.Len()}, copied
@@ -107,7 +107,7 @@ func reals(values Values) (data []float64, shape []int) {
 	case zero.CanComplex():
 		panic(fmt.Sprintf("plots: a %T holds complex numbers; draw their parts, or a field with plots.Complex", values))
 	}
-	panic(fmt.Sprintf("plots: a %T does not hold numbers; copy the part to draw into a slice or a grid of its own", values))
+	panic(fmt.Sprintf("plots: a %T does not hold numbers; copy the part to draw into a slice or grid", values))
 }
 
 // floats returns a copy of real values, whatever their shape.

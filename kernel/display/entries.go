@@ -105,7 +105,8 @@ func entryTable(n int, entry func(i int) (name string, value reflect.Value)) tab
 			if j+1 == len(t.left) {
 				t.left = append(t.left, false)
 			}
-			t.left[j+1] = t.left[j+1] || !(c.CanInt() || c.CanUint() || c.CanFloat() || c.CanComplex())
+			isNumber := c.CanInt() || c.CanUint() || c.CanFloat() || c.CanComplex()
+			t.left[j+1] = t.left[j+1] || !isNumber
 			row = append(row, cell(shown(c, 8*edge)))
 		}
 		t.rows = append(t.rows, row)

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"fmt"
 	"html"
 	"strings"
 	"unicode/utf8"
@@ -92,7 +93,7 @@ func (t table) HTML() string {
 			if t.isLeft(j) {
 				side = "left"
 			}
-			page.WriteString("<" + tag + ` style="text-align:` + side + `">` + html.EscapeString(text) + "</" + tag + ">")
+			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%s>`, tag, side, html.EscapeString(text), tag)
 		}
 		page.WriteString("</tr>\n")
 	}

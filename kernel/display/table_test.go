@@ -51,7 +51,8 @@ y=1    4    5    6`, dev))
 		if got := plainText(Render(v.Grid3(1, 3, 2))); !strings.HasSuffix(got, "z=1 y=1    5\nz=1 y=2    6") {
 			t.Errorf("a 3D grid is shown as\n%s", got)
 		}
-		if got := plainText(Render(ops.FromSlice([]struct{ X, V float32 }{{1, 2}}))); !strings.HasSuffix(got, "X  V\n0  1  2") {
+		particles := ops.FromSlice([]struct{ X, V float32 }{{1, 2}})
+		if got := plainText(Render(particles)); !strings.HasSuffix(got, "X  V\n0  1  2") {
 			t.Errorf("a vector of structs is shown as\n%s", got)
 		}
 		a := sparse.Poisson2D[float64](2)

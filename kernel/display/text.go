@@ -51,7 +51,9 @@ func clip(s string) string {
 // printsItself reports whether fmt leaves the printing of a type to its methods.
 func printsItself(t reflect.Type) bool { return slices.ContainsFunc(printers, t.Implements) }
 
-var printers = []reflect.Type{reflect.TypeFor[fmt.Formatter](), reflect.TypeFor[fmt.Stringer](), reflect.TypeFor[error]()}
+var printers = []reflect.Type{
+	reflect.TypeFor[fmt.Formatter](), reflect.TypeFor[fmt.Stringer](), reflect.TypeFor[error](),
+}
 
 func (p *printer) write(s string) { p.out = append(p.out, s...) }
 
@@ -199,8 +201,9 @@ type entry struct{ key, value reflect.Value }
 // outermost returns the first and the last few entries of a map, by their keys, so
 // that it looks the same each time.
 func outermost(m reflect.Value, few int) (kept []entry) {
+	byKey := func(e entry, key reflect.Value) int { return compareKeys(e.key, key) }
 	for key, value := range m.Seq2() {
-		at, _ := slices.BinarySearchFunc(kept, key, func(e entry, key reflect.Value) int { return compareKeys(e.key, key) })
+		at, _ := slices.BinarySearchFunc(kept, key, byKey)
 		if kept = slices.Insert(kept, at, entry{key, value}); len(kept) > 2*few {
 			kept = slices.Delete(kept, few, few+1)
 		}

@@ -71,6 +71,9 @@ func figureCurves(n int) []Job {
 		figureShown("Convergence", "residuals(a)", func() figure { return plots.Convergence(result) }),
 		figureShown("Line", "a.plot(x, y)", func() figure { return plots.Line(x, y) }),
 		figureShown("Scatter", `a.plot(history, y, ".")`, func() figure { return plots.Scatter(history, y) }),
+		figureShown("Scatter, ColorBy", `bar(a.scatter(history, y, 4, x))`, func() figure {
+			return plots.Scatter(history, y).ColorBy(x)
+		}),
 		figureShown("ErrorBars", `a.errorbar(x, y, history, fmt=".")`, func() figure { return plots.ErrorBars(x, y, history) }),
 		figureShown("Histogram, Density", `a.hist(y, "fd", density=True, histtype="stepfilled")`, func() figure { return plots.Histogram(y).Bins(50).Density(nil, "") }),
 		figureShown("Trace", "(a.plot(y), a.axhspan(-0.1, 0.1))", func() figure { return plots.Trace(y, 10) }),
@@ -103,11 +106,14 @@ func figureFields(n int) []Job {
 	a, mesh := sparse.Poisson2D[float64](n), fem.Box(n/4, n/4)
 	space := fem.NewRT[float64](mesh, 0)
 	flow := space.Field(space.Project(func(p fem.Vec) fem.Vec { return fem.Vec{X: -p.Y, Y: p.X} }))
+	grid := ops.FromSlice(u).Grid2(n, n)
 	heat := func(int) figure { return plots.Heatmap(u, n, n).Extent(0, 1, 0, 1) }
 	return []Job{
 		figureShown("Heatmap", "heat(a)", func() figure { return heat(0) }),
 		figureShown("Slice", "heat(a)", func() figure { return plots.Slice(u, []int{n, n, 1}) }),
 		figureShown("Contour", "bar(a.contour(u, 10))", func() figure { return plots.Contour(u, n, n) }),
+		figureShown("Contours of a grid", "bar(a.contour(u, 10))", func() figure { return plots.Contours(grid) }),
+		figureShown("Heatmap in 3D", "", func() figure { return plots.Heatmap(u, n, 1, n).View(60, 20).ZLabel("z") }),
 		figureShown("Arrows", "bar(a.quiver(*(f[::step, ::step] for f in (u, v, abs(z)))))", func() figure { return plots.Arrows(u, v, n, n) }),
 		figureShown("Streamlines", "bar(a.streamplot(t, t, u, v, color=abs(z)).lines)", func() figure { return plots.Streamlines(u, v, n, n) }),
 		figureShown("Complex", "bar(a.imshow(hsv_to_rgb(np.dstack([np.angle(z) / 6.3 % 1, u * 0 + 1, abs(z) / 1.01]))))", func() figure { return plots.Complex(z, n, n) }),

@@ -152,7 +152,8 @@ func plain(s string, f font.Font) (b box) {
 	finish := func() {
 		if open.text = string(text); open.text != "" {
 			size := open.face.Font.Size
-			b.put(box{open.face.Width(open.text), 0.72 * size, 0.2 * size, []run{{open.text, open.face, vg.Point{}}}, nil}, open.at)
+			letters := []run{{text: open.text, face: open.face}}
+			b.put(box{open.face.Width(open.text), 0.72 * size, 0.2 * size, letters, nil}, open.at)
 		}
 		text = text[:0]
 	}
