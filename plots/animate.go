@@ -69,9 +69,9 @@ func share(figures []*Figure) {
 }
 
 // shareValues tells each layer the values of its like in all figures, so that
-// levels and the lengths of arrows mean the same in each.
+// levels, the lengths of arrows and the lightness of a modulus mean the same in each.
 func shareValues(figures []*Figure) {
-	all := map[int]*spread{}
+	all, typical := map[int]*spread{}, map[int]float64{}
 	for _, f := range figures {
 		for i, l := range f.layers {
 			if m, ok := l.mark.(coloredMark); ok {
@@ -80,6 +80,17 @@ func shareValues(figures []*Figure) {
 				}
 				*all[i] = all[i].with(m.values())
 				f.layers[i].shared = all[i]
+			}
+			if m, ok := l.mark.(portrait); ok {
+				typical[i] = max(typical[i], m.typical)
+			}
+		}
+	}
+	for _, f := range figures {
+		for i, l := range f.layers {
+			if m, ok := l.mark.(portrait); ok {
+				m.typical = typical[i]
+				f.layers[i].mark = m
 			}
 		}
 	}

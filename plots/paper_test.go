@@ -85,6 +85,13 @@ func TestFramesShareLevelsAndArrows(t *testing.T) {
 	}
 }
 
+func TestFramesShareTheLightnessOfAModulus(t *testing.T) {
+	a := Animate(2, func(i int) *Figure { return Complex([]complex128{complex(float64(1+i), 0)}, 1, 1) })
+	if first, last := a.Frame(0).notes(), a.Frame(1).notes(); first != last {
+		t.Errorf("the frames say %q and %q", first, last)
+	}
+}
+
 func TestOverlaySharesAnExtent(t *testing.T) {
 	u := onSquare(9, 9, math.Hypot)
 	want := Overlay(Heatmap(u, 9, 9), Contour(u, 9, 9)).Extent(0, 1, 2, 3)

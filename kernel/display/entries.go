@@ -41,7 +41,8 @@ func isRecord(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer && !printsItself(t) {
 		t = t.Elem()
 	}
-	return t.Kind() == reflect.Struct && !printsItself(t) && hasPublicFields(t)
+	isMatrix := t.Implements(reflect.TypeFor[shaped]())
+	return t.Kind() == reflect.Struct && !printsItself(t) && !isMatrix && hasPublicFields(t)
 }
 
 type vector interface {

@@ -15,6 +15,9 @@ type matrix struct {
 	rowName    func(i int) string // nil if rows and columns have no names
 }
 
+// shaped is what gonum's matrices of every type have in common.
+type shaped interface{ Dims() (r, c int) }
+
 // matrixOf recognises grids, matrices and rows by their methods and kinds. This
 // package is part of every cell, and so imports no numerics.
 func matrixOf(v reflect.Value) (m matrix, ok bool) {
@@ -24,7 +27,7 @@ func matrixOf(v reflect.Value) (m matrix, ok bool) {
 	case sparseMatrix:
 		return sparseOf(value)
 	case fmt.Stringer, fmt.Formatter, error:
-	case interface{ Dims() (r, c int) }: // as in gonum
+	case shaped:
 		at := entries(v, 2)
 		m.rows, m.cols = value.Dims()
 		m.caption = fmt.Sprintf("%d×%d %s", m.rows, m.cols, strings.TrimPrefix(v.Type().String(), "*"))

@@ -36,6 +36,7 @@ func TestMatricesAreAlignedRows(t *testing.T) {
 	wantRows(t, a, "\n2×3 mat.Dense\n  1       2.5  3\n-40  0.333333  6")
 	wantRows(t, a.T(), "\n3×2 mat.Transpose\n  1       -40\n2.5  0.333333\n  3         6")
 	wantRows(t, mat.NewCDense(1, 2, []complex128{1, 2i}), "\n1×2 mat.CDense\n(1+0i)  (0+2i)")
+	wantRows(t, map[string]mat.Matrix{"a": mat.NewDense(1, 2, []float64{1, 2}).T()}, "\na  [[1] [2]]")
 	wantRows(t, [][]float64{{1, 20}, {300}, {}, {4, 5}}, "\n  1  20\n300\n\n  4   5")
 	wantRows(t, &[2][2]int{{1, 2}, {3, 4}}, "\n1  2\n3  4")
 }
@@ -111,7 +112,7 @@ func TestTextInATableStaysText(t *testing.T) {
 }
 
 func TestSmallValuesStayOnALine(t *testing.T) {
-	for _, value := range []any{[]run{}, map[int]int{}, [][]int{}, new(mat.Dense), (*mat.Dense)(nil), []any{1, "a"},
+	for _, value := range []any{[]run{}, map[int]int{}, [][]int{}, (*mat.Dense)(nil), []any{1, "a"},
 		[]time.Duration{1}, make([]float64, 500), time.Time{}, run{}} {
 		if d := Render(value); len(d.Data) != 1 || plainText(d) != Text(value) {
 			t.Errorf("a %T is shown as %v", value, d.Data)

@@ -1,7 +1,6 @@
 package display
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -72,6 +71,7 @@ func (p *printer) print(v reflect.Value, depth int) {
 		p.write("…")
 	case v.CanInterface() && printsItself(v.Type()):
 		p.write(p.byMethod(v.Interface()))
+	case p.strict && v.CanInterface() && reflect.Indirect(v).IsValid() && p.printMatrix(v, depth):
 	case kind == reflect.Pointer && !v.IsNil():
 		p.follow(v, depth)
 	case (kind == reflect.Func || kind == reflect.Chan) && !v.IsNil():
@@ -112,6 +112,19 @@ func (p *printer) byMethod(value any) string {
 	return text
 }
 
+// printMatrix prints a matrix of gonum's as its rows, and reports whether v is one.
+func (p *printer) printMatrix(v reflect.Value, depth int) bool {
+	if !v.Type().Implements(reflect.TypeFor[shaped]()) || entries(v, 2) == nil {
+		return false
+	}
+	rows, cols := v.Interface().(shaped).Dims()
+	at := entries(v, 2)
+	p.list("[", "]", rows, p.few(rows), func(i int) {
+		p.list("[", "]", cols, p.few(cols), func(j int) { p.print(at(i, j), depth) })
+	})
+	return true
+}
+
 // follow prints what a pointer points to, unless that is a package's private
 // business, where goroutines may be at work.
 func (p *printer) follow(v reflect.Value, depth int) {
@@ -119,9 +132,10 @@ func (p *printer) follow(v reflect.Value, depth int) {
 	switch {
 	case depth == 0 && !isList(target) && target.Kind() != reflect.Struct && target.Kind() != reflect.Map:
 		p.write(fmt.Sprint(v)) // the address is what was asked for
-	case !v.CanInterface() || len(p.pointers) == maxPointers || slices.Contains(p.pointers, v.Pointer()),
-		depth > 0 && target.Kind() == reflect.Struct && !hasPublicFields(target):
+	case !v.CanInterface() || len(p.pointers) == maxPointers || slices.Contains(p.pointers, v.Pointer()):
 		p.write("&…")
+	case depth > 0 && target.Kind() == reflect.Struct && !hasPublicFields(target):
+		p.write("&" + target.String() + "{…}")
 	default:
 		p.write("&")
 		p.pointers = append(p.pointers, v.Pointer())
@@ -194,43 +208,4 @@ func kept(n, few int) (indices []int) {
 		indices = append(indices, i)
 	}
 	return indices
-}
-
-type entry struct{ key, value reflect.Value }
-
-// outermost returns the first and the last few entries of a map, by their keys, so
-// that it looks the same each time.
-func outermost(m reflect.Value, few int) (kept []entry) {
-	byKey := func(e entry, key reflect.Value) int { return compareKeys(e.key, key) }
-	for key, value := range m.Seq2() {
-		at, _ := slices.BinarySearchFunc(kept, key, byKey)
-		if kept = slices.Insert(kept, at, entry{key, value}); len(kept) > 2*few {
-			kept = slices.Delete(kept, few, few+1)
-		}
-	}
-	return kept
-}
-
-func compareKeys(a, b reflect.Value) (order int) {
-	switch {
-	case a.CanInt():
-		return cmp.Compare(a.Int(), b.Int())
-	case a.CanUint():
-		return cmp.Compare(a.Uint(), b.Uint())
-	case a.CanFloat():
-		return cmp.Compare(a.Float(), b.Float())
-	case a.Kind() == reflect.String:
-		return cmp.Compare(a.String(), b.String())
-	case a.Kind() == reflect.Array:
-		for i := 0; order == 0 && i < a.Len(); i++ {
-			order = compareKeys(a.Index(i), b.Index(i))
-		}
-		return order
-	case a.Kind() == reflect.Struct:
-		for i := 0; order == 0 && i < a.NumField(); i++ {
-			order = compareKeys(a.Field(i), b.Field(i))
-		}
-		return order
-	}
-	return cmp.Compare(printer{spare: 4 * edge}.text(a), printer{spare: 4 * edge}.text(b))
 }

@@ -30,7 +30,7 @@ func TestFieldsHaveNamesAndPointersAreFollowed(t *testing.T) {
 	if got, want := Text(ring), "&{Took:1s Next:&{Took:0s Next:&… F:<nil>} F:func(int)}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := Text([]any{new(sync.Map), new(2.5)}); got != "[&… &2.5]" {
+	if got := Text([]any{new(sync.Map), new(2.5)}); got != "[&sync.Map{…} &2.5]" {
 		t.Errorf("got %s", got)
 	}
 }
