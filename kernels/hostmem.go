@@ -15,7 +15,7 @@ const checkedFrom = 256 << 20
 // HostSlice is make([]E, n), but panics with a [*cuda.MemoryError] where that
 // would not fit in memory and the system would end the process.
 func HostSlice[E any](n int) []E {
-	checkHostRoom(byteSize[E](n))
+	CheckHostRoom(byteSize[E](n))
 	s := make([]E, n)
 	preferHugePages(Cast[byte](s))
 	return s
@@ -29,7 +29,7 @@ func UndefinedSlice[E any](n int) []E {
 	if bytes < aligned {
 		return make([]E, n)
 	}
-	checkHostRoom(bytes)
+	CheckHostRoom(bytes)
 	var b strings.Builder // whose growth is Go's one way to get memory that is not cleared
 	b.Grow(int(bytes))
 	b.WriteByte(0)
@@ -38,7 +38,8 @@ func UndefinedSlice[E any](n int) []E {
 	return Cast[E](memory)
 }
 
-func checkHostRoom(bytes uint64) {
+// CheckHostRoom panics as [HostSlice] does if so many bytes would not fit.
+func CheckHostRoom(bytes uint64) {
 	if bytes >= checkedFrom && bytes > hostAvailable() {
 		debug.FreeOSMemory()
 		if free := hostAvailable(); bytes > free {

@@ -54,7 +54,7 @@ func fromSteps[T ops.Scalar](a *spmv.Matrix[T], apply steps[T], free func()) *Bu
 	defer standIn.Free()
 	out, in := m.Bind(standIn), m.Bind(standIn)
 	program := m.Record(apply(m, out, in))
-	return &Built[T]{
+	return newBuilt(inverse[T]{
 		apply: func(z, r *ops.Vector[T]) {
 			m.Rebind(out, z.Array())
 			m.Rebind(in, r.Array())
@@ -64,5 +64,5 @@ func fromSteps[T ops.Scalar](a *spmv.Matrix[T], apply steps[T], free func()) *Bu
 			m.Free()
 			free()
 		},
-	}
+	})
 }

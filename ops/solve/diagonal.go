@@ -18,7 +18,7 @@ func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
 		return nil, err
 	}
 	apply := func(z, r *ops.Vector[T]) { ops.Mul(z, ops.Adopt(scale), r) }
-	return &Built[T]{dev: scale.Device(), n: scale.Len(), scale: scale, apply: apply, free: scale.Free}, nil
+	return newBuilt(inverse[T]{dev: scale.Device(), n: scale.Len(), scale: scale, apply: apply, free: scale.Free}), nil
 }
 
 // inverseDiagonal returns the reciprocals of a's diagonal, or names a row that has none.
@@ -68,7 +68,7 @@ func zeroDiagonal(row int) error {
 }
 
 // incomplete builds DILU, which on a symmetric matrix is DIC.
-func incomplete[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
-	factors := trisolve.Factor(a.CSR)
-	return &Built[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(z.Array(), r.Array()) }, free: factors.Free}
+func incomplete[T ops.Scalar](a spmv.CSR[T]) *Built[T] {
+	factors := trisolve.Factor(a)
+	return newBuilt(inverse[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(z.Array(), r.Array()) }, free: factors.Free})
 }

@@ -140,6 +140,9 @@ func (d *driver[T]) aim(last int) {
 	if d.aimLower {
 		target /= margin
 	}
+	if d.method.direct && !kernels.IsSingle[T]() {
+		target = min(target, 1e-12) // one more step costs little beside factoring
+	}
 	// Healthy methods have peaks too, but none from which so few digits are left.
 	growth := 1e10
 	if kernels.IsSingle[T]() {

@@ -26,8 +26,11 @@ func (f *failure) Error() string {
 		f.cause, f.res.Iterations, f.res.Residual, f.res.Tol, f.advice)
 }
 
+// errPrecision is the stall that no other method would cure.
+var errPrecision = fmt.Errorf("%w", ErrStalled)
+
 func (d *driver[T]) precisionLimit() *failure {
-	return &failure{d.res, ErrStalled, fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0))}
+	return &failure{d.res, errPrecision, fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0))}
 }
 
 func (d *driver[T]) unsuitable() string {

@@ -22,7 +22,7 @@ func methods[T ops.Scalar]() map[string]solver[T] {
 }
 
 // kinds are all preconditioners, which suit any symmetric definite matrix.
-var kinds = []solve.Kind{solve.None, solve.Jacobi, solve.DIC, solve.DILU, solve.SPAI, solve.AMG}
+var kinds = []solve.Kind{solve.None, solve.Jacobi, solve.DIC, solve.DILU, solve.SPAI, solve.AMG, solve.IC}
 
 // quickly returns the options for a kind. In a short run they ask for few iterations,
 // as each takes some 30 ms under racecheck.

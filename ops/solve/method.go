@@ -15,6 +15,7 @@ type method[T ops.Scalar] struct {
 	name          string
 	needsSymmetry bool
 	flexible      bool // the preconditioner may vary
+	direct        bool // the preconditioner is the inverse, which gives the method its name
 	state         func(*system[T]) cycle
 }
 
@@ -37,6 +38,12 @@ func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 	}
 	if Preconditioner(precond) != opt.Precond {
 		defer precond.Free()
+	}
+	if precond.note != "" {
+		res.Notes = append(res.Notes, precond.note)
+	}
+	if m.direct {
+		res.Precond = None.String()
 	}
 	s := newSystem(a, precond, b, x, opt)
 	defer s.Free()
@@ -79,7 +86,7 @@ func (m method[T]) prepare(a Operator[T], b *ops.Vector[T], choice Preconditione
 		entries.Storage()
 	}
 	switch choice := choice.(type) {
-	case Kind:
+	case recipe:
 		if p, err = build(choice, a); err != nil {
 			return nil, err
 		}

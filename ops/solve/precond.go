@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -12,10 +11,16 @@ import (
 	"github.com/gopherlab/gopherlab/ops"
 )
 
-// A Preconditioner is a [Kind] or a [*Built].
+// A Preconditioner is a [Kind], a [Multigrid] or a [*Built].
 type Preconditioner interface {
 	fmt.Stringer
 	isPreconditioner()
+}
+
+// A recipe is a preconditioner that is still to be built.
+type recipe interface {
+	Preconditioner
+	kind() Kind
 }
 
 // A Kind is a way to build a preconditioner from a matrix.
@@ -36,28 +41,53 @@ const (
 	// AMG is one V-cycle of smoothed-aggregation multigrid. On diffusion and
 	// pressure equations the iterations hardly grow with the mesh.
 	AMG
+	// IC is incomplete Cholesky on the matrix's own pattern, for symmetric matrices.
+	// It raises the diagonal as far as it must to stay definite.
+	IC
+	// ILU is incomplete LU with pivoting and some fill. It takes zeros on the diagonal.
+	ILU
+	// Cholesky is the exact factors of a symmetric definite matrix.
+	Cholesky
+	// LU is the exact factors of any matrix that has an inverse.
+	LU
 )
 
 // String returns "none" or the name of the constant.
-func (k Kind) String() string { return name(k, "none", "Jacobi", "DIC", "DILU", "SPAI", "AMG") }
+func (k Kind) String() string {
+	return name(k, "none", "Jacobi", "DIC", "DILU", "SPAI", "AMG", "IC", "ILU", "Cholesky", "LU")
+}
+
+func (k Kind) kind() Kind { return k }
 
 func (Kind) isPreconditioner() {}
 
 // Built is a preconditioner M that is ready for any number of solves. It is
 // safe for concurrent use, but applies itself to one vector at a time.
 type Built[T ops.Scalar] struct {
-	name string
-	dev  ops.Device // nil if it suits vectors of any length on any device
-	n    int
+	mu sync.Mutex
+	inverse[T]
+}
 
-	scale  kernels.Array[T] // M⁻¹ if that is diagonal, which solves fuse into their steps
-	varies bool             // it is the user's code, which may not be linear
+// An inverse is what a preconditioner consists of, and what a refresh replaces.
+type inverse[T ops.Scalar] struct {
+	name, note string
+	dev        ops.Device // nil if it suits vectors of any length on any device
+	n          int
 
-	mu    sync.Mutex
 	apply func(z, r *ops.Vector[T]) // nil for none
+	scale kernels.Array[T]          // M⁻¹ if that is diagonal, which solves fuse into their steps
 	steps steps[T]                  // apply as steps for a solve's own loop, if it can be
 	free  func()
+
+	recipe recipe                                   // nil for the user's own
+	again  func(*spmv.Matrix[T]) (*Built[T], error) // builds it for new values, if that is quicker than anew
+
+	varies          bool    // it is the user's code, which may not be linear
+	exact, singular bool    // it is the factors of a matrix; which has no inverse
+	sign            float64 // of Cholesky factors
 }
+
+func newBuilt[T ops.Scalar](m inverse[T]) *Built[T] { return &Built[T]{inverse: m} }
 
 // steps returns the function that states z = M⁻¹·r on a machine.
 type steps[T ops.Scalar] func(m *seq.Machine[T], z, r seq.Vec) (state func())
@@ -101,69 +131,12 @@ func (p *Built[T]) Free() {
 	if p.free != nil {
 		p.free()
 	}
-	p.free, p.steps, p.apply = nil, nil, func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }
+	p.inverse = inverse[T]{name: p.name, apply: func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }}
 }
 
 // Custom returns the preconditioner whose apply sets all of z to M⁻¹·r, and
 // neither changes r nor keeps the two. For GMRES it may be anything, such as a rough
 // solve. Otherwise it must be linear, and for CG and MINRES symmetric and definite.
 func Custom[T ops.Scalar](apply func(z, r *ops.Vector[T])) *Built[T] {
-	return &Built[T]{name: "custom", apply: apply, varies: true}
-}
-
-// Build builds a preconditioner once, for many solves with a or with matrices
-// near it. Kinds other than None and Jacobi need a *sparse.Matrix.
-func Build[T ops.Scalar](kind Kind, a Operator[T]) (*Built[T], error) {
-	order("solve.Build", a)
-	p, err := build(kind, a)
-	if err != nil {
-		return nil, fmt.Errorf("solve.Build: %w", err)
-	}
-	return p, nil
-}
-
-func build[T ops.Scalar](kind Kind, a Operator[T]) (p *Built[T], err error) {
-	entries := entriesOf(a)
-	if entries != nil {
-		if err := checkFinite(entries); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case kind == None:
-		p = &Built[T]{}
-	case kind == Jacobi:
-		p, err = jacobi(a)
-	case entries == nil:
-		err = errors.New("a *sparse.Matrix is needed, not just an operator; form one, as with sparse.Axpby, or Build from one near the operator, or use Custom")
-	default:
-		if p, err = fromEntries(kind, entries); err == nil {
-			p.dev, p.n = entries.Device(), entries.Rows
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%v: %w", kind, err)
-	}
-	p.name = kind.String()
-	return p, nil
-}
-
-func fromEntries[T ops.Scalar](kind Kind, a *spmv.Matrix[T]) (*Built[T], error) {
-	if err := checkDiagonal(a); err != nil {
-		return nil, err
-	}
-	switch kind {
-	case DIC:
-		if err := checkSymmetric(a, "use DILU"); err != nil {
-			return nil, err
-		}
-		return incomplete(a), nil
-	case DILU:
-		return incomplete(a), nil
-	case SPAI:
-		return approximateInverse(a), nil
-	case AMG:
-		return multigrid(a), nil
-	}
-	return nil, errors.New("unknown preconditioner")
+	return newBuilt(inverse[T]{name: "custom", apply: apply, varies: true})
 }

@@ -17,6 +17,8 @@ var (
 	ErrDiverged = errors.New("diverged")
 	// ErrSingular means that A has no inverse, and b is outside its range.
 	ErrSingular = errors.New("singular matrix")
+	// ErrTooLarge means that the factors of LU or Cholesky would not fit in memory.
+	ErrTooLarge = errors.New("the factors would not fit in memory")
 	// ErrNotLinear means that the operator or the preconditioner is not a linear map.
 	ErrNotLinear = errors.New("not linear")
 	// ErrBreakdown means that the method had to divide by zero.
@@ -34,7 +36,7 @@ var (
 // causes are the errors that a Reason can name. Of several, it is the last.
 var causes = []error{
 	ErrMaxIter, ErrStalled, ErrDiverged, ErrBreakdown, ErrIndefinite, ErrNotFinite,
-	ErrNotSymmetric, ErrZeroDiagonal, ErrSingular, ErrNotLinear,
+	ErrNotSymmetric, ErrZeroDiagonal, ErrSingular, ErrNotLinear, ErrTooLarge,
 }
 
 // A Result is the record of a solve.
@@ -65,10 +67,7 @@ type Result struct {
 // String returns one line, such as
 // "CG + Jacobi: converged after 53 iterations, residual 9.17e-11 (Foam), 1.2ms".
 func (r *Result) String() string {
-	method, plural := r.Method, "s"
-	if r.Precond != None.String() {
-		method += " + " + r.Precond
-	}
+	plural := "s"
 	if r.Iterations == 1 {
 		plural = ""
 	}
@@ -77,11 +76,18 @@ func (r *Result) String() string {
 		digit *= 10
 	}
 	line := fmt.Sprintf("%s: %s after %d iteration%s, residual %.3g (%v), %v",
-		method, r.Reason, r.Iterations, plural, r.Residual, r.Norm, took.Round(digit))
+		r.title(), r.Reason, r.Iterations, plural, r.Residual, r.Norm, took.Round(digit))
 	if r.Imbalance > 0 {
 		line += fmt.Sprintf("; b is out of balance by %.3g", r.Imbalance)
 	}
 	return strings.Join(append([]string{line}, r.Notes...), "; ")
+}
+
+func (r *Result) title() string {
+	if r.Precond == None.String() {
+		return r.Method
+	}
+	return r.Method + " + " + r.Precond
 }
 
 // conclude records the outcome, and returns the error for the caller.

@@ -29,7 +29,7 @@ func everyPair[T ops.Scalar](t *testing.T) {
 	for name, method := range methods[T]() {
 		for _, kind := range kinds {
 			p := grid(50, shift, twist, 0)
-			if name != "CG" && name != "MINRES" && kind != solve.DIC {
+			if name != "CG" && name != "MINRES" && kind != solve.DIC && kind != solve.IC {
 				p = grid(50, shift, twist, 0.7)
 			}
 			want := answer[T](p.n)

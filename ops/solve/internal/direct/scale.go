@@ -1,0 +1,76 @@
+package direct
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/ops/solve/internal/order"
+)
+
+// A scaling brings the entries of a matrix to at most about 1, by powers of two, which do not round.
+type scaling struct {
+	row, col []float64
+	colOf    []int32 // the column of each row's best pivot
+	sign     float64 // of the diagonal, if a definite matrix could have it; else 0
+}
+
+// scale returns the scaling that makes the diagonal 1 if that is large enough, and
+// otherwise looks for the largest entries that a diagonal could be made of.
+func scale[W Wide](a *assemble.CSR[W]) scaling {
+	s := scaling{row: make([]float64, a.Rows), colOf: make([]int32, a.Rows)}
+	for i := range a.Rows {
+		d := a.At(i, i)
+		if d == 0 {
+			return scaleByMatching(a)
+		}
+		if sign := math.Copysign(1, realPart(d)); i == 0 {
+			s.sign = sign
+		} else if sign != s.sign {
+			s.sign = 0
+		}
+		s.row[i], s.colOf[i] = math.Ldexp(1, -math.Ilogb(size(d))/2), int32(i)
+	}
+	const largest = 10
+	for i, own := range s.row {
+		values := a.Values(i)
+		for k, j := range a.Columns(i) {
+			if size(values[k])*own*s.row[j] > largest {
+				return scaleByMatching(a)
+			}
+		}
+	}
+	s.col = s.row
+	return s
+}
+
+func scaleByMatching[W Wide](a *assemble.CSR[W]) (s scaling) {
+	sizes := make([]float64, len(a.Val))
+	for k, v := range a.Val {
+		sizes[k] = size(v)
+	}
+	s.colOf, s.row, s.col = order.Match(a.RowPtr, a.Col, sizes)
+	// Along a chain the scales can grow beyond any number. Then the rows alone are scaled.
+	const widest = 300
+	if slices.Max(s.col)-slices.Min(s.col) > widest {
+		clear(s.col)
+		for i := range s.row {
+			s.row[i] = -math.Logb(slices.Max(append([]float64{0x1p-1000}, sizes[a.RowPtr[i]:a.RowPtr[i+1]]...)))
+		}
+	}
+	for i := range s.row {
+		s.row[i], s.col[i] = math.Ldexp(1, int(math.Round(min(s.row[i], 1000)))), math.Ldexp(1, int(math.Round(s.col[i])))
+	}
+	return s
+}
+
+// scaled returns the values of a under s.
+func scaled[W Wide](a *assemble.CSR[W], s scaling) []W {
+	values := make([]W, len(a.Val))
+	for i, own := range s.row {
+		for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {
+			values[k] = times(times(a.Val[k], own), s.col[a.Col[k]])
+		}
+	}
+	return values
+}

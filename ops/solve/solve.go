@@ -1,0 +1,220 @@
+package solve
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/cmplx"
+	"sync"
+	"time"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+const (
+	// smallRows is the size up to which factoring is the first choice for any matrix.
+	smallRows = 4000
+	// heavyWork is the multiplications, about ten seconds' worth, from which factoring is the last resort.
+	heavyWork = 2e11
+	// The iterations after which a method gives way to the next, unless the options say.
+	refinements, quickTry, longTry = 10, 100, 2000
+)
+
+// Solve solves A·x = b by the method that suits A, and falls back on others if that fails.
+// It takes multigrid for a large matrix that looks like diffusion, and otherwise sparse
+// Cholesky or LU. A preconditioner in the options is tried first; [LU] or [Cholesky] from
+// [Build] solve at once. The result names the method, and its Notes what was tried before.
+func Solve[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
+	started := time.Now()
+	method[T]{name: "Solve"}.checkOperands(a, b, x)
+	s := &search[T]{a: a, b: b, guess: x.Clone(), x: x, opt: opt}
+	defer func() { kernels.FreeAll(s.guess, s.best) }()
+	err := opt.validate()
+	if entries := entriesOf(a); err == nil && entries != nil {
+		err = checkFinite(entries)
+	}
+	switch {
+	case err != nil:
+		s.refuse(err)
+	case entriesOf(a) == nil:
+		s.hermitian = isHermitian(a.Apply, b)
+		s.withChoice(cmp.Or[Preconditioner](opt.Precond, None))
+	default:
+		s.forMatrix(entriesOf(a))
+	}
+	res := s.res
+	if s.best != nil {
+		ops.Copy(x, s.best)
+	}
+	for _, t := range s.tried {
+		if t.res != res {
+			res.Notes = append(res.Notes, t.note)
+		}
+	}
+	res.SetupTime = time.Since(started) - res.SolveTime
+	if s.err != nil {
+		return res, fmt.Errorf("solve.Solve: %w", s.err)
+	}
+	return res, nil
+}
+
+// A search tries methods, each from the guess, and keeps the best outcome.
+// Its steps report whether it is over.
+type search[T ops.Scalar] struct {
+	a           Operator[T]
+	b, guess, x *ops.Vector[T]
+	opt         Options
+	hermitian   bool
+
+	res   *Result
+	err   error
+	best  *ops.Vector[T] // the x of res, if that failed
+	tried []trial
+}
+
+type trial struct {
+	res  *Result
+	note string
+}
+
+func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
+	s.hermitian = a.Survey().Asymmetric == nil
+	if s.opt.Precond != nil && s.withChoice(s.opt.Precond) {
+		return
+	}
+	// Factors cannot find the part of b that an unsymmetric singular matrix leaves out.
+	large := a.Rows > smallRows || s.opt.NullSpace != nil && !s.hermitian
+	var multigrid *Built[T]
+	if large && isLikeDiffusion(a) {
+		multigrid, _ = build(AMG, s.a) // whose conditions have been checked
+		defer multigrid.Free()
+		if s.try(s.shortMethod(), multigrid, quickTry) {
+			return
+		}
+	}
+	ordered := analyse(a, nil)
+	factor := sync.OnceValue(func() bool { return s.factor(ordered) })
+	_ = ordered.work() < heavyWork && factor() ||
+		multigrid != nil && s.krylov(multigrid, longTry) ||
+		multigrid == nil && s.hermitian && s.try(minresMethod[T](), None, 5*longTry) ||
+		s.try(gmresMethod[T](), ordered.incomplete(), longTry) ||
+		factor()
+}
+
+// isLikeDiffusion reports whether the diagonal has one sign, and the sum of all
+// entries does not have the other, as it has for waves.
+func isLikeDiffusion[T ops.Scalar](a *spmv.Matrix[T]) bool {
+	if a.Survey().ZeroDiagonal != nil {
+		return false
+	}
+	diagonal := ops.Adopt(a.Diagonal())
+	defer diagonal.Free()
+	trace := kernels.Widen(ops.Sum(diagonal))
+	return cmplx.Abs(trace) > 0.999*ops.Norm1(diagonal) && real(a.Sizes().Total/trace) > -10*kernels.Epsilon[T]()
+}
+
+// shortMethod returns the method that keeps few vectors.
+func (s *search[T]) shortMethod() method[T] {
+	if s.hermitian {
+		return cgMethod[T]()
+	}
+	return biCGStabMethod[T]()
+}
+
+// withChoice uses the user's preconditioner.
+func (s *search[T]) withChoice(choice Preconditioner) bool {
+	p, err := method[T]{name: "Solve"}.prepare(s.a, s.b, choice)
+	if err != nil {
+		s.refuse(err)
+		return true
+	}
+	if Preconditioner(p) != choice {
+		defer p.Free()
+	}
+	if p.exact {
+		return s.withFactors(p)
+	}
+	return s.krylov(p, 0)
+}
+
+func (s *search[T]) krylov(p *Built[T], limit int) bool {
+	return s.try(s.shortMethod(), p, limit) ||
+		s.hermitian && s.try(minresMethod[T](), p, limit) ||
+		s.try(gmresMethod[T](), p, limit)
+}
+
+// withFactors refines, and then lets GMRES make up for factors that are of another matrix, or inexact.
+func (s *search[T]) withFactors(p *Built[T]) bool {
+	over := s.try(refinementMethod[T](p.name), p, refinements)
+	if s.err == nil && p.singular && s.opt.NullSpace == nil {
+		s.res.Notes = append(s.res.Notes, fmt.Sprintf("A is singular within the rounding of %T, so x may be one of many", T(0)))
+	}
+	return over || s.try(gmresMethod[T](), p, quickTry)
+}
+
+// factor takes Cholesky if it can, then LU, and then LU with the safest pivots.
+func (s *search[T]) factor(ordered analysis[T]) bool {
+	var p *Built[T]
+	var err error
+	if s.hermitian {
+		p, err = ordered.factor(Cholesky, 0)
+	}
+	if p != nil && s.withFactors(p) {
+		return true
+	}
+	for _, threshold := range []float64{laxPivots, strictPivots} {
+		if !errors.Is(err, ErrTooLarge) {
+			p, err = ordered.factor(LU, threshold)
+		}
+		if errors.Is(err, ErrTooLarge) {
+			s.tried = append(s.tried, trial{note: ErrTooLarge.Error()})
+			if s.res != nil {
+				s.err = fmt.Errorf("%w; and %w", s.err, err)
+			}
+			return false
+		}
+		if s.withFactors(p) {
+			return true
+		}
+	}
+	if p.singular && s.opt.NullSpace == nil {
+		s.res.Reason = ErrSingular.Error()
+		s.err = &failure{s.res, ErrSingular, dependent[T]() + ", and b is outside A's range"}
+	}
+	return s.opt.NullSpace == nil
+}
+
+// try runs a method for at most limit iterations, or the usual number if that is 0.
+func (s *search[T]) try(m method[T], p Preconditioner, limit int) bool {
+	opt := s.opt
+	opt.Precond, opt.MaxIter = p, cmp.Or(opt.MaxIter, limit)
+	if m.direct {
+		opt.MaxIter = limit
+	}
+	if s.res != nil {
+		ops.Copy(s.x, s.guess)
+	}
+	res, err := m.solve(s.a, s.b, s.x, opt)
+	if err == nil {
+		s.best.Free()
+		s.res, s.err, s.best = res, nil, nil
+		return true
+	}
+	s.tried = append(s.tried, trial{res, fmt.Sprintf("also tried %s: %s", res.title(), res.Reason)})
+	// No method mends the input, nor the precision; but on a small matrix another may get nearer to its limit.
+	hopeless := res.Reason == "refused" || len(res.History) == 0 || !isFinite(res.History[0]) ||
+		errors.Is(err, ErrSingular) && res.Imbalance > 0 ||
+		errors.Is(err, errPrecision) && s.b.Len() > 25*smallRows
+	if s.res == nil || hopeless || res.Residual < s.res.Residual {
+		s.res, s.err, s.best = res, errors.Unwrap(err), ops.Copy(s.best, s.x)
+	}
+	return hopeless
+}
+
+func (s *search[T]) refuse(err error) {
+	s.res = &Result{Method: "Solve", Precond: None.String(), Norm: s.opt.Norm, Residual: math.NaN()}
+	s.err = errors.Unwrap(s.res.conclude(err))
+}
