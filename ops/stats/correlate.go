@@ -3,48 +3,93 @@ package stats
 import (
 	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/fourier"
+	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
-// Autocorrelation returns ρ(t) for every lag t from 0 to len(series)-1, with
-// ρ(0) = 1. A constant series never forgets its start, so its ρ stays 1.
-func Autocorrelation(series []float64) ([]float64, error) {
-	if err := check(series); err != nil {
+// Autocorrelation returns ρ(t) for every lag t from 0 to one less than the number of
+// samples, with ρ(0) = 1. A constant series never forgets its start, so its ρ stays 1.
+func Autocorrelation(series any) ([]float64, error) {
+	x := numbers.Floats("stats.Autocorrelation", series)
+	if err := check(x); err != nil {
 		return nil, fmt.Errorf("stats.Autocorrelation: %w", err)
 	}
-	_, _, rho := correlate(series)
-	return rho, nil
+	_, sd, unit := standardize(x)
+	if sd == 0 {
+		simd.Fill(unit, 1)
+		return unit, nil
+	}
+	return allLags(unit), nil
 }
 
-// correlate returns the mean, the root mean square deviation and the
-// autocorrelation function, in time n log n.
-func correlate(series []float64) (mean, sd float64, rho []float64) {
-	n := len(series)
-	mean = average(series)
-	scale := 0.0
-	for _, x := range series {
-		if d := math.Abs(x - mean); d > scale {
-			scale = d
-		}
-	}
-	if rho = make([]float64, n); scale == 0 {
-		for t := range rho {
-			rho[t] = 1
-		}
-		return mean, 0, rho
-	}
-	sums := kernels.HostSlice[complex128](max(4, 1<<bits.Len(uint(n-1))))
+// standardize returns the mean, the root mean square deviation, and the deviations scaled to norm 1.
+func standardize(series []float64) (mean, sd float64, unit []float64) {
+	mean, unit = average(series), kernels.HostSlice[float64](len(series))
 	for i, x := range series {
-		sums[i] = complex((x-mean)/scale, 0)
+		unit[i] = x - mean
 	}
+	largest := simd.MaxAbs(unit)
+	if largest == 0 {
+		return mean, 0, unit
+	}
+	for i := range unit {
+		unit[i] /= largest // so that the squares neither overflow nor vanish
+	}
+	norm := math.Sqrt(simd.SumSquares(unit))
+	simd.Scale(unit, 1/norm, unit)
+	return mean, largest * (norm / math.Sqrt(float64(len(series)))), unit
+}
+
+// allLags returns the autocorrelations of a standardized series, in time n log n.
+func allLags(unit []float64) []float64 {
+	n := 2 * fourier.FastLength(len(unit)) // so that no lag wraps around
+	padded, spectrum := kernels.HostSlice[float64](n), kernels.Make[complex128](kernels.CPU, n/2+1)
+	copy(padded, unit)
 	observe.Poll()
-	lagSums(sums)
-	squares := real(sums[0])
-	for t := range rho {
-		rho[t] = real(sums[t]) / squares
+	fourier.Real(spectrum, kernels.Wrap(padded), []int{n})
+	power := spectrum.Data()
+	for k, z := range power {
+		power[k] = complex(real(z)*real(z)+imag(z)*imag(z), 0)
 	}
-	return mean, scale * math.Sqrt(squares/float64(len(sums))/float64(n)), rho
+	fourier.InverseReal(kernels.Wrap(padded), spectrum, []int{n})
+	for t := range unit {
+		unit[t] = padded[t] / padded[0]
+	}
+	return unit
+}
+
+// directLags is about how many lags cost as much, one by one, as all of them do through a transform.
+const directLags = 128
+
+// integrate returns ½ + Σ ρ(t) of a standardized series, which it may overwrite, and the last lag
+// past the first pair that it used. Most sums end early, and then need no transform.
+func integrate(unit []float64) (tau float64, window int) {
+	n := len(unit)
+	pair := func(t int) (sum float64) {
+		for _, part := range kernels.Partials(n-t-1, 1<<15, func(lo, hi int) complex128 {
+			return simd.Dot(unit[lo:hi], unit[lo+t:hi+t]) + simd.Dot(unit[lo:hi], unit[lo+t+1:hi+t+1])
+		}) {
+			sum += real(part)
+		}
+		return sum + unit[n-t-1]*unit[n-1]
+	}
+	tau = -0.5
+	bound := math.Inf(1)
+	for t := 0; t+1 < n; t += 2 {
+		if t == directLags {
+			rho := allLags(unit)
+			pair = func(t int) float64 { return rho[t] + rho[t+1] }
+		}
+		bound = min(bound, pair(t))
+		if bound <= 0 {
+			break
+		}
+		tau += bound
+		window = t
+	}
+	return tau, window
 }

@@ -1,0 +1,67 @@
+// Package fourier has discrete Fourier transforms of any length in one to three dimensions: its
+// own on the CPU, which work in double precision, and cuFFT's on a GPU.
+//
+// A shape lists the extents with the fastest first, and none may be zero. The transform of reals
+// keeps the entries 0 to n/2 of the fastest axis. Inverses divide by the number of points.
+package fourier
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/vec"
+)
+
+// Complex transforms x into dst, which is x or does not overlap it.
+func Complex[C kernels.Complex](dst, x kernels.Array[C], shape []int, inverse bool) {
+	if x.Device().IsGPU() {
+		onGPU(dst, x, shape, inverse)
+	} else {
+		inDouble(dst, x, func(dst, x []complex128) { alongAll(dst, x, 1, shape, inverse) })
+	}
+	if inverse {
+		vec.Scale(dst, C(complex(1/float64(x.Len()), 0)), dst)
+	}
+}
+
+// Real transforms the reals x, of the given shape, into dst, of the same precision.
+func Real[C kernels.Complex, R kernels.Real](dst kernels.Array[C], x kernels.Array[R], shape []int) {
+	if x.Device().IsGPU() {
+		realOnGPU(dst, x, shape)
+		return
+	}
+	inDouble(dst, x, func(dst []complex128, x []float64) {
+		realLines(dst, x, shape[0])
+		alongAll(dst, dst, shape[0]/2+1, shape[1:], false)
+	})
+}
+
+// InverseReal undoes [Real], for a dst of the given shape. It ignores the part of x that no reals give.
+func InverseReal[R kernels.Real, C kernels.Complex](dst kernels.Array[R], x kernels.Array[C], shape []int) {
+	if x.Device().IsGPU() {
+		inverseRealOnGPU(dst, x, shape)
+		return
+	}
+	inDouble(dst, x, func(dst []float64, x []complex128) {
+		if len(shape) > 1 {
+			work := borrow(len(x))
+			defer work.release()
+			alongAll(work.data, x, shape[0]/2+1, shape[1:], true)
+			x = work.data
+		}
+		inverseRealLines(dst, x, shape[0], 1/float64(len(dst)))
+	})
+}
+
+// inDouble runs a transform on arrays of the CPU, through copies if they are in single precision.
+func inDouble[D, S, WideD, WideS kernels.Scalar](dst kernels.Array[D], x kernels.Array[S], run func([]WideD, []WideS)) {
+	if wide, ok := any(x).(kernels.Array[WideS]); ok {
+		run(any(dst).(kernels.Array[WideD]).Data(), wide.Data())
+		return
+	}
+	a, b := borrow(x.Len()), borrow(dst.Len())
+	defer a.release()
+	defer b.release()
+	in, out := kernels.Cast[WideS](a.data)[:x.Len()], kernels.Cast[WideD](b.data)[:dst.Len()]
+	vec.Convert(kernels.Wrap(in), x)
+	run(out, in)
+	vec.Convert(dst, kernels.Wrap(out))
+}

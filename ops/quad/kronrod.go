@@ -1,0 +1,129 @@
+package quad
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+// The 21-point rule of Kronrod on [-1, 1], from the outside in. Every other point is one of Gauss's ten.
+var (
+	kronrodPoints = [11]float64{
+		0.995657163025808080735527280689003, 0.973906528517171720077964012084452, 0.930157491355708226001207180059508,
+		0.865063366688984510732096688423493, 0.780817726586416897063717578345042, 0.679409568299024406234327365114874,
+		0.562757134668604683339000099272694, 0.433395394129247190799265943165784, 0.294392862701460198131126603103866,
+		0.148874338981631210884826001129720, 0,
+	}
+	kronrodWeights = [11]float64{
+		0.011694638867371874278064396062192, 0.032558162307964727478818972459390, 0.054755896574351996031381300244580,
+		0.075039674810919952767043140916190, 0.093125454583697605535065465083366, 0.109387158802297641899210590325805,
+		0.123491976262065851077958109831074, 0.134709217311473325928054001771707, 0.142775938577060080797094273138717,
+		0.147739104901338491374841515972068, 0.149445554002916905664936468389821,
+	}
+)
+
+const (
+	nodes   = 21
+	epsilon = 0x1p-52
+)
+
+// A node is a point of the rule, with its weights in several sums.
+type node struct {
+	at, weight float64
+	// The two null weights give 0 for polynomials up to degree 19 and 18. The first is the difference
+	// of the two rules. Being even, it misses a jump that leaves it balanced, which the second does not.
+	even, odd   float64
+	left, right float64 // in the value that the interpolating polynomial has at each end
+}
+
+var kronrod = sync.OnceValue(func() (rule *[nodes]node) {
+	rule = new([nodes]node)
+	gauss, points := GaussLegendre(10), make([]float64, nodes)
+	for i := range rule {
+		k := min(i, nodes-1-i)
+		n := node{at: math.Copysign(kronrodPoints[k], float64(i-10)), weight: kronrodWeights[k], even: kronrodWeights[k]}
+		if k%2 == 1 {
+			n.even -= 2 * gauss.Weights[k/2]
+		}
+		n.odd = n.even * n.at
+		rule[i], points[i] = n, n.at
+	}
+	ends, _ := Lagrange(points, []float64{-1, 1})
+	for i, pair := range slices.Collect(slices.Chunk(ends, 2)) {
+		rule[i].left, rule[i].right = pair[0], pair[1]
+	}
+	return rule
+})
+
+// A sample is the integrand at a point. A value that is NaN stands for one that cannot be had.
+type sample struct{ at, value float64 }
+
+// A piece is an interval with what the rule has found on it.
+type piece struct {
+	part   *part
+	lo, hi sample
+	middle float64 // the integrand there
+	peak   sample  // the node where it is largest in size, or else one where it is not finite
+
+	value, err float64
+	size       float64 // the integral of the modulus
+	rounding   float64 // the part of err that no halving removes
+	rough      bool    // the rule is far from resolving the integrand
+
+	tail    float64   // what halving towards a singular end would still add to value
+	changes []float64 // what it has added so far, each time
+}
+
+// measure applies the rule to the interval between two samples.
+func (s *part) measure(lo, hi sample) piece {
+	rule, p := kronrod(), piece{part: s, lo: lo, hi: hi}
+	centre, half := lo.at/2+hi.at/2, hi.at/2-lo.at/2
+	var y [nodes]float64
+	for i := range rule {
+		y[i] = s.f(centre + half*rule[i].at)
+	}
+	var sum, even, odd, left, right, size, spread float64
+	top := 0
+	for i := range rule {
+		n, v := &rule[i], y[i]
+		sum, even, odd, size = sum+n.weight*v, even+n.even*v, odd+n.odd*v, size+n.weight*math.Abs(v)
+		left, right = left+n.left*v, right+n.right*v
+		if math.Abs(v) > math.Abs(y[top]) || math.IsNaN(v) {
+			top = i
+		}
+	}
+	for i := range rule {
+		spread += rule[i].weight * math.Abs(y[i]-sum/2)
+	}
+	p.middle, p.peak = y[nodes/2], sample{centre + half*rule[top].at, y[top]}
+	p.value, p.size = half*sum, half*size
+	p.rounding = epsilon * (10*p.size + max(-lo.at, hi.at)*spread) // of the values, and of the points
+
+	// The two rules agree by chance where neither is good, so QUADPACK's inflation applies there.
+	p.err = max(math.Abs(even), math.Abs(odd))
+	if ratio := min(200*p.err/spread, 1); half*p.err > p.rounding {
+		p.err, p.rough = max(p.err, spread*ratio*math.Sqrt(ratio)), ratio > 0.1
+	}
+	// A jump or a peak between the last node and an end shows only in the value at that end.
+	for _, miss := range [2]float64{lo.value - left, hi.value - right} {
+		if !math.IsNaN(miss) {
+			p.err += math.Abs(miss) * (1 - kronrodPoints[0])
+		}
+	}
+	p.err = max(half*p.err, p.rounding)
+	return p
+}
+
+// open returns the end at which the integrand is unknown, the direction from there into the
+// piece, and whether there is just one such end.
+func (p *piece) open() (end, inwards float64, ok bool) {
+	if math.IsNaN(p.lo.value) {
+		return p.lo.at, 1, !math.IsNaN(p.hi.value)
+	}
+	return p.hi.at, -1, math.IsNaN(p.hi.value)
+}
+
+// divisible reports whether the nodes of both halves would still differ from their ends.
+func (p *piece) divisible() bool {
+	return p.hi.at-p.lo.at > max(2048*epsilon*max(-p.lo.at, p.hi.at), p.part.finest)
+}
