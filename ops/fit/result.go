@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/mathext"
 
-	"github.com/gopherlab/gopherlab/internal/portrait"
+	"github.com/gopherlab/gopherlab/internal/drawing"
 	"github.com/gopherlab/gopherlab/ops/stats"
 )
 
@@ -160,8 +160,8 @@ func (r *Result) String() string {
 // SimpleRender lets a notebook show the figure of plots.Fit.
 func (r *Result) SimpleRender() map[string]any {
 	shown := map[string]any{}
-	if portrait.Fit != nil && r.data != nil {
-		shown = portrait.Fit(r).SimpleRender()
+	if drawing.Fit != nil && r.data != nil {
+		shown = drawing.Fit(r).SimpleRender()
 	}
 	shown["text/plain"] = r.String()
 	return shown
@@ -169,8 +169,8 @@ func (r *Result) SimpleRender() map[string]any {
 
 // RenderMetadata gives a notebook the size of that figure.
 func (r *Result) RenderMetadata() map[string]any {
-	if portrait.Fit == nil || r.data == nil {
+	if drawing.Fit == nil || r.data == nil {
 		return nil
 	}
-	return portrait.Fit(r).RenderMetadata()
+	return drawing.Fit(r).RenderMetadata()
 }

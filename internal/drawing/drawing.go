@@ -1,5 +1,5 @@
-// Package portrait lets a result of the library draw itself in a notebook, although it cannot import package plots.
-package portrait
+// Package drawing lets a result of the library draw itself in a notebook, although it cannot import package plots.
+package drawing
 
 // A Figure is shown as a notebook shows a *plots.Figure.
 type Figure interface {

@@ -1,0 +1,100 @@
+package ode
+
+import (
+	"math"
+
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+// A space is the arithmetic of states, so that each method is written once for slices and vectors.
+type space[V any] interface {
+	size() int
+	zeros() V
+	free(v V)
+	// combine sets dst to the sum of up to seven weighted terms, of which dst may be one.
+	combine(dst V, weights []float64, terms []V)
+	// measure returns the largest |e|/(abs + rel·max(|y|, |z|)), and the largest |z|. A NaN in e or z shows in them.
+	measure(e, y, z V, abs, rel float64) (err, largest float64)
+}
+
+// lists is the space of slices of one length.
+type lists int
+
+func (n lists) size() int        { return int(n) }
+func (n lists) zeros() []float64 { return make([]float64, n) }
+func (lists) free([]float64)     {}
+
+func (lists) combine(dst, weights []float64, terms [][]float64) {
+	var w [7]float64
+	var v [7][]float64
+	for k := range v {
+		v[k] = terms[min(k, len(terms)-1)]
+	}
+	copy(w[:], weights[:len(terms)])
+	a, b, c, d := v[0][:len(dst)], v[1][:len(dst)], v[2][:len(dst)], v[3][:len(dst)]
+	if len(terms) <= 4 {
+		for i := range dst {
+			dst[i] = w[0]*a[i] + (w[1]*b[i] + w[2]*c[i] + w[3]*d[i])
+		}
+		return
+	}
+	e, f, g := v[4][:len(dst)], v[5][:len(dst)], v[6][:len(dst)]
+	for i := range dst {
+		dst[i] = w[0]*a[i] + (w[1]*b[i] + w[2]*c[i] + w[3]*d[i] + w[4]*e[i] + w[5]*f[i] + w[6]*g[i])
+	}
+}
+
+func (lists) measure(e, y, z []float64, abs, rel float64) (err, largest float64) {
+	for i := range e {
+		err = max(err, math.Abs(e[i])/(abs+rel*max(math.Abs(y[i]), math.Abs(z[i]))))
+		largest = max(largest, math.Abs(z[i]))
+	}
+	return err, largest
+}
+
+// vectors is the space of those like a given one.
+type vectors[T ops.Scalar] struct{ like *ops.Vector[T] }
+
+func (s vectors[T]) size() int             { return s.like.Len() }
+func (s vectors[T]) zeros() *ops.Vector[T] { return ops.Like(s.like) }
+func (vectors[T]) free(v *ops.Vector[T])   { v.Free() }
+
+func (vectors[T]) combine(dst *ops.Vector[T], weights []float64, terms []*ops.Vector[T]) {
+	var w [7]T
+	var v [7]*ops.Vector[T]
+	for k := range v {
+		v[k] = terms[min(k, len(terms)-1)]
+	}
+	for k := range terms {
+		w[k] = kernels.Narrow[T](complex(weights[k], 0))
+	}
+	a, b, c, d, e, f, g := v[0], v[1], v[2], v[3], v[4], v[5], v[6] // a repeated term is read from the cache
+	ops.For(dst.Len(), func(i int) {
+		dst.Set(i, w[0]*a.At(i)+(w[1]*b.At(i)+w[2]*c.At(i)+w[3]*d.At(i)+w[4]*e.At(i)+w[5]*f.At(i)+w[6]*g.At(i)))
+	})
+}
+
+func (vectors[T]) measure(e, y, z *ops.Vector[T], abs, rel float64) (err, largest float64) {
+	size := sizeOf[T]()
+	both := ops.MaxOver(e.Len(), func(i int) [2]float64 {
+		next := size(z.At(i))
+		return [2]float64{size(e.At(i)) / (abs + rel*max(size(y.At(i)), next)), next}
+	})
+	return both[0], both[1]
+}
+
+// sizeOf returns a kernel for the modulus. For complex numbers the larger part serves, and cannot overflow.
+func sizeOf[T ops.Scalar]() func(T) float64 {
+	for _, size := range []any{size32, size64, sizeComplex64} {
+		if size, ok := size.(func(T) float64); ok {
+			return size
+		}
+	}
+	return any(sizeComplex128).(func(T) float64)
+}
+
+func size32(x float32) float64            { return math.Abs(float64(x)) }
+func size64(x float64) float64            { return math.Abs(x) }
+func sizeComplex64(z complex64) float64   { return sizeComplex128(complex128(z)) }
+func sizeComplex128(z complex128) float64 { return max(math.Abs(real(z)), math.Abs(imag(z))) }
