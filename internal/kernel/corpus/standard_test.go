@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +28,8 @@ func summarise(name string, pointer any) {
 }
 `
 
+var setByTheBuild = []string{"runtime.MemProfileRate", "go/build.ToolDir"}
+
 // uses returns statements that refer to each function of a package, under a name,
 // and print the state of each variable.
 func uses(p *types.Package, as string) string {
@@ -34,7 +37,7 @@ func uses(p *types.Package, as string) string {
 	for _, name := range p.Scope().Names() {
 		switch object := p.Scope().Lookup(name).(type) {
 		case *types.Var:
-			if object.Exported() && p.Path()+"."+name != "runtime.MemProfileRate" { // the linker sets that one
+			if object.Exported() && !slices.Contains(setByTheBuild, p.Path()+"."+name) {
 				fmt.Fprintf(&code, "summarise(%q, &%s.%s)\n", name, as, name)
 			}
 		case *types.Func:

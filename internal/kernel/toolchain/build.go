@@ -150,8 +150,27 @@ func (b build) write(files map[string][]byte) (err error) {
 	return err
 }
 
+// hostImports go into a plugin that brings packages of its own.
+//
+// The linker drops the initialiser of a large map that a program does not use, unless
+// the program imports plugin. A later cell may use the map, and a package is
+// initialised only once. And some packages, such as time/tzdata, reach by go:linkname
+// into one that they do not import, but that any program with fmt has.
+var hostImports = []string{"plugin", "fmt"}
+
+func (b build) workerLacks(p *Package) bool { return b.Packages[p.ImportPath] == nil }
+
 func (b build) run(ctx context.Context, link Link) error {
 	needed := slices.Concat(b.Imports, []string{"runtime", "runtime/cgo"})
+	source := b.numbers.apply(b.Source)
+	files := map[string][]byte{"cell.go": []byte(source), "versions": []byte(versionScript), "host.go": []byte("package main")}
+	alone := link != Full || !slices.ContainsFunc(b.closure(b.Imports), b.workerLacks)
+	if !alone {
+		needed = append(needed, hostImports...)
+		for _, path := range hostImports {
+			files["host.go"] = fmt.Appendf(files["host.go"], "; import _ %q", path)
+		}
+	}
 	var config []byte
 	for _, p := range b.closure(needed) {
 		if (link == Full || slices.Contains(needed, p.ImportPath)) && !p.exists() { // Go has trimmed its cache
@@ -165,10 +184,11 @@ func (b build) run(ctx context.Context, link Link) error {
 		}
 		config = fmt.Appendf(config, "packagefile %s=%s\n", p.ImportPath, archive)
 	}
-	if err := b.write(map[string][]byte{"cell.go": []byte(b.numbers.apply(b.Source)), "importcfg": config, "versions": []byte(versionScript)}); err != nil {
+	files["importcfg"] = config
+	if err := b.write(files); err != nil {
 		return err
 	}
-	archive, err := b.compile(ctx, link)
+	archive, err := b.compile(ctx, link, alone)
 	if err != nil {
 		return err
 	}
@@ -189,14 +209,15 @@ type compiled struct {
 	archive []byte
 }
 
-// compile runs the compiler, unless a full link follows a thin one of the same program.
-func (b build) compile(ctx context.Context, link Link) ([]byte, error) {
+// compile runs the compiler, unless a full link follows a thin one of the same program
+// and the program is alone, with no hostImports.
+func (b build) compile(ctx context.Context, link Link, alone bool) ([]byte, error) {
 	key := b.Path(b.Program, Thin)
-	if last := b.lastThin.Load(); link == Full && last != nil && last.key == key {
+	if last := b.lastThin.Load(); link == Full && alone && last != nil && last.key == key {
 		return last.archive, nil
 	}
 	err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)),
-		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go")
+		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go", "host.go")
 	if err != nil && link != Lean {
 		return nil, CompileError(err.Error())
 	} else if err != nil {

@@ -90,13 +90,9 @@ type sourceFiles struct {
 
 // list builds packages and all that they import, in the form that cells are
 // compiled against: position-independent, with symbols known by name.
-//
-// The compiler is kept from making a large map's initialiser optional. The linker
-// would drop it from the first cell that imports the package without using the
-// map, and a package is initialised only once.
 func (g Go) list(ctx context.Context, dir string, args ...string) ([]*Package, error) {
 	return g.describe(ctx, dir, append([]string{"-deps", "-export",
-		"-gcflags=all=-dynlink -linkshared -dwarf=false -d=wrapglobalmapctl=1", "-asmflags=all=-dynlink -linkshared"}, args...)...)
+		"-gcflags=all=-dynlink -linkshared -dwarf=false", "-asmflags=all=-dynlink -linkshared"}, args...)...)
 }
 
 func (g Go) describe(ctx context.Context, dir string, args ...string) ([]*Package, error) {

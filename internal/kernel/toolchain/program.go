@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,6 +33,9 @@ func (w *Workspace) BuildModule(ctx context.Context, p Program, header, home str
 	}
 	packages := w.closure(p.Imports)
 	err = errors.Join(mod.AddModuleStmt("notebook"), copyFolders(mod, overlay, packages, dir))
+	if language := version.Lang(release(w.Go.Version)); version.Compare(language, "go"+mod.Go.Version) > 0 {
+		err = errors.Join(err, mod.AddGoStmt(strings.TrimPrefix(language, "go"))) // in which the cells are written
+	}
 	if slices.ContainsFunc(packages, func(p *Package) bool { return p.Module != nil && p.Module.Path == Module }) {
 		err = errors.Join(err, mod.AddRequire(Module, "v0.0.0"), mod.AddReplace(Module, "", "./gopherlab", ""),
 			WriteSource(filepath.Join(dir, "gopherlab")))
