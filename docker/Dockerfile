@@ -9,7 +9,7 @@ FROM ${MICROMAMBA_IMAGE} AS micromamba
 
 FROM ${GO_IMAGE} AS cpu
 COPY --from=micromamba /bin/micromamba /usr/local/bin/micromamba
-RUN micromamba create -q -y -p /opt/conda -c conda-forge jupyterlab tini \
+RUN micromamba create -q -y -p /opt/conda -c conda-forge jupyterlab jupyterlab_widgets tini \
  && micromamba clean -q -y --all \
  && useradd --create-home --uid 1000 gopher
 USER gopher
@@ -18,6 +18,8 @@ COPY --chown=gopher:gopher . /home/gopher/gopherlab
 RUN make -C ~/gopherlab install clean \
  && mkdir ~/work && cp -r ~/gopherlab/notebooks ~/work/examples
 WORKDIR /home/gopher/work
+# As gopherlab lab does, for a clean export to HTML.
+ENV JUPYTER_CONFIG_PATH=/home/gopher/gopherlab/internal/kernel/setup/labconfig
 EXPOSE 8888
 # JupyterLab prints a new token at each start, unless JUPYTER_TOKEN gives one.
 ENTRYPOINT ["tini", "--"]

@@ -42,7 +42,11 @@ func labCommand(*flag.FlagSet) action {
 		if os.Geteuid() == 0 { // usual on a rented GPU host; the token is still required
 			operands = append(operands, "--allow-root")
 		}
-		return syscall.Exec(lab, append([]string{lab}, operands...), os.Environ())
+		env, err := setup.LabEnv(ctx, lab, os.Stderr)
+		if err != nil {
+			log.Print(err)
+		}
+		return syscall.Exec(lab, append([]string{lab}, operands...), env)
 	}
 }
 

@@ -88,22 +88,28 @@ func checkJupyter(ctx context.Context) (string, error) {
 	return fmt.Sprintf("JupyterLab %s (%s)", v, path), nil
 }
 
-// checkKernel looks where Jupyter does, in its order.
-func checkKernel(context.Context) (string, error) {
-	var dirs []string
-	for _, data := range filepath.SplitList(os.Getenv("JUPYTER_PATH")) {
-		dirs = append(dirs, filepath.Join(data, "kernels", jupyter.KernelName))
-	}
+// dataDirs returns where the JupyterLab at a path, which may be "", looks for kernels and extensions, in its order.
+func dataDirs(lab string) []string {
+	dirs := filepath.SplitList(os.Getenv("JUPYTER_PATH"))
 	prefixes := []string{"", "/usr/local", "/usr"}
-	if lab, err := findLab(); err == nil {
+	if lab != "" {
 		prefixes = append([]string{filepath.Dir(filepath.Dir(lab))}, prefixes...)
 	}
 	for _, prefix := range prefixes {
 		if dir, err := kernelDir(prefix); err == nil {
-			dirs = append(dirs, dir)
+			dirs = append(dirs, filepath.Dir(filepath.Dir(dir)))
 		}
 	}
-	for _, dir := range dirs {
+	return dirs
+}
+
+func checkKernel(context.Context) (string, error) {
+	lab, err := findLab()
+	if err != nil {
+		lab = ""
+	}
+	for _, data := range dataDirs(lab) {
+		dir := filepath.Join(data, "kernels", jupyter.KernelName)
 		installed, err := os.ReadFile(filepath.Join(dir, "gopherlab"))
 		if err != nil {
 			continue
