@@ -35,6 +35,13 @@ func TestJupyterLabInABrowser(t *testing.T) {
 	newFolder(t).python("browser.py", "selenium", program)
 }
 
+func TestControlsInABrowser(t *testing.T) {
+	need(t, "chromium", "chromedriver", "jupyter-lab")
+	f := newFolder(t)
+	f.python("controls.py", "selenium, jupyterlab_widgets", program)
+	f.contains(f.gopherlab(0, "verify", "a.ipynb"), "reproduces")
+}
+
 func TestJupyterTools(t *testing.T) {
 	need(t, "jupyter-execute", "jupyter-nbconvert", "papermill")
 	f := newFolder(t)

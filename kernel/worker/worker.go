@@ -45,6 +45,11 @@ func Main() {
 		switch {
 		case request.Input != nil:
 			cellrt.Answer(*request.Input)
+		case request.Move != nil:
+			run = cellrt.Begin(wire.Run{})
+			go finish(run, func() { move(request.Move) })
+		case request.Forget != "":
+			wire.Panels.Delete(request.Forget)
 		case request.IgnoreFiles:
 			inputs.off.Store(true)
 		case request.Interrupt:

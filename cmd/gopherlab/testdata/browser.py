@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +34,10 @@ plots.Convergence(res)""",
 ]
 
 
-def start_lab(gopherlab: str) -> subprocess.Popen[bytes]:
+def start_lab(gopherlab: str, cells: list[Any]) -> subprocess.Popen[bytes]:
     spec = {"name": "gopherlab", "display_name": "Go (Gopherlab)", "language": "go"}
     v4: Any = nbformat.v4
-    notebook = v4.new_notebook(cells=[v4.new_code_cell(c) for c in CELLS], metadata={"kernelspec": spec})
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(c) if isinstance(c, str) else c for c in cells], metadata={"kernelspec": spec})
     Path("a.ipynb").write_text(json.dumps(notebook))
     options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser", "--log-level=WARN"]
     offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
@@ -65,16 +66,20 @@ def start_browser() -> webdriver.Chrome:
     return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
 
 
-def use(page: webdriver.Chrome) -> None:
-    wait = WebDriverWait(page, TIMEOUT, 0.2)
+class Lab:
+    def __init__(self, page: webdriver.Chrome) -> None:
+        self.page, self.wait = page, WebDriverWait(page, TIMEOUT, 0.1)
 
-    def find(selector: str, text: str = "") -> Any:
+    def find(self, selector: str, text: str = "") -> Any:
         script = "return [...document.querySelectorAll(arguments[0])].find(e => e.textContent.includes(arguments[1]))"
-        return wait.until(lambda _: page.execute_script(script, selector, text), f"no {selector} with {text!r}")
+        return self.wait.until(lambda _: self.page.execute_script(script, selector, text), f"no {selector} with {text!r}")
 
-    def command(name: str) -> None:
-        page.execute_script("jupyterapp.commands.execute(arguments[0])", name)
+    def command(self, name: str) -> None:
+        self.page.execute_script("jupyterapp.commands.execute(arguments[0])", name)
 
+
+def use(lab: Lab) -> None:
+    page, wait, find, command = lab.page, lab.wait, lab.find, lab.command
     find(".jp-StatusBar-Widget", "Go (Gopherlab) | Idle")
     command("notebook:run-all-cells")
     picture = find(".jp-OutputArea-output img")
@@ -98,13 +103,13 @@ def use(page: webdriver.Chrome) -> None:
     assert "aborted not" not in page.find_element(By.TAG_NAME, "body").text, "a cell ran after the interrupt"
 
 
-def main() -> None:
-    with start_lab(sys.argv[1]) as lab:
+def main(cells: list[Any], steps: Callable[[Lab], None]) -> None:
+    with start_lab(sys.argv[1], cells) as lab:
         try:
             with start_browser() as page:
                 page.get(address(lab))
                 try:
-                    use(page)
+                    steps(Lab(page))
                 finally:
                     page.save_screenshot("screenshot.png")
         finally:
@@ -112,4 +117,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(CELLS, use)

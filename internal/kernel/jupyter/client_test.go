@@ -32,6 +32,8 @@ func (echoEngine) Execute(ctx context.Context, req session.Request, sink session
 		}
 		line, err := req.Stdin(ctx, "name? ", true)
 		sink.Stream("stdout", fmt.Sprint(line, " ", errors.Is(err, io.EOF)))
+	case "panel":
+		sink.Display(session.Data{Data: object{}, Panel: testPanel})
 	case "show":
 		sink.Display(session.Data{ID: "bar"})
 		sink.Clear(true)
@@ -62,6 +64,7 @@ func (echoEngine) Inspect(string, int, int) (session.Data, bool) { return sessio
 // A client is a front end with a server of its own.
 type client struct {
 	*testing.T
+	server     *Server
 	connection Connection
 	codec      *codec
 	sockets    sockets
@@ -75,6 +78,7 @@ func start(t *testing.T) *client {
 	c.connection = Connection{"ipc", "kernel", 1, 2, 3, 4, 5, "hmac-sha256", "secret"}
 	server, err := Listen(c.connection, echoEngine{}, "go1.26.0")
 	c.must(err)
+	c.server = server
 	go func() {
 		server.Serve(t.Context())
 		close(c.stopped)

@@ -35,12 +35,9 @@ func (s *Server) execute(ctx context.Context, m *message) (object, error) {
 	if m.aborted {
 		return object{"status": "aborted"}, nil
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	s.mu.Lock()
-	s.interrupt = cancel
-	s.mu.Unlock()
-
+	ctx, done := s.interruptible(ctx)
+	defer done()
+	s.closePanels(ctx, m)
 	if err := s.runCell(ctx, m, req); err != nil {
 		reply := failure(err)
 		if !req.Silent {
@@ -55,6 +52,14 @@ func (s *Server) execute(ctx context.Context, m *message) (object, error) {
 		return reply, nil
 	}
 	return object{"execution_count": s.count, "payload": []any{}, "user_expressions": s.evaluate(ctx, req.UserExpressions)}, nil
+}
+
+// interruptible returns a context that the next interrupt cancels.
+func (s *Server) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, s.interrupt = context.WithCancel(ctx)
+	return ctx, s.interrupt
 }
 
 func (s *Server) runCell(ctx context.Context, m *message, req executeRequest) error {
@@ -172,7 +177,12 @@ func (p publisher) Stream(name, text string) {
 }
 
 // Display broadcasts something to show.
-func (p publisher) Display(d session.Data) { p.server.publish(p.request, "display_data", display(d)) }
+func (p publisher) Display(d session.Data) {
+	if d.Panel != nil {
+		d = p.server.openPanel(p.request, d)
+	}
+	p.server.publish(p.request, "display_data", display(d))
+}
 
 // Update broadcasts a change to what is shown.
 func (p publisher) Update(d session.Data) {

@@ -34,7 +34,8 @@ type message struct {
 	kind    string
 	parent  string // the id of the message that this one answers
 	content json.RawMessage
-	aborted bool // it was waiting when a cell failed
+	cell    string // the id of the notebook's cell that it is about, if the front end tells
+	aborted bool   // it was waiting when a cell failed
 }
 
 type header struct {
@@ -75,6 +76,9 @@ func (c *codec) sign(parts [][]byte) []byte {
 	return hex.AppendEncode(nil, mac.Sum(nil))
 }
 
+// withMetadata is the content of a message that has metadata too.
+type withMetadata struct{ content, metadata object }
+
 // encode returns the frames and the id of a new message. Its parent may be nil.
 func (c *codec) encode(route [][]byte, parent *message, kind string, content any) (frames [][]byte, id string, err error) {
 	h := header{rand.Text(), kind, c.session, "gopherlab", time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"), protocolVersion}
@@ -84,6 +88,12 @@ func (c *codec) encode(route [][]byte, parent *message, kind string, content any
 	}
 	if parts[0], err = json.Marshal(h); err != nil {
 		return nil, "", err
+	}
+	if c, ok := content.(withMetadata); ok {
+		content = c.content
+		if parts[2], err = json.Marshal(c.metadata); err != nil {
+			return nil, "", err
+		}
 	}
 	if parts[3], err = json.Marshal(content); err != nil {
 		return nil, "", err
@@ -109,7 +119,12 @@ func (c *codec) decode(frames [][]byte) (*message, error) {
 	if err := errors.Join(json.Unmarshal(parts[0], &own), json.Unmarshal(parts[1], &parent)); err != nil {
 		return nil, fmt.Errorf("its header is malformed: %w", err)
 	}
-	return &message{route: frames[:at], header: parts[0], id: own.ID, kind: own.Kind, parent: parent.ID, content: parts[3]}, nil
+	var metadata struct{ CellID string }
+	_ = json.Unmarshal(parts[2], &metadata) // the protocol leaves its contents open
+	return &message{
+		route: frames[:at], header: parts[0], id: own.ID, kind: own.Kind, parent: parent.ID,
+		content: parts[3], cell: metadata.CellID,
+	}, nil
 }
 
 func (c *codec) replayed(signature string) bool {

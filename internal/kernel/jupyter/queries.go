@@ -92,22 +92,6 @@ func (s *Server) isComplete(_ context.Context, m *message) (object, error) {
 	return object{"status": status}, nil
 }
 
-func (s *Server) commInfo(context.Context, *message) (object, error) {
-	return object{"comms": object{}}, nil
-}
-
-// refuseComm closes a comm at once, as a kernel must if it does not know the target.
-func (s *Server) refuseComm(_ context.Context, m *message) (object, error) {
-	var req struct {
-		ID string `json:"comm_id"`
-	}
-	if err := json.Unmarshal(m.content, &req); err != nil {
-		return nil, err
-	}
-	s.publish(m, "comm_close", object{"comm_id": req.ID, "data": object{}})
-	return nil, nil
-}
-
 func (s *Server) interruptCell(context.Context, *message) (object, error) {
 	s.Interrupt()
 	return object{}, nil

@@ -56,6 +56,13 @@ func (q *queue) take(wanted func(*message) bool) *message {
 	return m
 }
 
+// has reports whether a request that is wanted waits.
+func (q *queue) has(wanted func(*message) bool) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.waiting, wanted)
+}
+
 // abort marks all that wait now, and returns their number.
 func (q *queue) abort() int {
 	q.mu.Lock()

@@ -17,6 +17,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
 // An Engine runs and explains code. [session.Session] documents the methods.
@@ -26,6 +27,8 @@ type Engine interface {
 	Ahead(codes []string)
 	Complete(code string, cursor int) session.Completion
 	Inspect(code string, cursor, detail int) (session.Data, bool)
+	Move(ctx context.Context, m wire.Move, sink session.Sink) error
+	Forget(ctx context.Context, panel string)
 }
 
 // linger is the time that the last broadcasts get to leave before the sockets close.
@@ -44,6 +47,7 @@ type Server struct {
 
 	count   int // of executions; the shell loop owns this and the history
 	history history
+	widgets widgets
 
 	mu        sync.Mutex
 	interrupt context.CancelFunc // of the latest cell
@@ -62,6 +66,7 @@ func Listen(c Connection, engine Engine, goVersion string) (*Server, error) {
 	return &Server{
 		engine: engine, goVersion: goVersion, sockets: sockets, codec: codec,
 		requests: newQueue(), inputs: make(chan *message, 1), interrupt: func() {},
+		widgets: widgets{byID: map[string]*widget{}},
 	}, nil
 }
 
@@ -115,6 +120,8 @@ var shellHandlers = map[string]handler{
 	"history_request":     (*Server).searchHistory,
 	"comm_info_request":   (*Server).commInfo,
 	"comm_open":           (*Server).refuseComm,
+	"comm_msg":            (*Server).commMessage,
+	"comm_close":          (*Server).commClose,
 }
 
 // queryHandlers are those of the shell channel that can answer while a cell runs.
@@ -180,7 +187,7 @@ func (s *Server) echo() {
 }
 
 // send returns the id of the message. A front end that has left is no reason to stop, so faults are only logged.
-func (s *Server) send(socket zmq4.Socket, route [][]byte, parent *message, kind string, content object) string {
+func (s *Server) send(socket zmq4.Socket, route [][]byte, parent *message, kind string, content any) string {
 	frames, id, err := s.codec.encode(route, parent, kind, content)
 	if err == nil {
 		err = socket.SendMulti(zmq4.NewMsgFrom(frames...))
@@ -191,6 +198,6 @@ func (s *Server) send(socket zmq4.Socket, route [][]byte, parent *message, kind 
 	return id
 }
 
-func (s *Server) publish(parent *message, kind string, content object) {
+func (s *Server) publish(parent *message, kind string, content any) {
 	s.send(s.sockets.iopub, [][]byte{[]byte(kind)}, parent, kind, content)
 }

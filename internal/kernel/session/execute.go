@@ -91,7 +91,7 @@ func (s *Session) await(ctx context.Context, sink Sink) error {
 
 func transient(text, id string) Data {
 	d := display.Transient(text)
-	return Data{d.Data, d.Metadata, id}
+	return Data{Data: d.Data, Metadata: d.Metadata, ID: id}
 }
 
 // runCell runs a cell in a living worker, and remembers it if it succeeds.

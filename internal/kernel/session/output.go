@@ -16,6 +16,7 @@ type Data struct {
 	Data     map[string]any
 	Metadata map[string]any // never nil
 	ID       string         // by which it can be updated, or ""
+	Panel    *wire.Panel    // controls that can be shown in its place, for [Session.Move], or nil
 }
 
 func dataOf(b *wire.Bundle) Data {

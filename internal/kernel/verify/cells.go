@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/jupyter"
 	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
 	"github.com/gopherlab/gopherlab/internal/kernel/runner"
 )
@@ -115,6 +116,9 @@ func parts(cell *notebook.Cell) (all []part) {
 			all = append(all, part{"error", o.Name + ": " + o.Text})
 		}
 		for _, mime := range slices.Sorted(maps.Keys(o.Data)) {
+			if mime == jupyter.WidgetMIME {
+				continue // the live form of controls, which the text beside it describes
+			}
 			text, ok := o.Data[mime].(string)
 			if !ok {
 				data, _ := json.Marshal(o.Data[mime])

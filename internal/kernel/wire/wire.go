@@ -17,7 +17,7 @@ const (
 	EventFD   = 4
 )
 
-// A Request asks the worker for one thing. All but Interrupt, Input and IgnoreFiles are
+// A Request asks the worker for one thing. All but Interrupt, Input, Forget and IgnoreFiles are
 // answered by an event with Done.
 type Request struct {
 	Run         *Run     `json:",omitempty"`
@@ -25,6 +25,8 @@ type Request struct {
 	Interrupt   bool     `json:",omitempty"`
 	Input       *Input   `json:",omitempty"`
 	IgnoreFiles bool     `json:",omitempty"` // from now on, report none as Opened
+	Move        *Move    `json:",omitempty"`
+	Forget      string   `json:",omitempty"` // the ID of a panel
 }
 
 // Run asks for a compiled cell to be run.
@@ -90,6 +92,7 @@ const Bar = "gopherlab.bar"
 type Bundle struct {
 	Data, Metadata map[string]any
 	ID             string
+	Panel          *Panel `json:",omitempty"` // controls, which a front end may show in its place
 }
 
 // A Prompt asks the user for a line.
