@@ -111,7 +111,7 @@ func (a Array[E]) ReadPlanes(fields []Field, dst []E) {
 	to, size := Cast[byte](dst), int(byteSize[E](1))
 	for _, f := range fields {
 		if len(dst) > 0 {
-			copyStrided(to[f.Offset:], size, a.Plane(f).OnHost(), f.Size, f.Size, a.n)
+			CopyStrided(to[f.Offset:], size, a.Plane(f).OnHost(), f.Size, f.Size, a.n)
 		}
 	}
 }
@@ -123,10 +123,10 @@ func (a Array[E]) WritePlanes(fields []Field, src []E) {
 		switch plane := a.Plane(f); {
 		case len(src) == 0:
 		case a.Device() == CPU:
-			copyStrided(plane.Data(), f.Size, from[f.Offset:], size, f.Size, a.n)
+			CopyStrided(plane.Data(), f.Size, from[f.Offset:], size, f.Size, a.n)
 		default:
 			staged := UndefinedSlice[byte](plane.n)
-			copyStrided(staged, f.Size, from[f.Offset:], size, f.Size, a.n)
+			CopyStrided(staged, f.Size, from[f.Offset:], size, f.Size, a.n)
 			plane.Write(staged)
 		}
 	}
@@ -145,8 +145,8 @@ func (a Array[E]) Exchange(fields []Field, i int, e *E, write bool) {
 	}
 }
 
-// copyStrided copies n items of size bytes, which are so many bytes apart on each side.
-func copyStrided(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
+// CopyStrided copies n items of size bytes, which are so many bytes apart on each side.
+func CopyStrided(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
 	For(n, copyGrain/8, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if to, from := dst[i*dstStride:], src[i*srcStride:]; size == 8 {

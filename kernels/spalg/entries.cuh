@@ -1,6 +1,6 @@
-// Loops over the entries of a matrix, which long rows do not hold up, and a block's prefix sum.
+// Loops over the entries of a matrix, which long rows do not hold up.
 #pragma once
-#include "reduce.cuh"
+#include "scan/block.cuh"
 
 // The parameters for a matrix that a kernel reads, and for one whose entries it writes.
 #define MATRIX(T, a) const int64* __restrict__ a##Ptr, const int* __restrict__ a##Col, const T* __restrict__ a##Val
@@ -40,21 +40,4 @@ template <class Visit> void eachEntry(const int64* ptr, int64 rows, int64 from, 
     bool few = hi - lo == int(hi - lo);  // a search in 32 bits takes half the instructions
     for (int64 k = first + lane; k <= last; k += 32)
         visit(few ? lo + firstAtLeast(ptr + 1 + lo, 0, int(hi - lo), k + 1) : firstAtLeast(ptr + 1, lo, hi, k + 1), k);
-}
-
-// sumBefore returns the sum of v over the threads before this one in a block of whole warps.
-template <class V> V sumBefore(V v) {
-    __shared__ V ofWarp[32];
-    unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    V sum = 0;
-    for (int mask = 1; mask < 32; mask *= 2) {  // v covers a group of lanes that doubles
-        V other = shuffleXor(v, mask);
-        if (lane & mask) sum += other;
-        v += other;
-    }
-    __syncthreads();  // an earlier call may still be reading
-    if (lane == 0) ofWarp[warp] = v;
-    __syncthreads();
-    for (unsigned w = 0; w < warp; w++) sum += ofWarp[w];
-    return sum;
 }

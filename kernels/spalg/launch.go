@@ -5,6 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/radix"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
@@ -39,8 +40,7 @@ func PrepareAdjoint[T kernels.Scalar](dev *kernels.Device) {
 
 func prepareSort[T kernels.Scalar](dev *kernels.Device) {
 	prepareOffsets(dev)
-	count, move, _ := passKernels[T]()
-	dev.Prepare("spalg/radix.cu", count, move)
+	radix.Prepare[int32, int32, T](dev)
 	dev.Prepare("spalg/sort.cu", "findRows", "markRuns", "findRuns", kernels.Instance[T]("sumRuns"))
 }
 

@@ -1,42 +1,24 @@
 package spalg
 
 import (
-	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/scan"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
 
 // Offsets replaces each count by the sum of those before it, and returns the
 // last of these sums. The last count is ignored.
 func Offsets(counts kernels.Array[int64]) int {
-	scan(counts)
+	scan.Before(counts)
 	return int(counts.At(counts.Len() - 1))
 }
 
 func prepareOffsets(dev *kernels.Device) {
-	dev.Prepare("spalg/offsets.cu", "sumTiles", "scanTiles", "longestRow")
+	scan.Prepare(dev)
+	dev.Prepare("spalg/offsets.cu", "longestRow")
 }
 
-func scan(counts kernels.Array[int64]) {
-	dev, n := counts.Device(), counts.Len()
-	if !dev.IsGPU() {
-		sumBefore(counts.Data())
-		return
-	}
-	prepareOffsets(dev)
-	const perThread = 8 // as in offsets.cu
-	tiles := (n + threads*perThread - 1) / (threads * perThread)
-	var starts kernels.Array[int64]
-	if tiles > 1 {
-		starts = kernels.Make[int64](dev, tiles)
-		defer starts.Free()
-		dev.Kernel("spalg/offsets.cu", "sumTiles").Launch(cuda.Blocks(tiles, threads), starts, counts, n)
-		scan(starts)
-	}
-	dev.Kernel("spalg/offsets.cu", "scanTiles").Launch(cuda.Blocks(tiles, threads), counts, starts, n)
-}
-
-// sumBefore is scan on the host, and returns the sum of all counts.
+// sumBefore is [scan.Before] for a short slice, and returns the sum of all counts.
 func sumBefore(counts []int64) (sum int64) {
 	for i, count := range counts {
 		counts[i], sum = sum, sum+count

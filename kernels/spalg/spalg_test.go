@@ -29,10 +29,6 @@ func TestKernelsCompile(t *testing.T) {
 		}
 		devtest.Compile(t, "spalg/"+file, names...)
 	}
-	count, move, _ := passKernels[float32]()
-	_, moveWide, _ := passKernels[complex128]()
-	devtest.Compile(t, "spalg/radix.cu", count, move, moveWide)
-	devtest.Compile(t, "spalg/offsets.cu", "scanTiles")
 	names := []string{teams[0].fillKernel("float"), teams[1].fillKernel("complex64"), teams[3].fillKernel("complex128")}
 	for _, team := range teams {
 		names = append(names, team.countKernel())
@@ -142,16 +138,6 @@ func TestAdjointOfSymmetricPatterns(t *testing.T) {
 			matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(matrixtest.Place[complex128](dev, a, n))), want, 0)
 		})
 		enter(lone[1], lone[0])
-	}
-}
-
-func TestDigitsCoverEveryIndex(t *testing.T) {
-	for n, want := range map[int][]digit{
-		0: {{0, 1}}, 1: {{0, 1}}, 256: {{0, 8}}, 257: {{0, 4}, {4, 5}}, 500_000: {{0, 6}, {6, 6}, {12, 7}}, 1<<31 - 1: {{0, 7}, {7, 8}, {15, 8}, {23, 8}},
-	} {
-		if got := digits(n); !slices.Equal(got, want) {
-			t.Errorf("indices below %d have the digits %v, want %v", n, got, want)
-		}
 	}
 }
 

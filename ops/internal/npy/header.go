@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,8 @@ const MostDimensions = 64
 
 // A header says how the data of a file is laid out.
 type header struct {
-	dtype         string // kind and bytes, such as "f8"
+	dtype         string  // kind and bytes, such as "f8"
+	fields        []field // if the entries are records
 	shape         []int
 	size, entries int  // the bytes of an entry, and how many there are
 	bigEndian     bool // in the file
@@ -56,24 +58,17 @@ func readHeader(r io.Reader, limit int64) (*header, error) {
 }
 
 func parseHeader(dictionary string, limit int64) (*header, error) {
-	if strings.Contains(dictionary, "'descr':[") {
-		return nil, errors.New("the array holds records; save one field of it")
-	}
-	descr, hasDescr := between(dictionary, "'descr':'", "'")
+	_, descr, hasDescr := strings.Cut(dictionary, "'descr':")
 	extents, hasShape := between(dictionary, "'shape':(", ")")
 	fortran := strings.Contains(dictionary, "'fortran_order':True")
 	if !hasDescr || !hasShape || !fortran && !strings.Contains(dictionary, "'fortran_order':False") {
 		return nil, errors.New("the file is damaged: its header lacks the type, the order or the shape")
 	}
-	h := &header{dtype: strings.TrimLeft(descr, "<>|="), bigEndian: strings.HasPrefix(descr, ">")}
-	var err error
-	if h.size, err = strconv.Atoi(h.dtype[min(1, len(h.dtype)):]); err != nil || h.size < 1 || h.size > 64 {
-		return nil, fmt.Errorf("the type %.20q is not supported", descr)
+	h, _, err := parseType(descr)
+	if err != nil {
+		return nil, err
 	}
-	if h.dtype[0] == 'U' {
-		h.size *= 4
-	}
-	return h, h.parseShape(extents, fortran, limit)
+	return &h, h.parseShape(extents, fortran, limit)
 }
 
 func (h *header) parseShape(extents string, fortran bool, limit int64) error {
@@ -108,15 +103,21 @@ func between(s, before, after string) (string, bool) {
 }
 
 // writeHeader starts a little-endian file of version 1.0.
-func writeHeader(w io.Writer, dtype string, shape []int) error {
+func writeHeader(w io.Writer, descr string, shape []int) error {
 	const prefix, alignment = 10, 64 // bytes before the dictionary, and of the data
-	var extents strings.Builder
-	for _, extent := range shape {
-		fmt.Fprintf(&extents, "%d,", extent)
-	}
-	dictionary := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': (%s), }", dtype, &extents)
+	dictionary := fmt.Sprintf("{'descr': %s, 'fortran_order': False, 'shape': (%s), }", descr, commas(shape))
 	length := (prefix+len(dictionary)+alignment)/alignment*alignment - prefix
+	if length > math.MaxUint16 || len(shape) > MostDimensions {
+		return errors.New("the entries have too many fields or axes for a NumPy file")
+	}
 	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(length))
 	_, err := w.Write(fmt.Appendf(start, "%-*s\n", length-1, dictionary))
 	return err
+}
+
+func commas(shape []int) (text string) {
+	for _, extent := range shape {
+		text += strconv.Itoa(extent) + ","
+	}
+	return text
 }

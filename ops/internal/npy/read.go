@@ -31,6 +31,16 @@ func Read(r io.Reader, limit int64) (*Array, error) {
 	if err != nil {
 		return nil, err
 	}
+	data, err := h.readData(r)
+	if err != nil {
+		return nil, err
+	}
+	h.toLittleEndian(data)
+	return &Array{h.dtype, h.shape, data}, nil
+}
+
+// readData returns the entries that follow h, with the last index running fastest.
+func (h *header) readData(r io.Reader) ([]byte, error) {
 	data := aligned(h.entries * h.size)
 	for slab := range slices.Chunk(data, slabBytes) {
 		observe.Poll()
@@ -38,11 +48,10 @@ func Read(r io.Reader, limit int64) (*Array, error) {
 			return nil, truncated(err)
 		}
 	}
-	h.toLittleEndian(data)
 	if h.transposed {
 		data = transpose(data, h.shape, h.size)
 	}
-	return &Array{h.dtype, h.shape, data}, nil
+	return data, nil
 }
 
 // aligned returns bytes that can be cast to any type of number.
@@ -53,18 +62,27 @@ func aligned(bytes int) []byte {
 // Load is [Read] and [Values] onto a device, on all cores, for a file of size
 // bytes. Unless that is in Fortran's order, it needs little memory besides the result.
 func Load[T kernels.Scalar](dev *kernels.Device, file io.ReaderAt, size int64) (x kernels.Array[T], shape []int, err error) {
+	return loadWith(dev, file, size, func(h *header) (decoder[T], error) { return decoderOf[T](h.dtype) })
+}
+
+func loadWith[T any](dev *kernels.Device, file io.ReaderAt, size int64,
+	decoderFor func(*header) (decoder[T], error)) (x kernels.Array[T], shape []int, err error) {
 	r := io.NewSectionReader(file, 0, size)
 	h, err := readHeader(r, size)
+	if err != nil {
+		return x, nil, err
+	}
+	decode, err := decoderFor(h)
 	if err != nil {
 		return x, nil, err
 	}
 	start, _ := r.Seek(0, io.SeekCurrent)
 	data := io.NewSectionReader(file, start, size-start)
 	if !h.transposed {
-		x, err = load[T](dev, h, data)
+		x, err = load(dev, h, data, decode)
 		return x, h.shape, err
 	}
-	if x, err = load[T](kernels.CPU, h, data); err != nil {
+	if x, err = load(kernels.CPU, h, data, decode); err != nil {
 		return x, nil, err
 	}
 	bytes := kernels.Cast[byte](x.Data())
@@ -72,12 +90,8 @@ func Load[T kernels.Scalar](dev *kernels.Device, file io.ReaderAt, size int64) (
 }
 
 // load returns the entries in the order of the file.
-func load[T kernels.Scalar](dev *kernels.Device, h *header, data io.ReaderAt) (x kernels.Array[T], err error) {
-	decode, err := decoderOf[T](h.dtype)
-	if err != nil {
-		return x, err
-	}
-	x = kernels.Make[T](dev, h.entries)
+func load[T any](dev *kernels.Device, h *header, data io.ReaderAt, decode decoder[T]) (kernels.Array[T], error) {
+	x := kernels.Make[T](dev, h.entries)
 	for lo, slab := range slabs(x) {
 		err := cmp.Or(kernels.Partials(len(slab), pieceLength, func(from, to int) error {
 			return readPiece(slab[from:to], h, data, lo+from, decode)
@@ -95,7 +109,7 @@ func load[T kernels.Scalar](dev *kernels.Device, h *header, data io.ReaderAt) (x
 
 // slabs yields the starts of the slabs of x, each with its memory on the CPU or
 // else with a buffer of its length. It polls before each.
-func slabs[T kernels.Scalar](x kernels.Array[T]) func(yield func(lo int, slab []T) bool) {
+func slabs[T any](x kernels.Array[T]) func(yield func(lo int, slab []T) bool) {
 	return func(yield func(int, []T) bool) {
 		length := slabBytes / sizeOf[T]()
 		var buffer []T
@@ -116,7 +130,7 @@ func slabs[T kernels.Scalar](x kernels.Array[T]) func(yield func(lo int, slab []
 }
 
 // readPiece fills dst with the entries from first on.
-func readPiece[T kernels.Scalar](dst []T, h *header, data io.ReaderAt, first int, decode decoder[T]) error {
+func readPiece[T any](dst []T, h *header, data io.ReaderAt, first int, decode decoder[T]) error {
 	raw := kernels.Cast[byte](dst)
 	if decode != nil {
 		scratch := scratches.Get().(*[pieceLength]complex128)

@@ -2,6 +2,7 @@ package npy
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -20,8 +21,10 @@ var scratches = sync.Pool{New: func() any { return new([pieceLength]complex128) 
 
 func sizeOf[E any]() int { return int(reflect.TypeFor[E]().Size()) }
 
-// dtypeOf returns NumPy's name of E, whose letter is the first one of Go's.
-func dtypeOf[E any]() string { return reflect.TypeFor[E]().Name()[:1] + strconv.Itoa(sizeOf[E]()) }
+// dtypeFor returns NumPy's name of a type of number, whose letter is the first one of Go's.
+func dtypeFor(kind reflect.Kind, size int) string { return kind.String()[:1] + strconv.Itoa(size) }
+
+func dtypeOf[E any]() string { return dtypeFor(reflect.TypeFor[E]().Kind(), sizeOf[E]()) }
 
 func unsupported(dtype string) error {
 	return fmt.Errorf("the type %q is not supported here", dtype)
@@ -35,6 +38,8 @@ func decoderOf[T kernels.Scalar](dtype string) (decoder[T], error) {
 	switch dtype {
 	case dtypeOf[T]():
 		return nil, nil
+	case "records":
+		return nil, errors.New("the array holds records; save one field of it")
 	case "f4":
 		return rounding[T, float32]()
 	case "f8":

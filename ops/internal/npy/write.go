@@ -2,6 +2,7 @@ package npy
 
 import (
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
@@ -15,7 +16,7 @@ func Of[E kernels.Scalar | int32 | int64](s []E) *Array {
 
 // Write writes a .npy file of version 1.0.
 func (a *Array) Write(w io.Writer) error {
-	if err := writeHeader(w, a.Dtype, a.Shape); err != nil {
+	if err := writeHeader(w, "'<"+a.Dtype+"'", a.Shape); err != nil {
 		return err
 	}
 	for slab := range slices.Chunk(a.Data, slabBytes) {
@@ -28,9 +29,14 @@ func (a *Array) Write(w io.Writer) error {
 }
 
 // Save is [Array.Write] for an array on any device, which it takes slab by slab.
-func Save[T kernels.Scalar](w io.Writer, x kernels.Array[T], shape ...int) error {
-	if err := writeHeader(w, dtypeOf[T](), shape); err != nil {
+// Structs become records, and arrays further axes.
+func Save[T any](w io.Writer, x kernels.Array[T], shape ...int) error {
+	axes, item := peel(reflect.TypeFor[T]())
+	if err := writeHeader(w, describe(item), slices.Concat(shape, axes)); err != nil {
 		return err
+	}
+	if reflect.TypeFor[T]().Kind() > reflect.Complex128 {
+		return saveRecords(w, x)
 	}
 	for lo, slab := range slabs(x) {
 		if x.Device().IsGPU() {

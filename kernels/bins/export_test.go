@@ -1,0 +1,3 @@
+package bins
+
+var RunKernels = runKernels
