@@ -9,6 +9,7 @@ import (
 // For calls body on the ranges [0, grain), [grain, 2·grain), … that cover
 // [0, n), on all cores, and waits for them. The ranges do not depend on the
 // number of cores. If a call panics, the rest are skipped and For panics too.
+// The same goes for [runtime.Goexit].
 func For(n, grain int, body func(lo, hi int)) {
 	chunks := (n + grain - 1) / grain
 	if chunks <= 1 || runtime.GOMAXPROCS(0) == 1 {
@@ -23,14 +24,24 @@ func For(n, grain int, body func(lo, hi int)) {
 	l.users.Store(int32(workers))
 	l.pending.Add(chunks)
 	l.recruit(workers - 1)
-	// The caller waits for chunks and not for goroutines, so a core that is
-	// slow to wake up does not hold up a short loop.
+	defer l.finish(chunks) // also if body ends the goroutine, as an interrupted cell does
 	l.work()
+}
+
+// exited is the failure of a call that has ended its goroutine.
+var exited any
+
+// finish waits for chunks and not for goroutines, so a core that is slow to wake
+// up does not hold up a short loop.
+func (l *loop) finish(chunks int) {
+	l.work() // after a failure, to skip what is left
 	spinUntil(func() bool { return int(l.done.Load()) == chunks })
 	l.pending.Wait()
 	failure := l.failure.Load()
 	l.leave()
-	if failure != nil {
+	if failure == &exited {
+		runtime.Goexit()
+	} else if failure != nil {
 		panic(*failure)
 	}
 }
@@ -85,15 +96,19 @@ func (l *loop) work() {
 func (l *loop) run(lo int) {
 	defer l.done.Add(1)
 	defer l.pending.Done()
+	returned := false
 	defer func() {
 		if r := recover(); r != nil {
 			failure := r
 			l.failure.CompareAndSwap(nil, &failure)
+		} else if !returned {
+			l.failure.CompareAndSwap(nil, &exited)
 		}
 	}()
 	if l.failure.Load() == nil {
 		l.body(lo, min(lo+l.grain, l.n))
 	}
+	returned = true
 }
 
 // Partials is [For] with a result for each range, in order. Combining them in
