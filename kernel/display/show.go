@@ -79,10 +79,13 @@ func Transient(value any) Data {
 
 func publish(value any, id string, update bool) error {
 	if !wire.Connected() {
+		value = Render(value) // once
 		if text := plainText(Render(value)); text != "" {
 			fmt.Println(text)
 		}
-		return nil
+		if wire.Unconnected == nil {
+			return nil
+		}
 	}
 	b, err := Bundle(value)
 	if err != nil {
@@ -90,6 +93,9 @@ func publish(value any, id string, update bool) error {
 	}
 	if id != "" {
 		b.ID = id
+	}
+	if !wire.Connected() {
+		return wire.Unconnected(b)
 	}
 	if update {
 		return wire.Send(wire.Event{Update: b})

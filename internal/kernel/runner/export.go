@@ -27,5 +27,11 @@ func Export(ctx context.Context, nb *notebook.Notebook, dir string, cfg session.
 	if err := SetParameters(ctx, s, nb, params); err != nil {
 		return err
 	}
-	return s.Export(ctx, notebook.Sources(Runnable(nb)), dir)
+	var parameters []int
+	for i, c := range Runnable(nb) {
+		if holdsParameters(c) || c.HasTag(tagInjected) && parameters != nil {
+			parameters = append(parameters, i)
+		}
+	}
+	return s.Export(ctx, notebook.Sources(Runnable(nb)), dir, parameters...)
 }

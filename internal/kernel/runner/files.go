@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 )
 
@@ -67,8 +67,6 @@ func (p *Provenance) rescue(nb *notebook.Notebook, name string) string {
 	return path
 }
 
-var imageExtensions = map[string]string{"image/png": "png", "image/jpeg": "jpg", "image/gif": "gif", "image/svg+xml": "svg"}
-
 // SaveFigures writes each picture among the outputs of nb into dir, as
 // cell-COUNT-N.EXT, and returns the paths.
 func SaveFigures(nb *notebook.Notebook, dir string) (paths []string, err error) {
@@ -77,21 +75,12 @@ func SaveFigures(nb *notebook.Notebook, dir string) (paths []string, err error) 
 	}
 	for _, cell := range nb.Cells {
 		for i, o := range cell.Outputs {
-			for mime, ext := range imageExtensions {
-				text, ok := o.Data[mime].(string)
-				if page, _ := o.Data["text/html"].(string); ext == "gif" && !ok { // an animation
-					_, text, ok = strings.Cut(page, `src="data:image/gif;base64,`)
-					text, _, _ = strings.Cut(text, `"`)
-				}
-				if !ok {
-					continue
-				}
-				path, data := filepath.Join(dir, fmt.Sprintf("cell-%d-%d.%s", cell.Count, i+1, ext)), []byte(text)
-				if ext != "svg" {
-					if data, err = base64.StdEncoding.DecodeString(text); err != nil {
-						return paths, fmt.Errorf("the picture of cell %d: %w", cell.Count, err)
-					}
-				}
+			pictures, err := wire.Pictures(o.Data)
+			if err != nil {
+				return paths, fmt.Errorf("the picture of cell %d: %w", cell.Count, err)
+			}
+			for ext, data := range pictures {
+				path := filepath.Join(dir, fmt.Sprintf("cell-%d-%d.%s", cell.Count, i+1, ext))
 				if err := safefile.Write(path, data, 0o666); err != nil {
 					return paths, err
 				}

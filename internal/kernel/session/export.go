@@ -18,8 +18,8 @@ const exported = "// Exported from a notebook by gopherlab export.\n\n"
 
 // Export writes into dir a Go module that prints what the cells print, with copies
 // of the library and of the user's own packages if they are used. If the module
-// does not build, nothing is written.
-func (s *Session) Export(ctx context.Context, cells []string, dir string) error {
+// does not build, nothing is written. parameters are as in an [export.Notebook].
+func (s *Session) Export(ctx context.Context, cells []string, dir string, parameters ...int) error {
 	for _, name := range []string{"main.go", "go.mod"} {
 		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil && !strings.HasPrefix(string(text), exported) {
 			return fmt.Errorf("%s exists and was not written by an export: choose another folder", filepath.Join(dir, name))
@@ -36,7 +36,8 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string) error 
 		}
 		return cell, takeRequires(ctx, state.Workspace(), cell, count)
 	}
-	program, err := export.Program(ctx, state.Workspace(), export.Notebook{Cells: cells, Split: split})
+	nb := export.Notebook{Cells: cells, Parameters: parameters, Split: split}
+	program, err := export.Program(ctx, state.Workspace(), nb)
 	if err != nil {
 		return err
 	}

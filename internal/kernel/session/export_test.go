@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,12 +9,18 @@ import (
 	"testing"
 )
 
+func goCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "go", append([]string{"run", "-trimpath", "-buildvcs=false", "."}, args...)...)
+	cmd.Dir = dir
+	return cmd
+}
+
 // goRun returns what the program in a folder prints.
-func goRun(t *testing.T, dir string) string {
+func goRun(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", "run", "-trimpath", "-buildvcs=false", ".")
+	cmd := goCommand(t, dir, args...)
 	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		source, _ := os.ReadFile(filepath.Join(dir, "main.go"))
@@ -104,5 +111,35 @@ func TestExportRefusesWhatItCannotKeep(t *testing.T) {
 	write(t, dir, map[string]string{"main.go": "package mine"})
 	if err := n.Export(t.Context(), []string{"1"}, dir); err == nil {
 		t.Error("a file of the user's has been replaced")
+	}
+}
+
+func TestExportTakesFlagsAndSavesFigures(t *testing.T) {
+	t.Parallel()
+	n, dir := open(t), t.TempDir()
+	err := n.Export(t.Context(), []string{
+		"const L = 8\nn, day, loud := 4, time.Monday, false\nhalf := n / 2\nbetas := []float64{1}",
+		"n = 6\nhalf := n / 2",
+		"fmt.Println(L, n, half, day, loud, betas, rand.IntN(1))\nimage.NewGray(image.Rect(0, 0, n, 1))",
+	}, dir, 0, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustContain(t, goRun(t, dir), "8 6 3 Monday false [1] 0\n")
+	mustContain(t, goRun(t, dir, "-n=1e2", "-day", "Friday", "-loud", "-betas=5.5,6", "-figures=out"),
+		"8 100 50 Friday true [5.5 6] 0\n")
+	file, err := os.Open(filepath.Join(dir, "out", "figure-1.png"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if picture, err := png.DecodeConfig(file); err != nil || picture.Width != 100 {
+		t.Errorf("the figure is %v: %v", picture, err)
+	}
+	for arg, want := range map[string]string{"-L=4": "-p L=", "-n=2.5": "is no int", "n=2": "is no flag", "-h": "(default 6)"} {
+		out, _ := goCommand(t, dir, arg).CombinedOutput()
+		if mustContain(t, string(out), want); strings.Contains(string(out), "Monday false") {
+			t.Errorf("with %s the program runs", arg)
+		}
 	}
 }

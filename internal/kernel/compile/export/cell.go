@@ -124,7 +124,7 @@ func (w *writer) cellBody() (string, check.Problems) {
 			code.WriteString(w.remarks(at, st.Stmt.Pos()))
 			at = st.Stmt.End()
 		}
-		code.WriteString(w.Step(st) + "; ")
+		code.WriteString(w.Step(st) + "; " + w.applyFlags(st))
 		if st.Spec() != nil {
 			if problems := w.declareUnnamed(st.Spec()); problems != nil {
 				return "", problems

@@ -21,6 +21,9 @@ import (
 // A Notebook is what is to be exported.
 type Notebook struct {
 	Cells []string
+	// Parameters has the index of the cell whose variables become flags, if there is one,
+	// and then that of any cell which gives them other defaults.
+	Parameters []int
 	// Split takes a cell apart. defines tells which names the cells before it have defined.
 	Split func(ctx context.Context, code string, defines func(string) bool, count int) (*syntax.Cell, error)
 }
@@ -32,9 +35,10 @@ type exporter struct {
 	declared goast.Set            // those that it declares within functions
 	hidden   goast.Set            // the symbols of methods whose true names their forwarders have
 
-	units   emit.Units
-	methods *methodWatch
-	effects []string // packages imported only to be initialised
+	units      emit.Units
+	methods    *methodWatch
+	parameters map[string]parameter
+	effects    []string // packages imported only to be initialised
 }
 
 // varies reports whether a function's slot or a variable's storage is given more than one definition.
@@ -54,13 +58,18 @@ func Program(ctx context.Context, ws *toolchain.Workspace, nb Notebook) (toolcha
 	}
 	imports, declarations := x.units.Needed(code)
 	imports = append(emit.ForEffect(slices.Compact(slices.Sorted(slices.Values(x.effects)))), imports...)
+	for _, path := range emit.Paths(imports) { // no cell has asked for those that only generated code uses
+		if _, err := ws.Import(ctx, path); err != nil {
+			return toolchain.Program{}, err
+		}
+	}
 	source, err := format.Source([]byte(x.withPlainNames(ws, imports, strings.Join(declarations, "\n\n")+"\n"+code)))
 	return toolchain.Program{Source: string(source), Imports: emit.Paths(imports)}, err
 }
 
 // pass writes the units of all cells, and returns their functions and main.
 func (x *exporter) pass(ctx context.Context, ws *toolchain.Workspace, nb Notebook) (string, error) {
-	x.units, x.methods = emit.NewUnits(), newMethodWatch()
+	x.units, x.methods, x.parameters = emit.NewUnits(), newMethodWatch(), map[string]parameter{}
 	state := check.New(ws)
 	state.MethodsFirst = true
 	var functions, calls strings.Builder
@@ -70,7 +79,7 @@ func (x *exporter) pass(ctx context.Context, ws *toolchain.Workspace, nb Noteboo
 			return "", err
 		}
 		c := state.Open(ctx, parts, i+1)
-		body, problems := x.cell(c)
+		body, problems := x.cell(c, slices.Index(nb.Parameters, i))
 		if problems != nil {
 			return "", problems
 		}
@@ -80,11 +89,12 @@ func (x *exporter) pass(ctx context.Context, ws *toolchain.Workspace, nb Noteboo
 			functions.WriteString("\nfunc " + name + "() {\n" + body + "}\n")
 		}
 	}
-	return functions.String() + "\nfunc main() {\n" + calls.String() + "}\n", nil
+	return functions.String() + "\nfunc main() {\n" + x.start(functions.String()) + calls.String() + "}\n", nil
 }
 
 // cell writes a cell's units, closes it, and returns the body of its function.
-func (x *exporter) cell(c *check.Cell) (string, check.Problems) {
+// rank is its place among the cells of parameters, or -1.
+func (x *exporter) cell(c *check.Cell, rank int) (string, check.Problems) {
 	defer c.Close()
 	if problems := c.Analyse(); problems != nil {
 		return "", problems
@@ -101,6 +111,10 @@ func (x *exporter) cell(c *check.Cell) (string, check.Problems) {
 		if problems := x.newWriter(c, d.Source, d.ID).define(d); problems != nil {
 			return "", problems
 		}
+	}
+	statements.isParameters = rank >= 0
+	if statements.isParameters {
+		statements.noteParameters(rank == 0)
 	}
 	return statements.cellBody()
 }

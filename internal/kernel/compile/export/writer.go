@@ -17,8 +17,9 @@ import (
 // adds nothing for interrupts, line numbers or later cells.
 type writer struct {
 	*emit.Printer
-	program  *exporter
-	indirect bool // functions that are redefined are called through their forwarders
+	program      *exporter
+	indirect     bool // functions that are redefined are called through their forwarders
+	isParameters bool // it writes the statements of a cell of parameters
 }
 
 func (x *exporter) newWriter(c *check.Cell, s *check.Source, owner string) *writer {
@@ -105,7 +106,7 @@ const commandsPath = toolchain.Module + "/kernel/commands"
 
 // Command implements [emit.Target].
 func (w *writer) Command(c syntax.Command) string {
-	if !c.ActsOnProcess() {
+	if !c.ActsOnProcess() || c.Name == "%%" && c.Args == "" && !w.program.taken["flag"] {
 		return ""
 	}
 	return fmt.Sprintf("if err := %s(%q, %q); err != nil { panic(err) }\n", w.Member(commandsPath, "Run"), c.Name,
