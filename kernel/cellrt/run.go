@@ -7,31 +7,23 @@
 package cellrt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/pprof"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
 )
 
-// Generated code calls [Poll] when one of these is not zero. It reads them
-// without synchronisation, which costs one load.
-var (
-	// Stopping is set for the moment that it takes a cell to stop. Code that
-	// only computes tests it.
-	Stopping int32
-	// Doomed counts the stopped cells that still have goroutines. Code that may
-	// have been blocked all that moment tests it.
-	Doomed int32
-)
-
 const (
-	grace  = 400 * time.Millisecond // how long to wait for a stopped cell
-	settle = 2 * time.Millisecond   // for a goroutine that let the cell end while it panicked
+	grace    = 400 * time.Millisecond // how long to wait for a stopped cell
+	lastWord = 2 * time.Millisecond   // for a goroutine that let the cell end while it panicked
 )
 
 // A Run is one execution of a cell, with the goroutines that it starts.
@@ -39,6 +31,15 @@ type Run struct {
 	request wire.Run
 	stop    chan struct{} // closed when the run has to stop
 	idle    chan struct{} // signalled when it has no goroutine left
+
+	// Its goroutines have a profiler label, which those that they start inherit.
+	number string
+	labels context.Context
+	label  unsafe.Pointer
+
+	settled   atomic.Bool // it has been stopped, and can write no more
+	cutShort  atomic.Bool // one of its goroutines has been ended in the middle of another package's call
+	appending sync.Map    // by path, whether to keep it from appending to a file
 
 	mu    sync.Mutex
 	live  int
@@ -57,7 +58,10 @@ var (
 	routines sync.Map     // of *routine, by the result of goroutine
 	living   atomic.Int64 // how many there are, of all runs
 	latest   atomic.Pointer[Run]
+	runs     atomic.Int64
 )
+
+const labelKey = "gopherlab.run"
 
 // goroutine returns a number that no other living goroutine has.
 func goroutine() uintptr
@@ -79,13 +83,17 @@ func Current() *Run {
 // Begin starts a run.
 func Begin(request wire.Run) *Run {
 	r := &Run{request: request, stop: make(chan struct{}), idle: make(chan struct{}, 1)}
+	r.number = fmt.Sprint(runs.Add(1))
+	pprof.Do(context.Background(), pprof.Labels(labelKey, r.number), func(labels context.Context) {
+		r.labels, r.label = labels, currentLabel()
+	})
 	latest.Store(r)
 	updateClosures(request.Closures)
 	return r
 }
 
-// Do calls the cell and waits until it has ended or been stopped. A goroutine
-// that is stuck in a library is left behind, and stops when it comes back.
+// Do calls the cell and waits until it has ended or been stopped. If it
+// reports a call as unfinished, [Run.Settle] has to return before another run begins.
 func (r *Run) Do(cell func()) wire.Done {
 	returned := make(chan struct{})
 	r.count(1)
@@ -93,24 +101,23 @@ func (r *Run) Do(cell func()) wire.Done {
 	select {
 	case <-returned:
 		if living.Load() > 0 {
-			time.Sleep(settle)
+			time.Sleep(lastWord)
 		}
 	case <-r.stop:
 	}
 	r.mu.Lock()
 	r.ended = true
 	r.mu.Unlock()
+	var unfinished *wire.Call
 	if r.stopped() {
-		select {
-		case <-r.idle:
-		case <-time.After(grace):
-		}
-		atomic.StoreInt32(&Stopping, 0)
+		unfinished = r.settle(time.After(grace))
 	}
+	countUnread()
+	numbers := changedNumbers()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	done := r.done
-	r.done = wire.Done{}
+	r.done, done.Unfinished, done.Numbers = wire.Done{}, unfinished, numbers
 	return done
 }
 
@@ -122,7 +129,7 @@ func (r *Run) count(by int) {
 	r.live += by
 	living.Add(int64(by))
 	if r.stopped() && (before == 0) != (r.live == 0) {
-		atomic.AddInt32(&Doomed, int32(by))
+		r.updateFlags()
 	}
 	if r.live == 0 && len(r.idle) == 0 {
 		r.idle <- struct{}{}
@@ -143,12 +150,12 @@ func (r *Run) Interrupt() {
 	r.fail(&wire.Fault{Kind: wire.Interrupt, Text: "the cell was interrupted"}, true)
 }
 
-// fail records why the run has failed, and stops all of its goroutines if asked.
+// fail records why the run has failed, if it has, and stops all of its goroutines if asked.
 func (r *Run) fail(fault *wire.Fault, stop bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.ended {
-		if fault.Kind != wire.Interrupt {
+		if fault != nil && fault.Kind != wire.Interrupt {
 			wire.Post(wire.Event{Fault: fault})
 		}
 		return
@@ -157,9 +164,8 @@ func (r *Run) fail(fault *wire.Fault, stop bool) {
 		r.done.Fault = fault
 	}
 	if stop && !r.stopped() {
+		r.updateFlags() // first, so that those whom the channel wakes find them set
 		close(r.stop)
-		atomic.StoreInt32(&Stopping, 1)
-		atomic.AddInt32(&Doomed, int32(min(r.live, 1)))
 	}
 }
 
@@ -167,6 +173,7 @@ func (r *Run) fail(fault *wire.Fault, stop bool) {
 // the cell's own goroutine it closes returned.
 func (r *Run) guard(f func(), returned chan struct{}) {
 	id := goroutine()
+	pprof.SetGoroutineLabels(r.labels)
 	routines.Store(id, &routine{run: r})
 	defer func() {
 		if value := recover(); value != nil {
@@ -192,8 +199,11 @@ func panicFault(value any) *wire.Fault {
 
 func stack() []wire.Frame {
 	pcs := make([]uintptr, 64)
-	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
-	var all []wire.Frame
+	return framesAt(pcs[:runtime.Callers(2, pcs)])
+}
+
+func framesAt(addresses []uintptr) (all []wire.Frame) {
+	frames := runtime.CallersFrames(addresses)
 	for more := true; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
@@ -234,42 +244,19 @@ func (r *Run) adopt(f func()) {
 	r.guard(f, nil)
 }
 
-// Tick is [Poll] for a counted loop, which calls it once in many turns.
-//
-//go:noinline
-func Tick() {
-	if atomic.LoadInt32(&Doomed) != 0 {
-		Poll()
+// Exit stands in for [os.Exit]. It ends the cell and keeps the worker. Status 0 is no fault.
+func Exit(code int) {
+	if code == 0 {
+		exit(nil)
 	}
+	exit(&wire.Fault{Kind: wire.Exit, Text: fmt.Sprintf("os.Exit(%d)", code), Stack: stack()})
 }
 
-// Poll ends the calling goroutine if its cell has been stopped.
-//
-//go:noinline
-func Poll() {
-	if me := self(); me != nil && !me.leaving && me.run.stopped() {
-		me.leaving = true
-		me.run.stoppedAt(stack())
-		runtime.Goexit()
-	}
-}
-
-func (r *Run) stoppedAt(frames []wire.Frame) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if fault := r.done.Fault; fault != nil && fault.Stack == nil {
-		fault.Stack = frames
-	}
-}
-
-// Exit stands in for [os.Exit]. It ends the cell and keeps the worker.
-func Exit(code int) { exit(fmt.Sprintf("os.Exit(%d)", code)) }
-
-func exit(why string) {
+func exit(fault *wire.Fault) {
 	if me := self(); me != nil {
 		me.leaving = true
 	}
-	Current().fail(&wire.Fault{Kind: wire.Exit, Text: why, Stack: stack()}, true)
+	Current().fail(fault, true)
 	runtime.Goexit()
 }
 
@@ -278,3 +265,6 @@ func Fail(kind string, err error) {
 	Current().fail(&wire.Fault{Kind: kind, Text: err.Error(), Stack: stack()}, false)
 	runtime.Goexit()
 }
+
+// Replaying reports whether the calling goroutine's cell has run before.
+func Replaying() bool { return Current().request.Replay != nil }

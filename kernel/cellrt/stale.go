@@ -43,7 +43,7 @@ func (c *closure) setFlag() {
 	default:
 		*c.flag = 0
 	}
-	if *c.flag == 0 {
+	if *c.flag == 0 && atomic.LoadInt32(&Overdue) == 0 { // only a forwarder looks whether it is called back
 		c.code.Store(c.direct)
 	} else {
 		c.code.Store(c.following)
@@ -86,6 +86,14 @@ func updateClosures(changes map[string]wire.Closure) {
 	for id, change := range changes {
 		c := closureNamed(id)
 		c.Closure = change
+		c.setFlag()
+	}
+}
+
+func switchClosures() {
+	state.Lock()
+	defer state.Unlock()
+	for _, c := range state.closures {
 		c.setFlag()
 	}
 }
@@ -143,7 +151,8 @@ func (r *Run) NameUnderway() {
 			}
 			named[loss.Warning], r.request.Keep = true, append(r.request.Keep, loss.Names...)
 			line, _ := strconv.Atoi(string(m[2]))
-			wire.Post(wire.Event{Warning: &wire.Warning{Text: loss.Warning, Stack: []wire.Frame{{File: string(m[1]), Line: line}}}})
+			at := []wire.Frame{{File: string(m[1]), Line: line}}
+			wire.Post(wire.Event{Warning: &wire.Warning{Text: loss.Warning, Stack: at}})
 		}
 	}
 }

@@ -1,8 +1,11 @@
 package cellrt
 
 import (
+	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"sync"
 	"unsafe"
 )
@@ -55,4 +58,45 @@ func Bind(name string, storage any) {
 	} else {
 		state.variables[name] = now
 	}
+}
+
+// reported holds the numbers as the session has last been told of them.
+var reported = map[string]string{}
+
+// changedNumbers returns the variables that are numbers and have changed since the last
+// call, by which a replay can tell what it has not brought back.
+func changedNumbers() map[string]string {
+	state.Lock()
+	defer state.Unlock()
+	changed := map[string]string{}
+	for name := range reported {
+		if !state.variables[name].IsValid() {
+			changed[name] = ""
+		}
+	}
+	for name, address := range state.variables {
+		if text := numberText(address.Elem()); text != reported[name] {
+			changed[name] = text
+		}
+	}
+	maps.Copy(reported, changed)
+	maps.DeleteFunc(reported, func(_, text string) bool { return text == "" })
+	return changed
+}
+
+// numberText returns a number without calling its methods, or "" for any other value.
+func numberText(v reflect.Value) string {
+	switch {
+	case v.CanInt():
+		return fmt.Sprint(v.Int())
+	case v.CanUint():
+		return fmt.Sprint(v.Uint())
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return strconv.FormatComplex(v.Complex(), 'g', -1, v.Type().Bits())
+	case v.Kind() == reflect.Bool:
+		return fmt.Sprint(v.Bool())
+	}
+	return ""
 }

@@ -129,5 +129,5 @@ func (l Logger) Fatalln(v ...any) { l.fatal(fmt.Sprintln(v...)) }
 
 func (l Logger) fatal(message string) {
 	_ = l(3, message) // as package log does
-	exit("log.Fatal: " + strings.TrimSpace(message))
+	exit(&wire.Fault{Kind: wire.Exit, Text: "log.Fatal: " + strings.TrimSpace(message), Stack: stack()})
 }

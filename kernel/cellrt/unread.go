@@ -1,37 +1,73 @@
 package cellrt
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/display"
 )
 
-// Unread shows an error that the cell does not look at, if it is not nil.
-// A loop that drops the same error again and again shows it once.
+// Unread shows an error that the cell does not look at, if it is the first on its line.
+// Those that follow are counted.
 func Unread(err error) {
 	if err == nil {
 		return
 	}
-	now := unread{run: latest.Load(), text: display.Text(err)}
-	runtime.Callers(2, now.callers[:])
-	if before := lastUnread.Swap(&now); before == nil || *before != now {
-		warn(wire.Unchecked + now.text)
+	var callers [8]uintptr
+	runtime.Callers(2, callers[:])
+	if !wire.Connected() { // a program has no cell at whose end to count
+		if _, seen := unreadCalls.LoadOrStore(callers, true); !seen {
+			warn(wire.Unchecked + display.Text(err))
+		}
+		return
+	}
+	place, known := unreadCalls.Load(callers)
+	if !known {
+		frames := framesAt(callers[:])
+		at := frames[max(slices.IndexFunc(frames, isCell), 0)]
+		place = wire.Frame{File: at.File, Line: at.Line}
+		unreadCalls.Store(callers, place)
+	}
+	unread.Lock()
+	unread.counts[place.(wire.Frame)]++
+	isFirst := unread.counts[place.(wire.Frame)] == 1
+	unread.Unlock()
+	if isFirst {
+		warn(wire.Unchecked + display.Text(err))
 	}
 }
 
-type unread struct {
-	run     *Run
-	text    string
-	callers [4]uintptr
-}
+var (
+	unreadCalls sync.Map // the line of a cell, by the addresses of the calls that lead from it to Unread
+	unread      = struct {
+		sync.Mutex
+		counts map[wire.Frame]int // since the last cell ended
+	}{counts: map[wire.Frame]int{}}
+)
 
-var lastUnread atomic.Pointer[unread]
+// countUnread tells of the lines that have had more errors than the one that was shown.
+func countUnread() {
+	unread.Lock()
+	defer unread.Unlock()
+	byLine := func(a, b wire.Frame) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.File, b.File)) }
+	for _, at := range slices.SortedFunc(maps.Keys(unread.counts), byLine) {
+		if n := unread.counts[at]; n > 1 {
+			text := fmt.Sprintf("%d errors in all went unread here", n)
+			wire.Post(wire.Event{Warning: &wire.Warning{Text: text, Stack: []wire.Frame{at}}})
+		}
+	}
+	clear(unread.counts)
+}
 
 // Concrete returns a value of a concrete error type as an error. Its zero value,
 // such as a nil pointer, is none.

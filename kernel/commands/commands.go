@@ -11,12 +11,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/display"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
-var commands = map[string]func(args string) error{"!": shell, "%cd": changeDir, "%env": environment, "%device": device}
+var commands = map[string]func(args string) error{
+	"!": shell, "%cd": changeDir, "%env": environment, "%device": device, "%%": parseFlags,
+	wire.ForgetFlags: forgetFlags, wire.EndReplay: func(string) error { return cellrt.EndReplay() },
+}
 
 // Run carries out a command. That of the shell has the name "!".
 func Run(name, args string) error {

@@ -83,6 +83,9 @@ func connect() *json.Decoder {
 }
 
 func runCommand(name, args string) {
+	if name == "!" && cellrt.Replaying() {
+		return // its effects have lasted
+	}
 	if err := commands.Run(name, args); err != nil {
 		cellrt.Fail(wire.CommandError, err)
 	}
@@ -104,6 +107,10 @@ func finish(run *cellrt.Run, cell func()) {
 	inputs.settle()
 	done.Device = describeDevice()
 	wire.Post(wire.Event{Done: &done})
+	if done.Unfinished != nil {
+		run.Settle()
+		wire.Post(wire.Event{Settled: true})
+	}
 }
 
 func must(err error) {

@@ -75,7 +75,7 @@ func TestHugeCellIsRefused(t *testing.T) {
 // FuzzCells checks that no notebook makes the cell compiler panic, and that what it
 // accepts becomes valid Go, for the worker and in an export.
 func FuzzCells(f *testing.F) {
-	expectation := regexp.MustCompile(`(?m)^(=>|>>|!!|\?\?) .*\n`)
+	expectation := regexp.MustCompile(`(?m)^(=>|>>|!!|\?\?|##) .*\n`)
 	files, _ := filepath.Glob("../session/testdata/*.txtar")
 	for _, file := range files {
 		archive, err := txtar.ParseFile(file)
@@ -87,7 +87,7 @@ func FuzzCells(f *testing.F) {
 		}
 	}
 	ws := workspace(f)
-	if _, err := ws.Import(f.Context(), toolchain.Module+"/kernel/commands"); err != nil {
+	if _, err := ws.Import(f.Context(), toolchain.Module+"/kernel/program"); err != nil {
 		f.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(f.Context())

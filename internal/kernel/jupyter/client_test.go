@@ -54,6 +54,7 @@ func (echoEngine) Evaluate(_ context.Context, expr string) (session.Data, error)
 }
 
 func (echoEngine) Ahead([]string) {}
+func (echoEngine) Interrupt()     {}
 
 func (echoEngine) Complete(_ string, cursor int) session.Completion {
 	return session.Completion{Start: cursor, End: cursor}

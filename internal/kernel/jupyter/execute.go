@@ -75,7 +75,7 @@ func (s *Server) runCell(ctx context.Context, m *message, req executeRequest) er
 	if codes := s.requests.upcoming(); len(codes) > 0 {
 		s.engine.Ahead(append([]string{req.Code}, codes...))
 	}
-	cell := session.Request{Code: req.Code, Count: s.count, Silent: req.Silent}
+	cell := session.Request{Code: req.Code, Cell: m.cell, Count: s.count, Silent: req.Silent}
 	if req.AllowStdin {
 		cell.Stdin = func(ctx context.Context, prompt string, password bool) (string, error) {
 			return s.askInput(ctx, m, prompt, password)

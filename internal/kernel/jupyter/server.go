@@ -25,6 +25,7 @@ type Engine interface {
 	Execute(ctx context.Context, req session.Request, sink session.Sink) error
 	Evaluate(ctx context.Context, expr string) (session.Data, error)
 	Ahead(codes []string)
+	Interrupt()
 	Complete(code string, cursor int) session.Completion
 	Inspect(code string, cursor, detail int) (session.Data, bool)
 	Move(ctx context.Context, m wire.Move, sink session.Sink) error
@@ -100,6 +101,7 @@ func (s *Server) Serve(ctx context.Context) {
 func (s *Server) Interrupt() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.engine.Interrupt() // first, while a running cell still has the turn
 	s.interrupt()
 }
 

@@ -72,7 +72,9 @@ func run(ctx context.Context, nb *notebook.Notebook, opt Options, afterCell func
 	for i, cell := range cells {
 		out.locked(func() { cell.Count = i + 1 })
 		var failure *session.Error
-		errors.As(s.Execute(ctx, session.Request{Code: cell.Source, Count: cell.Count}, sink{out, cell}), &failure)
+		// By its place, since a file's ids may be missing or repeated.
+		request := session.Request{Code: cell.Source, Cell: fmt.Sprint(i), Count: cell.Count}
+		errors.As(s.Execute(ctx, request, sink{out, cell}), &failure)
 		if stray := s.Stray(); failure == nil && stray != nil { // it would have ended a program
 			failure = &session.Error{Name: stray.Name, Value: stray.Value, Traceback: stray.Traceback[:1]}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/assist"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
@@ -26,21 +25,27 @@ packages of Gopherlab need no import.
 %require MODULE@V    use this version of a module
 %who                 list what the notebook has defined
 %reset               forget everything, and start a new worker
-%replay              start a new worker, and run again the cells that succeeded
+%replay              start a new worker, and run the cells again
+%% FLAGS             parse flags, as in GoNB
 %%cuda               compile the cell as CUDA C++; its kernels become functions
 %help                show this
 `
 
-func (s *Session) commands(ctx context.Context, list []syntax.Command, req Request) error {
-	for _, c := range list {
-		if err := s.command(ctx, c, req); err != nil {
-			return asError(ctx, wire.CommandError, err)
+// commands carries out some commands, and returns how many have succeeded.
+func (s *Session) commands(ctx context.Context, list []syntax.Command, x *execution) (int, error) {
+	for i, c := range list {
+		if x.replay != nil && (c.Name == "!" || isRestart(c)) {
+			continue
+		}
+		if err := s.command(ctx, c, x.Request); err != nil {
+			return i, asError(ctx, wire.CommandError, err)
 		}
 	}
-	return nil
+	return len(list), nil
 }
 
 func (s *Session) command(ctx context.Context, c syntax.Command, req Request) error {
+	place := fmt.Sprintf("cell %d, line %d", req.Count, syntax.Line(req.Code, c.Offset))
 	switch c.Name {
 	case "%help":
 		s.out.stream("stdout", []byte(Help))
@@ -50,18 +55,18 @@ func (s *Session) command(ctx context.Context, c syntax.Command, req Request) er
 	case requireCommand:
 		return s.require(ctx, c, req)
 	case "%reset":
-		s.history = nil
+		s.history, s.numbers = nil, map[string]string{}
 		s.stop()
 		return s.start(ctx)
 	case "%replay":
 		return s.replay(ctx, req.Stdin)
 	default:
 		if !c.ActsOnProcess() {
-			return fmt.Errorf("cell %d, line %d: %s is not a command; %%help lists them", req.Count, syntax.Line(req.Code, c.Offset), c.Name)
+			return fmt.Errorf("%s: %s is not a command; %%help lists them", place, c.Name)
 		}
 		done := s.worker.do(ctx, wire.Request{Command: &wire.Command{Name: c.Name, Args: c.Args}}, nil)
 		if f := done.Fault; f != nil && f.Kind == wire.CommandError {
-			f.Text, f.Stack = fmt.Sprintf("cell %d, line %d: %s", req.Count, syntax.Line(req.Code, c.Offset), f.Text), nil
+			f.Text, f.Stack = place+": "+f.Text, nil
 		}
 		return s.outcome(ctx, done)
 	}
@@ -72,38 +77,4 @@ func isRestart(c syntax.Command) bool { return c.Name == "%reset" || c.Name == "
 
 func restarts(code string) bool {
 	return slices.ContainsFunc(syntax.Split(code, func(string) bool { return false }).Leading, isRestart)
-}
-
-// replay rebuilds the notebook's state in a new worker. It shows no output but
-// that of errors, and leaves out shell commands, whose effects have lasted.
-func (s *Session) replay(ctx context.Context, stdin Stdin) error {
-	s.stop()
-	if err := s.start(ctx); err != nil {
-		return err
-	}
-	var report strings.Builder
-	replayed := 0
-	sink := s.out.direct(nil)
-	defer func() {
-		s.out.direct(sink)
-		s.out.stream("stderr", []byte(report.String()))
-		s.out.stream("stdout", fmt.Appendf(nil, "replayed %d of %d cells\n", replayed, len(s.history)))
-	}()
-	for _, req := range s.history {
-		req.Stdin = stdin
-		worker, cell := s.worker, syntax.Split(req.Code, s.state.Load().Defines)
-		for _, list := range []*[]syntax.Command{&cell.Leading, &cell.Inline, &cell.Trailing} {
-			*list = slices.DeleteFunc(*list, func(c syntax.Command) bool { return c.Name == "!" || isRestart(c) })
-		}
-		_, err := s.runParts(ctx, cell, req)
-		switch {
-		case err == nil:
-			replayed++
-		case ctx.Err() != nil || s.worker != worker:
-			return err
-		default:
-			fmt.Fprintln(&report, err)
-		}
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -22,9 +23,10 @@ type Stdin = func(ctx context.Context, prompt string, password bool) (string, er
 // A Request is a cell to run.
 type Request struct {
 	Code   string
-	Count  int   // by which errors name the cell
-	Silent bool  // the sink gets nothing
-	Stdin  Stdin // if nil, the cell reads the end of its input
+	Cell   string // the same for each run of one cell, however it is edited; "" if that is not known
+	Count  int    // by which errors name the cell
+	Silent bool   // the sink gets nothing
+	Stdin  Stdin  // if nil, the cell reads the end of its input
 
 	inquiry bool // it is not replayed
 }
@@ -68,24 +70,33 @@ func (s *Session) execute(ctx context.Context, req Request, sink Sink) (result *
 
 // await acquires the worker, and shows the one-off build if that holds it up.
 func (s *Session) await(ctx context.Context, sink Sink) error {
-	id, shown := rand.Text(), ""
+	status := statusLine(sink)
+	defer status("")
 	for {
 		turn, cancel := context.WithTimeout(ctx, time.Second/4)
 		err := s.acquire(turn)
 		cancel()
-		waiting := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
-		step, _ := s.step.Load().(string)
-		if !waiting {
-			step = ""
-		}
-		if d := transient(step, id); sink != nil && step != shown && shown == "" {
-			sink.Display(d)
-		} else if sink != nil && step != shown {
-			sink.Update(d)
-		}
-		if shown = step; !waiting {
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 			return err
 		}
+		step, _ := s.step.Load().(string)
+		status(step)
+	}
+}
+
+// statusLine returns what shows a line of text in place of the one before. The sink may be nil.
+func statusLine(sink Sink) func(text string) {
+	id, shown, exists := rand.Text(), "", false
+	return func(text string) {
+		switch {
+		case sink == nil || text == shown:
+		case exists:
+			sink.Update(transient(text, id))
+		default:
+			sink.Display(transient(text, id))
+			exists = true
+		}
+		shown = text
 	}
 }
 
@@ -94,7 +105,7 @@ func transient(text, id string) Data {
 	return Data{Data: d.Data, Metadata: d.Metadata, ID: id}
 }
 
-// runCell runs a cell in a living worker, and remembers it if it succeeds.
+// runCell runs a cell in a living worker, and remembers it for a replay.
 func (s *Session) runCell(ctx context.Context, req Request) (*wire.Bundle, error) {
 	if s.worker != nil && s.worker.dead() {
 		// The cell does not run on the empty state that the user does not know of yet,
@@ -106,46 +117,57 @@ func (s *Session) runCell(ctx context.Context, req Request) (*wire.Bundle, error
 	if err := s.start(ctx); err != nil {
 		return nil, asError(ctx, wire.Died, err)
 	}
-	cell := syntax.Split(req.Code, s.state.Load().Defines)
-	result, err := s.runParts(ctx, cell, req)
+	if !restarts(req.Code) {
+		if err := s.awaitUnfinished(ctx, req); err != nil {
+			return nil, err
+		}
+	}
+	cell, x := syntax.Split(req.Code, s.state.Load().Defines), newExecution(req)
+	result, err := s.runParts(ctx, cell, x)
 	s.noteModules(cell)
-	if err == nil && !req.inquiry && !slices.ContainsFunc(cell.Trailing, isRestart) {
-		s.history = append(s.history, Request{Code: req.Code, Count: req.Count})
+	hasActed := err == nil || x.done != nil || x.leading > 0
+	if hasActed && !req.inquiry && !slices.ContainsFunc(cell.Trailing[:x.trailing], isRestart) {
+		s.history = append(s.history, x)
 	}
 	return result, err
 }
 
 // runParts runs a cell's code, with the commands before and after it.
-func (s *Session) runParts(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {
-	cell, warnings, err := withKernels(ctx, cell, req.Count, true)
-	if s.out.stream("stderr", []byte(warnings)); err != nil {
+func (s *Session) runParts(ctx context.Context, cell *syntax.Cell, x *execution) (result *wire.Bundle, err error) {
+	s.current.Store(x)
+	cell, warnings, err := withKernels(ctx, cell, x.Count, true)
+	s.out.stream("stderr", []byte(warnings))
+	if err != nil {
 		return nil, asError(ctx, compileError, err)
 	}
-	var result *wire.Bundle
-	if err = s.commands(ctx, cell.Leading, req); err == nil && cell.HasCode() {
-		result, err = s.runCode(ctx, cell, req)
+	if x.leading, err = s.commands(ctx, cell.Leading, x); err == nil && cell.HasCode() {
+		result, err = s.runCode(ctx, cell, x)
 	}
-	if err != nil {
-		return result, asError(ctx, compileError, err)
+	if err == nil && !s.worker.isBusy() {
+		x.trailing, err = s.commands(ctx, cell.Trailing, x)
 	}
-	return result, s.commands(ctx, cell.Trailing, req)
+	return result, asError(ctx, compileError, err)
 }
 
-func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, req Request) (*wire.Bundle, error) {
+func (s *Session) runCode(ctx context.Context, cell *syntax.Cell, x *execution) (*wire.Bundle, error) {
 	before := s.state.Load()
-	plan, err := planCell(ctx, before, cell, req.Count)
+	cell.ID = x.Cell
+	plan, err := planCell(ctx, before, cell, x.Count)
 	if err != nil {
 		return nil, err
 	}
-	done, err := s.runPlan(ctx, plan, req.Stdin)
+	if x.replay != nil {
+		x.plan, plan.Run.Replay = plan, x.replay
+	}
+	s.out.warn(plan.Cell.Advice)
+	done, err := s.runPlan(ctx, plan, x.Stdin)
 	if err != nil {
 		s.state.Store(before)
 		return nil, err
 	}
 	s.state.Store(plan.After(done.Declared))
-	for _, warning := range plan.Cell.Warnings {
-		s.out.stream("stderr", []byte(warning+"\n"))
-	}
+	s.out.warn(plan.Cell.Warnings)
+	x.done = &wire.Done{Fault: done.Fault, Step: done.Step, Steps: done.Steps} // the history needs no more
 	return done.Result, s.outcome(ctx, done)
 }
 
@@ -165,6 +187,7 @@ func survive(err *error) {
 // outcome returns the error with which a request has ended, if any.
 func (s *Session) outcome(ctx context.Context, done *wire.Done) error {
 	s.record.note(wire.Event{Done: done}, s.cfg.Dir)
+	maps.Copy(s.numbers, done.Numbers)
 	if done.Fault == nil {
 		return nil
 	}
@@ -175,8 +198,7 @@ func (s *Session) outcome(ctx context.Context, done *wire.Done) error {
 func (s *Session) failure(ctx context.Context, fault *wire.Fault) error {
 	e := s.faultError(fault)
 	if fault.Kind == wire.Died {
-		const advice = "A new worker has started, without the notebook's values. %replay runs again the cells that had succeeded."
-		e.Traceback = append(e.Traceback, advice)
+		e.Traceback = append(e.Traceback, newWorker)
 		s.stop()
 		_ = s.start(ctx) // the next cell tries again, and reports the error
 	}

@@ -61,6 +61,7 @@ type notebook struct {
 	*session.Session
 	t     *testing.T
 	count int
+	cell  string // the id of the next one
 	stdin session.Stdin
 }
 
@@ -78,7 +79,7 @@ func openWith(t *testing.T, cfg session.Config) *notebook {
 
 func (n *notebook) execute(ctx context.Context, code string, out *transcript) *transcript {
 	n.count++
-	out.err = n.Execute(ctx, session.Request{Code: code, Count: n.count, Stdin: n.stdin}, out)
+	out.err = n.Execute(ctx, session.Request{Code: code, Cell: n.cell, Count: n.count, Stdin: n.stdin}, out)
 	return out
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
 func TestInterruptStopsTheCellAndKeepsState(t *testing.T) {
@@ -102,4 +104,53 @@ func TestStdin(t *testing.T) {
 		t.Errorf("prompts: %s", got)
 	}
 	mustContain(t, n.interrupt(`fmt.Println(); Input("never")`).failure(), "Interrupt")
+}
+
+// Each call takes seconds or for ever, and goes on writing unless it is waited for or stopped.
+func TestNoCellRunsWhileAnInterruptedCallCanWrite(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, dir, map[string]string{"go.mod": "module mine.test/m\ngo 1.26", "lib/lib.go": `package lib
+		import ("sync"; "time")
+		func Fill(x []int) { for range 100 { x[0]++; time.Sleep(10 * time.Millisecond) } }
+		func Parallel(x []int) { var wg sync.WaitGroup; wg.Go(func() { Fill(x) }); wg.Wait() }
+		func Repeat(f func()) { for { f() } }
+		func Step(s interface{ Step() }) { for { s.Step() } }
+		func Farm(f func()) { done := make(chan bool); go func() { Repeat(f); done <- true }(); <-done }
+		func Detach(x []int, f func()) { go Fill(x); Repeat(f) }
+		func Spin() { for { time.Sleep(time.Millisecond) } }`})
+	n := openWith(t, session.Config{Dir: dir})
+	n.run(`import "mine.test/m/lib"
+		x := []int{0}
+		func bump() { x[0]++ }
+		type T struct{}
+		func (T) Step() { x[0]++ }
+		func hide(k int) func() { return func() { x[0] += k } }`)
+	for call, waitsFor := range map[string]string{
+		"lib.Fill(x)": "lib.Fill", "lib.Parallel(x)": "lib.Parallel", "go lib.Fill(x); select {}": "lib.Fill",
+		"lib.Detach(x, func() {})": "lib.Fill",
+		"lib.Repeat(bump)":         "", "lib.Repeat(func() { x[0]++ })": "", "lib.Repeat(hide(1))": "", "lib.Step(T{})": "",
+		"lib.Farm(bump)": "", "lib.Farm(func() { for { bump() } })": "",
+	} {
+		out := n.interrupt("fmt.Println()\n" + call)
+		mustContain(t, out.failure(), "Interrupt: ")
+		next := n.run("x[0] = 0; time.Sleep(50 * time.Millisecond); x[0]")
+		if plain(*next.result) != "0" {
+			t.Errorf("%s goes on writing", call)
+		}
+		if waitsFor != "" {
+			mustContain(t, out.stderr, waitsFor, "is still running")
+		}
+	}
+
+	mustContain(t, n.interrupt("fmt.Println()\nlib.Spin()").stderr, "lib.Spin (cell 22, line 2) is still running")
+	second := n.interrupt("x[0]")
+	mustContain(t, second.stderr, "waiting for lib.Spin")
+	mustContain(t, second.failure(), "WorkerDied", "lib.Spin", "%replay")
+	mustContain(t, n.try("x").failure(), "undefined: x")
+
+	first := n.interrupt(`import "mine.test/m/lib"; fmt.Println(); lib.Spin()`)
+	n.Interrupt()
+	n.expect("1 + 1", "2")
+	mustContain(t, first.stderr, "has been given up")
 }

@@ -16,6 +16,7 @@ import (
 // TestNotebooks runs the notebooks in testdata. Cells are parted by lines of
 // dashes, and end with what they have to give:
 //
+//	## id           the id that a front end gives the cell
 //	=> value        the cell's result; "none" if it has none
 //	>> line         a line of its output
 //	!! text         part of its error
@@ -48,12 +49,13 @@ func (n *notebook) check(cell string) {
 	var code string
 	want := map[string][]string{}
 	for line := range strings.Lines(cell) {
-		if mark, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); len(mark) == 2 && strings.Contains("=> >> !! ??", mark) {
+		if mark, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); len(mark) == 2 && strings.Contains("=> >> !! ?? ##", mark) {
 			want[mark] = append(want[mark], rest)
 		} else {
 			code += line
 		}
 	}
+	n.cell = strings.Join(want["##"], "")
 	out, value := n.try(code), "none"
 	if out.result != nil {
 		value = plain(*out.result)
@@ -66,8 +68,12 @@ func (n *notebook) check(cell string) {
 	mustContain(n.t, out.stderr, want["??"]...)
 }
 
-func TestReferenceNotebooks(t *testing.T) {
-	text, err := os.ReadFile(devtest.RefData(t, "cells/cases.jsonl"))
+func TestReferenceNotebooks(t *testing.T) { runReference(t, "cells/cases.jsonl") }
+
+func TestEarlierFaults(t *testing.T) { runReference(t, "faults/cells.jsonl") }
+
+func runReference(t *testing.T, name string) {
+	text, err := os.ReadFile(devtest.RefData(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -174,6 +174,12 @@ func (o *output) stream(name string, text []byte) {
 	}
 }
 
+func (o *output) warn(lines []string) {
+	for _, line := range lines {
+		o.stream("stderr", []byte(line+"\n"))
+	}
+}
+
 // event passes on an event, if it is output.
 func (o *output) event(e wire.Event) {
 	o.stream("stderr", e.Stderr)

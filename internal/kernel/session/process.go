@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -36,6 +37,8 @@ type process struct {
 	flushed  chan struct{} // where the readers of the two streams meet, at a barrier
 	exited   chan struct{} // closed once all of its output has been read
 	crash    crashLog
+
+	unfinished atomic.Pointer[unfinished]
 }
 
 func (s *Session) startProcess() (*process, error) {
@@ -152,7 +155,14 @@ func (p *process) handle(e wire.Event, stderrEnded <-chan struct{}) {
 	}
 	switch {
 	case e.Done != nil:
+		if e.Done.Unfinished != nil {
+			p.noteUnfinished(e.Done.Unfinished)
+		}
 		p.done <- e.Done
+	case e.Settled:
+		close(p.unfinished.Swap(nil).ended)
+	case e.Appending != nil:
+		s.current.Load().noteAppending(e.Appending)
 	case e.Prompt != nil:
 		s.out.flush()
 		select {

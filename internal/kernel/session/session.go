@@ -55,16 +55,17 @@ func Toolchain() (goPath, version string, err error) {
 
 // A Session is a running notebook. Its methods are safe for concurrent use.
 type Session struct {
-	cfg    Config
-	ctx    context.Context // ends with the session
-	cancel context.CancelFunc
-	tasks  sync.WaitGroup // what runs in the background
-	out    output
-	record provenance
-	state  atomic.Pointer[compile.State] // nil until the session is ready
-	ready  chan struct{}                 // closed then
-	hint   hint
-	stray  atomic.Pointer[Error]
+	cfg     Config
+	ctx     context.Context // ends with the session
+	cancel  context.CancelFunc
+	tasks   sync.WaitGroup // what runs in the background
+	out     output
+	record  provenance
+	state   atomic.Pointer[compile.State] // nil until the session is ready
+	ready   chan struct{}                 // closed then
+	hint    hint
+	stray   atomic.Pointer[Error]
+	current atomic.Pointer[execution] // the latest
 
 	versions versions
 
@@ -72,13 +73,14 @@ type Session struct {
 	step    atomic.Value  // of the one-off build, as a string
 	install *toolchain.Installation
 	worker  *process
-	history []Request // the cells that have succeeded
+	history []*execution
+	numbers map[string]string // the variables that are numbers, as the history has left them
 }
 
 // New returns a session at once, and gets it ready in the background. If that
 // is slow or fails, the first cell shows the progress or gets the error.
 func New(cfg Config) *Session {
-	s := &Session{cfg: cfg, turn: make(chan struct{}, 1), ready: make(chan struct{})}
+	s := &Session{cfg: cfg, turn: make(chan struct{}, 1), ready: make(chan struct{}), numbers: map[string]string{}}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	if dir, err := filepath.Abs(cfg.Dir); err == nil {
 		s.cfg.Dir = dir

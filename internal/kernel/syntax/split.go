@@ -13,6 +13,7 @@ import (
 // A Cell is the text of a cell, sorted by kind.
 type Cell struct {
 	Text      string
+	ID        string    // by which a front end knows it through all its edits, or ""
 	Leading   []Command // the commands before any Go code
 	Inline    []Command // those among the code, and those that time it
 	Trailing  []Command // those after it
@@ -46,7 +47,7 @@ func (c Command) Times() bool {
 
 // ActsOnProcess reports whether the command is one for package commands.
 func (c Command) ActsOnProcess() bool {
-	return slices.Contains([]string{"!", "%cd", "%env", "%device"}, c.Name)
+	return slices.Contains([]string{"!", "%cd", "%env", "%device", "%%"}, c.Name)
 }
 
 // Line returns the number, from 1, of the line that holds an offset.
@@ -188,19 +189,19 @@ func (s *splitter) isCommand(at int, before string) bool {
 func (s *splitter) takeCommand(at int) int {
 	text := s.cell.Text
 	line := logicalLine(text[at:])
-	c, end := Command{Name: "!", Args: strings.TrimSpace(strings.ReplaceAll(line[1:], "\r\n", "\n")), Offset: at}, at+len(line)
+	c := Command{Name: "!", Args: strings.TrimSpace(strings.ReplaceAll(line[1:], "\r\n", "\n")), Offset: at}
+	end := at + len(line)
 	if line[0] == '%' {
 		c.Name = strings.Fields(line)[0]
 		c.Args = strings.TrimSpace(line[len(c.Name):])
 	}
 	switch {
-	case c.Name == "%%": // how GoNB starts its statements
 	case c.Times():
 		c.Args, end, s.started = "", at+len(c.Name), true
 		s.cell.Inline = append(s.cell.Inline, c)
 	case s.started:
 		s.cell.Inline = append(s.cell.Inline, c)
-	case strings.HasPrefix(c.Name, "%%"):
+	case strings.HasPrefix(c.Name, "%%") && c.Name != "%%": // alone, it is how GoNB starts its statements
 		c.Body, end = strings.TrimPrefix(text[end:], "\n"), len(text)
 		fallthrough
 	default:
@@ -238,6 +239,9 @@ func (s *splitter) sort(tokens []lexeme) {
 		s.cell.Decls = append(s.cell.Decls, chunk)
 	default:
 		return
+	}
+	if last.text == ";" && last.depth == 0 { // left behind, it would be a statement
+		end++
 	}
 	s.blank(first.at, end)
 }

@@ -212,7 +212,7 @@ func (in *Installation) unpack(context.Context) error { return WriteSource(in.So
 // common is the part of the standard library that the worker holds in full.
 // Cells that use any other part take longer to link.
 var common = strings.Fields(`bufio bytes cmp container/heap container/list context encoding/base64
-	encoding/binary encoding/csv encoding/hex encoding/json errors fmt image image/color image/draw image/png io io/fs iter log
+	encoding/binary encoding/csv encoding/hex encoding/json errors flag fmt image image/color image/draw image/png io io/fs iter log
 	maps math math/big math/bits math/cmplx math/rand math/rand/v2 os os/exec path/filepath reflect regexp runtime
 	runtime/debug slices sort strconv strings sync sync/atomic text/tabwriter time unicode unicode/utf8`)
 

@@ -8,6 +8,7 @@ package wire
 import (
 	"encoding/json"
 	"io"
+	"regexp"
 	"sync"
 )
 
@@ -36,7 +37,24 @@ type Run struct {
 	Closures map[string]Closure // those whose state this cell changes
 	Keep     []string           // variables whose old value a closure or a pointer still uses
 	Underway map[string]Loss    // by the file name of code that this cell leaves behind
+	Replay   *Replay            // nil unless the cell has run before
 }
+
+// Replay is what a cell did the first time.
+type Replay struct {
+	Steps int              // after so many it has to stop, unless that is 0
+	Sizes map[string]int64 // of the files that it appended to, beforehand
+}
+
+// Appending says that a cell has opened a file to append to it.
+type Appending struct {
+	Path string
+	Size int64
+}
+
+// AppendAgain, with a path after it, is the prompt of a replayed cell that is about to repeat
+// what a file holds. The answer is "yes" or "no".
+const AppendAgain = "\x00append again to "
 
 // A Loss is what a call that is under way cannot see of a cell's definitions.
 type Loss struct {
@@ -53,6 +71,12 @@ type Closure struct {
 // A Command is a line such as %cd that acts on the worker.
 type Command struct{ Name, Args string }
 
+// The commands that no user can type.
+const (
+	EndReplay   = "end replay"
+	ForgetFlags = "forget flags" // those that Args names, or else all
+)
+
 // Input answers a Prompt.
 type Input struct {
 	Line string
@@ -61,19 +85,21 @@ type Input struct {
 
 // An Event is one thing that happened in the worker.
 type Event struct {
-	Stderr  []byte   `json:",omitempty"`
-	Warning *Warning `json:",omitempty"`
-	Display *Bundle  `json:",omitempty"`
-	Update  *Bundle  `json:",omitempty"`
-	Clear   *bool    `json:",omitempty"` // true: wait for the next output
-	Prompt  *Prompt  `json:",omitempty"`
-	Fault   *Fault   `json:",omitempty"` // of a goroutine that outlived its cell
-	Record  *Record  `json:",omitempty"`
-	Seed    *uint64  `json:",omitempty"`
-	Stream  *Stream  `json:",omitempty"`
-	Opened  *File    `json:",omitempty"`
-	Barrier bool     `json:",omitempty"` // all that came before on either stream comes first
-	Done    *Done    `json:",omitempty"`
+	Stderr    []byte     `json:",omitempty"`
+	Warning   *Warning   `json:",omitempty"`
+	Display   *Bundle    `json:",omitempty"`
+	Update    *Bundle    `json:",omitempty"`
+	Clear     *bool      `json:",omitempty"` // true: wait for the next output
+	Prompt    *Prompt    `json:",omitempty"`
+	Fault     *Fault     `json:",omitempty"` // of a goroutine that outlived its cell
+	Record    *Record    `json:",omitempty"`
+	Seed      *uint64    `json:",omitempty"`
+	Stream    *Stream    `json:",omitempty"`
+	Opened    *File      `json:",omitempty"`
+	Appending *Appending `json:",omitempty"`
+	Settled   bool       `json:",omitempty"` // the unfinished call of the last Done has ended
+	Barrier   bool       `json:",omitempty"` // all that came before on either stream comes first
+	Done      *Done      `json:",omitempty"`
 }
 
 // A Warning is a remark about a place in a cell.
@@ -129,6 +155,16 @@ type Done struct {
 	Result   *Bundle
 	Declared []int // which of the cell's variables came into being
 	Device   *Device
+
+	Step, Steps int               // which step of the top level it had got to, and how many it had begun in all
+	Numbers     map[string]string // the variables that are numbers and have changed; "" for one that is none any more
+	Unfinished  *Call             // of a stopped cell. Nothing may be run until an event says Settled.
+}
+
+// A Call is one that is under way.
+type Call struct {
+	Function string // that of another package which a cell has called, or ""
+	Stack    []Frame
 }
 
 // Device describes the default device, once it is open.
@@ -164,6 +200,11 @@ type Frame struct {
 	Function, File string
 	Line           int
 }
+
+var machinery = regexp.MustCompile(`^(runtime\.|panic$|internal/runtime/|\S+/kernel/(cellrt|commands|worker)\.)`)
+
+// IsMachinery reports whether a frame is of Go's runtime or the worker, and so means nothing to a user.
+func IsMachinery(f Frame) bool { return machinery.MatchString(f.Function) }
 
 // sender is the worker's end. In any other program it stays unconnected.
 var sender struct {

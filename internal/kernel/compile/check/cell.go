@@ -29,6 +29,7 @@ type Cell struct {
 	Statements   *Source
 	Steps        []*Step
 	ShowsList    bool     // the last statement is a list of values
+	listStart    int      // its offset
 	SideEffects  []string // packages imported only to be initialised
 
 	Defined   goast.Set // the keys of all that it defines
@@ -37,15 +38,17 @@ type Cell struct {
 	Declared  []*Entity // its variables, in order
 
 	checked
-	transient map[*ast.FuncLit]bool
-	Warnings  []string // what its definitions cannot reach
+	repeatedNames map[*ast.Ident]bool
+	transient     map[*ast.FuncLit]bool
+	Advice        []string // warnings to give before it runs
+	Warnings      []string // what its definitions cannot reach
 }
 
 // Open starts on a cell. No other cell of the notebook can be opened until it is closed.
 func (s *State) Open(ctx context.Context, parts *syntax.Cell, count int) *Cell {
 	s.Lock()
 	return &Cell{
-		Prev: s, Next: s.clone(), From: &Origin{count, parts.Text, parts.StandsFor}, Parts: parts,
+		Prev: s, Next: s.clone(), From: &Origin{parts.ID, count, parts.Text, parts.StandsFor}, Parts: parts,
 		Workspace: s.Workspace, ctx: ctx, sources: map[*token.File]*Source{},
 		Defined: goast.Set{}, variables: goast.Set{}, Changed: goast.Set{}, transient: map[*ast.FuncLit]bool{},
 	}
@@ -70,6 +73,7 @@ func (c *Cell) Analyse() Problems {
 			return problems
 		}
 	}
+	c.findRepeatedNames()
 	c.hashDefinitions()
 	if problems := c.findEarlyUses(); problems != nil {
 		return problems
@@ -83,6 +87,9 @@ func (c *Cell) Analyse() Problems {
 	c.findQuickFunctions()
 	c.findShared()
 	c.findTransient()
+	c.noteEffects()
+	c.noteVersion()
+	c.advise()
 	c.warnOfLosses()
 	c.warnOfHiddenValues()
 	c.noteSuspect()
@@ -134,6 +141,7 @@ func (c *Cell) read() Problems {
 		return problems
 	}
 	maps.Copy(c.Defined, c.variables)
+	c.withdraw()
 	c.bindAll(append(slices.Clip(c.Declarations), c.Statements))
 	c.findChanged()
 	return nil

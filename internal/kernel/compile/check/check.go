@@ -23,6 +23,7 @@ type checked struct {
 
 	FreshVariables []*Entity
 	Retyped        []*Entity // those of them that earlier cells have declared
+	keptTypes      []Problem // warnings of variables that := only assigns to
 }
 
 // A Definition is an entity with its syntax.
@@ -105,7 +106,7 @@ func (c *Cell) reopen(broken map[*Decl]string) []*Source {
 
 // setAside keeps the text of a definition that no longer compiles, until a later cell mends it.
 func (c *Cell) setAside(e *Entity, why string) {
-	c.Next.Names[e.Key] = &Entity{Key: e.Key, Decl: e.Decl, Mentions: e.Mentions, Broken: why}
+	c.Next.Names[e.Key] = &Entity{Key: e.Key, Decl: e.Decl, Mentions: e.Mentions, Broken: why, from: e.from}
 }
 
 func (c *Cell) checkDeclarations(sources []*Source) Problems {
@@ -135,7 +136,7 @@ func (c *Cell) checkDeclarations(sources []*Source) Problems {
 	for _, s := range sources {
 		for _, key := range slices.Sorted(maps.Keys(s.names)) {
 			if obj := c.Defs[s.names[key]]; obj != nil {
-				e := &Entity{Key: key, Obj: obj, Decl: s.Decl, Mentions: s.mentions}
+				e := &Entity{Key: key, Obj: obj, Decl: s.Decl, Mentions: s.mentions, from: s.From}
 				c.Next.Names[key] = e
 				c.Next.entities[obj] = e
 				c.Fresh = append(c.Fresh, Definition{e, s, s.names[key]})

@@ -16,17 +16,20 @@ type Entity struct {
 	Decl     *Decl        // nil for a variable
 	Broken   string       // why it no longer compiles
 	Mentions goast.Set    // the notebook's names that it may refer to
+	from     *Origin
 
 	ID           string // changes with anything that the definition depends on
 	Layout       string // of a type: changes with its fields but not with its methods
 	whole, shape part   // what those two are hashes of
 
 	// Of a function:
-	Slot     string // the variable that holds the latest definition with this signature; "" if Direct
-	Direct   bool   // no other function can pass a call on to it, since it is generic or calls recover
-	Work     int    // as workOf counts, if it takes next to no time; otherwise 0
-	Isolated bool   // it is quick, and sets no variable but its own
-	hides    bool   // it may put a value where the worker cannot look
+	Slot     string    // the variable that holds the latest definition with this signature; "" if Direct
+	Direct   bool      // no other function can pass a call on to it, since it is generic or calls recover
+	Work     int       // as workOf counts, if it takes next to no time; otherwise 0
+	Isolated bool      // it is quick, and sets no variable but its own
+	hides    bool      // it may put a value where the worker cannot look
+	assigns  goast.Set // the notebook's variables that it sets
+	chance   string    // as in [effects]
 
 	// Of a variable:
 	Storage string // the same for all variables with this name whose types have the same layout
@@ -101,7 +104,8 @@ func (e *Entity) TextHash() string { return e.whole.text }
 
 // An Origin is a cell as it was run.
 type Origin struct {
-	Count     int // by which messages name it
+	ID        string // as in a [syntax.Cell]
+	Count     int    // by which messages name it
 	Text      string
 	StandsFor string // as in a [syntax.Cell]
 }

@@ -83,8 +83,9 @@ func (c *Cell) hashLayouts() {
 
 // newVariable defines a variable. Its storage is that of any earlier variable
 // with the same name whose type had the same layout.
-func (c *Cell) newVariable(name string, t types.Type, group string) *Entity {
-	e := &Entity{Key: name, Obj: types.NewVar(token.NoPos, c.Next.Pkg, name, t), group: group, Mentions: goast.Set{}}
+func (c *Cell) newVariable(name string, t types.Type, group string, from *Origin) *Entity {
+	e := &Entity{Key: name, Obj: types.NewVar(token.NoPos, c.Next.Pkg, name, t), Mentions: goast.Set{}}
+	e.group, e.from = group, from
 	e.Storage = toolchain.SharedPrefix + name + Mark + Hash(c.Next.typeKey(t, layoutOf))
 	e.Unnamed = !isNameable(t)
 	c.Next.describe(&e.whole, e.Storage, t)
@@ -101,7 +102,7 @@ func (c *Cell) newVariable(name string, t types.Type, group string) *Entity {
 func (c *Cell) retypeVariables() {
 	for _, key := range c.Changed.Sorted() {
 		if e := c.Next.Names[key]; e.IsVariable() && !e.Unnamed && len(e.Mentions) > 0 {
-			c.Retyped = append(c.Retyped, c.newVariable(key, c.Next.retype(e.Obj.Type()), e.group))
+			c.Retyped = append(c.Retyped, c.newVariable(key, c.Next.retype(e.Obj.Type()), e.group, e.from))
 		}
 	}
 }
@@ -178,10 +179,13 @@ func (c *Cell) References(root ast.Node) []*Entity {
 	var found []*Entity
 	seen := map[*Entity]bool{nil: true}
 	for n := range ast.Preorder(root) {
-		if name, ok := n.(*ast.Ident); ok {
-			if e := c.Next.EntityOf(c.Uses[name]); !seen[e] {
-				seen[e], found = true, append(found, e)
-			}
+		name, _ := n.(*ast.Ident)
+		e := c.Next.EntityOf(c.Uses[name])
+		if c.repeatedNames[name] {
+			e = c.Next.Names[name.Name]
+		}
+		if !seen[e] {
+			seen[e], found = true, append(found, e)
 		}
 	}
 	return found

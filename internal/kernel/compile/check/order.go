@@ -2,6 +2,7 @@ package check
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/goast"
@@ -46,7 +47,7 @@ func (c *Cell) orderVariables() {
 func (c *Cell) reachableNames(root ast.Node) goast.Set {
 	names := goast.Set{}
 	for queue := []ast.Node{root}; len(queue) > 0; queue = queue[1:] {
-		for name := range goast.FreeNames(queue[0]) {
+		for name := range c.FreeNames(queue[0]) {
 			if names[name] {
 				continue
 			}
@@ -59,6 +60,46 @@ func (c *Cell) reachableNames(root ast.Node) goast.Set {
 		}
 	}
 	return names
+}
+
+// FreeNames returns the names that code takes from outside itself. It needs no types but those of earlier cells.
+func (c *Cell) FreeNames(code ast.Node) goast.Set {
+	return goast.FreeNames(code, func(t ast.Expr) bool { return c.isStruct(t, goast.Set{}) })
+}
+
+func (c *Cell) isStruct(t ast.Expr, seen goast.Set) bool {
+	var obj types.Object
+	switch t := ast.Unparen(t).(type) {
+	case *ast.StructType:
+		return true
+	case *ast.StarExpr:
+		return c.isStruct(t.X, seen)
+	case *ast.IndexExpr:
+		return c.isStruct(t.X, seen)
+	case *ast.IndexListExpr:
+		return c.isStruct(t.X, seen)
+	case *ast.Ident:
+		if spec := c.typeSpec(t.Name); spec != nil && !seen[t.Name] {
+			seen[t.Name] = true
+			return c.isStruct(spec.Type, seen)
+		} else if e := c.Prev.Names[t.Name]; e != nil {
+			obj = e.Obj
+		}
+	case *ast.SelectorExpr:
+		name := goast.FirstName(t.X)
+		for _, path := range append([]string{c.Next.Imports[name]}, c.Workspace.Names[name]...) {
+			if obj != nil || c.Workspace.Package(path) == nil {
+				continue
+			} else if p, err := c.Workspace.Import(c.ctx, path); err == nil {
+				obj = p.Scope().Lookup(t.Sel.Name)
+			}
+		}
+	}
+	if obj == nil {
+		return false
+	}
+	_, ok := obj.Type().Underlying().(*types.Struct)
+	return ok
 }
 
 // findEarlyUses refuses a call of a function that uses a variable which the cell has

@@ -48,7 +48,9 @@ func (c *Cell) parse(d *Decl, prefix, suffix string) (*Source, Problems) {
 // Problem returns a problem at a place in the cell, or in a declaration that it has checked again.
 func (c *Cell) Problem(pos token.Pos, format string, args ...any) Problem {
 	p := Problem{Position: c.From.At(0), Text: fmt.Sprintf(format, args...)}
-	if s := c.sources[c.Workspace.Fset.File(pos)]; s != nil {
+	if s := c.sources[c.Workspace.Fset.File(pos)]; s != nil && s == c.Statements {
+		p.Position, p.decl = c.From.At(c.offset(pos)), s.Decl
+	} else if s != nil {
 		p.Position, p.decl = s.From.At(s.File.Offset(pos)+s.Shift), s.Decl
 	}
 	return p

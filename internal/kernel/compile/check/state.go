@@ -42,6 +42,9 @@ type State struct {
 
 	MethodsChanged bool                  // some type has been given other methods
 	suspects       map[string][]*suspect // by the name of a type
+
+	versions []version // of the cells that have an ID, in order
+	orphans  goast.Set // names that only earlier versions of cells have defined
 }
 
 // A Notebook is what all the states of one worker have in common.
@@ -63,7 +66,7 @@ func New(ws *toolchain.Workspace) *State {
 		Notebook: &Notebook{Workspace: ws, Pkg: types.NewPackage("main", "main"), entities: map[types.Object]*Entity{}},
 		Names:    map[string]*Entity{},
 		Imports:  map[string]string{"display": DisplayPath}, guessed: map[string]string{},
-		Shared: goast.Set{}, Pointed: goast.Set{}, suspects: map[string][]*suspect{},
+		Shared: goast.Set{}, Pointed: goast.Set{}, suspects: map[string][]*suspect{}, orphans: goast.Set{},
 	}
 }
 
@@ -73,6 +76,7 @@ func (s *State) clone() *State {
 		Imports: maps.Clone(s.Imports), Dots: slices.Clone(s.Dots), guessed: maps.Clone(s.guessed),
 		Shared: maps.Clone(s.Shared), Pointed: maps.Clone(s.Pointed),
 		MethodsChanged: s.MethodsChanged, suspects: maps.Clone(s.suspects),
+		versions: s.versions, orphans: maps.Clone(s.orphans),
 	}
 }
 

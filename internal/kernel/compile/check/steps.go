@@ -85,6 +85,8 @@ func (c *Cell) readStatements() Problems {
 	return problems
 }
 
+const listPrefix = "[]interface{}{"
+
 // listedValues returns the statements with the last one made an expression, if
 // it is a list such as a, b. Otherwise it returns "".
 func (c *Cell) listedValues(problems Problems) string {
@@ -105,7 +107,8 @@ func (c *Cell) listedValues(problems Problems) string {
 		return ""
 	}
 	end := start + s.File.Offset(s.Function().Body.List[0].End()) + s.Shift - len(keyword)
-	return c.Parts.Body[:start] + "[]interface{}{" + c.Parts.Body[start:end] + "}"
+	c.listStart = start
+	return c.Parts.Body[:start] + listPrefix + c.Parts.Body[start:end] + "}"
 }
 
 func (c *Cell) addSteps(list []ast.Stmt) {
@@ -197,4 +200,10 @@ func (c *Cell) parseStatements(text string) (*Source, Problems) {
 }
 
 // offset returns where a position among the statements is in the cell's text.
-func (c *Cell) offset(pos token.Pos) int { return c.Statements.File.Offset(pos) + c.Statements.Shift }
+func (c *Cell) offset(pos token.Pos) int {
+	at := c.Statements.File.Offset(pos) + c.Statements.Shift
+	if c.ShowsList && at > c.listStart {
+		return max(at-len(listPrefix), c.listStart)
+	}
+	return at
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/check"
+	"github.com/gopherlab/gopherlab/internal/kernel/compile/goast"
 )
 
 // Constant returns the declaration of a constant with its exact value, which does
@@ -20,6 +21,16 @@ func (p *Printer) Constant(d check.Definition) (string, check.Problems) {
 		return "", check.Problems{p.Problem(d.Name.Pos(), text, d.Obj.Type(), d.Key)}
 	}
 	return "const " + d.Symbol() + " = " + value, nil
+}
+
+// localConstants returns a group of constants with their values written out.
+func (p *Printer) localConstants(s *ast.DeclStmt) string {
+	code := "const ("
+	for _, name := range goast.DeclaredBy(s) {
+		value, _ := p.constantText(p.Defs[name].(*types.Const)) // the compiler refuses a type without a name
+		code += name.Name + " = " + value + "; "
+	}
+	return code + ")"
 }
 
 // constantText returns an expression with exactly the value and the type of a constant.

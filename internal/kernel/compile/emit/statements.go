@@ -28,6 +28,10 @@ func (p *Printer) statement(stmt ast.Stmt) string {
 			return "default: " + p.Body(s, s.Body)
 		}
 		return "case " + p.reportReceived(s) + ": " + p.Body(s, s.Body)
+	case *ast.DeclStmt:
+		if p.HasRepeatedName(s) {
+			return p.localConstants(s)
+		}
 	case *ast.LabeledStmt:
 		if p.Unused[s.Label.Pos()] {
 			return p.Text(s.Stmt) + " "

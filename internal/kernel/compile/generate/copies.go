@@ -28,7 +28,8 @@ func (w *writer) withCopies(loop ast.Stmt) string {
 	isolated, excluded := w.IsIsolated(loop) && (!w.indirect || !w.Calls(loop)), w.setOutsideLists(loop)
 	var code strings.Builder
 	for _, e := range w.References(loop) {
-		if !e.IsVariable() || outer[e] != "" {
+		// With package unsafe, any slice or field may be what a pointer to the variable leads to.
+		if !e.IsVariable() || outer[e] != "" || !e.Boxed() && w.Next.Pointed[e.Storage] {
 			continue
 		}
 		private := w.TopLevel && (e.Boxed() || !w.Next.Shared[e.Storage])

@@ -41,27 +41,16 @@ func (w *writer) steps(samples emit.Units) string {
 	}
 	w.TopLevel = true
 	var code strings.Builder
-	for _, st := range w.Steps {
+	for i, st := range w.Steps {
 		if st.Stmt != nil && !st.Repeated {
 			w.lift(st.Stmt)
 		}
-		code.WriteString(w.Step(st) + "; " + w.Checkpoint() + "\n")
+		fmt.Fprintf(&code, "%s; %sStep(%d)\n", w.Step(st), rt, i+1)
 		if st.Spec() != nil {
 			w.typeSamples(st, samples)
 		}
 	}
-	return w.Timer() + strings.Join(w.gen.arguments, "") + w.Checkpoint() + w.freshFlags() + code.String()
-}
-
-// freshFlags returns code that lets a whole program define its flags again.
-func (w *writer) freshFlags() string {
-	callsMain := func(st *check.Step) bool { return st.Call != nil && st.Call.Key == "main" }
-	usesFlags := func(s *check.Source) bool { return s.Imports["flag"] == "flag" }
-	if !slices.ContainsFunc(w.Steps, callsMain) ||
-		!usesFlags(w.Source) && !slices.ContainsFunc(w.Declarations, usesFlags) {
-		return ""
-	}
-	return fmt.Sprintf("%[1]s.CommandLine = %[1]s.NewFlagSet(\"main\", %[1]s.PanicOnError)\n", w.Units.Import("flag"))
+	return w.Timer() + strings.Join(w.gen.arguments, "") + rt + "Step(0)\n" + w.freshFlags() + code.String()
 }
 
 // installations returns code that makes the cell's functions the latest.

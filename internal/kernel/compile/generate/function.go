@@ -29,7 +29,8 @@ func (w *writer) function(d check.Definition) {
 	switch forwarder := emit.ForwarderName(d.Entity); {
 	case f.Recv != nil: // its forwarder goes with its type
 	case d.Direct: // it can have none, so its values are a copy that warns
-		w.Units[forwarder] = d.Decl.Noinline() + w.FunctionHead(forwarder) + "{ " + staleCheck(d.ID) + body[len("{"):]
+		checks := pollIfCalledBack + staleCheck(d.ID)
+		w.Units[forwarder] = d.Decl.Noinline() + w.FunctionHead(forwarder) + "{ " + checks + body[len("{"):]
 		stamps := map[string]stamp{d.Key: stampOf(d.Entity, true)}
 		w.gen.watch(d.ID, &closure{owner: d.ID, stamps: stamps, subject: "function value"})
 	default:
@@ -68,13 +69,13 @@ func latestID(f *check.Entity) string { return f.Slot + "v" }
 // While its definition is the latest, a forwarder calls it directly, and can inline it.
 var forwarder = emit.NewTemplate(`
 	$head {
-		if $latest == 0x$id { $direct } else { $throughSlot }
+		${look}if $latest == 0x$id { $direct } else { $throughSlot }
 	}`)
 
 func (w *writer) forwarder(f *check.Entity) string {
 	head, passOn := w.Forwarder(f)
 	return forwarderLine + forwarder.Fill(emit.Fields{
-		"head": head, "latest": latestID(f), "id": f.ID,
+		"head": head, "look": pollIfCalledBack, "latest": latestID(f), "id": f.ID,
 		"direct": passOn(w.Definition(f)), "throughSlot": passOn(w.slotOf(f)),
 	})
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/goast"
 )
 
-// Code looks for an interrupt by testing one of the two flags of package cellrt.
+// Code looks for an interrupt by testing one of the flags of package cellrt.
 var (
-	pollIfStopping = "if " + rt + "Stopping != 0 { " + rt + "Poll() }; "
-	pollIfDoomed   = "if " + rt + "Doomed != 0 { " + rt + "Poll() }; "
+	pollIfStopping   = "if " + rt + "Stopping != 0 { " + rt + "Poll() }; "
+	pollIfDoomed     = "if " + rt + "Doomed != 0 { " + rt + "Poll() }; "
+	pollIfCalledBack = "if " + rt + "Overdue != 0 { " + rt + "CalledBack() }; "
 )
 
 // Checkpoint implements [emit.Target].

@@ -10,10 +10,11 @@ import (
 )
 
 // standIns are the names in package cellrt that replace what would end the worker,
-// or could not be interrupted.
+// could not be interrupted, or must not be repeated by a replay.
 var standIns = map[string]string{
 	"os.Exit":      "Exit",
 	"syscall.Exit": "Exit",
+	"os.OpenFile":  "OpenFile",
 	"time.Sleep":   "Sleep",
 	"fmt.Scan":     "Scan",
 	"fmt.Scanf":    "Scanf",

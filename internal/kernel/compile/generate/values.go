@@ -41,6 +41,9 @@ func (w *writer) closure(literal *ast.FuncLit, atTopLevel bool) string {
 	if w.CallsIndirectly(literal.Body) {
 		w.checkRecursion(literal.Body)
 	}
+	if !w.IsTransient(literal) {
+		w.Prefix(literal.Body, pollIfCalledBack)
+	}
 	stamps := w.stampsOf(literal)
 	if w.IsTransient(literal) || len(stamps) == 0 {
 		return w.Splice(literal)

@@ -45,8 +45,9 @@ func VocabularyOf(root ast.Node) Vocabulary {
 }
 
 // FreeNames returns the names that code takes from outside itself, and with a dot
-// before them those that it selects.
-func FreeNames(root ast.Node) Set {
+// before them those that it selects. isStruct tells whether the type of a literal, which is
+// nil if it is left out, surely has fields. Other keys are taken for names in use.
+func FreeNames(root ast.Node, isStruct func(t ast.Expr) bool) Set {
 	type extent struct{ from, to token.Pos }
 	free, local, skip := Set{}, map[string][]extent{}, map[ast.Node]bool{}
 	ast.PreorderStack(root, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -59,8 +60,7 @@ func FreeNames(root ast.Node) Set {
 			skip[n.Sel], free["."+n.Sel.Name] = true, true
 		case *ast.KeyValueExpr:
 			if list, ok := stack[len(stack)-1].(*ast.CompositeLit); ok {
-				_, isMap := list.Type.(*ast.MapType)
-				skip[n.Key] = !isMap
+				skip[n.Key] = isStruct(literalType(list, stack[:len(stack)-1]))
 			}
 		case *ast.Ident:
 			if !skip[n] && !slices.ContainsFunc(local[n.Name], func(e extent) bool {
@@ -87,4 +87,27 @@ func scopeOf(n ast.Node, stack []ast.Node) (from, to token.Pos) {
 		}
 	}
 	return token.NoPos, token.NoPos
+}
+
+// literalType returns the type of a composite literal, also where the literal around it shows it, or nil.
+func literalType(literal *ast.CompositeLit, stack []ast.Node) ast.Expr {
+	if literal.Type != nil {
+		return literal.Type
+	}
+	for i, n := range slices.Backward(stack) {
+		if outer, ok := n.(*ast.CompositeLit); ok {
+			pair, _ := stack[len(stack)-1].(*ast.KeyValueExpr)
+			switch t := literalType(outer, stack[:i]).(type) {
+			case *ast.ArrayType:
+				return t.Elt
+			case *ast.MapType:
+				if pair != nil && pair.Key == literal {
+					return t.Key
+				}
+				return t.Value
+			}
+			break
+		}
+	}
+	return nil
 }

@@ -96,7 +96,7 @@ func statementsOf(c *check.Cell) (statements []statement) {
 		if st.Spec() != nil {
 			stmt = goast.Unlabelled(stmt)
 		}
-		s := statement{text: c.Statements.Between(stmt.Pos(), stmt.End()), uses: goast.FreeNames(stmt),
+		s := statement{text: c.Statements.Between(stmt.Pos(), stmt.End()), uses: c.FreeNames(stmt),
 			declares: st.Spec() != nil}
 		switch stmt := stmt.(type) {
 		case *ast.DeclStmt:
