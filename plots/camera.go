@@ -25,12 +25,16 @@ type vec [3]float64
 func (a vec) dot(b vec) float64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
 
 // A camera is the directions in space of the page's axes, and that to the viewer.
-type camera struct{ right, up, near vec }
+type camera struct {
+	right, up, near    vec
+	azimuth, elevation float64
+}
 
 func newCamera(azimuth, elevation float64) camera {
 	sinTurn, cosTurn := math.Sincos(math.Mod(azimuth, 360) * math.Pi / 180)
 	sinTilt, cosTilt := math.Sincos(elevation * math.Pi / 180)
 	return camera{
+		azimuth: azimuth, elevation: elevation,
 		right: vec{-sinTurn, cosTurn, 0},
 		up:    vec{-cosTurn * sinTilt, -sinTurn * sinTilt, cosTilt},
 		near:  vec{cosTurn * cosTilt, sinTurn * cosTilt, sinTilt},

@@ -25,7 +25,7 @@ func cutawayOf(data []float64, n [3]int) *Figure {
 	for d := range n {
 		m.box[d] = span{-0.5, float64(n[d]) - 0.5}
 		a, b := (d+1)%3, (d+2)%3
-		for which, at := range [3]int{0, n[d] / 2, n[d] - 1} {
+		for which, at := range m.indices(d) {
 			m.planes[d][which] = widen(n[a]*n[b], func(k int) float64 {
 				return data[at*strides[d]+k%n[a]*strides[a]+k/n[a]*strides[b]]
 			})
@@ -36,6 +36,9 @@ func cutawayOf(data []float64, n [3]int) *Figure {
 	return f.add(layer{mark: m, role: backdrop, space: &m.box})
 }
 
+// indices returns those of the planes across an axis.
+func (m *cutaway) indices(d int) [3]int { return [3]int{0, m.n[d] / 2, m.n[d] - 1} }
+
 func (m cutaway) values() spread { return m.all }
 
 func (m cutaway) note() string { return m.all.constancy() }
@@ -43,6 +46,7 @@ func (m cutaway) note() string { return m.all.constancy() }
 // A hit is where a line of sight meets the block.
 type hit struct {
 	axis, plane int // as in planes
+	cell        [3]int
 	value       float64
 }
 
@@ -80,11 +84,12 @@ func (m cutaway) sight(c camera) func(x, y float64) (h hit, ok bool) {
 		if !(entry >= exit) || !finite(entry) {
 			return h, false
 		}
-		cell := func(d int) int {
-			return max(0, min(m.n[d]-1, int(m.box[d].part(origin[d]+entry*c.near[d])*float64(m.n[d]))))
+		for d, n := range m.n {
+			h.cell[d] = max(0, min(n-1, int(m.box[d].part(origin[d]+entry*c.near[d])*float64(n))))
 		}
 		a, b := (h.axis+1)%3, (h.axis+2)%3
-		h.value = m.planes[h.axis][h.plane][cell(a)+m.n[a]*cell(b)]
+		h.cell[h.axis] = m.indices(h.axis)[h.plane]
+		h.value = m.planes[h.axis][h.plane][h.cell[a]+m.n[a]*h.cell[b]]
 		return h, true
 	}
 }

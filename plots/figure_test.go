@@ -72,12 +72,14 @@ func TestAnyNumbersGiveAPicture(t *testing.T) {
 		nx, ny := rapid.IntRange(0, 3).Draw(t, "nx"), rapid.IntRange(0, 3).Draw(t, "ny")
 		x, y := rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "x"), rapid.SliceOfN(number, nx*ny, nx*ny).Draw(t, "y")
 		const order = 0 // the kind whose axes are always logarithmic
-		kind := rapid.IntRange(0, 10).Draw(t, "kind")
+		kind := rapid.IntRange(0, 13).Draw(t, "kind")
 		f := []*plots.Figure{
 			plots.Order(x, y), plots.Line(x, y).Dashed(), plots.Scatter(x, y), plots.Trace(y, 1), plots.Histogram(x).Density(nil, "estimate"),
 			plots.ErrorBars(x, y, tabulate(len(x), func(i int) float64 { return math.Abs(x[i]) })),
 			plots.Heatmap(x, nx, ny), plots.Contour(x, nx, ny), plots.Arrows(x, y, nx, ny), plots.Streamlines(x, y, nx, ny),
 			plots.Complex(tabulate(len(x), func(i int) complex128 { return complex(x[i], y[i]) }), nx, ny),
+			plots.Scatter(x, y).ColorBy(y), plots.Heatmap(x, nx, 1, ny).View(float64(90*nx), float64(30*ny)),
+			plots.Overlay(plots.Heatmap(x, nx, ny), plots.Contour(y, nx, ny), plots.Arrows(x, y, nx, ny)),
 		}[kind].Size(2.5, 2)
 		logs := []func() *plots.Figure{f.LogX, f.LogY, f.LogColor}
 		for i, zoom := range []func(lo, hi float64) *plots.Figure{f.XRange, f.YRange, f.ColorRange} {

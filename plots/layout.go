@@ -192,12 +192,17 @@ func (f *Figure) page() paint.Page {
 	}}
 }
 
-// draw draws the figure on c with margins that are at least its own.
-func (l *layout) draw(c draw.Canvas, m margins) {
-	area := draw.Canvas{Canvas: c.Canvas, Rectangle: l.fitted(m.inside(c.Rectangle))}
+// area returns where the axes lie on a page with margins that are at least the figure's own.
+func (l *layout) area(page vg.Rectangle, m margins) vg.Rectangle {
+	area := l.fitted(m.inside(page))
 	if l.tag != "" { // panels hang from a common line
-		area.Rectangle = area.Add(vg.Point{Y: c.Max.Y - m.top - area.Max.Y})
+		return area.Add(vg.Point{Y: page.Max.Y - m.top - area.Max.Y})
 	}
+	return area
+}
+
+func (l *layout) draw(c draw.Canvas, m margins) {
+	area := draw.Canvas{Canvas: c.Canvas, Rectangle: l.area(c.Rectangle, m)}
 	page := margins{edge, edge, edge, edge}.inside(c.Rectangle)
 	l.placed.page = margins{left: l.yLabelRoom(), bottom: l.xLabel.room(), top: l.heading()}.inside(page)
 	l.withPlacement(func() { l.bare.Draw(draw.Canvas{Canvas: c.Canvas, Rectangle: l.inner.around(area.Rectangle)}) })

@@ -87,7 +87,24 @@ func (f *Figure) panelsSize() vg.Point {
 	}
 }
 
+// A tile is a figure with its part of the page, and the margins that align it with its neighbours.
+type tile struct {
+	layout
+	page    vg.Rectangle
+	margins margins
+}
+
 func (f *Figure) drawPanels(c draw.Canvas) {
+	for _, t := range f.tiles(c.Rectangle) {
+		t.draw(draw.Canvas{Canvas: c.Canvas, Rectangle: t.page}, t.margins)
+	}
+}
+
+func (f *Figure) tiles(area vg.Rectangle) (all []tile) {
+	if f.panels == nil {
+		return nil
+	}
+	c := draw.Canvas{Rectangle: area}
 	tiles := draw.Tiles{Cols: f.across, Rows: f.rows()}
 	layouts := make([]layout, len(f.panels))
 	columns, rows := make([]margins, tiles.Cols), make([]margins, tiles.Rows)
@@ -105,9 +122,11 @@ func (f *Figure) drawPanels(c draw.Canvas) {
 	for i, l := range layouts {
 		if l.Figure != nil {
 			column, row := columns[i%f.across], rows[i/f.across]
-			l.draw(tiles.At(c, i%f.across, i/f.across), margins{column.left, column.right, row.bottom, row.top})
+			page := tiles.At(c, i%f.across, i/f.across).Rectangle
+			all = append(all, tile{l, page, margins{column.left, column.right, row.bottom, row.top}})
 		}
 	}
+	return all
 }
 
 func tag(i int) string {

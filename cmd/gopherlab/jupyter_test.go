@@ -42,6 +42,11 @@ func TestControlsInABrowser(t *testing.T) {
 	f.contains(f.gopherlab(0, "verify", "a.ipynb"), "reproduces")
 }
 
+func TestFiguresMoveInABrowser(t *testing.T) {
+	need(t, "chromium", "chromedriver", "jupyter-lab")
+	newFolder(t).python("pointer.py", "selenium, jupyterlab_widgets", program)
+}
+
 func TestJupyterTools(t *testing.T) {
 	need(t, "jupyter-execute", "jupyter-nbconvert", "papermill")
 	f := newFolder(t)

@@ -120,6 +120,11 @@ func figureFields(n int) []Job {
 		figureShown("Spy", "a.spy(A, markersize=0.5)", func() figure { return plots.Spy(a) }),
 		figureShown("Field, on elements of 4²", "(bar(a.pcolormesh(u[::2, ::2], shading='gouraud')), a.quiver(u[::step, ::step], v[::step, ::step]))", func() figure { return plots.Field(flow) }),
 		figureShown("Mesh", "", func() figure { return plots.Mesh(mesh) }),
+		figureShown("Heatmap, zoomed by a Pointer", "", func() figure {
+			f := heat(0)
+			f.Pointer().Zoom(0.5, 0.5, 2)
+			return f
+		}),
 		{"Panels of two, saved as PNG", 0, `save("peer.png", lambda file: show(heat, dpi=300, to=file, panels=2))`, func() { check(plots.Panels(2, heat(0), heat(1)).Save("f.png")) }},
 		{"Heatmap as PDF", 0, `show(heat, "pdf")`, func() { must(heat(0).Encode("pdf")) }},
 		{"Animate three frames, shown and saved", 0, "", func() {

@@ -102,6 +102,8 @@ func (s *Server) commMessage(ctx context.Context, m *message) (object, error) {
 	case w == nil:
 	case c.Data.Method == "request_state": // as after a page was loaded again
 		s.change(m, w, "update", w.state)
+	case w.input >= 0 && w.panel.Picture != nil:
+		s.point(ctx, m, w.panel, c)
 	case w.input >= 0:
 		s.operate(ctx, m, w, c)
 	}

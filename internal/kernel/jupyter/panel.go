@@ -16,7 +16,8 @@ const hideStill = `<style class="gopherlab-moved">
 :is(.jp-OutputArea-child, .output_container, .display_data):has(.gopherlab-moved) + * { display: none !important }
 </style>`
 
-// A panel is the widgets of one call of display.Interact. Once it is shown, only the shell loop uses it.
+// A panel is the widgets of one call of display.Interact or display.Explore.
+// Once it is shown, only the shell loop uses it.
 type panel struct {
 	*wire.Panel
 	cell   string // the id of the cell that has shown it, if the front end tells
@@ -27,11 +28,23 @@ type panel struct {
 	inputs        []*widget
 	counters      map[int]*widget // the labels of play controls
 	output, cover *widget
+	readOut       *widget // of a figure that follows the pointer
 }
 
 // openPanel makes the widgets of the panel that d comes with, and returns d with a view of them.
 func (s *Server) openPanel(m *message, d session.Data) session.Data {
 	p := &panel{Panel: d.Panel, cell: m.cell, counters: map[int]*widget{}}
+	open := s.openControls
+	if p.Picture != nil {
+		open = s.openExplorer
+	}
+	view := object{"model_id": open(m, p).id, "version_major": 2, "version_minor": 0}
+	d.Data = with(maps.Clone(d.Data), WidgetMIME, view)
+	return d
+}
+
+// openControls makes the widgets of a panel's controls and of its output, and returns their box.
+func (s *Server) openControls(m *message, p *panel) *widget {
 	open := func(model string, state object) *widget { return s.openWidget(m, p, model, -1, state) }
 	wholeNames := open("DescriptionStyle", object{
 		"description_width": "initial", "_view_name": "StyleView", "_view_module": "@jupyter-widgets/base",
@@ -51,9 +64,7 @@ func (s *Server) openPanel(m *message, d session.Data) session.Data {
 		rows = append(rows, row.reference())
 	}
 	p.output, p.cover = open("Output", object{"outputs": []object{}}), open("HTML", object{"value": ""})
-	box := open("VBox", object{"children": append(rows, p.output.reference(), p.cover.reference())})
-	d.Data = with(maps.Clone(d.Data), WidgetMIME, object{"model_id": box.id, "version_major": 2, "version_minor": 0})
-	return d
+	return open("VBox", object{"children": append(rows, p.output.reference(), p.cover.reference())})
 }
 
 func (p *panel) counter(i int) object {
@@ -110,22 +121,31 @@ func numberIn(state object) (x float64, ok bool) {
 
 // redraw calls the panel's function, and puts its output, or its error, under the controls.
 func (s *Server) redraw(ctx context.Context, m *message, p *panel) {
-	ctx, done := s.interruptible(ctx)
-	defer done()
-	out := &frame{server: s, request: m, outputs: []object{}, places: map[string]object{}}
-	if err := s.engine.Move(ctx, wire.Move{Panel: p.ID, Values: slices.Clone(p.values)}, out); err != nil {
-		report := failure(err)
-		delete(report, "status")
-		out.outputs = append(out.outputs, with(report, "output_type", "error"))
+	outputs, err := s.move(ctx, m, wire.Move{Panel: p.ID, Values: slices.Clone(p.values)})
+	if err != nil {
 		for i := range p.counters {
 			s.change(m, p.inputs[i], "update", object{"playing": false, "_playing": false})
 		}
 	}
-	s.change(m, p.output, "update", object{"outputs": out.outputs})
+	s.change(m, p.output, "update", object{"outputs": outputs})
 	if p.Still && !p.moved {
 		s.change(m, p.cover, "update", object{"value": hideStill})
 	}
 	p.stale, p.moved = false, true
+}
+
+// move calls a panel's function, and returns its output, which ends with its error if it fails.
+func (s *Server) move(ctx context.Context, m *message, move wire.Move) ([]object, error) {
+	ctx, done := s.interruptible(ctx)
+	defer done()
+	out := &frame{server: s, request: m, outputs: []object{}, places: map[string]object{}}
+	err := s.engine.Move(ctx, move, out)
+	if err != nil {
+		report := failure(err)
+		delete(report, "status")
+		out.outputs = append(out.outputs, with(report, "output_type", "error"))
+	}
+	return out.outputs, err
 }
 
 // A frame is a [session.Sink] that gathers output as a notebook stores it, to be shown at once.

@@ -7,7 +7,21 @@ type Panel struct {
 	ID       string
 	Controls []Control
 	Still    bool // the next display is what the function has returned for the starting values
+	// Picture is set for a figure of display.Explore, which has no controls. The values of its
+	// moves are gestures, and the last display of each is the read-out.
+	Picture *Bundle `json:",omitempty"`
 }
+
+// A gesture is its number, its kind, its position on the picture, and the factor of a
+// zoom or the two lengths of a drag.
+const (
+	Hover = iota
+	Zoom
+	Drag
+	Reset
+
+	GestureLength = 6
+)
 
 // The kinds of Control.
 const (
