@@ -27,4 +27,35 @@ def splu(a: Any) -> float:
     return least(lambda: sla.splu(a).solve(b))
 
 
+def eigsh(a: Any) -> float:
+    """By shift and invert on a plane mesh, and by plain Lanczos on a solid one: the faster way for each."""
+    how: dict[str, Any] = {"sigma": 0} if a.nnz < 6 * a.shape[0] else {"which": "SA"}
+    a = a.tocsc()
+    return least(lambda: sla.eigsh(a, 10, tol=1e-8, **how))
+
+
+def lobpcg(a: Any) -> float:
+    """With PyAMG's multigrid, to the residual that Eigen asks for."""
+    import pyamg
+
+    start = np.random.default_rng(1).normal(size=(a.shape[0], 10))
+    tenth = (17 if a.nnz < 6 * a.shape[0] else 11) * np.pi**2 / a.shape[0] ** (2 / (a.diagonal()[0] / 2))
+    a = sp.csr_matrix((a.data, a.indices.astype(np.int32), a.indptr.astype(np.int32)))
+
+    def run() -> None:
+        m = pyamg.smoothed_aggregation_solver(a).aspreconditioner()
+        sla.lobpcg(a, start.copy(), M=m, largest=False, tol=1e-8 * tenth, maxiter=500)
+
+    return least(run)
+
+
+def cupy_eigsh(a: Any) -> float:
+    import cupyx.scipy.sparse as csp
+    import cupyx.scipy.sparse.linalg as csla
+
+    a = csp.csr_matrix(a)
+    csla.eigsh(a, 10, which="SA", maxiter=50)  # which compiles its kernels
+    return least(lambda: csla.eigsh(a, 10, which="SA", ncv=50, tol=1e-10)[0].get())
+
+
 print(json.dumps([globals()[sys.argv[1]](sp.load_npz(path)) for path in sys.argv[2:]]))

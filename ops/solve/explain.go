@@ -107,7 +107,7 @@ func (d *driver[T]) singularity() string {
 	} else if d.a.Apply(product, ops.Fill(probe, 1)); d.null == nil && ops.Norm2(product) < noise {
 		return "every row of A adds up to zero, and b seems to be outside A's range; " + fixBalance
 	}
-	if d.a.Apply(product, x); d.size(product) < 4*d.rounding() {
+	if d.a.Apply(product, x); d.size(product) < 4*rounding(d.a, x, d.size) {
 		return fmt.Sprintf("x grew along a vector that A takes to zero, within the rounding of %T, so b is outside A's range", T(0))
 	}
 	return ""

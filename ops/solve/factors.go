@@ -20,8 +20,7 @@ const laxPivots, strictPivots = 0.01, 0.5
 
 // An analysis is a matrix in host memory and double precision, with its order of elimination.
 type analysis[T ops.Scalar] interface {
-	// work is the number of multiplications in LU.
-	work() float64
+	order() *direct.Plan
 	// factor builds LU or Cholesky. The factors of a singular matrix say so, and are no error.
 	factor(kind Kind, threshold float64) (*Built[T], error)
 	incomplete() *Built[T]
@@ -59,7 +58,7 @@ func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *assemble.CSR[W] {
 	return &assemble.CSR[W]{Rows: h.Rows, Cols: h.Cols, RowPtr: h.RowPtr, Col: h.Col, Val: values}
 }
 
-func (a analysed[W, T]) work() float64 { return a.plan.Work }
+func (a analysed[W, T]) order() *direct.Plan { return a.plan }
 
 func (a analysed[W, T]) factor(kind Kind, threshold float64) (p *Built[T], err error) {
 	defer func() {
@@ -80,9 +79,9 @@ func (a analysed[W, T]) factor(kind Kind, threshold float64) (p *Built[T], err e
 	if f == nil {
 		return nil, fmt.Errorf("%w or singular matrix; use LU", ErrIndefinite)
 	}
-	rounding := max(kernels.Epsilon[T]()/8, 2*kernels.Epsilon[float64]()) // of the entries, or of elimination
+	noise := max(kernels.Epsilon[T]()/8, 2*kernels.Epsilon[float64]()) // of the entries, or of elimination
 	p, plan := a.onHost(kind, f.Solve), a.plan
-	p.exact, p.sign, p.singular = true, f.Sign(), f.IsSingular(rounding)
+	p.exact, p.sign, p.singular = true, f.Sign(), f.IsSingular(noise)
 	p.again = func(next *spmv.Matrix[T]) (*Built[T], error) { return factorise(kind, next, plan) }
 	return p, nil
 }

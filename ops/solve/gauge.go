@@ -81,12 +81,11 @@ func (g *gauge[T]) confirm(residual, tol, factor float64) float64 {
 }
 
 // rounding returns about the norm by which A·x moves if each entry of x moves by ε of itself.
-func (s *system[T]) rounding() float64 {
-	x := s.vector(s.x)
+func rounding[T ops.Scalar](a Operator[T], x *ops.Vector[T], norm func(*ops.Vector[T]) float64) float64 {
 	shaken, product := random(x, 1), like(x)
 	defer kernels.FreeAll(shaken, product)
-	s.a.Apply(product, ops.Mul(shaken, shaken, x))
-	return kernels.Epsilon[T]() * s.size(product)
+	a.Apply(product, ops.Mul(shaken, shaken, x))
+	return kernels.Epsilon[T]() * norm(product)
 }
 
 // size returns the norm that the options ask for.

@@ -65,11 +65,9 @@ func (o orthonormal[T]) Free() {
 // checkNull returns an error unless a takes the space to zero, as far as a file's six digits tell.
 func (o orthonormal[T]) checkNull(a Operator[T]) error {
 	for k, q := range o {
-		shaken, product := random(q, 1), like(q)
-		defer kernels.FreeAll(shaken, product)
-		a.Apply(product, ops.Mul(shaken, shaken, q))
-		usual := ops.Norm2(product)
-		if a.Apply(product, q); ops.Norm2(product) > 1e-5*usual {
+		product := like(q)
+		defer product.Free()
+		if a.Apply(product, q); ops.Norm2(product) > 1e-5*rounding(a, q, ops.Norm2)/kernels.Epsilon[T]() {
 			return fmt.Errorf("A does not take vector %d of the NullSpace to zero: ‖A·v‖/‖v‖ is %.3g", k, ops.Norm2(product))
 		}
 	}

@@ -135,5 +135,5 @@ func (d *driver[T]) isOnlyRounding() bool {
 	defer direction.Free()
 	drive := cmplx.Abs(kernels.Widen(ops.Dot(direction, b))) / ops.Norm2(b)
 	norm := d.res.Residual * d.res.NormFactor
-	return norm < 8*d.rounding() && norm/d.size(b) < drive/4
+	return norm < 8*rounding(d.a, x, d.size) && norm/d.size(b) < drive/4
 }

@@ -97,7 +97,7 @@ func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
 	}
 	ordered := analyse(a, nil)
 	factor := sync.OnceValue(func() bool { return s.factor(ordered) })
-	_ = ordered.work() < heavyWork && factor() ||
+	_ = ordered.order().Work < heavyWork && factor() ||
 		multigrid != nil && s.krylov(multigrid, longTry) ||
 		multigrid == nil && s.hermitian && s.try(minresMethod[T](), None, 5*longTry) ||
 		s.try(gmresMethod[T](), ordered.incomplete(), longTry) ||

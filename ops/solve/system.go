@@ -71,13 +71,15 @@ func (s *system[T]) multiply(y, x seq.Vec) {
 }
 
 // apply states y = A·x.
-func (s *system[T]) apply(y, x seq.Vec) {
-	if entries := entriesOf(s.a); entries != nil {
-		s.Product(y, entries, x)
+func (s *system[T]) apply(y, x seq.Vec) { stateProduct(s.Machine, s.a, y, x) }
+
+func stateProduct[T ops.Scalar](m *seq.Machine[T], a Operator[T], y, x seq.Vec) {
+	if entries := entriesOf(a); entries != nil {
+		m.Product(y, entries, x)
 		return
 	}
-	x = s.Stored(x)
-	s.Call(func() { s.a.Apply(s.vector(y), s.vector(x)) })
+	x = m.Stored(x)
+	m.Call(func() { a.Apply(ops.Adopt(m.Array(y)), ops.Adopt(m.Array(x))) })
 }
 
 // preconditioned returns the vector M⁻¹·v, and the function that states the
