@@ -157,11 +157,11 @@ func Ones[T Scalar](n int) *Vector[T] { return Fill(undefinedOn[T](Default(), n)
 
 // Linspace returns n evenly spaced numbers from first to last, both included, on the default device.
 func Linspace(first, last float64, n int) *Vector[float64] {
-	s := kernels.UndefinedSlice[float64](n)
-	step := last/float64(n-1) - first/float64(n-1)
-	if span := last - first; !math.IsInf(span, 0) {
-		step = span / float64(n-1)
+	if math.IsInf(last-first, 0) && !math.IsInf(last/2-first/2, 0) {
+		halves := Linspace(first/2, last/2, n)
+		return Scale(halves, 2, halves)
 	}
+	s, step := kernels.UndefinedSlice[float64](n), (last-first)/float64(n-1)
 	for i := 1; i < n; i++ {
 		s[i] = first + float64(float64(i)*step)
 	}

@@ -1,6 +1,10 @@
 package radix
 
-import "github.com/gopherlab/gopherlab/kernels"
+import (
+	"unsafe"
+
+	"github.com/gopherlab/gopherlab/kernels"
+)
 
 // A coding turns the bits of a number into its rank: an unsigned integer of the same
 // size, in the same order. NaNs of either sign come last.
@@ -46,9 +50,5 @@ func number[K kernels.Word](c *coding, rank K) K {
 
 // flips returns the bits of the magnitude for a negative float, and else 0.
 func flips[K kernels.Word](c *coding, key K) K {
-	var bits K
-	if key&K(c.sign) != 0 {
-		bits = K(c.magnitude)
-	}
-	return bits
+	return K(c.magnitude) & -(key >> (8*unsafe.Sizeof(key) - 1)) // without a branch, which random signs would defeat
 }

@@ -21,7 +21,11 @@ const smallestWindow, largestWindow = 4, 1024
 
 // Uint64 returns the next two words, the first as the low half.
 func (g *Generator) Uint64() uint64 {
+	if g == nil {
+		g.lock() // which says so
+	}
 	if w := g.window.Load(); w != nil {
+		// This addition is most of the cost of a draw, and keeps two goroutines from getting the same one.
 		if k := w.taken.Add(1) - 1; k < uint64(len(w.draws)) {
 			return w.draws[k]
 		}
@@ -38,7 +42,7 @@ func (g *Generator) openWindow() uint64 {
 	g.lock()
 	defer g.mu.Unlock()
 	at := g.state.advance(1, 2, false)
-	draws := make([]uint64, size)
+	draws := kernels.UndefinedSlice[uint64](size)
 	philox.Stream{Key: g.state.Seed, Lane: g.state.Lane}.Blocks(kernels.Cast[uint32](draws), at/4)
 	draws = draws[at%4/2:]
 	draws = draws[:min(uint64(len(draws)), (lastWord-at)/2)]
