@@ -81,7 +81,8 @@ func Describe(ordinal int) (Properties, error) {
 // Supported returns an error for a GPU that is too old for any driver or compiler to help.
 func (p Properties) Supported() error {
 	if p.Arch < oldestArch {
-		return fmt.Errorf("%s cannot be used: compute capability %d.0 (Volta) or later is needed", p.Name, oldestArch/10)
+		const text = "%s cannot be used: compute capability %d.0 (Volta) or later is needed"
+		return fmt.Errorf(text, p.Name, oldestArch/10)
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ func newDriverPool(c *Context) (*driverPool, error) {
 	var props [22]int32 // a CUmemPoolProps
 	props[0], props[2], props[3] = pinned, onDevice, int32(c.Ordinal)
 	p := &driverPool{ctx: c}
-	if err := c.attempt(cuMemPoolCreate, uintptr(unsafe.Pointer(&p.handle)), uintptr(unsafe.Pointer(&props))); err != nil {
+	err := c.attempt(cuMemPoolCreate, uintptr(unsafe.Pointer(&p.handle)), uintptr(unsafe.Pointer(&props)))
+	if err != nil {
 		return nil, err
 	}
 	keep := uint64(math.MaxUint64)

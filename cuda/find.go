@@ -52,7 +52,8 @@ func FindCompiler(arch int) (*Compiler, error) {
 		release = fmt.Sprintf(" (version %v)", driver.CompilerFor(arch))
 	}
 	return nil, fmt.Errorf("%w%s: run `gopherlab doctor --fix`, which fetches one, or install the CUDA toolkit "+
-		"or conda's cuda-nvrtc%s, or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so", ErrNoCompiler, why, release)
+		"or conda's cuda-nvrtc%s, or set GOPHERLAB_NVRTC to the folder that holds libnvrtc.so",
+		ErrNoCompiler, why, release)
 }
 
 // CompilerFor returns the newest release of NVRTC that suits both the driver and an architecture.

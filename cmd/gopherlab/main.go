@@ -34,7 +34,7 @@ var commands = []command{
 	{"lab", "[FILE...]", "open JupyterLab with the kernel, installing what is missing", labCommand},
 	{"doctor", "", "check Go, the C compiler, the GPU and Jupyter", doctorCommand},
 	{"run", "NOTEBOOK", "execute a notebook without Jupyter", runCommand},
-	{"verify", "NOTEBOOK", "execute a finished notebook, or a sweep's table, again and compare the results", verifyCommand},
+	{"verify", "NOTEBOOK", "execute a finished notebook or sweep again and compare the results", verifyCommand},
 	{"sweep", "NOTEBOOK", "execute a notebook for a grid of parameters and gather a table", sweepCommand},
 	{"export", "NOTEBOOK", "turn a notebook into a Go program", exportCommand},
 	{"upgrade", "NOTEBOOK [MODULE...]", "move a notebook to newer versions of the modules that it imports", upgradeCommand},

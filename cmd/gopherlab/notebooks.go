@@ -113,7 +113,7 @@ func printReport(path string, report *verify.Report, tolerance verify.Tolerance)
 	}
 	if len(report.Differences) > 0 {
 		fmt.Println(strings.Join(report.Differences, "\n"))
-		fmt.Println(`note: mark what depends on the clock with display.RecordTiming, display.Transient or the cell tag "timing"`)
+		fmt.Println(`note: mark timings with display.RecordTiming, display.Transient or the cell tag "timing"`)
 		return fmt.Errorf("%s does not reproduce %s", path, how)
 	}
 	proviso := ""

@@ -4,6 +4,7 @@ package fingerprint
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -13,7 +14,7 @@ import (
 	"strings"
 )
 
-// GoFiles, as the last element of a path, stands for the names of the Go files in a folder.
+// GoFiles stands for the names of the Go files in a folder, as the last element of a path.
 const GoFiles = "*.go"
 
 // Of returns the SHA-256 of a file's contents or of the names in a folder, and ""
@@ -45,7 +46,7 @@ func addContents(h hash.Hash, path string, stopped func() bool) error {
 	}
 	defer file.Close()
 	for stopped == nil || !stopped() {
-		if _, err := io.CopyN(h, file, 16<<20); err == io.EOF {
+		if _, err := io.CopyN(h, file, 16<<20); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
@@ -65,7 +66,8 @@ func addNames(h hash.Hash, dir, suffix string) error {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasSuffix(name, suffix) && name[0] != '.' && filepath.Ext(name) != ".ipynb" && !slices.Contains(tables, name) {
+		ours := filepath.Ext(name) == ".ipynb" || slices.Contains(tables, name)
+		if strings.HasSuffix(name, suffix) && name[0] != '.' && !ours {
 			fmt.Fprintf(h, "%q\n", name)
 		}
 	}

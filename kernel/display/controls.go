@@ -35,7 +35,8 @@ func LogSlider[N sliding](name string, low, high, start N) Control {
 }
 
 func slider(kind, name string, low, high, start float64) Control {
-	if !(low <= start && start <= high && low < high) || math.IsInf(high-low, 0) {
+	ordered := low <= start && start <= high && low < high // and none is NaN
+	if !ordered || math.IsInf(high-low, 0) {
 		const text = "display: the %s %q goes from %v to %v and starts at %v; give low, high and a start between them"
 		panic(fmt.Sprintf(text, kind, name, low, high, start))
 	}

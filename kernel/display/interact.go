@@ -58,7 +58,8 @@ func (in interaction) fit() error {
 	}
 	t := in.f.Type()
 	if t.NumIn() != len(in.controls) || t.IsVariadic() {
-		return fmt.Errorf("there are %d controls, so the function must take %[1]d values, but it is a %v", len(in.controls), t)
+		const text = "there are %d controls, so the function must take %[1]d values, but it is a %v"
+		return fmt.Errorf(text, len(in.controls), t)
 	}
 	if t.NumOut() > 2 || t.NumOut() == 2 && t.Out(1) != errorType {
 		return fmt.Errorf("the function is a %v; return one thing to show, and perhaps an error", t)
@@ -69,7 +70,8 @@ func (in interaction) fit() error {
 			return fmt.Errorf("control %d is empty; make it with display.Slider or the like", i+1)
 		}
 		if want := c.fit(t.In(i)); want != "" {
-			return fmt.Errorf("for the %s %q, parameter %d must be %s, not %v", c.spec.Kind, c.spec.Name, i+1, want, t.In(i))
+			const text = "for the %s %q, parameter %d must be %s, not %v"
+			return fmt.Errorf(text, c.spec.Kind, c.spec.Name, i+1, want, t.In(i))
 		}
 	}
 	return nil

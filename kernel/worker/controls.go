@@ -11,7 +11,7 @@ import (
 func move(m *wire.Move) {
 	show, ok := wire.Panels.Load(m.Panel)
 	if !ok {
-		cellrt.Fail(wire.CommandError, errors.New("the notebook's values are gone; run the cell of these controls again"))
+		cellrt.Fail(wire.CommandError, errors.New("the notebook's values are gone; run this cell again"))
 	}
 	show.(func([]float64))(m.Values)
 }

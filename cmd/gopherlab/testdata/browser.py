@@ -37,7 +37,8 @@ plots.Convergence(res)""",
 def start_lab(gopherlab: str, cells: list[Any]) -> subprocess.Popen[bytes]:
     spec = {"name": "gopherlab", "display_name": "Go (Gopherlab)", "language": "go"}
     v4: Any = nbformat.v4
-    notebook = v4.new_notebook(cells=[v4.new_code_cell(c) if isinstance(c, str) else c for c in cells], metadata={"kernelspec": spec})
+    cells = [v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    notebook = v4.new_notebook(cells=cells, metadata={"kernelspec": spec})
     Path("a.ipynb").write_text(json.dumps(notebook))
     options = ["--no-browser", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser", "--log-level=WARN"]
     offline = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
@@ -72,7 +73,8 @@ class Lab:
 
     def find(self, selector: str, text: str = "") -> Any:
         script = "return [...document.querySelectorAll(arguments[0])].find(e => e.textContent.includes(arguments[1]))"
-        return self.wait.until(lambda _: self.page.execute_script(script, selector, text), f"no {selector} with {text!r}")
+        missing = f"no {selector} with {text!r}"
+        return self.wait.until(lambda _: self.page.execute_script(script, selector, text), missing)
 
     def command(self, name: str) -> None:
         self.page.execute_script("jupyterapp.commands.execute(arguments[0])", name)

@@ -14,8 +14,9 @@ from selenium.webdriver.support.select import Select
 from browser import Lab, main
 
 V4: Any = nbformat.v4
+SCRIPTS = "<script>alert(1)</script><a href='javascript:alert(1)' onclick='alert(1)'>a</a>"
 CELLS = [
-    V4.new_markdown_cell("# Waves\n\nSome *text*.\n<script>alert(1)</script><a href='javascript:alert(1)' onclick='alert(1)'>a</a>"),
+    V4.new_markdown_cell("# Waves\n\nSome *text*.\n" + SCRIPTS),
     """clicks, steps := 0, []int{}
 func wave(k float64) *plots.Figure {
 	return plots.Line([]float64{0, 1, 2}, []float64{0, k, 0}).Size(4, 2)
@@ -26,8 +27,8 @@ display.Interact(wave, display.Slider("<b>k</b>", 0, 10, 2))""",
 	if mode == "panic" { panic("as asked") }
 	for mode == "spin" { }
 	return fmt.Sprintf("n=%d tol=%.0e %s %t clicks=%d", n, tol, mode, on, clicks)
-}, display.Slider("n", 1, 5, 3), display.LogSlider("tol", 1e-8, 1, 1e-4), display.Choice("mode", "calm", "panic", "spin"),
-	display.Checkbox("on", false), display.Button("Count"))""",
+}, display.Slider("n", 1, 5, 3), display.LogSlider("tol", 1e-8, 1, 1e-4),
+	display.Choice("mode", "calm", "panic", "spin"), display.Checkbox("on", false), display.Button("Count"))""",
     """display.Interact(func(step int) string {
 	steps = append(steps, step)
 	time.Sleep(70 * time.Millisecond)
@@ -97,7 +98,7 @@ def use(lab: Lab) -> None:
     for part in ["<h1", "<p>Some <em>text</em>", 'src="data:image/gif;base64', "<th", start[:200]]:
         assert part in body, f"the export lacks {part}"
     for part in ["&lt;p&gt;", "&lt;img", "script", "alert"]:
-        assert part not in body.replace("No description", ""), f"the export has {part}"
+        assert part not in body, f"the export has {part}"
 
     lab.page.refresh()
     lab.find(LIVE, "calm true clicks=2")

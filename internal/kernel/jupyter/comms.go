@@ -45,7 +45,8 @@ func (s *Server) openWidget(parent *message, p *panel, model string, input int, 
 		"_view_name": model + "View", "_view_module": module, "_view_module_version": widgetVersions,
 	}}
 	maps.Copy(w.state, state)
-	content := object{"comm_id": w.id, "target_name": widgetTarget, "data": object{"state": w.state, "buffer_paths": []any{}}}
+	data := object{"state": w.state, "buffer_paths": []any{}}
+	content := object{"comm_id": w.id, "target_name": widgetTarget, "data": data}
 	s.publish(parent, "comm_open", withMetadata{content, object{"version": widgetProtocol}})
 	s.widgets.Lock()
 	defer s.widgets.Unlock()

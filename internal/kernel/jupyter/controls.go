@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"html"
-	"maps"
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
@@ -12,33 +11,40 @@ import (
 
 const frameMilliseconds = 33
 
-// modelOf returns the standard widget for a control, and its state. Where ipywidgets 7 and 8 differ, that has both forms.
+// modelOf returns the standard widget for a control, and its state.
 func modelOf(c wire.Control) (model string, state object) {
-	state = object{"description": html.EscapeString(c.Name), "description_allow_html": true} // 7 always takes it for HTML
-	set := func(pairs object) object {
-		maps.Copy(state, pairs)
-		return state
-	}
-	switch {
-	case c.Kind == wire.Choice:
-		return "Dropdown", set(object{"_options_labels": c.Options, "index": 0})
-	case c.Kind == wire.Checkbox:
-		return "Checkbox", set(object{"value": c.Start != 0, "indent": false})
-	case c.Kind == wire.Button:
+	switch c.Kind {
+	case wire.Button:
 		return "Button", object{"description": c.Name}
-	case c.Kind == wire.Play:
+	case wire.Play:
 		return "Play", object{"value": 0, "min": 0, "max": c.High, "interval": frameMilliseconds, "show_repeat": false}
-	case c.Kind == wire.LogSlider:
-		low, high := math.Log10(c.Low), math.Log10(c.High)
-		format := map[bool]string{false: ".3g", true: ".0f"}[c.Whole]
-		return "FloatLogSlider", set(object{
-			"base": 10, "min": low, "max": high, "step": cmp.Or(c.Step, roundStep(high-low)), "value": c.Start, "readout_format": format,
-		})
-	case c.Whole:
-		return "IntSlider", set(object{"min": c.Low, "max": c.High, "step": max(math.Round(c.Step), 1), "value": c.Start})
+	case wire.Choice:
+		model, state = "Dropdown", object{"_options_labels": c.Options, "index": 0}
+	case wire.Checkbox:
+		model, state = "Checkbox", object{"value": c.Start != 0, "indent": false}
+	default:
+		model, state = sliderOf(c)
 	}
-	step := cmp.Or(c.Step, roundStep(c.High-c.Low))
-	return "FloatSlider", set(object{"min": c.Low, "max": c.High, "step": step, "value": c.Start, "readout_format": readout(c, step)})
+	// The front end of ipywidgets 7 always takes a description for HTML.
+	state["description"], state["description_allow_html"] = html.EscapeString(c.Name), true
+	return model, state
+}
+
+func sliderOf(c wire.Control) (model string, state object) {
+	model, low, high := "FloatSlider", c.Low, c.High
+	if c.Kind == wire.LogSlider {
+		model, low, high = "FloatLogSlider", math.Log10(low), math.Log10(high)
+	}
+	step, format := cmp.Or(c.Step, roundStep(high-low)), ".3g"
+	switch {
+	case c.Whole && c.Kind == wire.Slider:
+		model, step, format = "IntSlider", max(math.Round(c.Step), 1), "d"
+	case c.Whole:
+		format = ".0f"
+	case c.Kind == wire.Slider:
+		format = readout(c, step)
+	}
+	return model, object{"min": low, "max": high, "step": step, "value": c.Start, "readout_format": format}
 }
 
 // roundStep returns the power of ten, or half of one, that cuts a range into 100 to 500 steps.

@@ -88,6 +88,7 @@ func TestSliderStepsAndDigits(t *testing.T) {
 		"0.1 .1f": {High: 10}, "0.01 .2f": {Low: -1, High: 1}, "0.005 .3f": {Low: 5.4, High: 6.2},
 		"0.25 .2f": {High: 1, Step: 0.25}, "1e-11 .4g": {High: 2e-9}, "10 .0f": {High: 1000},
 	} {
+		c.Kind = wire.Slider
 		if _, state := modelOf(c); fmt.Sprintf("%.6g %s", state["step"], state["readout_format"]) != want {
 			t.Errorf("%+v: got %v, want %s", c, state, want)
 		}

@@ -37,7 +37,8 @@ type Provenance struct {
 func newProvenance(nb *notebook.Notebook, opt Options) *Provenance {
 	p := &Provenance{
 		Format: format, Gopherlab: version.String(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Dir: opt.Session.Dir,
-		Parameters: map[string]string{}, Offered: opt.Offered, AllowErrors: opt.AllowErrors, RecordedIn: map[string]int{},
+		Parameters: map[string]string{}, RecordedIn: map[string]int{},
+		Offered: opt.Offered, AllowErrors: opt.AllowErrors,
 	}
 	for _, param := range opt.Params {
 		p.Parameters[param.Name] = param.Value

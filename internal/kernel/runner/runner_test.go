@@ -56,7 +56,7 @@ func TestStoredProvenance(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(p.Parameters, p.Seeds, p.ChangedFiles(), string(p.Values()["x"])); got != "map[n:3] [18446744073709551615] [gone]0.1" {
+	if got := fmt.Sprint(p.Parameters, p.Seeds, p.Changed(map[string]string{}), string(p.Values()["x"])); got != "map[n:3] [18446744073709551615]gone0.1" {
 		t.Error(got)
 	}
 	nb.Metadata.Child("gopherlab").Child("run")["format"] = format + 1

@@ -68,7 +68,8 @@ func (p *provenance) noteImports() {
 				continue
 			}
 			p.Sources[name] = fingerprint.Of(path, nil)
-			if info, err := os.Stat(path); err == nil && info.ModTime().After(p.since) && info.ModTime().Before(time.Now()) {
+			info, err := os.Stat(path)
+			if err == nil && info.ModTime().After(p.since) && info.ModTime().Before(time.Now()) {
 				p.Sources[name] = "" // which version was compiled is not known
 			}
 		}

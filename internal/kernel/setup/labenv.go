@@ -41,8 +41,9 @@ func LabEnv(ctx context.Context, lab string, log io.Writer) (env []string, err e
 	data := filepath.Join(widgets, "share", "jupyter")
 	if !hasWidgets(data) {
 		fmt.Fprintf(log, "Installing JupyterLab's extension for controls in %s\n", widgets)
-		if err := installPrivately(ctx, widgets, log, widgetsWithPip(lab), withConda("jupyterlab_widgets")); err != nil {
-			return env, fmt.Errorf("controls will not move until jupyterlab_widgets is installed beside JupyterLab (%w)", err)
+		err := installPrivately(ctx, widgets, log, widgetsWithPip(lab), withConda("jupyterlab_widgets"))
+		if err != nil {
+			return env, fmt.Errorf("controls will not move until JupyterLab has jupyterlab_widgets (%w)", err)
 		}
 	}
 	return extendPath(env, "JUPYTER_PATH", data), nil
@@ -60,7 +61,7 @@ func widgetsWithPip(lab string) method {
 		if _, err := os.Stat(python); err != nil {
 			python = "python3"
 		}
-		return step(ctx, log, python, "-m", "pip", "install", "--quiet", "--no-deps", "--target", dir, "jupyterlab_widgets")
+		return step(ctx, log, python, "-m", "pip", "install", "--quiet", "--target", dir, "jupyterlab_widgets")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,7 +29,9 @@ func installPrivately(ctx context.Context, dir string, log io.Writer, methods ..
 	lock := flock.New(dir + ".lock")
 	defer lock.Close()
 	waited := time.Now()
-	if _, err := lock.TryLockContext(ctx, time.Second); err != nil {
+	// Where the file system has no locks, only two installs at the same moment would clash.
+	_, err := lock.TryLockContext(ctx, time.Second)
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.ENOLCK) {
 		return err
 	}
 	if info, err := os.Stat(filepath.Join(dir, installedMark)); err == nil && info.ModTime().After(waited) {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -95,4 +96,25 @@ func ExampleDoctor() {
 	// Output:
 	// Go true
 	// C compiler true
+}
+
+func TestLabGetsTheExtensionForWidgetsOnce(t *testing.T) {
+	prefix := t.TempDir()
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "JUPYTER_DATA_DIR", "JUPYTER_PATH"} {
+		t.Setenv(name, t.TempDir())
+	}
+	write(t, filepath.Join(prefix, "bin", "python3"), `#!/bin/sh
+dir=$6/share/jupyter/labextensions/@jupyter-widgets/jupyterlab-manager
+mkdir -p "$dir" && touch "$dir/package.json" && rm "$0"
+`)
+	if slices.ContainsFunc(dataDirs(""), hasWidgets) {
+		t.Skip("this machine has the extension for all users")
+	}
+	want := "JUPYTER_PATH=" + os.Getenv("JUPYTER_PATH") + ":" + os.Getenv("XDG_CACHE_HOME") + "/gopherlab/widgets/share/jupyter"
+	for range 2 {
+		env, err := LabEnv(t.Context(), filepath.Join(prefix, "bin", "jupyter-lab"), io.Discard)
+		if err != nil || !slices.Contains(env, want) {
+			t.Fatalf("%v; the environment lacks %s", err, want)
+		}
+	}
 }

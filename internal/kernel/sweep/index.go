@@ -63,5 +63,6 @@ func sharedStreams(points []Point, results []result) string {
 	}
 	return fmt.Sprintf("%d points, such as %v and %v, share the seed %d and draw the same random numbers, "+
 		"so their results are correlated. For independent ones, put %s := 0 into the cell of parameters, "+
-		"and use rng.New(%[4]d).Stream(%[5]s).", len(shared), points[shared[0]], points[shared[1]], worst.Seed, indexName)
+		"and use rng.New(%[4]d).Stream(%[5]s).",
+		len(shared), points[shared[0]], points[shared[1]], worst.Seed, indexName)
 }

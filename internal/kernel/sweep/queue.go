@@ -75,7 +75,7 @@ func (j *job) inQueue(ctx context.Context) (bool, error) {
 	args := append(j.selection(), "--noheader", "--all", "--user="+strconv.Itoa(os.Getuid()), "--format=%i")
 	out, err := slurm(ctx, "", "squeue", args...)
 	for line := range strings.Lines(out) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "CLUSTER:") { // a heading all the same
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "CLUSTER:") { // a heading all the same
 			return true, nil
 		}
 	}

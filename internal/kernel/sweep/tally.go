@@ -27,7 +27,8 @@ type tally struct {
 }
 
 func newTally(p *plan, opt Options) *tally {
-	t := &tally{plan: p, table: opt.Table, draft: opt.Table, log: opt.Log, results: p.resume(opt.Log), start: time.Now()}
+	t := &tally{plan: p, table: opt.Table, draft: opt.Table, log: opt.Log, results: p.resume(opt.Log)}
+	t.start = time.Now()
 	if _, err := os.Stat(t.table); err == nil {
 		t.draft = runner.Beside(t.table, ".partial.csv")
 	}

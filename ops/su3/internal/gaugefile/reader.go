@@ -99,10 +99,10 @@ func (r *Reader) locate(file io.ReaderAt, offset, length int64) error {
 		return fmt.Errorf("the extents %v are not all positive", r.Dims)
 	}
 	// Codes for any number of colours often write SU3 into the header all the same.
-	for _, n := range []int{1, 2, 4, 5} {
+	for n, group := range map[int]string{1: "U(1)", 2: "SU(2)", 4: "SU(4)", 5: "SU(5)"} {
 		if float64(length) == r.links()*float64(2*n*n*r.Bits/8) {
-			return fmt.Errorf("the file claims SU(3), but its %d bytes are those of a whole field of %d×%[2]d matrices, "+
-				"as of %s; only SU(3) can be read", length, n, strings.Replace(fmt.Sprintf("SU(%d)", n), "SU(1)", "U(1)", 1))
+			return fmt.Errorf("the file claims SU(3), but its %d bytes are those of a whole field "+
+				"of %d×%[2]d matrices, as of %s; only SU(3) can be read", length, n, group)
 		}
 	}
 	if want := r.links() * float64(r.linkBytes()); float64(length) != want {
