@@ -69,7 +69,7 @@ func TestCompilerIsFoundWhereUsersHaveIt(t *testing.T) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(library), 0o700), os.WriteFile(library, nil, 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		if paths := strings.Join(compilerPaths(), " "); !strings.Contains(paths, library) {
+		if paths := strings.Join(libraryPaths("nvrtc"), " "); !strings.Contains(paths, library) {
 			t.Errorf("%s is not among %s", library, paths)
 		}
 	}

@@ -3,7 +3,6 @@ package cuda
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -60,62 +59,6 @@ func (t Transform) kind(inverse bool) fftKind {
 	return kind
 }
 
-// FindFFT loads a cuFFT that suits the driver, and returns its path.
-func FindFFT() (string, error) {
-	lib, err := findFFT()
-	if err != nil {
-		return "", err
-	}
-	return lib.path, nil
-}
-
-// loadedFFT remembers no failure, so that a cuFFT which is fetched later is found without a restart.
-var loadedFFT struct {
-	sync.Mutex
-	lib *cufft
-}
-
-func findFFT() (*cufft, error) {
-	loadedFFT.Lock()
-	defer loadedFFT.Unlock()
-	if loadedFFT.lib != nil {
-		return loadedFFT.lib, nil
-	}
-	driver, err := FindDriver()
-	if err != nil {
-		return nil, err
-	}
-	var refused []error
-	for _, path := range fftPaths(driver.Version) {
-		loadedFFT.lib, err = loadFFT(path)
-		if err == nil {
-			return loadedFFT.lib, nil
-		}
-		if filepath.IsAbs(path) {
-			refused = append(refused, err)
-		}
-	}
-	missing := errors.New("a Fourier transform on a GPU needs cuFFT, and none was found: run `gopherlab doctor --fix`, " +
-		"which fetches one, or install the CUDA toolkit or conda's libcufft, " +
-		"or set GOPHERLAB_CUFFT to the folder that holds libcufft.so")
-	return nil, errors.Join(missing, errors.Join(refused...))
-}
-
-// fftPaths returns the libraries that a driver can run, the newest first. The cuFFT of CUDA 13 has the number 12.
-func fftPaths(driver Version) (paths []string) {
-	for major := driver.Major; major >= oldestMajor; major-- {
-		name := fmt.Sprint("libcufft.so.", major-1)
-		for _, compiler := range compilerPaths() {
-			found, _ := filepath.Glob(filepath.Join(filepath.Dir(compiler), name))
-			if filepath.IsAbs(compiler) {
-				paths = append(paths, found...)
-			}
-		}
-		paths = append(paths, name)
-	}
-	return paths
-}
-
 func loadFFT(path string) (*cufft, error) {
 	handle, err := purego.Dlopen(path, purego.RTLD_NOW)
 	if err != nil {
@@ -140,7 +83,7 @@ func loadFFT(path string) (*cufft, error) {
 // FFT queues a transform, without scaling, of the memory at src into that at dst. They may be the
 // same unless it is real. A real inverse overwrites src.
 func (c *Context) FFT(t Transform, dst, src uintptr, inverse bool) error {
-	lib, err := findFFT()
+	lib, err := findFFT(c.Arch)
 	if err != nil {
 		return err
 	}

@@ -17,11 +17,11 @@ var ErrNoCompiler = errors.New("no suitable NVRTC was found")
 // FindCompiler loads the first NVRTC that supports an architecture, such as 90,
 // and whose output the driver, if there is one, can load. It looks in the folder
 // that GOPHERLAB_NVRTC names if that is set, and otherwise in the CUDA toolkit,
-// conda and Python environments, [CompilerDir] and the system's library path.
+// conda and Python environments, [PrivateDir] and the system's library path.
 func FindCompiler(arch int) (*Compiler, error) {
 	driver, _ := FindDriver()
 	var refused []string
-	for _, path := range compilerPaths() {
+	for _, path := range libraryPaths("nvrtc", "libnvrtc.so.13", "libnvrtc.so.12") {
 		// NVRTC opens its companion by name alone, which finds one that is loaded.
 		companions, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "libnvrtc-builtins.so.*"))
 		if filepath.IsAbs(path) && len(companions) > 0 {
@@ -65,19 +65,20 @@ func (d Driver) CompilerFor(arch int) Version {
 	return d.Version
 }
 
-// CompilerDir returns the private folder into which an NVRTC can be installed,
-// as a conda prefix or a pip target, for [FindCompiler] to find.
-func CompilerDir() (string, error) {
+// PrivateDir returns the folder into which the library "nvrtc" or "cufft" can be installed,
+// as a conda prefix or a pip target, for [FindCompiler] or [FindFFT] to find.
+func PrivateDir(library string) (string, error) {
 	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "gopherlab", "nvrtc"), err
+	return filepath.Join(cache, "gopherlab", library), err
 }
 
-func compilerPaths() []string {
-	if dir := os.Getenv("GOPHERLAB_NVRTC"); dir != "" {
-		return librariesIn(dir)
+// libraryPaths returns the files of a library in the order to try them, and then the names that the system may know.
+func libraryPaths(library string, names ...string) []string {
+	if dir := os.Getenv("GOPHERLAB_" + strings.ToUpper(library)); dir != "" {
+		return librariesIn(dir, library)
 	}
 	prefixes := []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("CONDA_PREFIX"), os.Getenv("VIRTUAL_ENV")}
-	if dir, err := CompilerDir(); err == nil {
+	if dir, err := PrivateDir(library); err == nil {
 		prefixes = append(prefixes, dir)
 	}
 	prefixes = append(prefixes, "/usr/local/cuda", "/usr/local/cuda-*", "/opt/cuda")
@@ -93,15 +94,15 @@ func compilerPaths() []string {
 			continue // never load code from the working directory
 		}
 		for _, dir := range []string{"lib64", "lib", "nvidia/*/lib", "lib/python3*/*-packages/nvidia/*/lib"} {
-			paths = append(paths, librariesIn(filepath.Join(prefix, dir))...)
+			paths = append(paths, librariesIn(filepath.Join(prefix, dir), library)...)
 		}
 	}
-	return append(paths, "libnvrtc.so.13", "libnvrtc.so.12")
+	return append(paths, names...)
 }
 
-// librariesIn returns the NVRTC libraries in the folders that match a pattern, newest first.
-func librariesIn(pattern string) []string {
-	paths, _ := filepath.Glob(filepath.Join(pattern, "libnvrtc.so.[0-9][0-9]"))
+// librariesIn returns the versions of a library in the folders that match a pattern, newest first.
+func librariesIn(pattern, library string) []string {
+	paths, _ := filepath.Glob(filepath.Join(pattern, "lib"+library+".so.[0-9][0-9]"))
 	slices.Reverse(paths)
 	return paths
 }

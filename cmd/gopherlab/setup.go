@@ -51,11 +51,14 @@ func labCommand(*flag.FlagSet) action {
 }
 
 func doctorCommand(flags *flag.FlagSet) action {
-	fix := flags.Bool("fix", false, "fetch NVRTC if there is a GPU and none is found")
+	fix := flags.Bool("fix", false, "fetch NVRTC and cuFFT if there is a GPU and they are not found")
 	return func(ctx context.Context, _ []string) (err error) {
 		if *fix {
 			if err := setup.EnsureNVRTC(ctx, os.Stderr); err != nil {
 				log.Printf("the GPU cannot be used: %v", err)
+			}
+			if err := setup.EnsureFFT(ctx, os.Stderr); err != nil {
+				log.Print(err)
 			}
 		}
 		for _, f := range setup.Doctor(ctx) {

@@ -52,7 +52,7 @@ func operations(p *types.Package) map[string]*types.Func {
 			found[name] = object.(*types.Func)
 		case isA[*types.TypeName](object) && isA[*types.Named](object.Type()):
 			for m := range object.Type().(*types.Named).Methods() {
-				if m.Exported() && !slices.Contains([]string{"String", "Error", "Unwrap"}, m.Name()) {
+				if m.Exported() && !slices.Contains([]string{"String", "Format", "Error", "Unwrap"}, m.Name()) {
 					found[name+"."+m.Name()] = m
 				}
 			}

@@ -14,7 +14,7 @@ import (
 const Help = `A cell is any mix of imports, declarations and statements in Go. Its top-level
 names persist, a later definition wins, and its last expression is shown.
 The standard library and ops, sparse, solve, rng, plots, display and the other
-packages of Gopherlab need no import.
+packages of Gopherlab and the main ones of gonum need no import.
 
 !command, $command   run a shell command
 %cd DIR              change the working directory

@@ -38,6 +38,7 @@ func Doctor(ctx context.Context) (findings []Finding) {
 		{"GPU driver", checkDriver, wantsGPU},
 		{"NVRTC", checkNVRTC, wantsGPU},
 		{"GPU", checkGPU, wantsGPU},
+		{"cuFFT", checkFFT, false},
 		{"Jupyter", checkJupyter, false},
 		{"kernel", checkKernel, false},
 	} {

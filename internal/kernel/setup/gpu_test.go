@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 		return
 	}
 	fmt.Println("fix:", EnsureNVRTC(context.Background(), os.Stdout))
+	if os.Getenv("FIX_THE_FFT") != "" {
+		fmt.Println("fft:", EnsureFFT(context.Background(), os.Stdout))
+	}
 	found, err := checkGPU(context.Background())
 	fmt.Println("check:", found, err)
 }
@@ -64,5 +67,26 @@ func TestVoltaGetsNVRTC12Once(t *testing.T) {
 	}
 	if again := fixAndCheck(t, env...); strings.Contains(again, "Fetching") || !strings.Contains(again, "remove that folder") {
 		t.Errorf("when what was fetched does not work: %s", again)
+	}
+}
+
+func TestCuFFTIsFetchedOnceAndThenFound(t *testing.T) {
+	devtest.Compiler(t)
+	bin, source := t.TempDir(), "int cufftCreate, cufftSetAutoAllocation, cufftMakePlanMany64, cufftSetWorkArea, cufftDestroy,"+
+		"cufftExecC2C, cufftExecR2C, cufftExecC2R, cufftExecZ2Z, cufftExecD2Z, cufftExecZ2D;"
+	script := "#!/bin/sh\nmkdir -p \"$5/lib\" && echo '" + source + "' | cc -shared -xc - -o \"$5/lib/libcufft.so.12\"\n"
+	write(t, filepath.Join(bin, "micromamba"), script)
+	env := []string{
+		standin.GPU{}.Driver(t), "PATH=" + bin + ":" + os.Getenv("PATH"), "FIX_THE_FFT=1", "GOPHERLAB_CUFFT=",
+		"XDG_CACHE_HOME=" + t.TempDir(),
+	}
+	first := fixAndCheck(t, env...)
+	if !strings.Contains(first, "Fetching cuFFT") {
+		t.Skip("this machine has a cuFFT")
+	}
+	again := fixAndCheck(t, env...)
+	if !strings.Contains(first, "libcufft cuda-version>=13,<13.1") || strings.Contains(again, "Fetching") ||
+		!strings.Contains(again, "fft: <nil>") {
+		t.Errorf("at first: %s\nand then: %s", first, again)
 	}
 }

@@ -39,7 +39,7 @@ func EnsureNVRTC(ctx context.Context, log io.Writer) error {
 	if _, err := cuda.FindCompiler(gpu.Arch); err == nil || os.Getenv("GOPHERLAB_NVRTC") != "" {
 		return err // with that variable set, a fetched one would not be looked at
 	}
-	dir, err := cuda.CompilerDir()
+	dir, err := cuda.PrivateDir("nvrtc")
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func EnsureNVRTC(ctx context.Context, log io.Writer) error {
 	}
 	fmt.Fprintf(log, "Fetching NVRTC for CUDA %v into %s\n", v, dir)
 	fromConda := withConda(fmt.Sprintf("cuda-nvrtc>=%d,<%d.%d", v.Major, v.Major, v.Minor+1))
-	if err := installPrivately(ctx, dir, log, fromConda, fromNVIDIA(nvidiaDownloads, v)); err != nil {
+	if err := installPrivately(ctx, dir, log, fromConda, fromNVIDIA(nvidiaDownloads, "cuda_nvrtc", v)); err != nil {
 		return fmt.Errorf("cannot fetch NVRTC (%w); install the CUDA toolkit %v, "+
 			"or set GOPHERLAB_NVRTC to a folder that holds libnvrtc.so", err, v)
 	}
@@ -71,9 +71,9 @@ type archive struct {
 }
 
 // fromNVIDIA needs nothing but tar and xz.
-func fromNVIDIA(base string, newest cuda.Version) method {
+func fromNVIDIA(base, part string, newest cuda.Version) method {
 	return func(ctx context.Context, dir string, log io.Writer) error {
-		a, err := findArchive(ctx, base, newest)
+		a, err := findArchive(ctx, base, part, newest)
 		if err != nil {
 			return err
 		}
@@ -98,7 +98,7 @@ func fromNVIDIA(base string, newest cuda.Version) method {
 }
 
 // findArchive takes the newest release that the driver supports; some drivers name one that never came out.
-func findArchive(ctx context.Context, base string, newest cuda.Version) (a archive, err error) {
+func findArchive(ctx context.Context, base, part string, newest cuda.Version) (a archive, err error) {
 	platform := map[string]string{"amd64": "linux-x86_64", "arm64": "linux-sbsa"}[runtime.GOARCH]
 	for minor := newest.Minor; minor >= 0; minor-- {
 		var body bytes.Buffer
@@ -107,11 +107,10 @@ func findArchive(ctx context.Context, base string, newest cuda.Version) (a archi
 		} else if err != nil {
 			return a, err
 		}
-		var list struct {
-			NVRTC map[string]json.RawMessage `json:"cuda_nvrtc"`
-		}
-		if json.Unmarshal(body.Bytes(), &list) != nil || json.Unmarshal(list.NVRTC[platform], &a) != nil {
-			return a, fmt.Errorf("NVIDIA lists no NVRTC %d.%d for %s", newest.Major, minor, runtime.GOARCH)
+		var parts, builds map[string]json.RawMessage
+		if json.Unmarshal(body.Bytes(), &parts) != nil || json.Unmarshal(parts[part], &builds) != nil ||
+			json.Unmarshal(builds[platform], &a) != nil {
+			return a, fmt.Errorf("NVIDIA lists no %s %d.%d for %s", part, newest.Major, minor, runtime.GOARCH)
 		}
 		break
 	}

@@ -52,12 +52,13 @@ func installPrivately(ctx context.Context, dir string, log io.Writer, methods ..
 	return errors.New(strings.Join(faults, "; "))
 }
 
-// withConda installs a package from conda-forge.
-func withConda(spec string) method {
+// withConda installs packages from conda-forge.
+func withConda(specs ...string) method {
 	return func(ctx context.Context, dir string, log io.Writer) error {
 		for _, name := range []string{"micromamba", "mamba", "conda"} {
 			if _, err := exec.LookPath(name); err == nil {
-				return step(ctx, log, name, "create", "--quiet", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge", spec)
+				args := []string{"create", "--quiet", "--yes", "--prefix", dir, "--override-channels", "--channel", "conda-forge"}
+				return step(ctx, log, name, append(args, specs...)...)
 			}
 		}
 		return errors.New("there is no micromamba, mamba or conda")

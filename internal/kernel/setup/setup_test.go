@@ -47,7 +47,7 @@ func TestFromNVIDIA(t *testing.T) {
 
 	for driver, want := range map[cuda.Version]string{{Major: 12, Minor: 7}: "<nil>", {Major: 13}: "hash", {Major: 14}: "not published"} {
 		dir := filepath.Join(t.TempDir(), "nvrtc")
-		err := installPrivately(t.Context(), dir, io.Discard, fromNVIDIA(server.URL+"/", driver))
+		err := installPrivately(t.Context(), dir, io.Discard, fromNVIDIA(server.URL+"/", "cuda_nvrtc", driver))
 		library, _ := os.ReadFile(filepath.Join(dir, "lib", "libnvrtc.so.12"))
 		if !strings.Contains(fmt.Sprint(err), want) || (string(library) == "library") != (err == nil) {
 			t.Errorf("CUDA %v: got %v and %q", driver, err, library)

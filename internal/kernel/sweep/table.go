@@ -7,10 +7,9 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/safefile"
+	"github.com/gopherlab/gopherlab/internal/spreadsheet"
 )
 
 var statusColumns = []string{"status", "error", "notebook"}
@@ -55,7 +54,7 @@ func tabulate(p *plan, results []result) [][]string {
 	}
 	for _, row := range rows {
 		for j := range row {
-			row[j] = inert(row[j])
+			row[j] = spreadsheet.Inert(row[j])
 		}
 	}
 	return rows
@@ -96,12 +95,4 @@ func flatten(name string, value json.RawMessage, put func(name, value string)) {
 	default:
 		put(name, string(value))
 	}
-}
-
-// inert keeps a spreadsheet from taking text for a formula.
-func inert(field string) string {
-	if _, err := strconv.ParseComplex(field, 128); err != nil && strings.IndexAny(strings.TrimLeft(field, " "), "=+-@\t\r\n") == 0 {
-		return "'" + field
-	}
-	return field
 }

@@ -220,6 +220,16 @@ var common = strings.Fields(`bufio bytes cmp container/heap container/list conte
 var gonum = strings.Fields(`gonum.org/v1/gonum/mat gonum.org/v1/gonum/floats gonum.org/v1/gonum/stat
 	gonum.org/v1/plot gonum.org/v1/plot/plotter gonum.org/v1/plot/vg gonum.org/v1/plot/vg/draw`)
 
+// unimported is the part of gonum that needs no import. What the worker lacks of it is compiled
+// when a cell first uses it, as the rarer standard packages are.
+func unimported() (paths []string) {
+	for _, name := range strings.Fields(`mat floats cmplxs stat stat/distuv stat/distmv stat/combin optimize
+		integrate integrate/quad interp diff/fd mathext dsp/fourier dsp/window`) {
+		paths = append(paths, "gonum.org/v1/gonum/"+name)
+	}
+	return paths
+}
+
 // favourites settle what a name that several packages have stands for, unless
 // the cell uses something that only another one has.
 var favourites = []string{"math/rand/v2", "math/rand", "text/template", "text/scanner", "runtime/pprof"}
@@ -250,7 +260,8 @@ func (in *Installation) compileLibrary(ctx context.Context) error {
 	for _, p := range packages {
 		in.Packages[p.ImportPath] = p
 	}
-	standard, err := in.Go.describe(ctx, in.Source(), slices.Concat([]string{"-e", "-find"}, preloaded(), favourites, []string{"std"})...)
+	named := slices.Concat([]string{"-e", "-find"}, preloaded(), favourites, []string{"std"}, unimported())
+	standard, err := in.Go.describe(ctx, in.Source(), named...)
 	for _, p := range standard {
 		if isPublic(p.ImportPath) && p.Name != "" {
 			in.Names[p.Name] = append(in.Names[p.Name], p.ImportPath)
