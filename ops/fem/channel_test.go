@@ -119,10 +119,6 @@ func TestUniformFlowOnDistortedMeshes(t *testing.T) {
 	for seed := range uint64(6) {
 		m, order := shaken(tumbled(t, seed, 2+int(seed%2), 3), seed, 0.07), int(seed/2)
 		flow, err := fem.NewRT[float64](m, order).SolveDarcy(fem.Darcy{Pressure: pressure}, solve.Options{})
-		if order == 0 && m.Dim() == 3 {
-			wantError(t, err, "parallelepipeds")
-			continue
-		}
 		near(t, fmt.Sprint(m, " at order ", order), must(flow, err).Velocity.L2Error(velocity), 0, 1e-7)
 	}
 }

@@ -1,4 +1,9 @@
 package fem
 
+import "github.com/gopherlab/gopherlab/ops/fem/internal/meshfile"
+
 // ParseMesh spares the fuzzer the file system.
-var ParseMesh = parseMesh
+func ParseMesh(text []byte) (*Mesh, error) {
+	m, err := meshfile.Parse(text)
+	return &Mesh{m}, err
+}

@@ -3,9 +3,11 @@ package fem
 import (
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/quad"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 )
 
 // A Field is a [VectorField] or a [ScalarField].
@@ -15,155 +17,120 @@ type Field interface {
 	// Order returns the order of the field's space.
 	Order() int
 	// Sample evaluates the field at n equally spaced reference points per axis, from edge to edge
-	// (or at the centre for n = 1), element by element with x fastest. Each point has dim entries
-	// in points, and dim or one in values. n is at most 64.
+	// (or at the centre for n = 1), element by element with x fastest. In a simplex the rows, and then the
+	// layers, shrink to a point. Each point has dim entries in points, and dim or one in values. n is at most 64.
 	Sample(n int) (dim int, points, values []float64)
+
+	base() *field
 }
 
 // A field is what vector and scalar fields share. It lives on the host and never changes.
 type field struct {
-	mesh       *Mesh
-	order, q1d int
-	parts      []polynomial // the reference components
+	mesh     *Mesh
+	space    *space.Space
+	dofs     []float64 // nil for a derivative
+	function mesh.Function
 }
+
+func newField(m *Mesh, s *space.Space, dofs []float64, width int, value func(el *mesh.Element, q int) Vec) field {
+	needs := mesh.Needs{Jacobians: s.Family == ref.RT, Field: s.Polynomials(dofs)}
+	return field{m, s, dofs, mesh.Function{Needs: needs, Width: width, Value: value}}
+}
+
+func (f *field) base() *field { return f }
 
 // Mesh returns the mesh that the field lives on.
 func (f *field) Mesh() *Mesh { return f.mesh }
 
 // Order returns the order of the field's space.
-func (f *field) Order() int { return f.order }
+func (f *field) Order() int { return f.space.Order }
 
 // Elements returns the number of elements of the mesh.
 func (f *field) Elements() int { return f.mesh.Elements() }
 
-// A VectorField is a field of an [RT] space, for measuring, drawing and saving. Its integrals use
-// the space's rule.
-type VectorField struct{ field }
-
-// String describes the field in one line.
-func (f *VectorField) String() string {
-	return fmt.Sprintf("RT%d field on a %v", f.order, f.mesh.summary())
-}
+// Dofs returns a copy of the field's dofs in its space. It is nil for a gradient or a divergence.
+func (f *field) Dofs() []float64 { return slices.Clone(f.dofs) }
 
 // Sample evaluates the field as [Field] describes.
-func (f *VectorField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, f.mesh.dim, needs{jacobians: true, field: f.parts}, (*element).physical)
+func (f *field) Sample(n int) (dim int, points, values []float64) {
+	return f.mesh.sample(n, f.function)
 }
 
-// L2Error returns the L2 norm of the field minus exact. A nil exact is zero.
-func (f *VectorField) L2Error(exact func(p Vec) Vec) float64 {
-	what := needs{field: f.parts, given: f.mesh.vectors(exact)}
-	return math.Sqrt(f.mesh.integrate(f.q1d, what, func(el *element, weights []float64) (sum float64) {
-		for q, w := range weights {
-			d, det := el.piola(q)
-			if exact != nil {
-				d = d.Sub(el.vec(el.given, q))
-			}
-			sum += w * det * d.Dot(d)
+// integral returns that of an integrand, which is given the field's value. given is evaluated for it.
+func (f *field) integral(given mesh.Formula, integrand func(el *mesh.Element, q int, v Vec) float64) float64 {
+	needs, value := f.function.Needs, f.function.Value
+	needs.Given = given
+	return mesh.Sum(f.mesh.core.Integrals(f.space.ErrorExactness(), needs, func(el *mesh.Element) (sum float64) {
+		for q, w := range el.Weights {
+			sum += w * el.Det(q) * integrand(el, q, value(el, q))
 		}
 		return sum
 	}))
 }
 
-// Integral returns the integral of the field over the mesh.
-func (f *VectorField) Integral() Vec {
-	m, rule := f.mesh, quad.GaussLegendre(f.q1d)
-	weights, n := m.cube(rule.Weights).products(), m.Elements()
-	sums := kernels.HostSlice[float64](3 * n)
-	m.walk(m.cube(rule.Points), needs{jacobians: true, field: f.parts}, func(el *element) {
-		var sum Vec
-		for q, w := range weights {
-			v, det := el.piola(q)
-			sum = sum.Add(v.Scale(w * det))
-		}
-		sum.store(sums[el.number:], m.dim, n)
-	})
-	return Vec{pairwiseSum(sums[:n]), pairwiseSum(sums[n : 2*n]), pairwiseSum(sums[2*n:])}
+// derivative returns the field whose polynomials derive makes from f's own, in each block.
+func (f *field) derivative(width int, derive func(b *mesh.Block, parts []mesh.Polynomial) []mesh.Polynomial,
+	value func(el *mesh.Element, q int) Vec) field {
+	needs := mesh.Needs{Jacobians: true}
+	for k, b := range f.mesh.core.Blocks {
+		needs.Field = append(needs.Field, derive(b, f.function.Field[k]))
+	}
+	return field{f.mesh, f.space, nil, mesh.Function{Needs: needs, Width: width, Value: value}}
 }
 
-// Flux returns the outward flux through the boundaries with these attributes, or through the whole
-// boundary if none is given.
-func (f *VectorField) Flux(attributes ...int) float64 {
-	m, n := f.mesh, f.order+1
-	weights := m.cube(quad.GaussLegendre(n).Weights)[1:].products()
-	sides := m.sidesOf("fem.VectorField.Flux", attributes)
-	fluxes, table := make([]float64, len(sides)), m.dofTable(f.order)
-	for i, side := range sides {
-		e, s := m.split(side)
-		values := f.parts[s/2].values[e*table.block:]
-		for k, w := range weights {
-			fluxes[i] += float64(outward(side)) * w * values[table.places[s][k]]
+// slopes returns the derivatives of each polynomial along each axis.
+func slopes(b *mesh.Block, parts []mesh.Polynomial) (all []mesh.Polynomial) {
+	for _, p := range parts {
+		for axis := range b.Dim {
+			all = append(all, p.Slope(b, axis, p.Basis))
 		}
 	}
-	return pairwiseSum(fluxes)
+	return all
 }
 
-// Div returns the divergence of the field.
-func (f *VectorField) Div() *ScalarField {
-	m := f.mesh
-	nodes := m.cube(legendre(f.order + 1))
-	n := nodes.size()
-	sum := kernels.HostSlice[float64](m.Elements() * n)
-	for c, part := range f.parts {
-		slope := part.product(nodes, c)
-		m.inChunks(n, func(lo, hi int) {
-			term := borrow((hi - lo) * n)
-			defer buffers.Put(term)
-			slope.Apply(*term, part.values[lo*slope.Nodes:hi*slope.Nodes])
-			for k, v := range *term {
-				sum[lo*n+k] += v
-			}
-		})
-	}
-	return &ScalarField{field{m, f.order, f.q1d, []polynomial{{sum, nodes}}}, true}
+// gradient returns that of the polynomial whose slopes start at first.
+func gradient(el *mesh.Element, first, q int) Vec {
+	return el.Across(q, el.FieldVec(first, q)).Scale(1 / el.Det(q))
 }
 
-// A ScalarField is a field of an [L2] space or the divergence of a [VectorField].
-type ScalarField struct {
-	field
-	density bool // the value is the polynomial over det J
+// A ScalarField is a function of an [H1] or [L2] space, or the divergence of a [VectorField], for measuring,
+// drawing and saving.
+type ScalarField struct{ field }
+
+func newScalarField(m *Mesh, s *space.Space, dofs []float64) *ScalarField {
+	return &ScalarField{newField(m, s, dofs, 1, func(el *mesh.Element, q int) Vec { return Vec{X: el.Field[0][q]} })}
 }
 
 // String describes the field in one line.
 func (f *ScalarField) String() string {
-	return fmt.Sprintf("scalar field of order %d on a %v", f.order, f.mesh.summary())
+	return fmt.Sprintf("scalar field of order %d on a %v", f.Order(), f.mesh.summary())
 }
 
-func (f *ScalarField) value(el *element, q int) float64 {
-	if f.density {
-		return el.field[0][q] / el.det(q)
-	}
-	return el.field[0][q]
-}
-
-func (f *ScalarField) valueInX(el *element, q int) Vec { return Vec{X: f.value(el, q)} }
-
-// Sample evaluates the field as [Field] describes.
-func (f *ScalarField) Sample(n int) (dim int, points, values []float64) {
-	return f.mesh.sample(n, 1, needs{jacobians: f.density, field: f.parts}, f.valueInX)
+// At returns the field at p as [VectorField.At] does.
+func (f *ScalarField) At(p Vec) (value float64, inside bool) {
+	v, inside := f.mesh.core.At(p, f.function)
+	return v.X, inside
 }
 
 // L2Error returns the L2 norm of the field minus exact. A nil exact is zero.
 func (f *ScalarField) L2Error(exact func(p Vec) float64) float64 {
-	what := needs{field: f.parts, given: scalars(exact)}
-	return math.Sqrt(f.mesh.integrate(f.q1d, what, func(el *element, weights []float64) (sum float64) {
-		for q, w := range weights {
-			d := f.value(el, q)
-			if exact != nil {
-				d -= el.given[q]
-			}
-			sum += w * el.det(q) * d * d
+	return math.Sqrt(f.integral(mesh.Scalars(exact), func(el *mesh.Element, q int, v Vec) float64 {
+		if exact != nil {
+			v.X -= el.Given[q]
 		}
-		return sum
+		return v.X * v.X
 	}))
 }
 
 // Integral returns the integral of the field over the mesh.
 func (f *ScalarField) Integral() float64 {
-	return f.mesh.integrate(f.q1d, needs{field: f.parts}, func(el *element, weights []float64) (sum float64) {
-		for q, w := range weights {
-			sum += w * el.det(q) * f.value(el, q)
-		}
-		return sum
-	})
+	return f.integral(mesh.Formula{}, func(_ *mesh.Element, _ int, v Vec) float64 { return v.X })
+}
+
+// Grad returns the gradient of the field within each element. It panics for a divergence.
+func (f *ScalarField) Grad() *VectorField {
+	if f.dofs == nil {
+		panic("fem.ScalarField.Grad: the field is a derivative already")
+	}
+	return &VectorField{f.derivative(f.mesh.Dim(), slopes, func(el *mesh.Element, q int) Vec { return gradient(el, 0, q) })}
 }

@@ -3,69 +3,157 @@ package fem
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
-	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
 // Limits of a mesh.
 const (
-	MaxDegree   = 10      // of the geometry
-	MaxElements = 1 << 27 // quadrilaterals or hexahedra
+	MaxDegree   = ref.MaxDegree // of the geometry
+	MaxElements = mesh.MaxElements
 )
 
-// A Mesh is a conforming mesh of quadrilaterals or hexahedra, straight or curved, none of them
-// inverted. It lives on the host and never changes.
-type Mesh struct {
-	dim, degree int
-	nodes       []float64 // (Gauss–Lobatto node, coordinate, element)
-	regions     regions
-	links       []link
-	labelled    map[int][]int32 // the sides that have each boundary attribute
-	names       groupNames
-	boxes       atomic.Pointer[locator] // made when a point is first looked for
-	outer       atomic.Pointer[[]int32] // the whole boundary, once it has been needed
+// A Mesh is a conforming mesh of triangles and quadrilaterals, of tetrahedra or of hexahedra, straight or curved,
+// none of them inverted. It lives on the host and never changes.
+type Mesh struct{ core *mesh.Mesh }
+
+// Box returns the unit square in nx × ny quadrilaterals, or the unit cube in nx × ny × nz hexahedra, x fastest.
+// The boundary attributes are MFEM's: in 2D, 1 to 4 for y = 0, x = 1, y = 1 and x = 0; in 3D,
+// 1 to 6 for z = 0, y = 0, x = 1, y = 1, x = 0 and z = 1.
+func Box(n ...int) *Mesh { return box("fem.Box", ref.Cube, n) }
+
+// SimplexBox is [Box] with each square cut into two triangles, or each cube into six tetrahedra, around its diagonal.
+func SimplexBox(n ...int) *Mesh { return box("fem.SimplexBox", ref.Simplex, n) }
+
+func box(op string, shape func(dim int) *ref.Shape, n []int) *Mesh {
+	if len(n) < 2 || len(n) > 3 || !mesh.Fits(shape(len(n)), n, MaxElements) {
+		panic(fmt.Sprintf("%s: sizes %v, need two or three positive sizes that give at most %d elements", op, n, MaxElements))
+	}
+	return &Mesh{mesh.Box(shape(len(n)), n)}
 }
 
-// groupNames gives the attributes of a Gmsh file's named groups.
-type groupNames struct{ boundaries, regions map[string]int }
+// NewMesh returns the straight-sided mesh whose elements list their vertices, counted from 0. If all vertices have
+// the same Z, they are triangles and quadrilaterals, and otherwise tetrahedra or hexahedra. A quadrilateral lists
+// its vertices around it, and a hexahedron those of its bottom anticlockwise and then those above them. The mesh
+// has one region and no labels; see [Mesh.WithBoundary].
+func NewMesh(vertices []Vec, elements [][]int) (*Mesh, error) {
+	m, err := fromArrays(vertices, elements)
+	if err != nil {
+		return nil, fmt.Errorf("fem.NewMesh: %w", err)
+	}
+	return &Mesh{m}, nil
+}
+
+func fromArrays(vertices []Vec, elements [][]int) (*mesh.Mesh, error) {
+	shapes, d := map[int]*ref.Shape{3: ref.Triangle, 4: ref.Quadrilateral}, &mesh.Draft{Degree: 1, Points: vertices}
+	for i, v := range vertices {
+		if math.IsNaN(v.X*0 + v.Y*0 + v.Z*0) {
+			return nil, fmt.Errorf("vertex %d is %v: its coordinates must be finite", i, v)
+		}
+		if v.Z != vertices[0].Z && shapes[3] != nil {
+			shapes = map[int]*ref.Shape{4: ref.Tetrahedron, 8: ref.Hexahedron}
+		}
+	}
+	for e, element := range elements {
+		mesh.PollEvery(e)
+		shape := shapes[len(element)]
+		if shape == nil {
+			return nil, fmt.Errorf("element %d has %d vertices: need 3 or 4 if all have the same Z, and otherwise 4 or 8", e, len(element))
+		}
+		var corners [8]int32
+		for k, v := range element {
+			if v < 0 || v >= min(len(vertices), math.MaxInt32) {
+				return nil, fmt.Errorf("element %d uses vertex %d, but there are %d, counted from 0", e, v, len(vertices))
+			}
+			corners[k] = int32(v)
+		}
+		if err := d.Widen(shape); err != nil {
+			return nil, err
+		}
+		d.Add(shape, corners[:])
+	}
+	d.Entities = make([]int, len(elements)) // one, which may run clockwise
+	st, err := d.Build()
+	if err != nil {
+		return nil, err
+	}
+	return st.Finish(nil, nil), nil
+}
+
+// Warp returns the mesh moved by f, with elements of the given degree, from 1 to [MaxDegree], that
+// interpolate f at their Gauss–Lobatto nodes. If f inverts an element, the error is an [InvertedError].
+func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
+	if degree < 1 || degree > MaxDegree {
+		panic(fmt.Sprintf("fem.Mesh.Warp: degree %d, need 1 to %d", degree, MaxDegree))
+	}
+	required("fem.Mesh.Warp", f == nil)
+	w, err := m.core.Warp(degree, f)
+	if err != nil {
+		return nil, fmt.Errorf("fem.Mesh.Warp: %w", err)
+	}
+	return &Mesh{w}, nil
+}
+
+// Refine returns the mesh with each edge cut in two. The geometry stays exactly as it is; the children of
+// element e are numbered from e·2^dim, in a quadrilateral or hexahedron with x fastest.
+func (m *Mesh) Refine() *Mesh {
+	if n := m.Elements() << m.Dim(); n > MaxElements {
+		panic(fmt.Sprintf("fem.Mesh.Refine: %d elements, the limit is %d", n, MaxElements))
+	}
+	return &Mesh{m.core.Refine()}
+}
+
+// WithBoundary returns the mesh in which the boundary faces whose middle is chosen have left their groups for
+// the one with this name. It panics if none is chosen.
+func (m *Mesh) WithBoundary(name string, chosen func(middle Vec) bool) *Mesh {
+	required("fem.Mesh.WithBoundary", chosen == nil)
+	return relabelled("fem.Mesh.WithBoundary", "face", name, m.core.WithBoundary(name, chosen))
+}
+
+// WithRegion is [Mesh.WithBoundary] for elements.
+func (m *Mesh) WithRegion(name string, chosen func(middle Vec) bool) *Mesh {
+	required("fem.Mesh.WithRegion", chosen == nil)
+	return relabelled("fem.Mesh.WithRegion", "element", name, m.core.WithRegion(name, chosen))
+}
+
+func relabelled(op, what, name string, m *mesh.Mesh) *Mesh {
+	if m == nil {
+		panic(fmt.Sprintf("%s: the function chooses no %s for %q", op, what, name))
+	}
+	return &Mesh{m}
+}
 
 // Dim returns 2 or 3.
-func (m *Mesh) Dim() int { return m.dim }
+func (m *Mesh) Dim() int { return m.core.Dim }
 
 // Degree returns the polynomial degree of the geometry: 1 for straight-sided elements.
-func (m *Mesh) Degree() int { return m.degree }
+func (m *Mesh) Degree() int { return m.core.Degree }
 
 // Elements returns the number of elements. They are numbered from 0, in the order of their file.
-func (m *Mesh) Elements() int { return len(m.regions.class) }
+func (m *Mesh) Elements() int { return m.core.Elements() }
 
 // Attribute returns the attribute, or Gmsh physical tag, of element e: its first, if it is in several groups.
-func (m *Mesh) Attribute(e int) int { return m.regions.classes[m.regions.class[e]][0] }
+func (m *Mesh) Attribute(e int) int { return m.core.Regions.Of(e) }
 
 // Boundaries returns the attributes of the boundary faces in ascending order.
-func (m *Mesh) Boundaries() []int { return m.labels(false) }
+func (m *Mesh) Boundaries() []int { return m.core.Attributes(false) }
 
 // Interfaces returns, in ascending order, the attributes whose faces all lie inside the mesh.
-func (m *Mesh) Interfaces() []int { return m.labels(true) }
+func (m *Mesh) Interfaces() []int { return m.core.Attributes(true) }
 
-func (m *Mesh) labels(inner bool) []int {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.labelled)), func(a int) bool {
-		return inner == slices.ContainsFunc(m.labelled[a], func(side int32) bool { return !m.inside(side) })
-	})
-}
-
-// Boundary returns the attribute of the Gmsh physical group of boundary faces with this name.
+// Boundary returns the attribute of the group of faces with this name, on the boundary or inside the mesh.
 // It panics, listing the names, if there is none.
-func (m *Mesh) Boundary(name string) int { return lookUp("Boundary", m.names.boundaries, name) }
+func (m *Mesh) Boundary(name string) int { return lookUp("Boundary", m.core.Names.Faces, name) }
 
 // Regions returns the attributes of the elements in ascending order.
-func (m *Mesh) Regions() []int { return m.regions.all() }
+func (m *Mesh) Regions() []int { return m.core.Regions.All() }
 
-// Region is [Mesh.Boundary] for a physical group of elements.
-func (m *Mesh) Region(name string) int { return lookUp("Region", m.names.regions, name) }
+// Region is [Mesh.Boundary] for a group of elements.
+func (m *Mesh) Region(name string) int { return lookUp("Region", m.core.Names.Elements, name) }
 
 func lookUp(kind string, names map[string]int, name string) int {
 	attribute, ok := names[name]
@@ -77,26 +165,35 @@ func lookUp(kind string, names map[string]int, name string) int {
 
 // String describes the mesh in one line, with the names of its groups.
 func (m *Mesh) String() string {
-	s := m.summary() + ", boundaries " + withNames(m.Boundaries(), m.names.boundaries)
+	names := m.core.Names
+	s := m.summary() + ", boundaries " + withNames(m.Boundaries(), names.Faces)
 	if inner := m.Interfaces(); len(inner) > 0 {
-		s += ", interfaces " + withNames(inner, m.names.boundaries)
+		s += ", interfaces " + withNames(inner, names.Faces)
 	}
-	if regions := m.Regions(); len(regions) > 1 || len(m.names.regions) > 0 {
-		s += ", regions " + withNames(regions, m.names.regions)
+	if regions := m.Regions(); len(regions) > 1 || len(names.Elements) > 0 {
+		s += ", regions " + withNames(regions, names.Elements)
 	}
 	return s
 }
 
 func (m *Mesh) summary() string {
-	return fmt.Sprintf("%dD mesh of %d elements of degree %d", m.dim, m.Elements(), m.degree)
+	var counts []string
+	for _, b := range m.core.Blocks {
+		name := b.Name
+		if b.Count > 1 {
+			name = strings.Replace(name+"s", "hedrons", "hedra", 1)
+		}
+		counts = append(counts, fmt.Sprint(b.Count, " ", name))
+	}
+	return fmt.Sprintf("%dD mesh of %s of degree %d", m.Dim(), strings.Join(counts, " and "), m.Degree())
 }
 
 // withNames lists the first attributes, as in [1:inlet 2].
 func withNames(attributes []int, names map[string]int) string {
 	const most = 12
 	labels := map[int]string{}
-	for name, a := range names {
-		labels[a] = ":" + name
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		labels[names[name]] += ":" + name
 	}
 	var words []string
 	for _, a := range attributes[:min(most, len(attributes))] {
@@ -106,79 +203,4 @@ func withNames(attributes []int, names map[string]int) string {
 		words = append(words, fmt.Sprintf("and %d more", len(attributes)-most))
 	}
 	return fmt.Sprint(words)
-}
-
-func (m *Mesh) split(side int32) (element, s int) {
-	if m.dim == 2 { // dividing by constants is several times faster
-		return int(side / 4), int(side % 4)
-	}
-	return int(side / 6), int(side % 6)
-}
-
-// perElement returns the length of one element's part of m.nodes.
-func (m *Mesh) perElement() int { return m.dim * power(m.degree+1, m.dim) }
-
-// nodesOf returns the nodes of the elements from lo to hi.
-func (m *Mesh) nodesOf(lo, hi int) []float64 { return m.nodes[lo*m.perElement() : hi*m.perElement()] }
-
-// newMesh returns a mesh whose elements are still to be filled in.
-func newMesh(dim, degree, elements int) *Mesh {
-	m := &Mesh{dim: dim, degree: degree, labelled: map[int][]int32{}}
-	m.nodes = kernels.UndefinedSlice[float64](elements * m.perElement())
-	m.regions, m.links = oneRegion(elements), kernels.HostSlice[link](2*dim*elements)
-	return m
-}
-
-// sidesOf returns the sides that have any of the attributes, or the whole boundary if none is given.
-func (m *Mesh) sidesOf(op string, attributes []int) []int32 {
-	var sides []int32
-	for _, a := range attributes {
-		if m.labelled[a] == nil {
-			panic(fmt.Sprintf("%s: no boundary has attribute %d; the mesh has %v", op, a, m.Boundaries()))
-		}
-		sides = append(sides, m.labelled[a]...)
-	}
-	if len(attributes) == 0 {
-		if m.outer.Load() == nil {
-			m.outer.Store(new(m.unlinked()))
-		}
-		return slices.Clone(*m.outer.Load())
-	}
-	slices.Sort(sides)
-	return slices.Compact(sides)
-}
-
-// unlinked returns the sides that have no neighbour so far.
-func (m *Mesh) unlinked() []int32 {
-	return slices.Concat(kernels.Partials(len(m.links), 1<<16, func(lo, hi int) (outer []int32) {
-		for i, l := range m.links[lo:hi] {
-			if l.other == outside {
-				outer = append(outer, int32(lo+i))
-			}
-		}
-		return outer
-	})...)
-}
-
-// exterior returns the sides with these attributes, all of which must have no neighbour.
-func (m *Mesh) exterior(op string, attributes []int) []int32 {
-	sides := m.sidesOf(op, attributes)
-	for _, side := range sides {
-		if m.inside(side) {
-			panic(fmt.Sprintf("%s: boundaries %v include faces inside the mesh, where no condition can be set", op, attributes))
-		}
-		if m.links[side].other != outside {
-			panic(fmt.Sprintf("%s: boundaries %v include a periodic one, where no condition can be set", op, attributes))
-		}
-	}
-	return sides
-}
-
-const pollSteps = 1 << 16
-
-// pollEvery lets the observer stop a loop whose steps are short.
-func pollEvery(step int) {
-	if step%pollSteps == 0 {
-		observe.Poll()
-	}
 }

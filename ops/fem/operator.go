@@ -2,84 +2,81 @@ package fem
 
 import (
 	"fmt"
-	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
+	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
-// An Operator is a symmetric bilinear form that is applied without a matrix, from a few numbers at
-// each quadrature point. The solvers of package solve take it, and its diagonal for Jacobi.
+// An Operator is a bilinear form that is applied without a matrix, from a few numbers at each quadrature point.
+// The solvers of package solve take it, and its diagonal for Jacobi. For all else, take its Matrix.
 type Operator[T ops.Real] struct {
-	space   *space[T]
-	terms   []term[T]
-	numbers *restriction // leaves out the fixed dofs
-	work    *scratch[T]
+	space  *space.Space // whose dofs come first, and whose boundaries Fix means
+	dofs   int
+	linear linear[T]
+	fixed  *fixed[T] // if it is the result of Fix
 }
 
-// A scratch holds element dofs for one application at a time.
-type scratch[T ops.Real] struct {
-	sync.Mutex
-	in, out kernels.Array[T]
+// A linear is a square operator that trusts its operands.
+type linear[T ops.Real] interface {
+	Apply(y, x *ops.Vector[T])
+	Diagonal() *ops.Vector[T]
+	Matrix() *sparse.Matrix[T]
 }
 
-func newOperator[T ops.Real](s *space[T], terms ...term[T]) *Operator[T] {
-	a := &Operator[T]{space: s, terms: terms, numbers: s.numbers, work: new(scratch[T])}
-	if s.numbers != nil {
-		a.work.in, a.work.out = kernels.Make[T](s.dev, s.elementDofs()), kernels.Make[T](s.dev, s.elementDofs())
-	}
-	return a
+func newOperator[T ops.Real](s *space.Space, l linear[T]) *Operator[T] {
+	return &Operator[T]{space: s, dofs: s.Dofs(), linear: l}
 }
 
-// Dims returns the numbers of rows and columns, both the dofs of the space.
-func (a *Operator[T]) Dims() (r, c int) { return a.space.dofs, a.space.dofs }
+// Dims returns the numbers of rows and columns, which are the same.
+func (a *Operator[T]) Dims() (r, c int) { return a.dofs, a.dofs }
 
 // String describes the operator in one line.
 func (a *Operator[T]) String() string {
-	return fmt.Sprintf("%d×%[1]d matrix-free operator on %v", a.space.dofs, a.space.dev)
+	return fmt.Sprintf("%d×%[1]d matrix-free operator on %v", a.dofs, a.space.Dev)
 }
 
 // Apply sets y = A x.
 func (a *Operator[T]) Apply(y, x *ops.Vector[T]) {
-	a.space.checkPair("fem.Operator.Apply", y, x, a.space.dofs, a.space.dofs)
-	if a.numbers == nil {
-		a.onElements(y.Array(), x.Array())
-		return
-	}
-	a.work.Lock()
-	defer a.work.Unlock()
-	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, kernels.Array[T]{}, -1)
-	a.onElements(a.work.out, a.work.in)
-	tensor.Pick(y.Array(), a.work.out, a.numbers.scatter, x.Array(), -1)
-}
-
-func (a *Operator[T]) onElements(y, x kernels.Array[T]) {
-	for _, t := range a.terms {
-		t.apply(y, x)
-	}
+	checkPair("fem.Operator.Apply", y, x, a.space.Dev, a.dofs, a.dofs)
+	a.linear.Apply(y, x)
 }
 
 // Diagonal returns the diagonal of the operator. Where an element is its own periodic neighbour,
 // it leaves out what couples the two sides of that face.
-func (a *Operator[T]) Diagonal() *ops.Vector[T] {
-	s, d := a.space, a.space.Zeros()
-	a.work.Lock()
-	defer a.work.Unlock()
-	local := a.work.out
-	if a.numbers == nil {
-		local = d.Array()
+func (a *Operator[T]) Diagonal() *ops.Vector[T] { return a.linear.Diagonal() }
+
+// Matrix assembles the operator into a new sparse matrix.
+func (a *Operator[T]) Matrix() *sparse.Matrix[T] { return a.linear.Matrix() }
+
+// Plus returns the sum of two operators on the same space, such as a form and its Robin condition. Call Fix on the sum.
+func (a *Operator[T]) Plus(b *Operator[T]) *Operator[T] {
+	if a.dofs != b.dofs || a.space.Mesh != b.space.Mesh || a.space.Dev != b.space.Dev {
+		panic(fmt.Sprintf("fem.Operator.Plus: a %v and a %v are not on the same space", a, b))
 	}
-	for _, t := range a.terms {
-		t.diagonal(local)
+	if a.fixed != nil || b.fixed != nil {
+		panic("fem.Operator.Plus: an operator has fixed dofs: add first, and fix the sum")
 	}
-	if a.numbers != nil {
-		var ones kernels.Array[T]
-		if a.numbers != s.numbers {
-			ones = ops.Fill(s.Zeros(), 1).Array()
-			defer ones.Free()
-		}
-		tensor.Pick(d.Array(), local, a.numbers.scatter, ones, 1)
-	}
-	return d
+	return &Operator[T]{space: a.space, dofs: a.dofs, linear: sum[T]{a.linear, b.linear}}
+}
+
+type sum[T ops.Real] struct{ a, b linear[T] }
+
+func (s sum[T]) Apply(y, x *ops.Vector[T]) {
+	other := ops.Like(y)
+	defer other.Free()
+	s.a.Apply(y, x)
+	s.b.Apply(other, x)
+	ops.Add(y, y, other)
+}
+
+func (s sum[T]) Diagonal() *ops.Vector[T] { return ops.Add(nil, s.a.Diagonal(), s.b.Diagonal()) }
+
+func (s sum[T]) Matrix() *sparse.Matrix[T] { return added(s.a.Matrix(), s.b.Matrix()) }
+
+// added returns the sum of two matrices, which it frees.
+func added[T ops.Real](a, b *sparse.Matrix[T]) *sparse.Matrix[T] {
+	defer a.Free()
+	defer b.Free()
+	return sparse.Axpby(1, a, 1, b)
 }

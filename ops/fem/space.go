@@ -1,166 +1,178 @@
 package fem
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
-// A space is what RT and L2 share.
-type space[T ops.Real] struct {
-	mesh       *Mesh
-	dev        ops.Device
-	order, q1d int
-	form       tensor.Form
-	dofs       int
-	numbers    *restriction                            // nil if the dofs are those of the elements
-	local      []int32                                 // numbers.gather on the host
-	shape      *atomic.Pointer[kernels.Array[float64]] // the mesh's nodes on the device, once they have been needed
+// MaxOrder limits continuous elements, and the others on meshes that have simplices. RT and L2 on quadrilaterals
+// and hexahedra go up to [quad.MaxOrder].
+const MaxOrder = 4
+
+// functions is what all spaces share. U is what a weak form sees of one of them at a point.
+type functions[T ops.Real, U any] struct {
+	mesh *Mesh
+	core space.Side[U]
 }
 
-func newSpace[T ops.Real](op string, m *Mesh, order int, form tensor.Form) space[T] {
+func newSpace(op string, m *Mesh, family ref.Family, order int, vector bool) *space.Space {
 	if m == nil {
 		panic(op + ": the mesh is nil")
 	}
-	if order < 0 || order > quad.MaxOrder {
-		panic(fmt.Sprintf("%s: order %d, need 0 to %d", op, order, quad.MaxOrder))
+	least, most, components := 0, MaxOrder, 1
+	if family == ref.H1 {
+		least = 1
+	} else if m.core.Cubes() {
+		most = quad.MaxOrder
 	}
-	s := space[T]{mesh: m, dev: ops.Default(), order: order, q1d: order + 3, form: form, shape: new(atomic.Pointer[kernels.Array[float64]])}
-	if s.dofs = s.elementDofs(); s.dofs >= math.MaxInt32 {
-		panic(fmt.Sprintf("%s: the elements have %d dofs, the limit is %d", op, s.dofs, math.MaxInt32-1))
+	if order < least || order > most {
+		panic(fmt.Sprintf("%s: order %d, need %d to %d", op, order, least, most))
 	}
-	return s
+	if vector {
+		components = m.Dim()
+	}
+	return space.New(op, m.core, ops.Default(), family, order, components)
+}
+
+func scalars[T ops.Real](m *Mesh, s *space.Space) functions[T, Scalar] {
+	return functions[T, Scalar]{m, space.Side[Scalar]{Space: s, Of: space.ScalarOf}}
 }
 
 // Mesh returns the mesh of the space.
-func (s *space[T]) Mesh() *Mesh { return s.mesh }
+func (s *functions[T, U]) Mesh() *Mesh { return s.mesh }
 
 // Order returns the order of the space.
-func (s *space[T]) Order() int { return s.order }
+func (s *functions[T, U]) Order() int { return s.core.Order }
 
-// Points returns the number of Gauss–Legendre points per axis in the space's integrals.
-func (s *space[T]) Points() int { return s.q1d }
+// Points returns the number of Gauss–Legendre points per axis that WithPoints has set, or else order+3. That is
+// what RT and L2 use on quadrilaterals and hexahedra; other spaces choose a rule for each integral.
+func (s *functions[T, U]) Points() int { return cmp.Or(s.core.Points, s.core.Order+3) }
 
 // Dofs returns the length of the space's vectors, boundary dofs included.
-func (s *space[T]) Dofs() int { return s.dofs }
+func (s *functions[T, U]) Dofs() int { return s.core.Dofs() }
 
 // String describes the space in one line.
-func (s *space[T]) String() string {
-	family := "RT"
-	if s.form == tensor.Scalar {
-		family = "L2"
+func (s *functions[T, U]) String() string {
+	family := string(s.core.Family)
+	if s.core.Components > 1 {
+		family = "vector " + family
 	}
-	return fmt.Sprintf("%s space of order %d, %d dofs of %T on %v, on a %s", family, s.order, s.dofs, T(0), s.dev, s.mesh.summary())
+	return fmt.Sprintf("%s space of order %d, %d dofs of %T on %v, on a %s", family, s.Order(), s.Dofs(), T(0), s.core.Dev, s.mesh.summary())
 }
 
 // Zeros returns a vector of the space.
-func (s *space[T]) Zeros() *ops.Vector[T] { return ops.Adopt(kernels.Zeros[T](s.dev, s.dofs)) }
+func (s *functions[T, U]) Zeros() *ops.Vector[T] { return zeros[T](s.core.Dev, s.Dofs()) }
 
-func (s *space[T]) withPoints(q1d int) space[T] {
-	if q1d <= s.order || q1d > quad.MaxPoints {
-		panic(fmt.Sprintf("fem: %d points per axis for order %d, need %d to %d", q1d, s.order, s.order+1, quad.MaxPoints))
+func zeros[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
+	return ops.Adopt(kernels.Zeros[T](dev, n))
+}
+
+func (s *functions[T, U]) withPoints(q1d int) functions[T, U] {
+	if q1d <= s.Order() || q1d > quad.MaxPoints {
+		panic(fmt.Sprintf("fem: %d points per axis for order %d, need %d to %d", q1d, s.Order(), s.Order()+1, quad.MaxPoints))
 	}
 	other := *s
-	other.q1d = q1d
+	other.core.Space = new(*s.core.Space)
+	other.core.Points = q1d
 	return other
 }
 
-// nodes returns the nodes of each component.
-func (s *space[T]) nodes() []grid {
-	open := s.mesh.cube(legendre(s.order + 1))
-	if s.form == tensor.Scalar {
-		return []grid{open}
+// op names a method of the space, for messages.
+func (s *functions[T, U]) op(method string) string {
+	if s.core.Components > 1 {
+		return "fem.VectorH1." + method
 	}
-	all := make([]grid, s.mesh.dim)
-	for c := range all {
-		all[c] = open.with(c, lobatto(s.order+2))
-	}
-	return all
+	return fmt.Sprintf("fem.%s.%s", s.core.Family, method)
 }
 
-// elementDofs returns the length of a vector in which each element has its own dofs.
-func (s *space[T]) elementDofs() int {
-	n := power(s.order+1, s.mesh.dim)
-	if s.form == tensor.Flux {
-		n = s.mesh.dim * n / (s.order + 1) * (s.order + 2)
-	}
-	return s.mesh.Elements() * n
-}
-
-func (s *space[T]) kernel(spec tensor.Spec) *tensor.Kernel[T] {
-	spec.Dim, spec.Basis = s.mesh.dim, quad.NewRT[T](s.mesh.dim, s.order, s.q1d).Basis()
-	return tensor.New[T](spec)
-}
-
-// check panics unless v is a vector of n entries on the space's device.
-func (s *space[T]) check(op, name string, v *ops.Vector[T], n int) {
+// check panics unless v is a vector of n entries on a device.
+func check[T ops.Real](op, name string, v *ops.Vector[T], dev ops.Device, n int) {
 	if v == nil {
 		panic(op + ": " + name + " is nil")
 	}
-	operand.Check(op, name, v.Array(), s.dev, n)
+	operand.Check(op, name, v.Array(), dev, n)
 }
 
-func (s *space[T]) checkPair(op string, y, x *ops.Vector[T], rows, cols int) {
-	s.check(op, "the destination", y, rows)
-	s.check(op, "the input", x, cols)
+func checkPair[T ops.Real](op string, y, x *ops.Vector[T], dev ops.Device, rows, cols int) {
+	check(op, "the destination", y, dev, rows)
+	check(op, "the input", x, dev, cols)
 	if y.Array().Overlaps(x.Array()) {
 		panic(op + ": the destination overlaps the input")
 	}
 }
 
-func (s *space[T]) place(values []T) *ops.Vector[T] { return ops.Adopt(kernels.Place(s.dev, values)) }
-
-// part returns the part of a vector of all elements that belongs to those from lo to hi.
-func (s *space[T]) part(all kernels.Array[T], lo, hi int) kernels.Array[T] {
-	size := all.Len() / s.mesh.Elements()
-	return all.Slice(lo*size, hi*size)
+// place returns values from the host as a vector on the space's device.
+func (s *functions[T, U]) place(values []float64) *ops.Vector[T] {
+	same, ok := any(values).([]T)
+	if !ok {
+		same = space.Convert[T](values, 0)
+	}
+	return ops.Adopt(kernels.Place(s.core.Dev, same))
 }
 
-// inSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
-// another. If use is nil it returns all of it; otherwise it only hands each slab to use.
-func (s *space[T]) inSlabs(q tensor.Quantity, f formula, use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
-	m, rule := s.mesh, quad.GaussLegendre(s.q1d)
-	if s.shape.Load() == nil {
-		s.shape.Store(new(kernels.Place(s.dev, m.nodes)))
-	}
-	g, nodes, kept := geometry[T](m, s.dev, q, rule), s.shape.Load(), m.Elements()
-	defer g.Free()
-	if use != nil {
-		kept = m.slabOf(power(s.q1d, m.dim))
-	}
-	values := kernels.Make[T](s.dev, kept*g.Size())
-	m.inSlabs(m.cube(rule.Points), f, func(lo, hi int, given []float64) {
-		var placed kernels.Array[float64]
-		if len(given) > 0 {
-			placed = kernels.Place(s.dev, given)
-			defer placed.Free()
-		}
-		slab := values.Slice(lo%kept*g.Size(), (lo%kept+hi-lo)*g.Size())
-		if g.Run(slab, nodes.Slice(lo*m.perElement(), hi*m.perElement()), placed); use != nil {
-			use(lo, hi, slab)
-		}
-	})
-	if use != nil {
-		values.Free()
-	}
-	return values
+// download returns a copy on the host of the dofs x, for a field.
+func (s *functions[T, U]) download(x *ops.Vector[T]) []float64 {
+	check(s.op("Field"), "x", x, s.core.Dev, s.Dofs())
+	return space.Convert(x.Array().OnHost(), 0.0)
 }
 
-// atPoints returns a quantity at all quadrature points.
-func (s *space[T]) atPoints(q tensor.Quantity, f formula) kernels.Array[T] {
-	return s.inSlabs(q, f, nil)
+func (s *functions[T, U]) project(f func(p Vec) Vec) *ops.Vector[T] {
+	required(s.op("Project"), f == nil)
+	return s.place(s.core.Project(f))
 }
 
-// load sets local to the sum over each element's points of its basis functions times a quantity.
-func (s *space[T]) load(local kernels.Array[T], q tensor.Quantity, f formula) {
-	toNodes := s.kernel(tensor.Spec{To: s.form})
-	s.inSlabs(q, f, func(lo, hi int, values kernels.Array[T]) {
-		toNodes.Run(s.part(local, lo, hi), values, kernels.Array[T]{})
-	})
+func (s *functions[T, U]) projectScalar(f func(p Vec) float64) *ops.Vector[T] {
+	required(s.op("Project"), f == nil)
+	return s.project(func(p Vec) Vec { return Vec{X: f(p)} })
+}
+
+func (s *functions[T, U]) load(where space.Where, f space.Given) *ops.Vector[T] {
+	b := s.Zeros()
+	space.AddLoad(s.core.Space, b, where, f)
+	return b
+}
+
+func (s *functions[T, U]) on(method string, attributes []int) space.Where {
+	return space.On(s.mesh.core.SidesOf(s.op(method), attributes))
+}
+
+func (s *functions[T, U]) product(where space.Where, part space.Part, c func(p Vec) float64) *Operator[T] {
+	return newOperator(s.core.Space, space.Product[T](s.core.Space, s.core.Space, where, part, space.Scalar(c)))
+}
+
+// Form returns the operator of the integral of a(q, u, v) over the mesh, where u is the unknown function and v
+// the test function. a must be linear in each of the two.
+func (s *functions[T, U]) Form(a func(q Point, u, v U) float64) *Operator[T] {
+	required(s.op("Form"), a == nil)
+	return newOperator(s.core.Space, space.Weak[T](s.op("Form"), s.core, s.core, space.Everywhere, a))
+}
+
+// BoundaryForm is Form over the boundaries with these attributes, or over the whole boundary if none is given.
+func (s *functions[T, U]) BoundaryForm(a func(q Point, u, v U) float64, attributes ...int) *Operator[T] {
+	required(s.op("BoundaryForm"), a == nil)
+	return newOperator(s.core.Space, space.Weak[T](s.op("BoundaryForm"), s.core, s.core, s.on("BoundaryForm", attributes), a))
+}
+
+// LoadForm returns the integral of l(q, v) over the mesh for each basis function v. l must be linear in v.
+func (s *functions[T, U]) LoadForm(l func(q Point, v U) float64) *ops.Vector[T] {
+	return s.loadForm("LoadForm", space.Everywhere, l)
+}
+
+// BoundaryLoadForm is LoadForm over the boundaries with these attributes, or over the whole boundary if none is given.
+func (s *functions[T, U]) BoundaryLoadForm(l func(q Point, v U) float64, attributes ...int) *ops.Vector[T] {
+	return s.loadForm("BoundaryLoadForm", s.on("BoundaryLoadForm", attributes), l)
+}
+
+func (s *functions[T, U]) loadForm(method string, where space.Where, l func(q Point, v U) float64) *ops.Vector[T] {
+	required(s.op(method), l == nil)
+	b := s.Zeros()
+	space.AddWeakLoad(s.op(method), s.core, b, where, l)
+	return b
 }

@@ -1,0 +1,169 @@
+package space
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem/geom"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
+)
+
+// frames is the geometry at the points of a rule, for kernels.
+type frames struct {
+	items
+	points  int
+	weights *ops.Vector[float64]
+	jets    *ops.Vector[float64] // (slot, node, point, side) of the geometry's basis
+	normals *ops.Vector[float64] // (coordinate, side) in the reference element
+}
+
+func (d *domain) frames(dev ops.Device, degree int) *frames {
+	b := d.mesh.Blocks[d.block]
+	rule, points := d.rule(degree)
+	jets := b.Element(ref.H1, d.mesh.Degree).Jets(points)
+	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, kernels.Cast[float64](jets)), place(dev, kernels.Cast[float64](b.Normals))}
+	if dev != d.coords.Device() {
+		g.items = d.on(dev, nil)
+	}
+	return g
+}
+
+// A frame is the geometry at one point of an item.
+type frame struct {
+	geom.Point
+	tangents, gradients geom.Mat // row a is the derivative of the position along ξ_a, and the gradient of ξ_a
+	inverseDet, size    float64  // size is the volume or area for a unit of weight
+	weight              float64  // the point's, times size
+	side                int
+}
+
+// node returns where a node of the geometry is.
+func (g *frames) node(index, k int) Vec {
+	at := index*g.dim*g.nodes + k
+	p := Vec{X: g.coords.At(at), Y: g.coords.At(at + g.nodes)}
+	if g.dim == 3 {
+		p.Z = g.coords.At(at + 2*g.nodes)
+	}
+	return p
+}
+
+// move takes f to point q of an item. The points must come in their order. Position is left out unless it is wanted.
+func (g *frames) move(f *frame, item, q int, position bool) {
+	where := int(g.places.At(item))
+	index, first := where>>3, 4*g.nodes*(where&7*g.points+q)
+	if q == 0 {
+		f.side = where & 7
+		f.Element = int(g.elements.At(item))
+	}
+	if q == 0 || !g.affine {
+		f.tangents = geom.Mat{}
+		for k := range g.nodes {
+			p, at := g.node(index, k), first+4*k
+			f.tangents.X, f.tangents.Y = f.tangents.X.Add(p.Scale(g.jets.At(at+1))), f.tangents.Y.Add(p.Scale(g.jets.At(at+2)))
+			f.tangents.Z = f.tangents.Z.Add(p.Scale(g.jets.At(at + 3)))
+		}
+		g.measure(f)
+	}
+	f.weight = f.size * g.weights.At(q)
+	if position {
+		f.Vec, f.Attribute = g.position(index, first), int(g.attributes.At(int(g.classes.At(f.Element))))
+	}
+}
+
+// position returns that of the point whose jets start at first, in the element with this index in its block.
+func (g *frames) position(index, first int) (p Vec) {
+	for k := range g.nodes {
+		p = p.Add(g.node(index, k).Scale(g.jets.At(first + 4*k)))
+	}
+	return p
+}
+
+// measure completes a frame from its tangents.
+func (g *frames) measure(f *frame) {
+	if g.dim == 2 {
+		f.tangents.Z = Vec{Z: 1}
+	}
+	cofactors := f.tangents.Cofactors()
+	f.size = f.tangents.X.Dot(cofactors.X)
+	f.inverseDet = 1 / f.size
+	f.gradients = cofactors.Scale(f.inverseDet)
+	if g.onSides {
+		normal := combine(cofactors, g.normals.At(3*f.side), g.normals.At(3*f.side+1), g.normals.At(3*f.side+2))
+		f.size = normal.Norm()
+		f.Normal = normal.Scale(1 / f.size)
+	}
+}
+
+// combine returns a combination of the rows of m.
+func combine(m geom.Mat, x, y, z float64) Vec {
+	return m.X.Scale(x).Add(m.Y.Scale(y)).Add(m.Z.Scale(z))
+}
+
+// A Mapping takes a reference jet to the mesh: its first slot is scaled, and the others combine the axes.
+type Mapping struct {
+	scale float64
+	axes  geom.Mat
+}
+
+// mapping returns that of scalars and their gradients, or Piola's for a divergence and a vector.
+func (f *frame) mapping(piola bool) Mapping {
+	if piola {
+		return Mapping{f.inverseDet, f.tangents.Scale(f.inverseDet)}
+	}
+	return Mapping{1, f.gradients}
+}
+
+// Jets holds a reference jet for each of up to three components, one after another.
+type Jets [12]float64
+
+// ScalarOf returns the scalar function that has these jets.
+func ScalarOf(m Mapping, j Jets) geom.Scalar {
+	return geom.Scalar{Value: j[0], Grad: combine(m.axes, j[1], j[2], j[3])}
+}
+
+// VectorOf returns the vector function that has these jets.
+func VectorOf(m Mapping, j Jets) geom.Vector {
+	return geom.Vector{
+		Value: Vec{X: j[0], Y: j[4], Z: j[8]},
+		Grad:  geom.Mat{X: combine(m.axes, j[1], j[2], j[3]), Y: combine(m.axes, j[5], j[6], j[7]), Z: combine(m.axes, j[9], j[10], j[11])},
+	}
+}
+
+// FluxOf returns the Raviart–Thomas function that has these jets.
+func FluxOf(m Mapping, j Jets) geom.Flux {
+	return geom.Flux{Div: m.scale * j[0], Value: combine(m.axes, j[1], j[2], j[3])}
+}
+
+// A Part is the slots of a jet that an integrand uses.
+type Part int
+
+// The parts.
+const (
+	Scalars Part = iota // the value, or for RT the divergence
+	Vectors             // the gradient, or for RT the value
+	Both
+)
+
+// A basis is a space's basis functions at the points of a rule, for kernels. An integrand has an entry for each of
+// its slots in each component, the slots fastest.
+type basis struct {
+	dofs, stride, components int
+	first, slots, width      int // the slots in use, and the entries
+	points                   int
+	piola                    bool
+	numbers                  *ops.Vector[int32]
+	jets                     *ops.Vector[float64] // (slot, dof, point, side)
+}
+
+func (s *Space) basis(d *domain, degree int, part Part) *basis {
+	el := s.Elements[d.block]
+	rule, points := d.rule(degree)
+	b := &basis{dofs: el.Dofs(), stride: s.Stride, components: s.Components, points: len(rule.List), piola: s.Family == ref.RT}
+	b.first, b.slots = [...]int{Vectors: 1, Both: 0}[part], [...]int{Scalars: 1, Vectors: el.Dim, Both: 1 + el.Dim}[part]
+	b.width, b.jets = b.slots*b.components, place(s.Dev, kernels.Cast[float64](el.Jets(points)))
+	b.numbers = mesh.Once(&s.placed.numbers, func() *ops.Vector[int32] { return place(s.Dev, s.Numbers()) })
+	return b
+}
+
+// at returns where the slots in use of a basis function start in jets.
+func (b *basis) at(side, q, i int) int { return 4*((side*b.points+q)*b.dofs+i) + b.first }

@@ -1,0 +1,145 @@
+package space
+
+import (
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
+	"github.com/gopherlab/gopherlab/ops/quad"
+)
+
+// A tensorTerm maps the dofs of elements to themselves. All terms but an operator's first add to the result.
+type tensorTerm[T ops.Real] struct {
+	apply    func(y, x kernels.Array[T])
+	diagonal func(y kernels.Array[T])
+}
+
+// PointsPerAxis returns those of the rule of a space that is [Space.Factorised].
+func (s *Space) PointsPerAxis() int { return s.ErrorExactness()/2 + 1 }
+
+func (s *Space) slab() int { return s.Mesh.Blocks[0].SlabOf(ref.Power(s.PointsPerAxis(), s.Mesh.Dim)) }
+
+func tensorKernel[T ops.Real](s *Space, spec tensor.Spec) *tensor.Kernel[T] {
+	spec.Dim, spec.Basis = s.Mesh.Dim, quad.NewRT[T](s.Mesh.Dim, s.Order, s.PointsPerAxis()).Basis()
+	return tensor.New[T](spec)
+}
+
+// inTensorSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
+// another. If use is nil it returns all of it; otherwise it only hands each slab to use.
+func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given, use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
+	b, d, degree := s.Mesh.Blocks[0], s.volume(0), s.ErrorExactness()
+	g, kept := mesh.Geometry[T](b, s.Dev, q, b.Rule(degree)), b.Count
+	defer g.Free()
+	if use != nil {
+		kept = s.slab()
+	}
+	values := kernels.Make[T](s.Dev, kept*g.Size())
+	s.inSlabs(d, degree, f, func(lo, hi int, given *ops.Vector[float64]) {
+		var placed kernels.Array[float64]
+		if f.Eval != nil {
+			placed = given.Array()
+		}
+		slab := values.Slice(lo%kept*g.Size(), (lo%kept+hi-lo)*g.Size())
+		if g.Run(slab, d.coords.Array().Slice(lo*b.PerElement(), hi*b.PerElement()), placed); use != nil {
+			use(lo, hi, slab)
+		}
+	})
+	if use != nil {
+		values.Free()
+	}
+	return values
+}
+
+// AtPoints returns a quantity at all quadrature points.
+func AtPoints[T ops.Real](s *Space, q tensor.Quantity, f Given) kernels.Array[T] {
+	return inTensorSlabs[T](s, q, f, nil)
+}
+
+// part returns the part of a vector of all elements that belongs to those from lo to hi.
+func part[T ops.Real](s *Space, all kernels.Array[T], lo, hi int) kernels.Array[T] {
+	size := all.Len() / s.Mesh.Elements()
+	return all.Slice(lo*size, hi*size)
+}
+
+// tensorLoad sets local to the sum over each element's points of its basis functions times a quantity.
+func tensorLoad[T ops.Real](s *Space, local kernels.Array[T], q tensor.Quantity, f Given) {
+	spec := tensor.Spec{To: tensor.Scalar}
+	if q == tensor.Covariant {
+		spec.To = tensor.Flux
+	}
+	toNodes := tensorKernel[T](s, spec)
+	inTensorSlabs(s, q, f, func(lo, hi int, values kernels.Array[T]) {
+		toNodes.Run(part(s, local, lo, hi), values, kernels.Array[T]{})
+	})
+}
+
+// newTensorTerm returns the term of a kernel with these weights at the points.
+func newTensorTerm[T ops.Real](s *Space, spec tensor.Spec, weights kernels.Array[T]) tensorTerm[T] {
+	kernel := tensorKernel[T](s, spec)
+	return tensorTerm[T]{
+		func(y, x kernels.Array[T]) { kernel.Run(y, x, weights) },
+		func(y kernels.Array[T]) { diagonalOf(s, kernel).Run(y, kernels.Array[T]{}, weights) },
+	}
+}
+
+func diagonalOf[T ops.Real](s *Space, k *tensor.Kernel[T]) *tensor.Kernel[T] {
+	return tensor.New[T](k.Diagonal(ref.Table(ref.Closed.Along(s.Order+2), k.Basis.Points, true)))
+}
+
+// TensorMass returns the operator of (c u, v).
+func TensorMass[T ops.Real](s *Space, c Given) *Tensor[T] { return newTensor(s, massTerm[T](s, c)) }
+
+// TensorGradDiv returns the operator of (a div u, div v) + (c u, v).
+func TensorGradDiv[T ops.Real](s *Space, a, c Given) *Tensor[T] {
+	return newTensor(s, massTerm[T](s, c), divDiv[T](s, a))
+}
+
+var massSpec = tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.Flux}
+
+func massTerm[T ops.Real](s *Space, c Given) tensorTerm[T] {
+	switch {
+	case s.Family == ref.L2:
+		return newTensorTerm(s, tensor.Spec{From: tensor.Scalar, Op: tensor.Scale, To: tensor.Scalar}, AtPoints[T](s, tensor.Volume, c))
+	case s.Order == 0:
+		return denseMass[T](s, c)
+	}
+	return newTensorTerm(s, massSpec, AtPoints[T](s, tensor.Metric, c))
+}
+
+// divDiv returns the term of (a div u, div v). It is never summed into the matrices of denseMass, whose
+// digits it would round away.
+func divDiv[T ops.Real](s *Space, a Given) tensorTerm[T] {
+	spec := tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true}
+	if s.Order > 0 {
+		return newTensorTerm(s, spec, AtPoints[T](s, tensor.InverseVolume, a))
+	}
+	// The reference divergence is constant, so one point can have the weights of all.
+	weights, single := kernels.Make[T](s.Dev, s.Mesh.Elements()), *s
+	tensorLoad(s, weights, tensor.InverseVolume, a)
+	single.Points = 1
+	return newTensorTerm(&single, spec, weights)
+}
+
+// denseMass returns the mass term of order 0 as a matrix for each element. It takes as long to make as
+// a few products, and then takes a fraction of the time of each.
+func denseMass[T ops.Real](s *Space, c Given) tensorTerm[T] {
+	size, n := s.Stride, s.ElementDofs()
+	pattern := make([]T, (s.slab()+1)*size) // from an offset on, it is one unit vector on every element
+	for i := 0; i < len(pattern); i += size {
+		pattern[i] = 1
+	}
+	kernel, units := tensorKernel[T](s, massSpec), kernels.Place(s.Dev, pattern)
+	defer units.Free()
+	columns, diagonal, toDiagonal := kernels.Make[T](s.Dev, size*n), kernels.Make[T](s.Dev, n), diagonalOf(s, kernel)
+	inTensorSlabs(s, tensor.Metric, c, func(lo, hi int, weights kernels.Array[T]) {
+		for k := range size {
+			kernel.Run(columns.Slice(k*n+lo*size, k*n+hi*size), units.Slice(size-k, size-k+(hi-lo)*size), weights)
+		}
+		toDiagonal.Run(part(s, diagonal, lo, hi), kernels.Array[T]{}, weights)
+	})
+	return tensorTerm[T]{
+		func(y, x kernels.Array[T]) { tensor.Dense(y, x, columns) },
+		func(y kernels.Array[T]) { y.CopyFrom(diagonal) },
+	}
+}

@@ -1,0 +1,220 @@
+package fem
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
+	"github.com/gopherlab/gopherlab/ops/solve"
+	"github.com/gopherlab/gopherlab/ops/sparse"
+)
+
+// Poisson is the problem -div (k ∇u) = f. Every field may be left out.
+type Poisson struct {
+	Source func(p Vec) float64 // f; 0 if nil
+	Value  func(p Vec) float64 // u on all of the boundary that has no other condition; 0 if nil
+
+	Conditions map[int]Condition // by the attribute of a boundary
+
+	Conductivity   func(p Vec) float64 // k > 0; 1 if nil
+	Conductivities map[int]float64     // k in the regions with these attributes, in place of that
+}
+
+// A Condition holds on a boundary of a [Poisson] problem. Make one with [Dirichlet], [Neumann] or [Robin].
+type Condition struct{ value, flux, transfer func(p Vec) float64 }
+
+// A Datum is a number, or a function of the position.
+type Datum interface {
+	int | float64 | func(p Vec) float64
+}
+
+func function[D Datum](op string, datum D) func(p Vec) float64 {
+	switch d := any(datum).(type) {
+	case int:
+		return func(Vec) float64 { return float64(d) }
+	case float64:
+		return func(Vec) float64 { return d }
+	}
+	f := any(datum).(func(p Vec) float64)
+	required(op, f == nil)
+	return f
+}
+
+// Dirichlet is the condition u = value.
+func Dirichlet[D Datum](value D) Condition { return Condition{value: function("fem.Dirichlet", value)} }
+
+// Neumann is the condition k ∂u/∂n = inflow. With 0, the boundary is insulated.
+func Neumann[D Datum](inflow D) Condition { return Condition{flux: function("fem.Neumann", inflow)} }
+
+// Robin is the condition k ∂u/∂n = transfer · (ambient - u), with a positive transfer.
+func Robin[H, D Datum](transfer H, ambient D) Condition {
+	return Condition{value: function("fem.Robin", ambient), transfer: function("fem.Robin", transfer)}
+}
+
+// A Solution is the field that solves a [Poisson] problem, with the solver's record.
+type Solution struct {
+	*ScalarField
+	Result *solve.Result
+}
+
+// String returns the solver's summary.
+func (s *Solution) String() string { return s.Result.String() }
+
+const poissonOp = "fem.H1.SolvePoisson"
+
+// SolvePoisson solves a problem by CG, with AMG unless opt has another preconditioner. The default tolerance is
+// package solve's, or lower where a fine mesh or a contrast in k calls for it. A solve that does not converge
+// returns its last iterate too.
+//
+// In a mesh, or a separate piece of one, that has only Neumann conditions, the mean of u is zero, and source and
+// inflow must balance: a difference of up to 1%, as quadrature leaves, is spread over it.
+func (s *H1[T]) SolvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
+	u, err := s.solvePoisson(p, opt)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", poissonOp, err)
+	}
+	return u, err
+}
+
+func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
+	V := s.core.Space
+	parts, err := p.boundary(V.Mesh)
+	if err != nil {
+		return nil, err
+	}
+	k, contrast, err := s.conduction(p)
+	if err != nil {
+		return nil, err
+	}
+	sys := s.newSystem(k, parts)
+	defer func() { sys.matrix.Free() }()
+	if p.Source != nil {
+		space.AddLoad(V, sys.load, space.Everywhere, space.Scalar(p.Source))
+	}
+	pockets := space.NewPockets(V, sys.anchored)
+	if err := space.Balance(pockets, sys.load, nil, "value", space.Magnitudes[T](V, p.Source)); err != nil {
+		return nil, err
+	}
+	for _, nodes := range pockets.Nodes {
+		sys.held = append(sys.held, int(nodes[0]))
+	}
+	// The solver's error is to stay far below that of the elements, which falls as h^(order+1).
+	across := math.Pow(float64(V.Mesh.Elements())*V.Mesh.Widest.Size, 1/float64(V.Mesh.Dim))
+	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across, float64(V.Order+1))), 1e4)*contrast)
+	dofs := space.Convert(sys.x.Array().OnHost(), sys.datum)
+	pockets.Centre(dofs)
+	return &Solution{newScalarField(s.mesh, V, dofs), result}, err
+}
+
+// A boundaryPart is some sides with their condition.
+type boundaryPart struct {
+	Condition
+	sides []int32
+}
+
+// boundary divides up the boundary. What has no condition comes first, so that the others win where they meet it.
+func (p Poisson) boundary(m *mesh.Mesh) ([]boundaryPart, error) {
+	parts, taken := []boundaryPart{{Dirichlet(0), nil}}, map[int32]int{}
+	if p.Value != nil {
+		parts[0].value = p.Value
+	}
+	for _, a := range slices.Sorted(maps.Keys(p.Conditions)) {
+		c, sides := p.Conditions[a], m.Conditioned(poissonOp, []int{a}, true)
+		if c.value == nil && c.flux == nil {
+			panic(fmt.Sprintf("%s: the condition of boundary %d is empty: make it with Dirichlet, Neumann or Robin", poissonOp, a))
+		}
+		for _, side := range sides {
+			if other, ok := taken[side]; ok {
+				return nil, fmt.Errorf("boundaries %d and %d share a face, and each has a condition", other, a)
+			}
+			taken[side] = a
+		}
+		parts = append(parts, boundaryPart{c, sides})
+	}
+	parts[0].sides = slices.DeleteFunc(m.SidesOf(poissonOp, nil), func(side int32) bool { _, ok := taken[side]; return ok })
+	return parts, m.CheckSeams(parts[0].sides)
+}
+
+// conduction returns the matrix of (k ∇u, ∇v), and the ratio of k's extremes.
+func (s *H1[T]) conduction(p Poisson) (a *sparse.Matrix[T], contrast float64, err error) {
+	V, k := s.core.Space, space.Scalar(p.Conductivity)
+	if len(p.Conductivities) > 0 {
+		constants, given, err := V.Mesh.Regions.ByClass(poissonOp, "conductivities", p.Conductivities)
+		if err != nil {
+			return nil, 0, err
+		}
+		k = k.Except(V.Mesh, constants, given)
+	}
+	bounds := k.Watch()
+	form := space.Product[T](V, V, space.Everywhere, space.Vectors, k)
+	defer form.Free()
+	if !(bounds.Least > 0 && bounds.Most <= math.MaxFloat64) {
+		return nil, 0, fmt.Errorf("the conductivity ranges from %g to %g: it must be positive and finite", bounds.Least, bounds.Most)
+	}
+	return form.Matrix(), bounds.Most / bounds.Least, nil
+}
+
+// A system is the equations for u less a datum, so that a large ambient value does not use up the tolerance.
+type system[T ops.Real] struct {
+	matrix   *sparse.Matrix[T]
+	load, x  *ops.Vector[T] // x has the given values
+	datum    float64
+	held     []int   // the dofs that are given
+	anchored []int32 // the sides that hold the level of u
+}
+
+func (s *H1[T]) newSystem(matrix *sparse.Matrix[T], parts []boundaryPart) *system[T] {
+	V, sys, x := s.core.Space, &system[T]{matrix: matrix, load: s.Zeros()}, make([]float64, s.Dofs())
+	for _, part := range parts {
+		if len(part.sides) == 0 {
+			continue
+		}
+		if part.flux != nil {
+			space.AddLoad(V, sys.load, space.On(part.sides), space.Scalar(part.flux))
+			continue
+		}
+		t := V.Trace(part.sides)
+		values := V.AtTrace(t, mesh.Scalars(part.value))
+		if sys.anchored == nil {
+			sys.datum = values[0]
+		}
+		sys.anchored = append(sys.anchored, part.sides...)
+		if part.transfer != nil {
+			inflow := func(p Vec) float64 { return part.transfer(p) * (part.value(p) - sys.datum) }
+			space.AddLoad(V, sys.load, space.On(part.sides), space.Given{Formula: mesh.Scalars(inflow)})
+			sys.matrix = added(sys.matrix, s.product(space.On(part.sides), space.Scalars, part.transfer).Matrix())
+			continue
+		}
+		for i, node := range t.Nodes {
+			x[node], sys.held = values[i]-sys.datum, append(sys.held, int(node))
+		}
+	}
+	sys.x = s.place(x)
+	return sys
+}
+
+// solve completes x. The default tolerance is tightened by a factor.
+func (sys *system[T]) solve(V *space.Space, opt solve.Options, factor float64) (*solve.Result, error) {
+	free, lifted := newInterior[T](V, sys.held), ops.Like(sys.x)
+	defer lifted.Free()
+	if free.Dofs() == 0 {
+		if size := ops.Norm1(sys.x) + sys.datum; size*0 != 0 {
+			return &solve.Result{Method: "CG", Reason: solve.ErrNotFinite.Error()}, fmt.Errorf("%w on the boundary", solve.ErrNotFinite)
+		}
+		return &solve.Result{Method: "CG", Precond: "none", Converged: true, Reason: "converged"}, nil
+	}
+	space.Multiply(lifted, sys.matrix, sys.x)
+	a, b := space.Select(sys.matrix, free.numbers, free.Dofs()), free.Restrict(ops.Sub(lifted, sys.load, lifted))
+	sys.matrix.Free()
+	defer a.Free()
+	y := ops.Like(b)
+	opt.Precond = cmp.Or[solve.Preconditioner](opt.Precond, solve.AMG)
+	result, err := space.Tightly[T](opt, factor, func(opt solve.Options) (*solve.Result, error) { return solve.CG(a, b, y, opt) })
+	ops.Add(sys.x, sys.x, free.Extend(y))
+	return result, err
+}
