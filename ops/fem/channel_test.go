@@ -2,12 +2,15 @@ package fem_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
 )
@@ -112,13 +115,109 @@ func shaken(m *fem.Mesh, seed uint64, distance float64) *fem.Mesh {
 	}))
 }
 
+// The patch test: a uniform flow is found exactly on any straight elements, with any k, between walls too.
 func TestUniformFlowOnDistortedMeshes(t *testing.T) {
-	devtest.OnCPU(t)
-	pressure := func(p fem.Vec) float64 { return 1 - p.X + 2*p.Y - 3*p.Z }
-	velocity := func(fem.Vec) fem.Vec { return fem.Vec{X: 1, Y: -2, Z: 3} }
-	for seed := range uint64(6) {
-		m, order := shaken(tumbled(t, seed, 2+int(seed%2), 3), seed, 0.07), int(seed/2)
-		flow, err := fem.NewRT[float64](m, order).SolveDarcy(fem.Darcy{Pressure: pressure}, solve.Options{})
-		near(t, fmt.Sprint(m, " at order ", order), must(flow, err).Velocity.L2Error(velocity), 0, 1e-7)
+	pressure, slope := func(p fem.Vec) float64 { return 1 - p.X + 2*p.Y - 3*p.Z }, fem.Vec{X: 1, Y: -2, Z: 3}
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for seed := range devtest.Sized[uint64](3, 1) {
+			for name, m := range everyShape(t, seed, 2) {
+				m, order := shaken(rod(m), seed, 0.08), int(seed)
+				k := fem.Mat{X: fem.Vec{X: 2, Y: 1}, Y: fem.Vec{X: 1, Y: 3, Z: -1}, Z: fem.Vec{Y: -1, Z: 5}}
+				slope := fem.Diag(1, 1, float64(m.Dim()-2)).Apply(slope)
+				for u, d := range map[fem.Vec]fem.Darcy{
+					slope:          {},
+					slope.Scale(2): {ElementPermeabilities: slices.Repeat([]float64{2}, m.Elements()), Walls: []int{m.Boundary("wall")}},
+					k.Apply(slope): {Tensor: func(fem.Vec) fem.Mat { return k }, Walls: m.Boundaries()},
+					k.Apply(slope).Scale(1e-12): {
+						ElementTensors: slices.Repeat([]fem.Mat{k}, m.Elements()), Permeability: func(fem.Vec) float64 { return 1e-12 }},
+				} {
+					d.Pressure, d.Velocity = pressure, func(fem.Vec) fem.Vec { return u }
+					flow := must(fem.NewRT[float64](m, order).SolveDarcy(d, solve.Options{}))
+					near(t, fmt.Sprint(name, " at order ", order, ", u = ", u), flow.Velocity.L2Error(d.Velocity)/u.Norm(), 0, 1e-7)
+				}
+			}
+		}
+	})
+}
+
+// subdivided cuts each tetrahedron into four hexahedra, as Gmsh's subdivision does.
+func subdivided(m *fem.Mesh) *fem.Mesh {
+	corners, tetrahedra := arrays(m)
+	var vertices []fem.Vec
+	var hexahedra [][]int
+	numbers := map[string]int{}
+	middle := func(of ...int) int {
+		slices.Sort(of)
+		if _, ok := numbers[fmt.Sprint(of)]; !ok {
+			var sum fem.Vec
+			for _, v := range of {
+				sum = sum.Add(corners[v])
+			}
+			numbers[fmt.Sprint(of)], vertices = len(vertices), append(vertices, sum.Scale(1/float64(len(of))))
+		}
+		return numbers[fmt.Sprint(of)]
 	}
+	for _, t := range tetrahedra {
+		for _, k := range [][4]int{{0, 1, 2, 3}, {1, 0, 3, 2}, {2, 3, 0, 1}, {3, 2, 1, 0}} {
+			a, b, c, d := t[k[0]], t[k[1]], t[k[2]], t[k[3]]
+			hexahedra = append(hexahedra, []int{
+				middle(a), middle(a, b), middle(a, b, c), middle(a, c), middle(a, d), middle(a, b, d), middle(a, b, c, d), middle(a, c, d)})
+		}
+	}
+	return must(fem.NewMesh(vertices, hexahedra))
+}
+
+func TestOrderZeroOnSubdividedTetrahedra(t *testing.T) {
+	devtest.OnCPU(t)
+	var misses []float64
+	for _, n := range []int{2, 4} {
+		m := rod(subdivided(fem.SimplexBox(n, n, n)))
+		near(t, "flux through layers", must(through(m, 0, map[string]float64{"clay": 1.0 / 3})).Velocity.Flux(m.Boundary("outlet")), 0.5, 1e-8)
+		flow := must(fem.NewRT[float64](m, 0).SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave}, solve.Options{}))
+		misses = append(misses, flow.Velocity.L2Error(waveFlow))
+	}
+	near(t, "order of convergence", math.Log2(misses[0]/misses[1]), 1, 0.1)
+	m := must(fem.ReadMesh(devtest.RefData(t, "faults", "subdivided-box.msh")))
+	near(t, "error", must(through(m, 0, nil)).Velocity.L2Error(func(fem.Vec) fem.Vec { return fem.Vec{X: 0.5} }), 0, 1e-8)
+}
+
+// What enters an element leaves it, and what leaves one enters the next, at any contrast.
+func TestSideFluxesAreConservative(t *testing.T) {
+	devtest.OnCPU(t)
+	for name, m := range everyShape(t, 9, 4) {
+		m = rod(m)
+		u := must(through(m, 3-m.Dim(), map[string]float64{"clay": 1e-6})).Velocity
+		want, sides, fluxes := 2e-6/(1+1e-6), m.Sides(), u.SideFluxes()
+		near(t, name+": inflow", u.Flux(m.Boundary("inlet"))/want, -1, 1e-6)
+		for e, cell := range m.Cells().Host() {
+			sum := 0.0
+			for s := range cell.Sides {
+				side := sides.At(s, e)
+				near(t, name+": a flux", fluxes.At(s, e)/want, side.Area*side.Normal.X, 1e-6)
+				if sum += fluxes.At(s, e); side.Neighbour >= 0 {
+					near(t, name+": both sides", fluxes.At(side.Facing, side.Neighbour), -fluxes.At(s, e), 1e-20)
+				}
+			}
+			near(t, name+": net outflow", sum/want, 0, 1e-6)
+		}
+		V := fem.NewRT[float64](m, u.Order())
+		near(t, name+": dofs", V.Field(ops.FromSlice(u.Dofs())).L2Error(nil)/want, 1, 1e-6)
+	}
+}
+
+func TestBadPermeabilities(t *testing.T) {
+	V := fem.NewRT[float64](fem.SimplexBox(1, 1), 0)
+	for want, d := range map[string]fem.Darcy{
+		"symmetric":         {Tensor: func(fem.Vec) fem.Mat { return fem.Mat{X: fem.Vec{X: 1, Y: 0.5}, Y: fem.Vec{Y: 1}} }},
+		"positive definite": {ElementTensors: []fem.Mat{fem.Diag(1, 1, 0), fem.Diag(1, -0.5, 1)}},
+		"is 0 at":           {ElementPermeabilities: []float64{1, 0}},
+		"both":              {ElementPermeabilities: []float64{1, 1}, Permeability: wave},
+	} {
+		_, err := V.SolveDarcy(d, solve.Options{})
+		wantError(t, err, want)
+	}
+	devtest.Panics(t, func() { _, _ = V.SolveDarcy(fem.Darcy{ElementPermeabilities: []float64{1}}, solve.Options{}) }, "1 permeabilities for 2")
+	one := must(fem.NewMesh([]fem.Vec{{}, {X: 1}, {Y: 1}}, [][]int{{0, 1, 2}}))
+	flow := must(fem.NewRT[float64](one, 1).SolveDarcy(fem.Darcy{Pressure: func(p fem.Vec) float64 { return p.X }}, solve.Options{}))
+	near(t, "the flow in a single triangle", flow.Velocity.Integral().X, -0.5, 1e-14)
 }

@@ -234,7 +234,7 @@ func TestBadFiles(t *testing.T) {
 		{twoQuads, "MFEM", "\x1f\x8b", "not a mesh"},
 		{twoQuads, "MFEM mesh", "MFEM NURBS mesh", "NURBS"},
 		{twoQuads, "v1.0", "v1.1", "v1.1"},
-		{twoQuads, "2 3 1 2 5 4", "2 2 1 2 5", "line 7: element 1 is a triangle: this is a simplex mesh"},
+		{twoQuads, "2 3 1 2 5 4", "2 6 1 2 5", "line 7: element 1 is a prism"},
 		{twoQuads, "1 2 5 4", "1 4 5 2", "element 1 (counting from 0) is inverted"},
 		{twoQuads, "1 2 5 4", "1 2 4 5", "element 1 (counting from 0) is inverted"},
 		{twoQuads, "1 2 5 4", "1 2 6 4", "vertex 6"},
@@ -246,7 +246,7 @@ func TestBadFiles(t *testing.T) {
 		{twoQuads, "\n2 1\n", "\n2 1 0\n", "the end"},
 		{threeQuads, "2.2 0", "2.2 1", "binary"},
 		{threeQuads, "2.2 0", "4 0", `format "4"`},
-		{threeQuads, "13 3 2 0 1 3 4 80 7", "13 4 2 0 1 3 4 80 7", "element 13 is a tetrahedron: this is a simplex mesh"},
+		{threeQuads, "13 3 2 0 1 3 4 80 7", "13 7 2 0 1 3 4 80 7 1", "element 13 is a pyramid"},
 		{threeQuads, "3 4 80 7", "3 7 80 4", "element 2 (counting from 0; Gmsh tag 13) is inverted"},
 		{threeQuads, "3 4 80 7", "3 4 8 7", "node 8 is used but not defined"},
 		{threeQuads, "80 3 1 0", "7 3 1 0", "twice"},
@@ -258,7 +258,7 @@ func TestBadFiles(t *testing.T) {
 		{threeQuads, "$MeshFormat", "$NOD", `format "1"`},
 		{"$MeshFormat 2.2 0 8 $EndMeshFormat $Nodes 1 1 0 0 0 $EndNodes $Elements 1 1 15 2 1 1 1 $EndElements", "", "", "physical groups"},
 		{inline, "sz = 3", "", "positive lengths"},
-		{inline, "hex", "tet", "simplex"},
+		{inline, "hex", "wedge", `"wedge"`},
 		{inline, "nx = 2", "nx = 2000000000", "at most"},
 	} {
 		if _, err := readText(t, strings.Replace(c[0], c[1], c[2], 1)); err == nil || !strings.Contains(err.Error(), c[3]) {
@@ -284,6 +284,9 @@ func TestWarpReportsInvertedElement(t *testing.T) {
 // Whatever is read must be a mesh on which the divergence theorem holds.
 func FuzzReadMesh(f *testing.F) {
 	for _, path := range must(filepath.Glob("testdata/*.m*sh")) {
+		f.Add(string(must(os.ReadFile(path))))
+	}
+	for _, path := range must(filepath.Glob("testdata/simplices/*")) {
 		f.Add(string(must(os.ReadFile(path))))
 	}
 	for _, text := range []string{twoQuads, threeQuads, inline, sandAndClay, fan(3)} {

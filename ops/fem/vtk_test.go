@@ -20,8 +20,9 @@ func TestVTKReadsOurFiles(t *testing.T) {
 		t.Skip("no VTK in", python)
 	}
 	const name = `u <"é"> & more`
-	for dim, size := range map[int]string{2: "Area", 3: "Volume"} {
-		m := must(tumbled(t, 3, dim, 2).Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{X: 2*p.X + p.Y, Y: p.Y, Z: p.Z} }))
+	for _, m := range everyShape(t, 3, 2) {
+		dim, size := m.Dim(), map[int]string{2: "Area", 3: "Volume"}[m.Dim()]
+		m = must(m.Warp(1, func(p fem.Vec) fem.Vec { return fem.Vec{X: 2*p.X + p.Y, Y: p.Y, Z: p.Z} }))
 		V := fem.NewRT[float64](m, 2)
 		u := V.Field(V.Project(func(p fem.Vec) fem.Vec { return p }))
 		path := filepath.Join(t.TempDir(), "u.vtu")
@@ -32,7 +33,7 @@ func TestVTKReadsOurFiles(t *testing.T) {
 		if err := json.Unmarshal(must(exec.Command(python, "testdata/read_vtk.py", path).Output()), &found); err != nil {
 			t.Fatal(err)
 		}
-		near(t, "cells", found["cells"][0], float64(box(dim, 6).Elements()), 0)
+		near(t, "cells", found["cells"][0], float64(m.Elements()*box(dim, 3).Elements()), 0)
 		near(t, size, found[size][0], 2, 1e-12)
 		near(t, "div", found["div"][0], float64(2*dim), 1e-12)
 		sum := u.Integral()
