@@ -11,7 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
-// Contours draws the level lines of a 2D grid or of rows of values, with their
+// Contours draws the level lines of a 2D grid, rows of values or a [MeshField], with their
 // levels written on them. Without levels it takes about ten round ones. Negative
 // levels of a field with both signs are dashed. Over a heat map the lines are plain.
 func Contours(values Values, levels ...float64) *Figure {
@@ -26,6 +26,9 @@ func Contour(values Values, nx, ny int, levels ...float64) *Figure {
 func contoursOf(op string, values Values, shape []int, levels []float64) *Figure {
 	if spreadOf(levels...).nonFinite > 0 {
 		panic(fmt.Sprintf("plots.%s: the levels %v are not all finite", op, levels))
+	}
+	if u, ok := values.(MeshField); ok {
+		return meshContours(op, u, slices.Sorted(slices.Values(levels)))
 	}
 	data, nx, ny := planeOf(op, values, shape)
 	m := contours{newScalars(data, nx, ny), slices.Sorted(slices.Values(levels))}

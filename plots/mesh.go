@@ -7,13 +7,13 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// A MeshField is a field on a mesh of quadrilaterals or hexahedra. The fields and
-// meshes of package fem are such.
+// A MeshField is a field on a mesh. The fields and meshes of package fem are such.
 type MeshField interface {
 	// Elements returns the number of elements.
 	Elements() int
 	// Sample evaluates each element in turn at n^dim evenly spaced points that
-	// include its edges, the first index varying fastest. A point has dim
+	// include its edges, the first index varying fastest. In a triangle or
+	// tetrahedron, the last row or layer of them is one point. A point has dim
 	// coordinates, and either one value or dim.
 	Sample(n int) (dim int, points, values []float64)
 }
@@ -22,10 +22,18 @@ type MeshField interface {
 // they are. A vector field is coloured by its magnitude, with arrows in 2D. A 3D
 // mesh is seen from outside. Edges are left out if over 8,500 are in sight.
 func Field(u MeshField) *Figure {
-	s, values := sampleMesh("Field", u)
-	m := meshField{surface: s, data: values}
-	f := s.frame()
-	if len(values) > len(s.x) {
+	m := newMeshField("Field", u)
+	f := m.frame()
+	if m.magnitude {
+		f.ColorLabel("magnitude")
+	}
+	return f.add(m.layer(m))
+}
+
+func newMeshField(op string, u MeshField) meshField {
+	s, values := sampleMesh(op, u)
+	m := meshField{surface: s, data: values, magnitude: len(values) > len(s.x)}
+	if m.magnitude {
 		m.data = make([]float64, len(s.x))
 		for i, component := range values {
 			m.data[i/s.dim] = math.Hypot(m.data[i/s.dim], component)
@@ -33,10 +41,9 @@ func Field(u MeshField) *Figure {
 		if s.dim == 2 {
 			m.vectors = values
 		}
-		f.ColorLabel("magnitude")
 	}
 	m.all = spreadOf(m.data...)
-	return f.add(s.layer(m))
+	return m
 }
 
 // Mesh draws the elements of a mesh as [Field] does, without values, and with
@@ -48,9 +55,10 @@ func Mesh(m MeshField) *Figure {
 
 type meshField struct {
 	surface
-	data    []float64 // what colour shows
-	vectors []float64 // interleaved, for arrows
-	all     spread
+	data      []float64 // what colour shows
+	magnitude bool      // whether that is the length of a vector
+	vectors   []float64 // interleaved, for arrows
+	all       spread
 }
 
 func (m meshField) values() spread { return m.all }

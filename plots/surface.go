@@ -137,7 +137,7 @@ func (s surface) edges(b *depthBuffer) iter.Seq[[]vg.Point] {
 						path = append(path, b.page[k])
 						continue
 					}
-					if len(path) > 1 && b.meets(path) && !yield(path) {
+					if len(path) > 1 && path[0] != path[1] && b.meets(path) && !yield(path) {
 						return
 					}
 					path = path[:0]

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
@@ -33,10 +32,8 @@ func main() {
 	}
 	s.bandwidth = bench.CopyBandwidth(s.dev)
 	fmt.Printf("\nCopy bandwidth %.0f GB/s; %.3g points a case.\n", s.bandwidth/1e9, s.points)
-	if dir := os.Getenv("MFEM_DIR"); dir != "" && !s.dev.IsGPU() {
-		s.peer = buildPeer(dir, s.folder)
-	} else if !s.dev.IsGPU() {
-		fmt.Println("\nMFEM did not run: MFEM_DIR is not set.")
+	if !s.dev.IsGPU() {
+		s.peer = bench.BuildMFEM(peerSource, s.folder)
 	}
 	printers := map[string]func(){"mfem": s.besideMFEM, "orders": s.highOrders, "methods": s.methods, "fem": s.elements, "darcy": s.darcy, "files": s.files}
 	for name := range strings.SplitSeq(*tables, ",") {
@@ -53,18 +50,6 @@ type setting struct {
 	points, unknowns, bandwidth float64
 	folder                      string // for files
 	peer                        string // the MFEM program, if there is one
-}
-
-func buildPeer(mfem, folder string) string {
-	program, lib := filepath.Join(folder, "mfem"), filepath.Join(mfem, "lib")
-	cmd := exec.Command("c++", "-O2", "-std=c++17", "-DOMPI_SKIP_MPICXX", "-x", "c++", "-", "-o", program,
-		"-I", filepath.Join(mfem, "include"), "-L", lib, "-Wl,-rpath,"+lib, "-lmfem", "-lHYPRE", "-lmpi")
-	cmd.Stdin = strings.NewReader(peerSource)
-	if out, err := cmd.CombinedOutput(); err != nil {
-		fmt.Printf("\nMFEM did not run: %v\n%s", err, out)
-		return ""
-	}
-	return program
 }
 
 // mfem returns the peer's figures, which are zeros without a peer.

@@ -105,7 +105,7 @@ func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 	}
 	// The solver's error is to stay far below that of the elements, which falls as h^(order+1).
 	across := math.Pow(float64(V.Mesh.Elements())*V.Mesh.Widest.Size, 1/float64(V.Mesh.Dim))
-	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across, float64(V.Order+1))), 1e4)*contrast)
+	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across*float64(V.Order), float64(V.Order+1))), 1e4)*contrast)
 	dofs := space.Convert(sys.x.Array().OnHost(), sys.datum)
 	pockets.Centre(dofs)
 	return &Solution{newScalarField(s.mesh, V, dofs), result}, err

@@ -73,7 +73,7 @@ func Solve[T ops.Real](V, P *space.Space, d Problem, opt solve.Options) (*Soluti
 	}
 	defer b.sources.Free()
 	var x *Solution
-	if twisted := V.Order == 0 && V.Mesh.Twisted(); twisted || !V.Factorised() || k.anisotropic() {
+	if twisted := V.Order == 0 && V.Mesh.Dim == 3 && V.Mesh.Twisted(); twisted || !V.Factorised() || k.anisotropic() {
 		x, err = solveHybrid(V, P, k, b, twisted, opt)
 	} else {
 		x, err = solveSaddle(V, k, b, opt)

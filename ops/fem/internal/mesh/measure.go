@@ -1,8 +1,9 @@
 package mesh
 
 import (
+	"math"
+
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
 // An Extent is the size and centroid of an element or a side.
@@ -46,17 +47,32 @@ func (m *Mesh) SideExtents() []Extent {
 	return all
 }
 
-// Twisted reports whether the corners of some hexahedron are not those of a parallelepiped.
+// Twisted reports whether the corners of some quadrilateral or hexahedron are not those of a parallelogram or a
+// parallelepiped.
 func (m *Mesh) Twisted() bool {
-	for e := 0; e < m.Elements() && m.Widest == ref.Hexahedron; e++ {
-		PollEvery(e)
-		origin := m.Corner(e, 0)
-		a, b, c := m.Corner(e, 1).Sub(origin), m.Corner(e, 2).Sub(origin), m.Corner(e, 4).Sub(origin)
-		for k, want := range [4]Vec{a.Add(b), a.Add(c), b.Add(c), a.Add(b).Add(c)} {
-			if miss := m.Corner(e, [4]int{3, 5, 6, 7}[k]).Sub(origin).Sub(want); miss.Dot(miss) > 1e-16*min(a.Dot(a), b.Dot(b), c.Dot(c)) {
+	return !m.Widest.Simplex && Once(&m.twisted, func() bool {
+		for i, b := 0, m.Blocks[0]; i < b.Count; i++ {
+			PollEvery(i)
+			if m.twistedAt(b.Member(i)) {
 				return true
 			}
+		}
+		return false
+	})
+}
+
+func (m *Mesh) twistedAt(e int) bool {
+	var from [8]Vec // the first corner to each
+	origin, shortest := m.Corner(e, 0), math.Inf(1)
+	for k := 1; k < len(m.Widest.Corners); k++ {
+		from[k] = m.Corner(e, k).Sub(origin)
+		shortest = min(shortest, from[k].Dot(from[k]))
+		if miss := from[k].Sub(from[k&-k]).Sub(from[k&(k-1)]); miss.Dot(miss) > 1e-16*shortest {
+			return true
 		}
 	}
 	return false
 }
+
+// Affine reports whether the Jacobian is the same throughout each element.
+func (m *Mesh) Affine() bool { return m.Degree == 1 && !m.Twisted() }

@@ -36,6 +36,7 @@ type Mesh struct {
 	vertices atomic.Pointer[Vertices]
 	boxes    atomic.Pointer[tree]
 	outer    atomic.Pointer[[]int32]
+	twisted  atomic.Pointer[bool]
 	pieces   atomic.Pointer[Pieces]
 }
 

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
@@ -18,8 +19,17 @@ type cutting struct {
 	faces        [][]Face // the same by their corners, as places in Trace
 }
 
-func newCutting(shape *ref.Shape) *cutting {
+// newCutting turns the cuts of a tetrahedron so many times about the line x = y = z.
+func newCutting(shape *ref.Shape, turns int) *cutting {
 	c := &cutting{Element: shape.Element(ref.H1, 2), children: shape.Cut(2)}
+	for range turns {
+		for _, child := range c.children {
+			for k, place := range child {
+				node := shape.Lattice(2)[place]
+				child[k] = shape.Place(2, ref.Node{node[2], node[0], node[1]})
+			}
+		}
+	}
 	c.onSide, c.faces = make([][]int, len(shape.Sides)), make([][]Face, len(shape.Sides))
 	faces := facesOf(shape, c.children)
 	for i, f := range faces {
@@ -53,9 +63,10 @@ func (c *cutting) across(s int, turn int, other *cutting, facing int) (links []L
 // A refiner makes the mesh fine from the mesh coarse.
 type refiner struct {
 	coarse, fine *Mesh
-	cuttings     []*cutting            // of each block
-	numbers      [][]int32             // of each block's children's sides, from the first of their parent
-	across       [2][6][2][6][8][]Link // by block, side, the neighbour's two, and turn
+	kinds        []uint8               // the cutting of each element
+	cuttings     []*cutting            // of each block, or of tetrahedra along each inner diagonal
+	numbers      [][]int32             // of each cutting's children's sides, from the first of their parent
+	across       [3][6][3][6][8][]Link // by cutting, side, the neighbour's two, and turn
 }
 
 // Refine returns the mesh with each edge cut in two. The geometry stays exactly as it is, and the
@@ -69,14 +80,14 @@ func (m *Mesh) Refine() *Mesh {
 	r.fine.Names, r.fine.Regions.Classes = m.Names, m.Regions.Classes
 	r.fine.Links = kernels.UndefinedSlice[Link](len(m.Links) << m.Dim)
 	r.tabulate()
-	for k := range m.Blocks {
+	for k := range r.cuttings {
 		r.refine(k)
 	}
 	r.fine.eachGap(func(e int) { r.fine.Links[r.fine.Side(e, 3)] = Link{Other: gap} })
 	for a, sides := range m.Labels {
 		for _, side := range sides {
 			e, s := m.Split(side)
-			k, _ := m.Place(e)
+			k := int(r.kinds[e])
 			for _, part := range r.cuttings[k].onSide[s] {
 				r.fine.Labels[a] = append(r.fine.Labels[a], r.side(e, k, part))
 			}
@@ -86,14 +97,25 @@ func (m *Mesh) Refine() *Mesh {
 }
 
 func (r *refiner) tabulate() {
-	for _, b := range r.coarse.Blocks {
-		c, numbers := newCutting(b.Shape), []int32(nil)
-		for i := range c.inner {
-			numbers = append(numbers, r.fine.Side(i/len(b.Sides), i%len(b.Sides)))
-		}
-		r.cuttings, r.numbers = append(r.cuttings, c), append(r.numbers, numbers)
+	m := r.coarse
+	r.kinds = kernels.HostSlice[uint8](m.Elements())
+	m.eachGap(func(e int) { r.kinds[e] = 1 })
+	for _, b := range m.Blocks {
+		r.cuttings = append(r.cuttings, newCutting(b.Shape, 0))
 	}
+	if m.Widest == ref.Tetrahedron {
+		r.cuttings = append(r.cuttings, newCutting(m.Widest, 1), newCutting(m.Widest, 2))
+		InRuns(m.Elements(), 1<<11, func(lo, hi int) {
+			for e := lo; e < hi; e++ {
+				r.kinds[e] = m.shortestDiagonal(e)
+			}
+		})
+	}
+	r.numbers = make([][]int32, len(r.cuttings))
 	for k, c := range r.cuttings {
+		for i := range c.inner {
+			r.numbers[k] = append(r.numbers[k], r.fine.Side(i/len(c.Sides), i%len(c.Sides)))
+		}
 		for j, other := range r.cuttings {
 			for i := range len(c.Sides) * len(other.Sides) {
 				s, facing := i/len(other.Sides), i%len(other.Sides)
@@ -105,13 +127,31 @@ func (r *refiner) tabulate() {
 	}
 }
 
-// side returns the number in the fine mesh of a side of the children of element e, which is in block k.
+// shortestDiagonal returns the cutting of a tetrahedron whose new inner edge is shortest, which keeps its children
+// from flattening (Zhang, 1995). That of cutting k runs from the middle of the edge between corner 0 and another.
+func (m *Mesh) shortestDiagonal(e int) (kind uint8) {
+	var corners [4]Vec
+	for k := range corners {
+		corners[k] = m.Corner(e, k)
+	}
+	all, least := corners[1].Add(corners[2]).Add(corners[3]).Sub(corners[0]), math.Inf(1)
+	for k, other := range [3]int{2, 3, 1} {
+		if d := all.Sub(corners[other].Scale(2)); d.Dot(d) < (1-1e-9)*least {
+			kind, least = uint8(k), d.Dot(d)
+		}
+	}
+	return kind
+}
+
+// side returns the number in the fine mesh of a side of the children of element e, which has cutting k.
 func (r *refiner) side(e, k, part int) int32 {
 	return r.fine.Side(e<<r.fine.Dim, 0) + r.numbers[k][part]
 }
 
+// refine cuts the elements that have cutting k.
 func (r *refiner) refine(k int) {
-	m, b, fine, c := r.coarse, r.coarse.Blocks[k], r.fine.Blocks[k], r.cuttings[k]
+	block := k % len(r.coarse.Blocks)
+	m, b, fine, c := r.coarse, r.coarse.Blocks[block], r.fine.Blocks[block], r.cuttings[k]
 	var toChild []*tensor.Product
 	for _, child := range c.children {
 		var corners []ref.Point
@@ -127,17 +167,22 @@ func (r *refiner) refine(k int) {
 		for child, product := range toChild {
 			product.Apply(*coords, b.CoordsOf(lo, hi))
 			for i := lo; i < hi; i++ {
+				if int(r.kinds[b.Member(i)]) != k {
+					continue
+				}
 				copy(fine.Coords[(i<<m.Dim+child)*size:], (*coords)[(i-lo)*size:][:size])
 				r.fine.Regions.Class[b.Member(i)<<m.Dim+child] = m.Regions.Class[b.Member(i)]
 			}
 		}
 		for i := lo; i < hi; i++ {
-			r.link(b.Member(i), k)
+			if int(r.kinds[b.Member(i)]) == k {
+				r.link(b.Member(i), k)
+			}
 		}
 	})
 }
 
-// link links the children of element e, which is in block k.
+// link links the children of element e, which has cutting k.
 func (r *refiner) link(e, k int) {
 	m, c := r.coarse, r.cuttings[k]
 	for part, l := range c.inner {
@@ -152,7 +197,7 @@ func (r *refiner) link(e, k int) {
 			continue
 		}
 		neighbour, facing := m.Split(l.Other)
-		j, _ := m.Place(neighbour)
+		j := int(r.kinds[neighbour])
 		for i, to := range r.across[k][s][j][facing][l.Turn] {
 			r.fine.Links[r.side(e, k, parts[i])] = Link{r.side(neighbour, j, r.cuttings[j].onSide[facing][to.Other]), to.Turn, l.Glued}
 		}

@@ -157,16 +157,22 @@ func (b *Basis) To(points Points, derivative int) *tensor.Product {
 		}
 		return tensor.NewProduct(tables...)
 	}
+	plain, values := *b, mat.NewDense(len(points.List), b.Len(), nil)
+	plain.fromEven = nil // which is faster for all points at once
 	var jets []Jet
-	return dense(len(points.List), b.Len(), func(q, i int) float64 {
-		if i == 0 {
-			jets = b.At(jets, points.List[q])
+	for q, p := range points.List {
+		jets = plain.At(jets, p)
+		for i, jet := range jets {
+			values.Set(q, i, jet[derivative+1])
 		}
-		return jets[i][derivative+1]
-	})
+	}
+	if b.fromEven != nil {
+		values.Mul(values, b.fromEven)
+	}
+	return dense(len(points.List), b.Len(), values.At)
 }
 
-// dense returns the product with a matrix, for whose entries it asks row by row.
+// dense returns the product with a matrix.
 func dense(rows, cols int, entry func(i, j int) float64) *tensor.Product {
 	return tensor.NewProduct(tabulate(rows, cols, entry))
 }

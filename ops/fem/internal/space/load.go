@@ -52,7 +52,7 @@ func AddLoad[T ops.Real](s *Space, y *ops.Vector[T], where Where, f Given) {
 		addTensorLoad(s, y, f)
 		return
 	}
-	degree, part, width := s.Exactness(2*s.Degree()+2, false), Scalars, f.Width
+	degree, part, width := s.LoadExactness(), Scalars, f.Width
 	if s.Family == ref.RT {
 		part = Vectors
 	}

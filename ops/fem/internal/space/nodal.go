@@ -85,7 +85,7 @@ func (s *Space) AtTrace(t Trace, f mesh.Formula) []float64 {
 // FluxLoad returns, for each entry of a trace of RT, the integral of g v·n with the outward normal of its side.
 func (s *Space) FluxLoad(t Trace, g func(p Vec) float64) []float64 {
 	trace := s.Elements[0].Trace
-	rule, sums := trace.Rule(s.Exactness(2*s.Degree()+2, false)), make([]float64, len(t.Nodes))
+	rule, sums := trace.Rule(s.LoadExactness()), make([]float64, len(t.Nodes))
 	jets := make([][]ref.Jet, len(rule.List))
 	for q, p := range rule.List {
 		jets[q] = trace.At(nil, p)

@@ -72,33 +72,40 @@ func (s *Space) Degree() int {
 	return s.Order
 }
 
-// coarse is the number of element dofs up to which rules are raised.
-const coarse = 1 << 15
-
-// Exactness returns the degree of the rule for an integrand that has some degree on an affine element. Unless it
-// is a polynomial there, a coarse mesh gets a higher one: the integrand varies more within an element, and it costs little.
+// Exactness returns the degree of the rule for a form whose integrand has some degree on an affine element.
+// Unless it is a polynomial there, a coarse mesh of low order gets a higher one, as for a load.
 func (s *Space) Exactness(degree int, polynomial bool) int {
+	return s.exactness(degree, (!polynomial || !s.Mesh.Affine()) && s.Stride*s.Components <= 40)
+}
+
+// LoadExactness returns the degree of the rule for a load.
+func (s *Space) LoadExactness() int { return s.exactness(2*s.Degree()+2, true) }
+
+// ErrorExactness returns the degree of the rule for the square of an error.
+func (s *Space) ErrorExactness() int {
+	if s.Points > 0 || s.Factorised() || s.Mesh.Affine() {
+		return s.exactness(2*s.Degree()+4, true)
+	}
+	return s.LoadExactness()
+}
+
+// coarse is the number of element dofs up to which a function varies much within an element, and points cost little.
+const coarse = 1 << 13
+
+func (s *Space) exactness(degree int, higherIfCoarse bool) int {
 	m := s.Mesh
 	switch {
 	case s.Points > 0:
 		return 2*s.Points - 1
 	case s.Factorised():
 		return 2*s.Order + 5
-	case !m.Blocks[0].Affine():
-		degree, polynomial = degree+2+(m.Dim-1)*(m.Degree-1), false
+	case !m.Affine():
+		degree += 2 + (m.Dim-1)*(m.Degree-1)
 	}
-	if !polynomial && m.Elements()*s.Stride*s.Components <= coarse {
+	if higherIfCoarse && m.Elements()*s.Stride <= coarse {
 		degree += 4
 	}
 	return degree
-}
-
-// ErrorExactness returns the degree of the rule for the square of an error.
-func (s *Space) ErrorExactness() int {
-	if s.Mesh.Blocks[0].Affine() {
-		return s.Exactness(2*s.Degree()+4, false)
-	}
-	return s.Exactness(2*s.Degree()+2, false)
 }
 
 // place returns a vector on a device that may share the memory of s.

@@ -131,7 +131,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 	in := integrand[geom.Scalar, V]{
 		func(q geom.Point, _ geom.Scalar, v V) float64 { return f(q, v) }, ScalarOf, test.Of, shape{slots: 1, width: 1}, test.shape(),
 	}
-	degree := test.Exactness(2*test.Degree()+2, false)
+	degree := test.LoadExactness()
 	for _, d := range test.domains(where) {
 		in.check(op, d)
 		b, places := test.basis(d, degree, Both), d.places
