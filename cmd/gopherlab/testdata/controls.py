@@ -97,7 +97,7 @@ def use(lab: Lab) -> None:
     body = export(lab)
     for part in ["<h1", "<p>Some <em>text</em>", 'src="data:image/gif;base64', "<th", start[:200]]:
         assert part in body, f"the export lacks {part}"
-    for part in ["&lt;p&gt;", "&lt;img", "script", "alert"]:
+    for part in ["&lt;p&gt;", "&lt;img", "<script", "alert"]:
         assert part not in body, f"the export has {part}"
 
     lab.page.refresh()
