@@ -36,7 +36,9 @@ func Define(types ...Type) {
 	for _, t := range types {
 		d, known := state.types[t.Name]
 		if known && d.Identity != t.Identity {
-			d.former = append(slices.DeleteFunc(d.former, func(f Type) bool { return f.Identity == t.Identity }), d.Type)
+			d.former = append(slices.DeleteFunc(d.former, func(f Type) bool {
+				return f.Identity == t.Identity
+			}), d.Type)
 			m.plan(d.former, t)
 		}
 		state.types[t.Name] = definition{t, d.former}
@@ -46,7 +48,9 @@ func Define(types ...Type) {
 	}
 	all := maps.Clone(*cmp.Or(successors.Load(), &m.to))
 	maps.Copy(all, m.to)
-	maps.DeleteFunc(all, func(from, _ reflect.Type) bool { return slices.Contains(slices.Collect(maps.Values(m.to)), from) })
+	maps.DeleteFunc(all, func(from, _ reflect.Type) bool {
+		return slices.Contains(slices.Collect(maps.Values(m.to)), from)
+	})
 	successors.Store(&all)
 	m.seen = map[visit]bool{}
 	for _, name := range slices.Sorted(maps.Keys(state.variables)) {
@@ -57,7 +61,8 @@ func Define(types ...Type) {
 			m.walk(next)
 		}
 		if m.stale != "" {
-			warn(fmt.Sprintf("%s holds a value of the earlier type %s; make it again to use the new one", name, m.stale))
+			warn(fmt.Sprintf("%s holds a value of the earlier type %s; make it again to use the new one", name,
+				m.stale))
 		}
 	}
 }
@@ -223,7 +228,8 @@ func (m *migration) walkInterface(v reflect.Value) bool {
 }
 
 func (m *migration) noteIfOld(t reflect.Type) {
-	for t.Name() == "" && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map, reflect.Chan}, t.Kind()) {
+	for t.Name() == "" && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map,
+		reflect.Chan}, t.Kind()) {
 		t = t.Elem()
 	}
 	name, _, _ := strings.Cut(t.Name(), "[")

@@ -52,6 +52,8 @@ func (s *Session) Complete(code string, cursor int) (c Completion) {
 				matches = append(matches, Match{Text: name, Kind: "magic"})
 			}
 		}
+	} else if at, files, ok := s.completePath(code[:end]); ok {
+		start, matches = at, files
 	} else if state := s.stateSoon(); state != nil {
 		start, matches = assist.Complete(state.Checked, code, end)
 	}

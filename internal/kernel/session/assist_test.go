@@ -37,6 +37,8 @@ func TestComplete(t *testing.T) {
 		"fallth|":                        "fallthrough",
 		"%tim|":                          "%time %timeit",
 		"point{yp|":                      "ypos",
+		"point{xpos: 1, |":               "base ypos",
+		"point{xpos: yp|":                "",
 		"fresh := origin\nfresh.xp|":     "xpos",
 		"for inner := range 3 {\n\tinn|": "inner",
 		"func f(arg *point) {\n\tif true {\n\t\targ.y|": "ypos",
@@ -61,22 +63,67 @@ func TestComplete(t *testing.T) {
 	}
 }
 
+func TestFieldsComeFirstAndFileNamesComplete(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	write(t, dir, map[string]string{"data/a.csv": "", "data/.b": "", "dates.txt": ""})
+	n := openWith(t, session.Config{Dir: dir})
+	n.run(assisted)
+	expect := func(code, want string) {
+		t.Helper()
+		c, got := n.Complete(code, 99), ""
+		for _, m := range c.Matches[:min(len(c.Matches), 3)] {
+			got += code[:c.Start] + m.Text + "|"
+		}
+		if got != want {
+			t.Errorf("%q gives %q, want %q", code, got, want)
+		}
+	}
+	expect("point{", "point{base|point{xpos|point{ypos|")
+	expect(`os.Open("dat`, `os.Open("data/|os.Open("dates.txt|`)
+	expect("f(\"x\", '\"', `data/", "f(\"x\", '\"', `data/a.csv|")
+	expect(`f("dat", orig`, `f("dat", origin|`)
+	n.run("%cd data")
+	expect("!cat -n a", "!cat -n a.csv|")
+}
+
+func TestQuestionsAndHelp(t *testing.T) {
+	t.Parallel()
+	n := open(t)
+	n.run(assisted)
+	mustContain(t, n.run("solve.CG?").stdout, "func solve.CG[", "Example:")
+	mustContain(t, n.run("?point\n").stdout, "A point is somewhere.")
+	mustContain(t, n.run("origin.shift??").stdout, "p.xpos += by")
+	mustContain(t, n.try("nothing?").failure(), "nothing is known of nothing")
+	example := strings.Split(n.run("%help").stdout, "\n\n")[1]
+	if out := n.run(example); out.result == nil || out.result.Data["image/png"] == nil {
+		t.Errorf("the example of %%help draws nothing:\n%s", example)
+	}
+	n.run("type point struct{ z int }")
+	mustContain(t, n.run("%who").stdout, "point (the earlier point)")
+}
+
 func TestInspect(t *testing.T) {
 	t.Parallel()
 	n := open(t)
 	n.run(assisted)
 	for marked, want := range map[string][]string{
-		"strings.Rep|eat":       {"func strings.Repeat(s string, count int) string", "Repeat returns a new string"},
-		`strings.Repeat("😀", |`: {"func strings.Repeat("},
-		"origin.shift|":         {"shift(by int)", "shift moves it."},
-		"poi|nt":                {"xpos, ypos int", "A point is somewhere."},
-		"βeta|":                 {"var βeta float64"},
-		"ops.Default|()":        {"func ops.Default()", "Default is"},
-		"ops|":                  {"package ops"},
-		"sort|.Ints":            {"Package sort provides"},
-		"app|end":               {"append built-in function"},
-		"time.Now().Un|ix()":    {"Unix returns t as a Unix time"},
-		"os.ProcAttr{}.Di|r":    {"field Dir string", "If Dir is non-empty"},
+		"strings.Rep|eat":          {"func strings.Repeat(s string, count int) string", "Repeat returns a new string"},
+		`strings.Repeat("😀", |`:    {"func strings.Repeat("},
+		"origin.shift|":            {"shift(by int)", "shift moves it."},
+		"solve.Options{|":          {"type Options struct", "MaxIter"},
+		"os.ProcAttr{Dir: |":       {"If Dir is non-empty"},
+		"strings.Fields|":          {"Example:", "fmt.Printf("},
+		"new(strings.Reader).Len|": {"Len returns"},
+		"solve.CG|":                {"Example:", "solve.CG("},
+		"poi|nt":                   {"xpos, ypos int", "A point is somewhere."},
+		"βeta|":                    {"var βeta float64"},
+		"ops.Default|()":           {"func ops.Default()", "Default is"},
+		"ops|":                     {"package ops"},
+		"sort|.Ints":               {"Package sort provides"},
+		"app|end":                  {"append built-in function"},
+		"time.Now().Un|ix()":       {"Unix returns t as a Unix time"},
+		"os.ProcAttr{}.Di|r":       {"field Dir string", "If Dir is non-empty"},
 	} {
 		code, cursor := atCursor(marked)
 		d, _ := n.Inspect(code, cursor, 0)

@@ -14,8 +14,13 @@ import (
 const Help = `A cell is any mix of imports, declarations and statements in Go. Its top-level
 names persist, a later definition wins, and its last expression is shown.
 The standard library and ops, sparse, solve, rng, plots, display and the other
-packages of Gopherlab and the main ones of gonum need no import.
+packages of Gopherlab and the main ones of gonum need no import. For example:
 
+    x := ops.Linspace(0, 2*math.Pi, 200)
+    y := ops.Map(nil, x, func(t float64) float64 { return math.Sin(t) })
+    plots.Line(x, y)
+
+NAME?, NAME??        describe a name, or show its source; so does Shift-Tab
 !command, $command   run a shell command
 %cd DIR              change the working directory
 %env NAME[=VALUE]    show or set an environment variable; alone, list the names
@@ -49,6 +54,12 @@ func (s *Session) command(ctx context.Context, c syntax.Command, req Request) er
 	switch c.Name {
 	case "%help":
 		s.out.stream("stdout", []byte(Help))
+	case "?", "??":
+		text := assist.Inspect(s.state.Load().Checked, c.Args, len(c.Args), c.Name == "??")
+		if text == "" {
+			return fmt.Errorf("%s: nothing is known of %s; if it is in a package, import that first", place, c.Args)
+		}
+		s.out.stream("stdout", []byte(text+"\n"))
 	case "%who":
 		s.out.stream("stdout", []byte(assist.Summary(s.state.Load().Checked)))
 	case "%go111module": // gophernotes' way to ask for modules, which are always on

@@ -19,6 +19,9 @@ func (s *Session) Move(ctx context.Context, m wire.Move, sink Sink) error {
 	if err := s.start(ctx); err != nil {
 		return asError(ctx, wire.Died, err)
 	}
+	if err := s.awaitUnfinished(ctx, Request{Silent: true}); err != nil {
+		return err
+	}
 	return s.outcome(ctx, s.worker.do(ctx, wire.Request{Move: &m}, nil))
 }
 

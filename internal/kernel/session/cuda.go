@@ -21,7 +21,8 @@ const anyArch = 90
 // withKernels turns a %%cuda cell into the Go functions that launch its kernels,
 // and returns the compiler's warnings. Other cells stay as they are. Unless the
 // cell is to run, it needs no GPU.
-func withKernels(ctx context.Context, cell *syntax.Cell, count int, toRun bool) (_ *syntax.Cell, warnings string, err error) {
+func withKernels(ctx context.Context, cell *syntax.Cell, count int, toRun bool) (_ *syntax.Cell, warnings string,
+	err error) {
 	last := len(cell.Leading) - 1
 	if last < 0 || cell.Leading[last].Name != cudaCommand {
 		return cell, "", nil
@@ -33,7 +34,8 @@ func withKernels(ctx context.Context, cell *syntax.Cell, count int, toRun bool) 
 		return compile.Position{Cell: count, Line: line, Source: lines[line-1], Offset: -1}
 	}
 	if command.Args != "" {
-		return nil, "", compile.Problems{{Position: at(custom.Message{}), Text: "the source starts on the line below " + cudaCommand}}
+		return nil, "", compile.Problems{{Position: at(custom.Message{}),
+			Text: "the source starts on the line below " + cudaCommand}}
 	}
 	source, messages, err := wrappers(ctx, command.Body, toRun)
 	if rejected := custom.Error(nil); errors.As(err, &rejected) {

@@ -37,7 +37,10 @@ func TestInterruptInALongSolve(t *testing.T) {
 			cancel()
 		}})
 		t.Logf("stopped after %v", time.Since(asked))
-		mustContain(t, out.failure(), "Interrupt: cell 2, line 1")
+		mustContain(t, out.failure(), "Interrupt: cell 2, line 1", "in solve.GMRES")
+		if strings.Contains(out.failure(), ".go:") {
+			t.Errorf("the library's frames are shown:\n%s", out.failure())
+		}
 		n.expect("res, err := solve.CG(A, b, ops.Zeros[float64](n), solve.Options{Tol: 1e-6})\nerr == nil && res.Converged && !reached", "true")
 	})
 }

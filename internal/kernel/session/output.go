@@ -189,7 +189,9 @@ func (o *output) event(e wire.Event) {
 	case o.sink == nil:
 	case e.Update != nil:
 		o.watch(e.Update)
-		o.updates = append(slices.DeleteFunc(o.updates, func(d Data) bool { return d.ID == e.Update.ID }), dataOf(e.Update))
+		o.updates = append(slices.DeleteFunc(o.updates, func(d Data) bool {
+			return d.ID == e.Update.ID
+		}), dataOf(e.Update))
 		o.sendSoon()
 	case e.Display != nil && o.messages >= maxMessages:
 		o.skipped++

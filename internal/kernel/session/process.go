@@ -48,7 +48,8 @@ func (s *Session) startProcess() (*process, error) {
 	}
 	p := &process{
 		session: s, ws: ws, plugins: map[string]string{}, marker: []byte("\x01" + rand.Text()),
-		done: make(chan *wire.Done, 1), prompts: make(chan wire.Prompt, 1), flushed: make(chan struct{}), exited: make(chan struct{}),
+		done: make(chan *wire.Done, 1), prompts: make(chan wire.Prompt, 1), flushed: make(chan struct{}),
+		exited: make(chan struct{}),
 	}
 	var readers, writers [4]*os.File // stdout, stderr, requests, events
 	for i := range readers {
@@ -204,7 +205,8 @@ func (p *process) do(ctx context.Context, request wire.Request, stdin Stdin) *wi
 			p.send(wire.Request{Interrupt: true})
 			interrupt, deadline = nil, time.After(patience)
 		case <-deadline:
-			return &wire.Done{Fault: &wire.Fault{Kind: wire.Died, Text: "the worker did not answer the interrupt, and was killed"}}
+			return &wire.Done{Fault: &wire.Fault{Kind: wire.Died,
+				Text: "the worker did not answer the interrupt, and was killed"}}
 		case <-p.session.ctx.Done():
 			return &wire.Done{Fault: &wire.Fault{Kind: wire.Interrupt, Text: "the session was closed"}}
 		case <-p.exited:

@@ -55,17 +55,18 @@ func Toolchain() (goPath, version string, err error) {
 
 // A Session is a running notebook. Its methods are safe for concurrent use.
 type Session struct {
-	cfg     Config
-	ctx     context.Context // ends with the session
-	cancel  context.CancelFunc
-	tasks   sync.WaitGroup // what runs in the background
-	out     output
-	record  provenance
-	state   atomic.Pointer[compile.State] // nil until the session is ready
-	ready   chan struct{}                 // closed then
-	hint    hint
-	stray   atomic.Pointer[Error]
-	current atomic.Pointer[execution] // the latest
+	cfg      Config
+	ctx      context.Context // ends with the session
+	cancel   context.CancelFunc
+	tasks    sync.WaitGroup // what runs in the background
+	out      output
+	record   provenance
+	state    atomic.Pointer[compile.State] // nil until the session is ready
+	ready    chan struct{}                 // closed then
+	hint     hint
+	workerID atomic.Int64 // of its process
+	stray    atomic.Pointer[Error]
+	current  atomic.Pointer[execution] // the latest
 
 	versions versions
 
@@ -123,6 +124,7 @@ func (s *Session) start(ctx context.Context) (err error) {
 	if s.worker, err = s.startProcess(); err != nil {
 		return err
 	}
+	s.workerID.Store(int64(s.worker.cmd.Process.Pid))
 	s.record.use(s.worker.ws, s.cfg.Dir)
 	if s.state.Swap(compile.New(s.worker.ws)) == nil {
 		close(s.ready)

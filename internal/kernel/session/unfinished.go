@@ -2,8 +2,6 @@ package session
 
 import (
 	"context"
-	"path"
-	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
@@ -25,7 +23,7 @@ const (
 func (p *process) noteUnfinished(call *wire.Call) {
 	name := "the stopped cell"
 	if call.Function != "" {
-		name = compile.Plain(path.Base(strings.ReplaceAll(call.Function, "[...]", "")))
+		name = compile.Plain(shortName(call.Function))
 	}
 	if at, ok := p.session.locate(call.Stack); ok {
 		name += " (" + at.String() + ")"

@@ -27,7 +27,8 @@ func (c *Cell) Status() (status, indent string) {
 		}
 		status = "invalid"
 		first := list[0]
-		atEnd := first.Pos.Offset >= len(strings.TrimSpace(text)) && !strings.HasPrefix(first.Msg, "expected declaration")
+		atEnd := first.Pos.Offset >= len(strings.TrimSpace(text)) &&
+			!strings.HasPrefix(first.Msg, "expected declaration")
 		if atEnd || first.Msg == "raw string literal not terminated" || first.Msg == "comment not terminated" {
 			status = "incomplete"
 		}

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,7 +33,7 @@ type Chunk struct {
 }
 
 // A Command is a line that starts with %, ! or $. A shell command has the name
-// "!". A command for the whole cell has a name that starts with "%%"; unless it
+// "!", and a cell that asks about a name is one called "?" or "??". A command for the whole cell has a name that starts with "%%"; unless it
 // times the cell, the lines below it are its Body.
 type Command struct {
 	Name, Args, Body string
@@ -65,6 +66,10 @@ func (c *Cell) HasCode() bool {
 // defined a name, which tells the expression !ok from a shell command.
 func Split(text string, defined func(name string) bool) *Cell {
 	s := splitter{cell: &Cell{Text: text}, body: []byte(text), defined: defined, seen: map[string]bool{}}
+	if m := question.FindStringSubmatch(text); m != nil && (m[1] == "") != (m[3] == "") {
+		s.cell.Leading = []Command{{Name: m[1] + m[3], Args: m[2]}}
+		return s.cell
+	}
 	if strings.HasPrefix(text, "\ufeff") {
 		s.blank(0, len("\ufeff"))
 	}
@@ -79,6 +84,9 @@ func Split(text string, defined func(name string) bool) *Cell {
 	s.cell.Inline, s.cell.Trailing = inline, s.cell.Inline[len(inline):]
 	return s.cell
 }
+
+// question matches a cell that asks for help, as in solve.CG? or ?solve.CG.
+var question = regexp.MustCompile(`^\s*(\?{0,2})\s*([\pL_][\pL\pN_.]*)\s*(\?{0,2})\s*$`)
 
 type splitter struct {
 	cell     *Cell

@@ -22,7 +22,7 @@ func sketch(c *Cell) string {
 }
 
 var sketches = map[string]string{
-	"package main\nimport \"a\"; x := 1":         `<import "a"> ; x := 1`,
+	"package main\nimport \"a\"; x := 1":         `<import "a"> x := 1`,
 	"// doc\nfunc f() {}\nf()":                   "<// doc\nfunc f() {}> // doc f()",
 	"func (t T) m() {}\nfunc(t T) (n N) {}(t)":   "<func (t T) m() {}> func(t T) (n N) {}(t)",
 	"func (t T) m[E any]() {}\nfunc() N[E] {}()": "<func (t T) m[E any]() {}> func() N[E] {}()",

@@ -38,6 +38,16 @@ func Complete(s *check.State, code string, offset int) (start int, matches []Mat
 		return start, nil
 	}
 	name, isName := path[len(path)-1].(*ast.Ident)
+	fields, onlyFields := c.fieldsToSet(path)
+	for _, f := range fields {
+		offer(f)
+		if m, ok := found[f.Name()]; ok {
+			matches = append(matches, m)
+		}
+	}
+	if onlyFields {
+		return start, matches
+	}
 	if selector, ok := path[len(path)-2].(*ast.SelectorExpr); ok && selector.Sel == name {
 		c.members(selector.X, offer)
 	} else if isName {
@@ -49,7 +59,36 @@ func Complete(s *check.State, code string, offset int) (start int, matches []Mat
 		}
 	}
 	delete(found, code[start:offset]+"_")
-	return start, slices.SortedFunc(maps.Values(found), func(a, b Match) int { return strings.Compare(a.Text, b.Text) })
+	for _, m := range matches {
+		delete(found, m.Text)
+	}
+	byText := func(a, b Match) int { return strings.Compare(a.Text, b.Text) }
+	return start, append(matches, slices.SortedFunc(maps.Values(found), byText)...)
+}
+
+// fieldsToSet returns the fields that a struct literal has yet to set, if a path ends where
+// one could be named. only says that nothing else can stand there.
+func (c cell) fieldsToSet(path []ast.Node) (fields []*types.Var, only bool) {
+	name, outer := path[len(path)-1], path[:len(path)-1]
+	if pair, ok := outer[len(outer)-1].(*ast.KeyValueExpr); ok && pair.Key == name {
+		outer = outer[:len(outer)-1]
+	}
+	literal, ok := outer[len(outer)-1].(*ast.CompositeLit)
+	if !ok || literal.Type == name || c.TypeOf(literal) == nil {
+		return nil, false
+	}
+	s, ok := c.TypeOf(literal).Underlying().(*types.Struct)
+	if !ok {
+		return nil, false
+	}
+	fields = slices.Collect(s.Fields())
+	for _, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok {
+			only = true
+			fields = slices.DeleteFunc(fields, func(f *types.Var) bool { return goast.IsName(pair.Key, f.Name()) })
+		}
+	}
+	return fields, only
 }
 
 func offerScope(scope *types.Scope, offer func(types.Object)) {
@@ -117,10 +156,6 @@ func (c cell) visible(path []ast.Node, offer func(types.Object)) {
 			n = outer.Type
 		case *ast.FuncLit:
 			n = outer.Type
-		case *ast.CompositeLit:
-			if t := c.TypeOf(outer); t != nil {
-				offerFields(t, map[types.Type]bool{}, offer)
-			}
 		}
 		if scope := c.Scopes[n]; scope != nil {
 			offerScope(scope, offer)

@@ -21,8 +21,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 )
 
-// Inspect describes the name at an offset, or else the function whose arguments
-// the offset is in. It returns "" if there is neither.
+// Inspect describes the name at an offset, or else the function or struct whose arguments
+// or fields the offset is among. It returns "" if there is neither.
 func Inspect(s *check.State, code string, offset int, withSource bool) string {
 	c := open(s, code)
 	defer c.Close()
@@ -33,11 +33,22 @@ func Inspect(s *check.State, code string, offset int, withSource bool) string {
 			obj = cmp.Or(c.ObjectOf(n), c.packageNamed(n.Name))
 		case *ast.CallExpr:
 			obj = typeutil.Callee(c.Info.Info, n)
+		case *ast.KeyValueExpr:
+			if field, ok := c.Denotes(n.Key).(*types.Var); ok && field.IsField() {
+				obj = field
+			}
+		case *ast.CompositeLit:
+			if named, ok := types.Unalias(c.TypeOf(n)).(*types.Named); ok {
+				obj = named.Obj()
+			}
 		}
 		if obj != nil && obj.Name() != "_" {
 			doc, source := c.documentation(obj)
 			if _, isType := obj.(*types.TypeName); source == "" || !withSource && !isType {
 				source = types.ObjectString(obj, goast.ShortName)
+			}
+			if example := c.example(obj); example != "" {
+				doc += "\nExample:\n" + example
 			}
 			return strings.TrimSpace(source + "\n\n" + doc)
 		}
@@ -145,7 +156,11 @@ func Summary(s *check.State) string {
 		case *types.Func:
 			fmt.Fprintf(table, "%s\tfunc\t%s\n", key, strings.TrimPrefix(signatureOf(obj), "func"))
 		default:
-			fmt.Fprintf(table, "%s\tvar\t%s\n", key, signatureOf(obj))
+			t := signatureOf(obj)
+			if name := s.OutdatedType(e); name != "" {
+				t += " (the earlier " + name + ")"
+			}
+			fmt.Fprintf(table, "%s\tvar\t%s\n", key, t)
 		}
 	}
 	_ = table.Flush() // into memory

@@ -224,29 +224,3 @@ func (c *Cell) checkFiles(bodies bool, sources []*Source, files []*ast.File,
 	_ = types.NewChecker(&config, c.Workspace.Fset, pkg, c.Info.Info).Files(files) // its errors have been reported
 	return problems
 }
-
-var undefinedName = regexp.MustCompile(`^undefined: (\S+)|\.(\S+) undefined \(type \*?(\w+) `)
-
-// withHints adds to problems what only a notebook can get wrong.
-func (c *Cell) withHints(problems Problems) Problems {
-	for i, p := range problems {
-		if m := undefinedName.FindStringSubmatch(p.Text); m != nil {
-			for _, key := range []string{m[1], m[3] + "." + m[2]} {
-				if e := c.Next.Names[key]; e != nil && e.Broken != "" {
-					problems[i].Text = fmt.Sprintf("%s no longer compiles: %s", key, e.Broken)
-				}
-			}
-		}
-		for _, name := range goast.VocabularyOf(c.Statements.Tree).Used.Sorted() {
-			e := c.Prev.Names[name]
-			if e.IsVariable() && slices.Contains(strings.FieldsFunc(p.Text, isSeparator), name) {
-				if t := c.Prev.OutdatedType(e); t != "" {
-					problems[i].Text += fmt.Sprintf(" (%s is of the earlier type %s; declare it again)", name, t)
-				}
-			}
-		}
-	}
-	return problems
-}
-
-func isSeparator(r rune) bool { return strings.ContainsRune(" .,()[]&*", r) }

@@ -52,7 +52,7 @@ func (c *Cell) effectsOf(st *Step) effects {
 }
 
 // findSharing notes the variables that a step makes parts of others or pointers to them,
-// and those that its closures capture. What calls return is taken to be new.
+// and those that its closures capture. What most calls return is taken to be new.
 func (c *Cell) findSharing(st *Step, e *effects) {
 	var targets, values []ast.Expr
 	if assign, ok := st.Stmt.(*ast.AssignStmt); ok {
@@ -75,11 +75,15 @@ func (c *Cell) findSharing(st *Step, e *effects) {
 					e.holds[v.Key] = true
 				}
 			}
-			_, isCall := c.RealCall(n)
-			return !isCall || goast.InnermostLiteral(stack) != nil
+			call, isCall := c.RealCall(n)
+			return !isCall || returnsView.MatchString(goast.FullName(c.Callee(call))) ||
+				goast.InnermostLiteral(stack) != nil
 		})
 	}
 }
+
+// returnsView matches the methods of vectors, grids and matrices that share their memory.
+var returnsView = regexp.MustCompile(`\)\.(Slice\w*|\w*View|Raw\w*|Grid\d|Vector|T)$`)
 
 // variableAt returns the notebook's variable of which an expression is a part, or nil.
 func (c *Cell) variableAt(x ast.Expr) *Entity {

@@ -24,7 +24,7 @@ type Entity struct {
 
 	// Of a function:
 	Slot     string    // the variable that holds the latest definition with this signature; "" if Direct
-	Direct   bool      // no other function can pass a call on to it, since it is generic or calls recover
+	Direct   bool      // nothing can pass a call on to it: it is generic, recovers, or pins its arguments
 	Work     int       // as workOf counts, if it takes next to no time; otherwise 0
 	Isolated bool      // it is quick, and sets no variable but its own
 	hides    bool      // it may put a value where the worker cannot look
@@ -120,10 +120,20 @@ type Decl struct {
 	mentions goast.Set // the notebook's names that it may refer to
 }
 
-// Noinline returns the one directive of the declaration's comment that has an effect, or "".
-func (d *Decl) Noinline() string {
-	if strings.Contains(d.Doc, "//go:noinline") {
-		return "//go:noinline\n"
+const pinsArguments = "//go:uintptrescapes\n"
+
+// Directives returns those lines of the declaration's comment that change what it does.
+func (d *Decl) Directives() (lines string) {
+	for _, directive := range []string{"//go:noinline\n", pinsArguments} {
+		if strings.Contains(d.Doc, strings.TrimSpace(directive)) {
+			lines += directive
+		}
 	}
-	return ""
+	return lines
+}
+
+// PinsArguments reports whether e, which may be nil, is a function that keeps alive what its
+// uintptr arguments point to. That works only for a call that names it.
+func (e *Entity) PinsArguments() bool {
+	return e != nil && e.Decl != nil && strings.Contains(e.Decl.Directives(), pinsArguments)
 }

@@ -179,7 +179,7 @@ func (s *State) retype(t types.Type) types.Type {
 // given other fields, or "".
 func (s *State) OutdatedType(variable *Entity) string {
 	for _, t := range s.TypesIn(variable.Obj.Type()) {
-		if now := s.Names[t.Key]; now == nil || now.ID != t.ID {
+		if now := s.Names[t.Key]; now == nil || now.Layout != t.Layout {
 			return t.Key
 		}
 	}

@@ -16,7 +16,7 @@ func (w *writer) function(d check.Definition) {
 		w.checkRecursion(f.Body)
 	}
 	body := w.Text(f.Body)
-	w.Units[d.Symbol()] = d.Decl.Noinline() + w.FunctionHead(name) + body
+	w.Units[d.Symbol()] = d.Decl.Directives() + w.FunctionHead(name) + body
 
 	at := w.gen.places[d.ID]
 	at.usage = usage{w.stampsOf(f), w.indirect, d.Key, d.TextHash()}
@@ -30,7 +30,7 @@ func (w *writer) function(d check.Definition) {
 	case f.Recv != nil: // its forwarder goes with its type
 	case d.Direct: // it can have none, so its values are a copy that warns
 		checks := pollIfCalledBack + staleCheck(d.ID)
-		w.Units[forwarder] = d.Decl.Noinline() + w.FunctionHead(forwarder) + "{ " + checks + body[len("{"):]
+		w.Units[forwarder] = d.Decl.Directives() + w.FunctionHead(forwarder) + "{ " + checks + body[len("{"):]
 		stamps := map[string]stamp{d.Key: stampOf(d.Entity, true)}
 		w.gen.watch(d.ID, &closure{owner: d.ID, stamps: stamps, subject: "function value"})
 	default:

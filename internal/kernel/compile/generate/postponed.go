@@ -16,6 +16,10 @@ var (
 
 // goStatement has a call made by a goroutine that can be stopped and whose panic is caught.
 func (w *writer) goStatement(call *ast.CallExpr) string {
+	if w.Next.EntityOf(w.Callee(call)).PinsArguments() {
+		w.verbatim[call] = true
+		return ""
+	}
 	operands, later := w.postponed(call)
 	if w.Outcomes(call) != nil {
 		later = w.Reporting(call, later, "Unread")
