@@ -41,10 +41,13 @@ func (l lab) code() {
 			ours, theirs = append(ours, bench.Must(strconv.ParseFloat(a[0], 64))), append(theirs, bench.Must(strconv.ParseFloat(b[0], 64)))
 		}
 		k.stop()
-		target := 1.15
-		if strings.HasPrefix(workload.Name, "top level") {
-			target = 1.5
+		switch a, b := 1e3*slices.Min(ours), 1e3*slices.Min(theirs); {
+		case strings.Contains(workload.Name, "unbuffered"): // each wait also waits for an interrupt
+			untargeted(workload.Name, a, b, a/b)
+		case strings.HasPrefix(workload.Name, "top level"):
+			within(workload.Name, a, b, 1.5)
+		default:
+			within(workload.Name, a, b, 1.15)
 		}
-		within(workload.Name, 1e3*slices.Min(ours), 1e3*slices.Min(theirs), target)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/rand"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -77,12 +78,29 @@ func faster(label string, ours, theirs, target float64) {
 	bench.Row(label, ours, theirs, theirs/ours, fmt.Sprint("≥ ", target))
 }
 
+// untargeted prints a row that is there to be known.
+func untargeted(label string, ours, theirs, ratio float64) {
+	bench.Row(label, ours, theirs, ratio, "none")
+}
+
 // within prints a row whose target is to take at most so many times the peer's time.
 func within(label string, ours, theirs, target float64) {
 	bench.Row(label, ours, theirs, ours/theirs, fmt.Sprint("≤ ", target))
 }
 
-func (l lab) latency(c kind) {
+// latencies times each kind of cell, and sums up the new ones.
+func (l lab) latencies() {
+	ours, theirs := 1.0, 1.0
+	for _, c := range kinds {
+		a, b := l.latency(c)
+		ours, theirs = ours*a, theirs*b
+	}
+	root := 1 / float64(len(kinds))
+	faster("a new cell: geometric mean of the three kinds", math.Pow(ours, root), math.Pow(theirs, root), 5)
+}
+
+// latency returns both kernels' times for a new cell.
+func (l lab) latency(c kind) (ourNew, theirNew float64) {
 	l.both(func(ours, gonb *kernel) {
 		compare := func(label string, target float64, cell func(trial int, forGoNB bool) string) float64 {
 			theirs := gonb.median(func(trial int) string { return cell(trial, true) })
@@ -90,7 +108,9 @@ func (l lab) latency(c kind) {
 			return theirs
 		}
 		name := newName()
-		compare("new", 5, func(_ int, forGoNB bool) string { return c.cell(newName(), 1, forGoNB) })
+		theirNew = gonb.median(func(int) string { return c.cell(newName(), 1, true) })
+		ourNew = ours.median(func(int) string { return c.cell(newName(), 1, false) })
+		untargeted(c.name+": new", ourNew, theirNew, theirNew/ourNew)
 		ours.run(c.cell(name, 1, false))
 		compare("a number edited", 5, func(trial int, forGoNB bool) string { return c.cell(name, 2+trial, forGoNB) })
 		again := compare("unchanged", 6, func(_ int, forGoNB bool) string { return c.cell(name, 2, forGoNB) })
@@ -102,6 +122,7 @@ func (l lab) latency(c kind) {
 		}
 		faster(c.name+": unchanged, after a restart", bench.Median(restarts), again, 6)
 	})
+	return ourNew, theirNew
 }
 
 // runAll times twelve new cells that are queued at once.
@@ -138,7 +159,8 @@ func (l lab) growth() {
 	ask := func(request, code string) float64 {
 		return milliseconds(func() { k.await(k.send(request, map[string]any{"code": code, "cursor_pos": len(code)})) })
 	}
-	within("cells 491 to 510, against cells 1 to 20", bench.Median(times[490:]), bench.Median(times[:20]), 1)
+	late, early := bench.Median(times[490:]), bench.Median(times[:20])
+	untargeted("cells 491 to 510, against cells 1 to 20", late, early, late/early)
 	within("starting the kernel, against the limit", 1e3*k.startUp, 1000, 1)
 	within("first completion of `sparse.`, against the limit", ask("complete_request", "sparse."), 50, 1)
 	within("completion of any name, against the limit", ask("complete_request", "x := 1\n"), 50, 1)

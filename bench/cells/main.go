@@ -1,6 +1,6 @@
 // Command cells times the notebook: how soon a cell answers, beside GoNB, and
 // how fast its code runs, beside go build. Arguments choose among the parts
-// plain, solve, figure, all, growth, notebooks and code.
+// kinds, all, growth, notebooks and code.
 package main
 
 import (
@@ -38,8 +38,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"plain", func() { l.latency(kinds[0]) }}, {"solve", func() { l.latency(kinds[1]) }}, {"figure", func() { l.latency(kinds[2]) }},
-		{"all", l.runAll}, {"growth", l.growth}, {"notebooks", l.notebooks}, {"code", l.code},
+		{"kinds", l.latencies}, {"all", l.runAll}, {"growth", l.growth}, {"notebooks", l.notebooks}, {"code", l.code},
 	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], part.name) {
 			part.run()
