@@ -89,7 +89,11 @@ func (r *Run) unfinished() *wire.Call {
 		isOwn := has(func(name string) bool { return strings.HasSuffix(name, "cellrt.(*Run).guard") }) ||
 			frames[len(frames)-1].Function != "runtime.goexit" // its stack is too deep to tell
 		call := &wire.Call{Function: calledByCell(frames), Stack: frames}
-		switch blocked := has(blocks.MatchString); {
+		blocked := has(blocks.MatchString)
+		if isOwn && blocked { // it will not get to say so itself
+			r.stoppedAt(frames)
+		}
+		switch {
 		case onlyWaits.MatchString(call.Function):
 		case blocked && (call.Function == "" || r.cutShort.Load()): // for the cell, or for a goroutine that is gone
 		case isOwn:

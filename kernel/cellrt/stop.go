@@ -129,10 +129,12 @@ func (r *Run) leave(frames []wire.Frame) {
 	runtime.Goexit()
 }
 
+// stoppedAt gives an interrupt the first stack that names a line of a cell.
 func (r *Run) stoppedAt(frames []wire.Frame) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if fault := r.done.Fault; fault != nil && fault.Stack == nil {
+	fault := r.done.Fault
+	if fault != nil && fault.Kind == wire.Interrupt && !slices.ContainsFunc(fault.Stack, isCell) {
 		fault.Stack = frames
 	}
 }

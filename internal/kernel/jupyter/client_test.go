@@ -34,6 +34,8 @@ func (echoEngine) Execute(ctx context.Context, req session.Request, sink session
 		sink.Stream("stdout", fmt.Sprint(line, " ", errors.Is(err, io.EOF)))
 	case "panel":
 		sink.Display(session.Data{Data: object{}, Panel: testPanel})
+	case "id":
+		sink.Stream("stdout", req.Cell)
 	case "show":
 		sink.Display(session.Data{ID: "bar"})
 		sink.Clear(true)

@@ -36,6 +36,16 @@ func TestExecute(t *testing.T) {
 	}
 }
 
+func TestTheEngineGetsTheCellsID(t *testing.T) {
+	c := start(t)
+	frames, id, err := c.codec.encode(nil, nil, "execute_request", object{"code": "id"})
+	c.must(err)
+	frames[4] = []byte(`{"cellId": "a1-b2", "deletedCells": []}`)
+	frames[1] = c.codec.sign(frames[2:6])
+	c.must(c.sockets.shell.SendMulti(zmq4.NewMsgFrom(frames...)))
+	c.broadcasts(id, "a1-b2")
+}
+
 func TestInterruptAndStopOnError(t *testing.T) {
 	c := start(t)
 	for stop, status := range map[bool]string{true: "aborted", false: "ok"} {

@@ -123,6 +123,9 @@ func (s *Session) framesToShow(fault *wire.Fault) (frames []wire.Frame) {
 		}
 		frames = append(frames, f)
 	}
+	if last := len(frames) - 1; last > 0 && frames[last].File == "" { // the start of the library's own goroutine
+		frames = frames[:last]
+	}
 	return slices.Compact(frames)
 }
 

@@ -133,7 +133,7 @@ func TestNoCellRunsWhileAnInterruptedCallCanWrite(t *testing.T) {
 		"lib.Farm(bump)": "", "lib.Farm(func() { for { bump() } })": "",
 	} {
 		out := n.interrupt("fmt.Println()\n" + call)
-		mustContain(t, out.failure(), "Interrupt: ")
+		mustContain(t, out.failure(), "Interrupt: cell ")
 		next := n.run("x[0] = 0; time.Sleep(50 * time.Millisecond); x[0]")
 		if plain(*next.result) != "0" {
 			t.Errorf("%s goes on writing", call)
