@@ -62,4 +62,7 @@ func tabulate(n int, f func(i float64) float64) []float64 {
 }
 
 // scatter stands in for noise in [-½, ½) that both languages can make.
-func scatter(i float64) float64 { return math.Mod(i*i*0.6180339887498949, 1) - 0.5 }
+func scatter(i float64) float64 {
+	_, part := math.Modf(i * i * 0.6180339887498949)
+	return part - 0.5
+}

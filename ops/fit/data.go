@@ -12,6 +12,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/stats"
 )
@@ -20,6 +23,7 @@ import (
 // whitened: scaled and mixed so that their errors are independent and of size 1.
 type data struct {
 	Problem
+	grain    int   // how many points one core takes at a time
 	free     []int // the parameters that are not held
 	guided   []int // those of them with a prior
 	weights  []float64
@@ -43,7 +47,10 @@ func prepare(op string, p Problem) (*data, error) {
 			p.Sigma = append(p.Sigma, math.Sqrt(p.Covariance.At(i, i)))
 		}
 	}
-	d := &data{Problem: p, weighted: p.Sigma != nil}
+	d := &data{Problem: p, weighted: p.Sigma != nil, grain: len(p.Y)}
+	if len(p.Y) > 500 && ops.IsKernel(p.Model) == nil { // which shares nothing that it writes
+		d.grain = max(128, len(p.Y)/256)
+	}
 	for _, step := range []func() error{d.checkValues, d.sortParameters, d.weigh} {
 		if err := step(); err != nil {
 			return nil, err
@@ -163,9 +170,7 @@ func (d *data) weigh() error {
 
 // whiten turns a value for each point into the first rows.
 func (d *data) whiten(values []float64) {
-	for i, w := range d.weights {
-		values[i] *= w
-	}
+	simd.Mul(values[:len(d.Y)], d.weights, values[:len(d.Y)])
 	if d.mixing != nil {
 		blas64.Trsv(blas.NoTrans, d.mixing.RawTriangular(), blas64.Vector{N: len(d.Y), Inc: 1, Data: values})
 	}
@@ -173,9 +178,12 @@ func (d *data) whiten(values []float64) {
 
 // predict sets rows to what the model gives for the parameters p.
 func (d *data) predict(rows, p []float64) {
-	for i, x := range d.X {
-		rows[i] = d.Model(x, p)
-	}
+	kernels.For(len(d.X), d.grain, func(lo, hi int) {
+		model, out := d.Model, rows[lo:hi]
+		for i, x := range d.X[lo:hi] {
+			out[i] = model(x, p)
+		}
+	})
 	d.whiten(rows)
 	for i, k := range d.guided {
 		rows[len(d.X)+i] = p[k] / d.Priors[k].Err

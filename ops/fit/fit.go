@@ -7,8 +7,8 @@
 // about the model sets the errors of the parameters.
 //
 // A fit that does not converge, or whose data cannot fix a parameter, returns an error beside what
-// it has found. Slices of different lengths cause a panic. A model is called by one goroutine,
-// and must neither keep nor change p.
+// it has found. Slices of different lengths cause a panic. A model must neither keep nor change p.
+// One goroutine calls it, unless it is a kernel.
 package fit
 
 import (

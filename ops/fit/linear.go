@@ -44,10 +44,15 @@ func linear(op string, p Problem, term func(k, i int) float64) (*Result, error) 
 	return res.finish(op, nil, err)
 }
 
-func dot(x, y []float64) float64 { return real(simd.Dot(x, y)) }
+func dot(x, y []float64) float64 {
+	if len(x) < 256 { // where the vector code takes longer to start than to run
+		return floats.Dot(x, y)
+	}
+	return real(simd.Dot(x, y))
+}
 
 func norm(x []float64) float64 {
-	if squares := simd.SumSquares(x); squares > 1e-280 && squares < 1e280 {
+	if squares := dot(x, x); squares > 1e-280 && squares < 1e280 {
 		return math.Sqrt(squares)
 	}
 	return floats.Norm(x, 2)
@@ -78,6 +83,16 @@ func project(columns [][]float64, x []float64) []float64 {
 		simd.Axpy(x, -parts[k], column, x)
 	}
 	return parts
+}
+
+// backSubstitute solves Rs = g. For a singular R the result is not finite.
+func backSubstitute(r *mat.Dense, g []float64) []float64 {
+	s := make([]float64, len(g))
+	for k := len(g) - 1; k >= 0; k-- {
+		row := r.RawRowView(k)
+		s[k] = (g[k] - floats.Dot(row, s)) / row[k]
+	}
+	return s
 }
 
 func columnNorms(r *mat.Dense) []float64 {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gopherlab/gopherlab/kernels/simd"
@@ -81,23 +82,25 @@ func (s *search) begin() error {
 func (s *search) judge(rows, p []float64) float64 {
 	s.predict(rows, p)
 	simd.Axpy(s.work, -1, rows, s.target)
-	return simd.SumSquares(s.work)
+	return dot(s.work, s.work)
 }
 
 // run leaves the triangle that belongs to the last parameters, or to ones that differ by far less than their errors.
 func (s *search) run() error {
-	careful := true // with central differences
+	careful, lastGain := true, 0.0 // careful is with central differences
 	for steps := range mostSteps {
 		observe.Poll()
 		size := norm(s.rows)
-		s.linearize(careful, size)
+		s.linearize(careful, steps == 0, size)
 		// The step to the minimum is norm(downhill) standard deviations long, if those are the points' scatter.
-		gain, variance := simd.SumSquares(s.downhill), s.chiSq/float64(max(s.dof(), 1))
+		gain, variance := dot(s.downhill, s.downhill), s.chiSq/float64(max(s.dof(), 1))
 		noise := 4 * epsilon * math.Sqrt(s.chiSq) * (size + math.Sqrt(s.chiSq))
 		if steps == 0 {
 			s.widen()
 		}
-		if gain <= max(1e-12*variance, noise) && careful {
+		nextGain := gain * min(1, gain/lastGain)
+		lastGain = gain
+		if careful && steps > 0 && (gain <= noise || gain <= 1e-6*variance && nextGain <= 1e-12*variance) {
 			s.polish(noise)
 			return nil
 		}
@@ -105,8 +108,8 @@ func (s *search) run() error {
 		moved := s.advance(noise)
 		switch {
 		case moved:
-			careful = gain <= 1e-4*variance || s.chiSq < 1e-12*before
-		case !careful:
+			careful = nextGain <= 1e-6*variance || s.chiSq < 1e-12*before
+		case !careful || steps == 0:
 			careful = true
 			s.widen()
 		case gain <= 1e-4*variance || s.weighted && gain <= 1e-4 || s.chiSq <= 1e-14*size*size:
@@ -115,14 +118,14 @@ func (s *search) run() error {
 			return errors.New("χ² stops falling short of a minimum: the model is not smooth there, or at the edge of its domain")
 		}
 	}
-	s.linearize(true, norm(s.rows))
+	s.linearize(true, false, norm(s.rows))
 	return fmt.Errorf("no minimum in %d steps: try another first guess, or fewer parameters", mostSteps)
 }
 
-func (s *search) linearize(careful bool, size float64) {
+func (s *search) linearize(careful, first bool, size float64) {
 	for j, column := range s.columns {
 		if careful || !s.forward(j, size) {
-			s.central(j, size)
+			s.central(j, size, careful && !first)
 			if s.slopes[j].err >= uselessSlope {
 				clear(column)
 			}
@@ -141,7 +144,7 @@ func (s *search) linearize(careful bool, size float64) {
 
 // widen gives the region its first size.
 func (s *search) widen() {
-	s.radius = math.Sqrt(s.chiSq)
+	s.radius = 2 * math.Sqrt(s.chiSq)
 	if s.relative {
 		s.radius = 0.5
 	}
@@ -149,13 +152,19 @@ func (s *search) widen() {
 
 // advance takes a step that lowers χ², and reports whether it has found one.
 func (s *search) advance(noise float64) bool {
-	axes, scaled := decompose(s.triangle, s.scales), make([]float64, len(s.free))
+	var damped *axes
+	step, scaled, damping := backSubstitute(s.triangle, s.downhill), make([]float64, len(s.free)), 0.0
 	for {
-		damping := axes.damping(s.downhill, s.radius, 1e-30)
-		step := axes.step(s.downhill, damping, 1e-30)
+		if !(norm(floats.MulTo(scaled, step, s.scales)) <= 1.1*s.radius) {
+			if damped == nil {
+				damped = decompose(s.triangle, s.scales)
+			}
+			damping = damped.damping(s.downhill, s.radius, 1e-30)
+			step = damped.step(s.downhill, damping, 1e-30)
+		}
 		expected := 0.0
 		for j, g := range s.downhill {
-			change := dot(s.triangle.RawRowView(j), step)
+			change := floats.Dot(s.triangle.RawRowView(j), step)
 			expected, scaled[j] = expected+change*(2*g-change), step[j]*s.scales[j]
 		}
 		if !(expected > noise) {
@@ -184,7 +193,7 @@ func (s *search) advance(noise float64) bool {
 
 // polish takes the last step, whose gain may be too small for χ² to show.
 func (s *search) polish(noise float64) {
-	next := s.after(decompose(s.triangle, columnNorms(s.triangle)).step(s.downhill, 0, s.resolution()))
+	next := s.after(backSubstitute(s.triangle, s.downhill))
 	if chiSq := s.judge(s.trial, next); chiSq <= s.chiSq+noise {
 		s.at, s.chiSq = next, chiSq
 	}

@@ -36,7 +36,7 @@ func (s *search) forward(j int, size float64) bool {
 
 // central sets column j of the Jacobian, with a step that it tunes until neither rounding nor the
 // curvature of the model matters. size is the norm of the prediction.
-func (s *search) central(j int, size float64) {
+func (s *search) central(j int, size float64, final bool) {
 	k, column, sl := s.free[j], s.columns[j], &s.slopes[j]
 	h := cmp.Or(sl.step, 1e-5*math.Abs(s.at[k]), 1e-5)
 	tooSmall, tooLarge := 4*epsilon*math.Abs(s.at[k]), math.Inf(1)
@@ -49,7 +49,7 @@ func (s *search) central(j int, size float64) {
 			sl.step, sl.err = h, err
 			simd.Scale(column, 0.5/h, s.trial)
 		}
-		if sl.err < 1e-9 {
+		if sl.err < 1e-9 || sl.err < 1e-6 && !final {
 			return
 		}
 		factor := min(max(math.Cbrt(rounding/(bend*bend)), 1e-3), 1e3) // which makes the two errors equal
@@ -97,9 +97,8 @@ func (s *search) difference(k int, h, size float64) (rounding, bend float64) {
 			up[i], down[i] = (second+first)/2, (second-first)/2
 		}
 	}
-	for i, a := range up {
-		up[i], down[i] = a-down[i], a+down[i]
-	}
+	simd.Axpy(down, 1, up, down)
+	simd.Axpby(up, 2, up, -1, down)
 	change, second := norm(up), norm(down)
 	switch {
 	case !numbers.Finite(change), second > change+1e3*epsilon*size:

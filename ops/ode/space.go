@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -12,7 +13,7 @@ type space[V any] interface {
 	size() int
 	zeros() V
 	free(v V)
-	// combine sets dst to the sum of up to seven weighted terms, of which dst may be one.
+	// combine sets dst to the sum of up to seven weighted terms, of which dst may be the first.
 	combine(dst V, weights []float64, terms []V)
 	// measure returns the largest |e|/(abs + rel·max(|y|, |z|)), and the largest |z|. A NaN in e or z shows in them.
 	measure(e, y, z V, abs, rel float64) (err, largest float64)
@@ -26,29 +27,40 @@ func (n lists) zeros() []float64 { return make([]float64, n) }
 func (lists) free([]float64)     {}
 
 func (lists) combine(dst, weights []float64, terms [][]float64) {
-	var w [7]float64
-	var v [7][]float64
-	for k := range v {
-		v[k] = terms[min(k, len(terms)-1)]
-	}
-	copy(w[:], weights[:len(terms)])
-	a, b, c, d := v[0][:len(dst)], v[1][:len(dst)], v[2][:len(dst)], v[3][:len(dst)]
-	if len(terms) <= 4 {
+	if len(dst) < 48 { // too short for vector code
 		for i := range dst {
-			dst[i] = w[0]*a[i] + (w[1]*b[i] + w[2]*c[i] + w[3]*d[i])
+			sum := 0.0
+			for k := len(terms) - 1; k >= 0; k-- {
+				sum += weights[k] * terms[k][i]
+			}
+			dst[i] = sum
 		}
 		return
 	}
-	e, f, g := v[4][:len(dst)], v[5][:len(dst)], v[6][:len(dst)]
-	for i := range dst {
-		dst[i] = w[0]*a[i] + (w[1]*b[i] + w[2]*c[i] + w[3]*d[i] + w[4]*e[i] + w[5]*f[i] + w[6]*g[i])
+	const piece = 2048 // stays in the first cache
+	for lo := 0; lo < len(dst); lo += piece {
+		hi := min(lo+piece, len(dst))
+		if len(terms) == 1 {
+			simd.Scale(dst[lo:hi], weights[0], terms[0][lo:hi])
+			continue
+		}
+		simd.Axpby(dst[lo:hi], weights[0], terms[0][lo:hi], weights[1], terms[1][lo:hi])
+		for k := 2; k < len(terms); k++ {
+			simd.Axpy(dst[lo:hi], weights[k], terms[k][lo:hi], dst[lo:hi])
+		}
 	}
 }
 
 func (lists) measure(e, y, z []float64, abs, rel float64) (err, largest float64) {
 	for i := range e {
-		err = max(err, math.Abs(e[i])/(abs+rel*max(math.Abs(y[i]), math.Abs(z[i]))))
-		largest = max(largest, math.Abs(z[i]))
+		size, before := math.Abs(z[i]), math.Abs(y[i])
+		if size > largest || math.IsNaN(size) {
+			largest = size
+		}
+		if math.Abs(e[i]) <= err*(abs+rel*size) { // as nearly all are, which saves the division
+			continue
+		}
+		err = max(err, math.Abs(e[i])/(abs+rel*max(size, before)))
 	}
 	return err, largest
 }

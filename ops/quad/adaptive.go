@@ -39,7 +39,7 @@ func Adaptive(f func(x float64) float64, a, b, relTol float64) (value, bound flo
 		value, bound, err = Adaptive(f, b, a, relTol)
 		return -value, bound, err
 	}
-	in := &integral{parts: partsOf(f, a, b), relTol: relTol}
+	in := &integral{parts: partsOf(f, a, b), relTol: relTol, pieces: make([]*piece, 0, 16)}
 	err = in.run()
 	for err == errAgain { //nolint:errorlint // it is never wrapped
 		err = in.run()
@@ -92,8 +92,9 @@ func (s *part) x(t float64) float64 {
 type integral struct {
 	parts   []*part
 	relTol  float64
-	found   int   // breaks
-	invalid error // names the first point at which f was not finite
+	found   int     // breaks
+	invalid error   // names the first point at which f was not finite
+	worst   float64 // error since the totals were last added up afresh
 	pieces  []*piece
 	totals
 }
@@ -128,11 +129,12 @@ func (in *integral) run() error {
 	in.pieces, in.totals = in.pieces[:0], totals{}
 	for _, s := range in.parts {
 		for i, hi := range s.breaks[1:] {
-			p := s.measure(s.breaks[i], hi)
+			p := new(piece)
+			p.measure(s, s.breaks[i], hi)
 			if math.IsNaN(p.lo.value + p.hi.value) {
 				p.distrust()
 			}
-			if err := in.enter(&p); err != nil {
+			if err := in.enter(p); err != nil {
 				return err
 			}
 		}
@@ -158,7 +160,9 @@ func (in *integral) run() error {
 func (in *integral) settled() bool {
 	enough := func() bool { return in.bound() <= max(in.relTol*math.Abs(in.value), 2*in.rounding) }
 	// The running sums lose digits to large errors that have since been taken out.
-	if n := len(in.pieces); enough() || n < 32 || n%(n/8) == 0 {
+	in.worst = max(in.worst, in.err)
+	if enough() || in.err < 1e-9*in.worst {
+		in.worst = 0
 		in.totals = totals{}
 		for _, p := range in.pieces {
 			in.add(p, 1)
@@ -237,7 +241,9 @@ func (in *integral) halve() error {
 	if !p.divisible() {
 		return in.stuck(p)
 	}
-	halves := &[2]piece{s.measure(p.lo, middle), s.measure(middle, p.hi)}
+	halves := new([2]piece)
+	halves[0].measure(s, p.lo, middle)
+	halves[1].measure(s, middle, p.hi)
 	change := halves[0].value + halves[1].value - p.value
 	if !numbers.Finite(change) && p.diverges() {
 		return in.stuck(p)
@@ -251,7 +257,7 @@ func (in *integral) halve() error {
 		h := &halves[i]
 		if _, _, ok := h.open(); ok {
 			if _, _, inherits := p.open(); inherits {
-				h.changes = append(p.changes, change)
+				h.changes = append(slices.Grow(p.changes, 8), change)
 			}
 			h.follow(max(in.relTol, 1e-14) * (in.size + p.size) / 100)
 		}

@@ -1,10 +1,6 @@
 package quad
 
-import (
-	"math"
-	"slices"
-	"sync"
-)
+import "math"
 
 // The 21-point rule of Kronrod on [-1, 1], from the outside in. Every other point is one of Gauss's ten.
 var (
@@ -27,33 +23,34 @@ const (
 	epsilon = 0x1p-52
 )
 
-// A node is a point of the rule, with its weights in several sums.
-type node struct {
-	at, weight float64
-	// The two null weights give 0 for polynomials up to degree 19 and 18. The first is the difference
-	// of the two rules. Being even, it misses a jump that leaves it balanced, which the second does not.
-	even, odd   float64
-	left, right float64 // in the value that the interpolating polynomial has at each end
+// A pair is the two nodes at ±kronrodPoints[k], with the weights of their sum and their difference.
+type pair struct {
+	weight float64
+	// The null weights give 0 for polynomials up to degree 19 and 18. The first is the difference of
+	// the two rules. Being even, it misses a jump that leaves it balanced, which the second does not.
+	evenNull, oddNull float64
+	evenEnd, oddEnd   float64 // in the value that the interpolating polynomial has at 1
 }
 
-var kronrod = sync.OnceValue(func() (rule *[nodes]node) {
-	rule = new([nodes]node)
+// kronrod takes the middle node for a pair with half the weights.
+var kronrod = func() (rule [11]pair) {
 	gauss, points := GaussLegendre(10), make([]float64, nodes)
-	for i := range rule {
-		k := min(i, nodes-1-i)
-		n := node{at: math.Copysign(kronrodPoints[k], float64(i-10)), weight: kronrodWeights[k], even: kronrodWeights[k]}
-		if k%2 == 1 {
-			n.even -= 2 * gauss.Weights[k/2]
-		}
-		n.odd = n.even * n.at
-		rule[i], points[i] = n, n.at
+	for k, x := range kronrodPoints {
+		points[k], points[nodes-1-k] = -x, x
 	}
-	ends, _ := Lagrange(points, []float64{-1, 1})
-	for i, pair := range slices.Collect(slices.Chunk(ends, 2)) {
-		rule[i].left, rule[i].right = pair[0], pair[1]
+	end, _ := Lagrange(points, []float64{1})
+	for k, x := range kronrodPoints {
+		weight, null, left, right := kronrodWeights[k], kronrodWeights[k], end[k], end[nodes-1-k]
+		if k%2 == 1 {
+			null -= 2 * gauss.Weights[k/2]
+		}
+		if x == 0 {
+			weight, null, left, right = weight/2, null/2, left/2, right/2
+		}
+		rule[k] = pair{weight, null, null * x, (right + left) / 2, (right - left) / 2}
 	}
 	return rule
-})
+}()
 
 // A sample is the integrand at a point. A value that is NaN stands for one that cannot be had.
 type sample struct{ at, value float64 }
@@ -74,30 +71,36 @@ type piece struct {
 	changes []float64 // what it has added so far, each time
 }
 
-// measure applies the rule to the interval between two samples.
-func (s *part) measure(lo, hi sample) piece {
-	rule, p := kronrod(), piece{part: s, lo: lo, hi: hi}
-	centre, half := lo.at/2+hi.at/2, hi.at/2-lo.at/2
-	var y [nodes]float64
-	for i := range rule {
-		y[i] = s.f(centre + half*rule[i].at)
+// measure sets p to what the rule finds between two samples.
+func (p *piece) measure(s *part, lo, hi sample) {
+	p.part, p.lo, p.hi = s, lo, hi
+	centre, half, f := lo.at/2+hi.at/2, hi.at/2-lo.at/2, s.f
+	var below, above [11]float64
+	for k := range 10 {
+		below[k], above[k] = f(centre-half*kronrodPoints[k]), f(centre+half*kronrodPoints[k])
 	}
-	var sum, even, odd, left, right, size, spread float64
-	top := 0
-	for i := range rule {
-		n, v := &rule[i], y[i]
-		sum, even, odd, size = sum+n.weight*v, even+n.even*v, odd+n.odd*v, size+n.weight*math.Abs(v)
-		left, right = left+n.left*v, right+n.right*v
-		if math.Abs(v) > math.Abs(y[top]) || math.IsNaN(v) {
-			top = i
+	p.middle = f(centre)
+	below[10], above[10] = p.middle, p.middle
+	var sum, even, odd, evenEnd, oddEnd, size, spread float64
+	for k := range kronrod {
+		w, both, gap := &kronrod[k], above[k]+below[k], above[k]-below[k]
+		sum, even, odd = sum+w.weight*both, even+w.evenNull*both, odd+w.oddNull*gap
+		evenEnd, oddEnd = evenEnd+w.evenEnd*both, oddEnd+w.oddEnd*gap
+	}
+	top, at := -1.0, 0.0
+	for k := range kronrod {
+		a, b := math.Abs(below[k]), math.Abs(above[k])
+		size += kronrod[k].weight * (a + b)
+		spread += kronrod[k].weight * (math.Abs(below[k]-sum/2) + math.Abs(above[k]-sum/2))
+		if a > top || math.IsNaN(a) {
+			top, at, p.peak.value = a, -kronrodPoints[k], below[k]
+		}
+		if b > top || math.IsNaN(b) {
+			top, at, p.peak.value = b, kronrodPoints[k], above[k]
 		}
 	}
-	for i := range rule {
-		spread += rule[i].weight * math.Abs(y[i]-sum/2)
-	}
-	p.middle, p.peak = y[nodes/2], sample{centre + half*rule[top].at, y[top]}
-	p.value, p.size = half*sum, half*size
-	p.rounding = epsilon * (10*p.size + max(-lo.at, hi.at)*spread) // of the values, and of the points
+	p.peak.at, p.value, p.size = centre+half*at, half*sum, half*size
+	p.rounding = epsilon * (10*p.size + (math.Abs(centre)+half)*spread) // of the values, and of the points
 
 	// The two rules agree by chance where neither is good, so QUADPACK's inflation applies there.
 	p.err = max(math.Abs(even), math.Abs(odd))
@@ -105,13 +108,12 @@ func (s *part) measure(lo, hi sample) piece {
 		p.err, p.rough = max(p.err, spread*ratio*math.Sqrt(ratio)), ratio > 0.1
 	}
 	// A jump or a peak between the last node and an end shows only in the value at that end.
-	for _, miss := range [2]float64{lo.value - left, hi.value - right} {
+	for _, miss := range [2]float64{lo.value - (evenEnd - oddEnd), hi.value - (evenEnd + oddEnd)} {
 		if !math.IsNaN(miss) {
 			p.err += math.Abs(miss) * (1 - kronrodPoints[0])
 		}
 	}
 	p.err = max(half*p.err, p.rounding)
-	return p
 }
 
 // open returns the end at which the integrand is unknown, the direction from there into the

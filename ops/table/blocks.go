@@ -88,6 +88,7 @@ func (b *block) eachRow(l layout, do func(row []string)) error {
 // read takes each column for plain numbers until it sees otherwise.
 func (b *block) read(l layout) {
 	expected := min(bytes.Count(b.text, []byte("\n")), len(b.text)/len(l.names)) + 1
+	words := map[string]string{} // a cell would keep its whole line in memory, and labels repeat
 	b.err = b.eachRow(l, func(row []string) {
 		for k, text := range row {
 			c := &b.columns[k]
@@ -95,7 +96,12 @@ func (b *block) read(l layout) {
 				c.take(text, expected)
 			}
 			if c.odd && len(c.texts) == b.rows { // which saves a second reading if it is odd from the start
-				c.texts = append(slices.Grow(c.texts, max(0, expected-b.rows)), text)
+				word, ok := words[text]
+				if !ok && len(words) < 1000 {
+					word = strings.Clone(text)
+					words[word] = word
+				}
+				c.texts = append(slices.Grow(c.texts, max(0, expected-b.rows)), cmp.Or(word, text))
 			}
 		}
 		b.rows++

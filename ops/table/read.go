@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -60,17 +61,15 @@ func readText(r io.Reader, size int64) ([]byte, error) {
 	var contents bytes.Buffer
 	if size <= mostBytes {
 		contents.Grow(int(size) + bytes.MinRead)
-		if _, err := contents.ReadFrom(io.LimitReader(r, mostBytes+1)); err != nil {
+		decoded := transform.NewReader(bufio.NewReaderSize(r, 1<<18), unicode.BOMOverride(transform.Nop))
+		if _, err := contents.ReadFrom(io.LimitReader(decoded, mostBytes+1)); err != nil {
 			return nil, err
 		}
 	}
 	if max(size, int64(contents.Len())) > mostBytes {
 		return nil, fmt.Errorf("the file is larger than %d GiB", mostBytes>>30)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), contents.Bytes())
-	if err != nil {
-		return nil, err
-	}
+	text := contents.Bytes()
 	if bytes.IndexByte(text, '\n') < 0 { // the lines of a Mac's spreadsheet
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}
@@ -98,7 +97,7 @@ func (f Format) parse(text []byte) (*Table, error) {
 	for _, b := range blocks {
 		t.rows += b.rows
 	}
-	found := each(len(l.names), func(k int) *cells { return summarize(blocks, k) })
+	found := kernels.Partials(len(l.names), 1, func(k, _ int) *cells { return summarize(blocks, k) })
 	if err := f.interpret(l, blocks, found); err != nil {
 		return nil, err
 	}
@@ -184,17 +183,19 @@ func (c *cells) convert() {
 	if !c.odd {
 		return
 	}
-	c.floats = make([]float64, len(c.texts))
-	for i, text := range c.texts {
+	c.floats = nil
+	for _, text := range c.texts {
 		x, ok := parseNumber(text, c.decimal)
 		if !ok {
 			c.floats = booleans(c.texts)
 			for i, text := range c.texts {
-				c.texts[i] = spreadsheet.Plain(text)
+				if strings.HasPrefix(text, "'") {
+					c.texts[i] = spreadsheet.Plain(text)
+				}
 			}
 			return
 		}
-		c.floats[i] = x
+		c.floats = append(c.floats, x)
 	}
 	// A column that has only words such as "none" is text.
 	if !c.label && slices.ContainsFunc(c.floats, func(x float64) bool { return !math.IsNaN(x) }) {

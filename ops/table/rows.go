@@ -50,7 +50,7 @@ func (t *Table) Where(column string, value any) *Table {
 }
 
 func (t *Table) keep(wanted func(i int) bool) *Table {
-	var rows []int
+	rows := make([]int, 0, t.rows)
 	for i := range t.rows {
 		if wanted(i) {
 			rows = append(rows, i)

@@ -63,11 +63,13 @@ func (t *Table) Names() []string {
 
 // lookup returns the column of that name, or else the only one that has it in other letter case, or nil.
 func (t *Table) lookup(name string) (found *column) {
-	alike := 0
 	for _, c := range t.columns {
 		if c.name == name {
 			return c
 		}
+	}
+	alike := 0
+	for _, c := range t.columns {
 		if strings.EqualFold(c.name, name) {
 			found, alike = c, alike+1
 		}
