@@ -3,6 +3,8 @@ package session
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
@@ -12,7 +14,8 @@ import (
 // runPlan builds a cell and has the worker run it. It links the cell thinly if
 // it can, and in full if the worker turns out to lack something.
 func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) (done *wire.Done, err error) {
-	w, program, run := s.worker, plan.Program, plan.Run
+	w, run := s.worker, plan.Run
+	program := w.ws.Initialising(plan.Program, slices.AppendSeq(slices.Clone(plan.Cell.Next.Dots), maps.Values(plan.Cell.Next.Imports)))
 	try := func(plugin string) bool {
 		run.Plugin = plugin
 		s.state.Store(plan.Next) // to name the lines of what it reports while it runs

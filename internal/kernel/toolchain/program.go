@@ -78,6 +78,12 @@ func copyFolders(mod *modfile.File, overlay map[string][]byte, packages []*Packa
 	}
 	for _, r := range slices.Clone(mod.Replace) {
 		if r.New.Version != "" {
+			// A pin is needed only against a module that asks for more.
+			if slices.ContainsFunc(packages, func(p *Package) bool {
+				return p.Module != nil && p.Module.Path == r.Old.Path && r.New.String() == p.Module.Path+"@"+p.Module.Version
+			}) {
+				err = errors.Join(err, mod.DropReplace(r.Old.Path, r.Old.Version))
+			}
 			continue
 		}
 		old, from, to := r.Old, r.New.Path, "./local/"+strings.ReplaceAll(r.Old.String(), "@", "-")

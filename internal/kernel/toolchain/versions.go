@@ -50,6 +50,7 @@ func (w *Workspace) Pin(ctx context.Context, versions modules.Versions) error {
 
 // Lookup downloads the release that PATH@VERSION names.
 func (w *Workspace) Lookup(ctx context.Context, query string) (modules.Versions, error) {
+	query, _, _ = strings.Cut(query, "//")
 	fields := strings.Fields(strings.Replace(query, "@", " ", 1))
 	if len(fields) != 2 || module.CheckPath(fields[0]) != nil {
 		return nil, errors.New("name a module and its version, as in example.com/module@v1.2.3")

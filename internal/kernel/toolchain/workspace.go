@@ -156,6 +156,20 @@ func (w *Workspace) Loaded(imports []string) {
 	}
 }
 
+// Initialising returns a program that also imports those of some packages that the
+// worker has yet to initialise. An import counts before its first use: image/jpeg
+// teaches image.Decode a format. A cell with nothing to run leaves that to the next.
+func (w *Workspace) Initialising(p Program, imports []string) Program {
+	imports = slices.DeleteFunc(slices.Sorted(slices.Values(imports)), func(path string) bool {
+		return p.Source == "" || w.Holds([]string{path}) || slices.Contains(p.Imports, path)
+	})
+	for _, path := range slices.Compact(imports) {
+		p.Source = strings.Replace(p.Source, "package main", fmt.Sprintf("package main; import _ %q", path), 1)
+		p.Imports = append(slices.Clip(p.Imports), path)
+	}
+	return p
+}
+
 // Holds reports whether the worker has initialised all of these packages.
 func (w *Workspace) Holds(imports []string) bool {
 	w.mu.Lock()
