@@ -55,6 +55,9 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string, parame
 		if err != nil {
 			return err
 		}
+		if name != entry.Name() { // the hundreds of copies are not worth a wait for the disk each
+			return os.WriteFile(filepath.Join(dir, name), text, 0o666)
+		}
 		return safefile.Write(filepath.Join(dir, name), text, 0o666)
 	})
 }

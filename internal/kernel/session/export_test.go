@@ -143,3 +143,14 @@ func TestExportTakesFlagsAndSavesFigures(t *testing.T) {
 		}
 	}
 }
+
+func TestExportKeepsAnImportThatOnlyRegistersSomething(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	if err := open(t).Export(t.Context(), []string{`import "crypto/md5"`, "fmt.Print(crypto.MD5.Available())"}, dir); err != nil {
+		t.Fatal(err)
+	}
+	if got := goRun(t, dir); got != "true" {
+		t.Errorf("the program prints %s", got)
+	}
+}

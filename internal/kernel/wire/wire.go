@@ -202,7 +202,7 @@ type Frame struct {
 	Line           int
 }
 
-var machinery = regexp.MustCompile(`^(runtime\.|panic$|internal/runtime/|\S+/kernel/(cellrt|commands|worker)\.)`)
+var machinery = regexp.MustCompile(`^(runtime\.|panic$|internal/runtime/|\S+/kernel/(cellrt|commands|worker|loader)\.|plugin\.)`)
 
 // IsMachinery reports whether a frame is of Go's runtime or the worker, and so means nothing to a user.
 func IsMachinery(f Frame) bool { return machinery.MatchString(f.Function) }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/format"
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,6 +40,7 @@ type exporter struct {
 	methods    *methodWatch
 	parameters map[string]parameter
 	effects    []string // packages imported only to be initialised
+	imported   []string // the others, used or not
 }
 
 // varies reports whether a function's slot or a variable's storage is given more than one definition.
@@ -57,6 +59,12 @@ func Program(ctx context.Context, ws *toolchain.Workspace, nb Notebook) (toolcha
 		return toolchain.Program{}, err
 	}
 	imports, declarations := x.units.Needed(code)
+	for _, path := range x.imported { // a package may register something, as the formats of images do
+		basic := ws.Packages[path] != nil && (!strings.Contains(path, "/") || strings.HasPrefix(path, toolchain.Module))
+		if !basic && !slices.Contains(emit.Paths(imports), path) {
+			x.effects = append(x.effects, path)
+		}
+	}
 	imports = append(emit.ForEffect(slices.Compact(slices.Sorted(slices.Values(x.effects)))), imports...)
 	for _, path := range emit.Paths(imports) { // no cell has asked for those that only generated code uses
 		if _, err := ws.Import(ctx, path); err != nil {
@@ -144,6 +152,7 @@ func (x *exporter) note(c *check.Cell) {
 		}
 	}
 	x.effects = append(x.effects, c.SideEffects...)
+	x.imported = slices.AppendSeq(append(x.imported, c.Next.Dots...), maps.Values(c.Next.Imports))
 }
 
 // isLocal reports whether an identifier declares something within a function, where it could hide a package.
