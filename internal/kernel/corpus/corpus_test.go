@@ -4,6 +4,7 @@
 package corpus_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -112,7 +113,7 @@ var reasons = sync.OnceValue(func() map[string]string {
 // judge fails a test for a failure that has no stated reason.
 func judge(t *testing.T, way, name string, err error) {
 	t.Helper()
-	switch reason := reasons()[way+" "+name]; {
+	switch reason := cmp.Or(reasons()[way+" "+name], reasons()["all "+name]); {
 	case err != nil && reason != "":
 		t.Skip("fails, as is known:" + reason)
 	case err != nil:

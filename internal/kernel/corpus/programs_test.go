@@ -17,8 +17,7 @@ import (
 type program struct{ name, source, want string }
 
 // programs returns those that Go's own test simply runs, on this system.
-func programs(t *testing.T) (all []program) {
-	root := filepath.Join(goSays(t, "env", "GOROOT"), "test")
+func programs(t *testing.T, root string) (all []program) {
 	for _, dir := range []string{".", "abi", "chan", "fixedbugs", "interface", "ken", "typeparam", "typeparam/mdempsky"} {
 		files, _ := filepath.Glob(filepath.Join(root, dir, "*.go"))
 		for _, file := range files {
@@ -44,7 +43,8 @@ func programs(t *testing.T) (all []program) {
 // TestPrograms runs each program as one cell and cut into cells, and exports both.
 func TestPrograms(t *testing.T) {
 	long(t)
-	all := programs(t)
+	root := goSays(t, "env", "GOROOT")
+	all := programs(t, filepath.Join(root, "test"))
 	for _, way := range []string{"whole", "cut", "export", "export-cut"} {
 		for _, p := range all {
 			t.Run(way+"/"+strings.ReplaceAll(p.name, "/", ":"), func(t *testing.T) {
@@ -59,7 +59,7 @@ func TestPrograms(t *testing.T) {
 				defer s.Close()
 				var got string
 				if strings.HasPrefix(way, "export") {
-					got, err = exportAndRun(t, s, cells)
+					got, err = exportAndRun(t, s, cells, root)
 				} else {
 					var out *printed
 					if out, err = run(t.Context(), s, cells); err == nil {
@@ -75,7 +75,7 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
-func exportAndRun(t *testing.T, s *session.Session, cells []string) (string, error) {
+func exportAndRun(t *testing.T, s *session.Session, cells []string, root string) (string, error) {
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	dir := t.TempDir()
@@ -83,7 +83,7 @@ func exportAndRun(t *testing.T, s *session.Session, cells []string) (string, err
 		return "", err
 	}
 	cmd := exec.CommandContext(ctx, "go", "run", "-trimpath", "-buildvcs=false", ".")
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOROOT="+root) // which -trimpath leaves out
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
