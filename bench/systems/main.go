@@ -37,7 +37,7 @@ func main() {
 	for _, table := range []struct {
 		name string
 		run  func(*workshop)
-	}{{"direct", direct}, {"eigen", eigen}} {
+	}{{"direct", direct}, {"eigen", eigen}, {"fields", fields}, {"steps", steps}} {
 		if bench.Must(regexp.MatchString(*only, table.name)) {
 			w.files = nil
 			table.run(w)

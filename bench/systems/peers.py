@@ -49,6 +49,19 @@ def lobpcg(a: Any) -> float:
     return least(run)
 
 
+def elasticity(a: Any) -> float:
+    import pyamg
+
+    nodes = np.arange(a.shape[0] // 2)
+    side = round(len(nodes) ** 0.5)
+    modes = np.zeros((a.shape[0], 3))
+    modes[0::2, 0] = modes[1::2, 1] = 1
+    modes[0::2, 2], modes[1::2, 2] = -(nodes // side), nodes % side
+    a = sp.csr_matrix((a.data, a.indices.astype(np.int32), a.indptr.astype(np.int32))).tobsr((2, 2))
+    b = np.random.default_rng(1).random(a.shape[0])
+    return least(lambda: pyamg.smoothed_aggregation_solver(a, B=modes).solve(b, tol=1e-8, accel="cg"))
+
+
 def cupy_eigsh(a: Any) -> float:
     import cupyx.scipy.sparse as csp
     import cupyx.scipy.sparse.linalg as csla

@@ -35,6 +35,11 @@ func compose[T kernels.Scalar](phases []*phase[T], loop bool) (*composed, string
 		c.withoutBarriers(first)
 	}
 	head += "State* state, int64 n, int64 rounds"
+	for k, ph := range phases {
+		if ph.n != first.n {
+			head += fmt.Sprintf(", int64 n%d", k)
+		}
+	}
 	for k := range c.arrays {
 		head += fmt.Sprintf(", T* v%d", k)
 	}
@@ -83,6 +88,9 @@ func (c *composer[T]) withBarriers(phases []*phase[T], loop bool) {
 			next = phases[(k+1)%len(phases)]
 		}
 		c.line("{")
+		if ph.n != phases[0].n {
+			c.line("[[maybe_unused]] const int64 n = n%d;", k)
+		}
 		switch {
 		case len(ph.steps) == 0:
 			c.line("grid.sync();")

@@ -65,7 +65,8 @@ type composed struct {
 type launch[T kernels.Scalar] struct {
 	*composed
 	n        int
-	width    int // the threads that it can keep busy
+	others   []any // the lengths of the phases that have another
+	width    int   // the threads that it can keep busy
 	matrices []*spmv.Matrix[T]
 }
 
@@ -77,6 +78,11 @@ var composedKernels sync.Map
 // returns the function that compiles it and so completes the launch.
 func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile func()) {
 	l = &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases)}
+	for _, ph := range phases {
+		if ph.n != l.n {
+			l.others, l.width = append(l.others, ph.n), max(l.width, ph.n)
+		}
+	}
 	for _, a := range l.matrices {
 		l.width = max(l.width, 32*a.OnDevice().Chunks())
 	}
@@ -122,7 +128,7 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 	if g.copy == nil && (m.numVars > 0 || l.barriers > 0) {
 		g.state, g.copy = kernels.Zeros[state](m.dev, 1), make([]state, 1)
 	}
-	args := []any{g.state, l.n, rounds}
+	args := append([]any{g.state, l.n, rounds}, l.others...)
 	for _, array := range l.arrays {
 		args = append(args, m.arrays[array-1])
 	}

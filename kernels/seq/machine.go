@@ -22,6 +22,10 @@ const maxVars = 62
 
 // A Machine is the state that its programs share. One goroutine at a time may use it.
 type Machine[T kernels.Scalar] struct {
+	// FuseLengths lets one kernel of a GPU have passes of different lengths, such as the levels of
+	// multigrid. That saves their launches, but each arrangement of them is compiled anew.
+	FuseLengths bool
+
 	dev     *kernels.Device
 	arrays  []kernels.Array[T] // of the stored vectors
 	temps   []kernels.Array[T]

@@ -35,7 +35,8 @@ func (m *Machine[T]) Record(state func()) *Program[T] {
 	p := m.recording
 	if m.dev.IsGPU() {
 		// A pass that needs no barrier is faster as a kernel of its own.
-		p.fused = len(p.phases) > 1 && p.canFuse() && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return !ph.changesScalars() })
+		needsNone := slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return !ph.changesScalars() })
+		p.fused = len(p.phases) > 1 && p.canFuse() && (!needsNone || p.mixesLengths())
 		m.gpu.unloaded = append(m.gpu.unloaded, p)
 	}
 	return p
@@ -52,7 +53,12 @@ func (m *Machine[T]) RecordLoop(state func()) Loop[T] {
 }
 
 func (p *Program[T]) canFuse() bool {
-	return len(p.phases) > 0 && !slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.call != nil || ph.n != p.phases[0].n })
+	calls := slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.call != nil })
+	return len(p.phases) > 0 && !calls && (p.m.FuseLengths || !p.mixesLengths())
+}
+
+func (p *Program[T]) mixesLengths() bool {
+	return slices.ContainsFunc(p.phases, func(ph *phase[T]) bool { return ph.n != p.phases[0].n })
 }
 
 // lastPhase returns the last phase if it fits, and otherwise a new one.

@@ -39,7 +39,7 @@ func describe[T kernels.Scalar](phases []*phase[T], matrices []*spmv.Matrix[T]) 
 		d = d.text(a.OnDevice().CType())
 	}
 	for _, ph := range phases {
-		d = d.numbers(len(ph.steps), len(ph.logic))
+		d = d.numbers(len(ph.steps), len(ph.logic), min(1, max(ph.n-phases[0].n, phases[0].n-ph.n)))
 		for _, s := range ph.steps {
 			d = d.numbers(int(s.kind), slices.Index(matrices, s.matrix), len(s.terms)).vec(s.dst).vec(s.gather).vec(s.chunks).scalar(s.sum)
 			for _, t := range s.terms {

@@ -58,13 +58,22 @@ func (s *columnSet) count(rows []int32) (n int) {
 
 // fill sets a row of the product to the sum of the given multiples of rows of b.
 func (w *accumulator[T]) fill(col []int32, val []T, rows []int32, scales []T) {
+	w.sum(rows, scales)
+	w.sortInto(col)
+	w.take(col, val)
+}
+
+func (w *accumulator[T]) sum(rows []int32, scales []T) {
 	if w.stamp++; w.fast {
 		gatherFast(rows, unsafe.SliceData(w.ptr), unsafe.SliceData(w.col), unsafe.SliceData(w.stamps), w.stamp,
 			unsafe.Pointer(unsafe.SliceData(scales)), unsafe.Pointer(unsafe.SliceData(w.val)), unsafe.Pointer(unsafe.SliceData(w.sums)), &w.found[0])
 	} else {
 		w.gather(rows, scales)
 	}
-	w.sortInto(col)
+}
+
+// take moves the sums of some columns to val.
+func (w *accumulator[T]) take(col []int32, val []T) {
 	sums, val := w.sums, val[:len(col)]
 	for k, j := range col {
 		val[k], sums[j] = sums[j], 0

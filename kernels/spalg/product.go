@@ -45,16 +45,7 @@ func Product[T kernels.Scalar](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 		return productOnGPU(a, b)
 	}
 	// Gustavson's method (ACM TOMS 4(3), 1978), in one pass to count and one to fill.
-	left, right := a.Host(), b.Host()
-	spare := sync.Pool{New: func() any { return newAccumulator(right) }}
-	grain := 1 + int(termsInATask*float64(a.Rows)/(likelyTerms(a, b)+float64(a.Rows+1)))
-	eachRange := func(do func(w *accumulator[T], lo, hi int)) {
-		assemble.Each(between, (a.Rows+grain-1)/grain, func(task int) {
-			w := spare.Get().(*accumulator[T])
-			defer spare.Put(w)
-			do(w, task*grain, min((task+1)*grain, a.Rows))
-		})
-	}
+	left, eachRange := a.Host(), rangesOf(between, a, b)
 	lengths := kernels.Make[int64](kernels.CPU, a.Rows+1)
 	length := lengths.Data()
 	eachRange(func(w *accumulator[T], lo, hi int) {
@@ -70,4 +61,32 @@ func Product[T kernels.Scalar](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 		}
 	})
 	return c
+}
+
+// Refill is [Product] on the CPU, but quicker, given an earlier product of the same patterns.
+// The two share the memory of their pattern, but either may be freed.
+func Refill[T kernels.Scalar](between func(), earlier, a, b spmv.CSR[T]) spmv.CSR[T] {
+	left, out := a.Host(), earlier.Host()
+	out.Val = kernels.UndefinedSlice[T](len(out.Val))
+	rangesOf(between, a, b)(func(w *accumulator[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			w.sum(left.Columns(i), left.Values(i))
+			w.take(out.Columns(i), out.Values(i))
+		}
+	})
+	return spmv.Place(kernels.CPU, out)
+}
+
+// rangesOf returns the function that shares the rows of a·b among the cores.
+func rangesOf[T kernels.Scalar](between func(), a, b spmv.CSR[T]) func(do func(w *accumulator[T], lo, hi int)) {
+	right := b.Host()
+	spare := sync.Pool{New: func() any { return newAccumulator(right) }}
+	grain := 1 + int(termsInATask*float64(a.Rows)/(likelyTerms(a, b)+float64(a.Rows+1)))
+	return func(do func(w *accumulator[T], lo, hi int)) {
+		assemble.Each(between, (a.Rows+grain-1)/grain, func(task int) {
+			w := spare.Get().(*accumulator[T])
+			defer spare.Put(w)
+			do(w, task*grain, min((task+1)*grain, a.Rows))
+		})
+	}
 }

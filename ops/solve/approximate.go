@@ -8,14 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
-	"github.com/gopherlab/gopherlab/ops/solve/internal/amg"
 )
-
-// multigrid builds AMG.
-func multigrid[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
-	h := amg.Build(a)
-	return fromSteps(a, h.Cycle, h.Free)
-}
 
 // approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
 // The ones on their diagonals are not stored.

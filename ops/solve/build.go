@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 // Build builds a preconditioner once, for many solves with a or with matrices near it.
@@ -21,7 +22,14 @@ func Build[T ops.Scalar](kind Preconditioner, a Operator[T]) (*Built[T], error) 
 	if err != nil {
 		return nil, fmt.Errorf("solve.Build: %w", err)
 	}
+	p.keep()
 	return p, nil
+}
+
+func (p *Built[T]) keep() {
+	if p.whenKept != nil {
+		p.steps = p.whenKept
+	}
 }
 
 // Refresh makes p the preconditioner of a new matrix of the same size, as in Newton's method.
@@ -48,6 +56,7 @@ func (p *Built[T]) Refresh(a Operator[T]) error {
 		p.free()
 	}
 	p.inverse = next.inverse
+	p.keep()
 	return nil
 }
 
@@ -89,6 +98,8 @@ func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T]) (*Built[T], error)
 	switch kind {
 	case LU, Cholesky:
 		return factorise(kind, a, nil)
+	case Saddle:
+		return saddle(sparse.Adopt(a.CSR))
 	case ILU:
 		return analyse(a, nil).incomplete(), nil
 	}
@@ -108,7 +119,8 @@ func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T]) (*Built[T], error)
 	case kind == SPAI:
 		return approximateInverse(a), nil
 	case kind == AMG:
-		return multigrid(a), nil
+		given, _ := how.(Multigrid)
+		return multigrid(a, given)
 	}
 	return nil, errors.New("unknown preconditioner")
 }

@@ -254,3 +254,41 @@ func TestShiftedIncompleteCholesky(t *testing.T) {
 		}
 	})
 }
+
+// With the exact Schur complement there are three distinct eigenvalues, or with the triangle
+// a minimal polynomial of degree two (Murphy, Golub and Wathen, 2000).
+func TestBlockPreconditioners(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		p, cells := stokes(6)
+		all := make([]int, p.n)
+		for i := range all {
+			all[i] = i
+		}
+		whole, b := matrixOf[float64](p), answer[float64](p.n)
+		ofA, upper := must(solve.Build(solve.Cholesky, whole.Sub(all[:cells], all[:cells]))), whole.Sub(all[:cells], all[cells:])
+		schur, column, solved := &problem{n: p.n - cells}, ops.Zeros[float64](cells), ops.Zeros[float64](cells)
+		for j := range schur.n {
+			unit := ops.Zeros[float64](schur.n)
+			unit.Set(j, 1)
+			upper.Apply(column, unit)
+			ofA.Apply(solved, column)
+			upper.Adjoint().Apply(unit, solved)
+			for i, v := range hostOf(unit) {
+				schur.add(i, j, v)
+			}
+		}
+		ofS := must(solve.Build(solve.Cholesky, matrixOf[float64](schur)))
+		diagonal, _ := solves(t, solve.MINRES[float64], p, b, solve.Options{Precond: solve.BlockDiagonal(ofA, ofS)})
+		triangle, _ := solves(t, solve.GMRES[float64], p, b, solve.Options{Precond: solve.BlockTriangular(ofA, upper, ofS)})
+		if diagonal.Iterations != 3 || triangle.Iterations != 2 {
+			t.Error(diagonal, triangle)
+		}
+		p, _ = stokes(devtest.Sized(50, 5))
+		for k := range p.val { // with the constraints first
+			p.row[k], p.col[k] = p.n-1-p.row[k], p.n-1-p.col[k]
+		}
+		if res, _ := solves(t, solve.MINRES[float64], p.scaled(-1), answer[float64](p.n), solve.Options{Precond: solve.Saddle}); res.Iterations > 120 {
+			t.Error(res)
+		}
+	})
+}

@@ -46,6 +46,9 @@ const (
 	IC
 	// ILU is incomplete LU with pivoting and some fill. It takes zeros on the diagonal.
 	ILU
+	// Saddle is for a matrix [A Bᴴ; B 0], in any order of rows, and MINRES or GMRES:
+	// multigrid on A, and on B·diag(A)⁻¹·Bᴴ for the rest.
+	Saddle
 	// Cholesky is the exact factors of a symmetric definite matrix.
 	Cholesky
 	// LU is the exact factors of any matrix that has an inverse.
@@ -54,7 +57,7 @@ const (
 
 // String returns "none" or the name of the constant.
 func (k Kind) String() string {
-	return name(k, "none", "Jacobi", "DIC", "DILU", "SPAI", "AMG", "IC", "ILU", "Cholesky", "LU")
+	return name(k, "none", "Jacobi", "DIC", "DILU", "SPAI", "AMG", "IC", "ILU", "Saddle", "Cholesky", "LU")
 }
 
 func (k Kind) kind() Kind { return k }
@@ -78,6 +81,8 @@ type inverse[T ops.Scalar] struct {
 	scale kernels.Array[T]          // M⁻¹ if that is diagonal, which solves fuse into their steps
 	steps steps[T]                  // apply as steps for a solve's own loop, if it can be
 	free  func()
+	// whenKept is steps that take seconds to compile, which only a preconditioner from Build repays.
+	whenKept steps[T]
 
 	recipe recipe                                   // nil for the user's own
 	again  func(*spmv.Matrix[T]) (*Built[T], error) // builds it for new values, if that is quicker than anew

@@ -99,9 +99,19 @@ func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
 	factor := sync.OnceValue(func() bool { return s.factor(ordered) })
 	_ = ordered.order().Work < heavyWork && factor() ||
 		multigrid != nil && s.krylov(multigrid, longTry) ||
-		multigrid == nil && s.hermitian && s.try(minresMethod[T](), None, 5*longTry) ||
+		multigrid == nil && s.hermitian && s.indefinite() ||
 		s.try(gmresMethod[T](), ordered.incomplete(), longTry) ||
 		factor()
+}
+
+// indefinite takes MINRES, with blocks if A is a saddle point.
+func (s *search[T]) indefinite() bool {
+	p, err := build(Saddle, s.a)
+	if err != nil {
+		return s.try(minresMethod[T](), None, 5*longTry)
+	}
+	defer p.Free()
+	return s.try(minresMethod[T](), p, longTry)
 }
 
 // isLikeDiffusion reports whether the diagonal has one sign, and the sum of all

@@ -92,6 +92,7 @@ func (s *system[T]) preconditioned(v seq.Vec) (z seq.Vec, update func()) {
 		return seq.Times(s.Bind(s.precond.scale), v), func() {}
 	}
 	if z = s.Temp(v.Len()); s.precond.steps != nil {
+		s.FuseLengths = s.precond.whenKept != nil
 		return z, s.precond.steps(s.Machine, z, v)
 	}
 	return z, func() { s.Call(func() { s.precond.Apply(s.vector(z), s.vector(v)) }) }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 )
@@ -29,13 +28,10 @@ type nullPair struct {
 // vectors are first given an eigenvalue of the diagonal's size, so that the
 // result is definite, solves consistent systems, and adds no large constant.
 // It returns nil if that overflows, as it can far from a diffusion problem.
-func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float64) *spmv.Matrix[T] {
+func invert[T kernels.Scalar](a spmv.CSR[T], mass []float64) *spmv.Matrix[T] {
 	n := a.Rows
-	d := dense{make([]complex128, n*n), make([]float64, n), noise}
+	d := dense{make([]complex128, n*n), mass, noise[T]()}
 	simd.Convert(d.entries, a.Host().Dense())
-	for i, m := range mass.OnHost() {
-		d.mass[i] = cmplx.Abs(kernels.Widen(m))
-	}
 	inverse, nulls := d.eliminate()
 	if len(nulls) > 0 {
 		for _, null := range nulls {
@@ -43,12 +39,9 @@ func invert[T kernels.Scalar](a spmv.CSR[T], mass kernels.Array[T], noise float6
 		}
 		inverse, _ = d.eliminate()
 	}
-	full := assemble.CSR[T]{Rows: n, Cols: n, RowPtr: make([]int64, n+1), Col: make([]int32, n*n), Val: make([]T, n*n)}
-	for i := range n {
-		full.RowPtr[i+1] = int64((i + 1) * n)
-		for j := range n {
-			full.Col[i*n+j], full.Val[i*n+j] = int32(j), kernels.Narrow[T](inverse[i*n+j])
-		}
+	full := fullRows[T](n, n, n)
+	for k, v := range inverse {
+		full.Col[k], full.Val[k] = int32(k%n), kernels.Narrow[T](v)
 	}
 	if slices.ContainsFunc(full.Val, func(v T) bool { return v*0 != 0 }) {
 		return nil

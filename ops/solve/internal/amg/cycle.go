@@ -29,33 +29,79 @@ func (h *Hierarchy[T]) cycle(m *seq.Machine[T], levels []level[T], x, b seq.Vec)
 		m.Product(x, h.inverse, b)
 		return
 	}
-	l := levels[0]
-	w, other := m.Bind(l.weight), m.Temp(x.Len())
-	residual := func(dst, guess seq.Vec) {
-		m.Product(dst, l.a, guess)
-		m.Combine(dst, b.Plain(), dst.By(seq.Const(-1)))
+	l, other := levels[0], m.Temp(x.Len())
+	smoothers := h.fieldSmoothers
+	if l.blocks != nil {
+		smoothers = h.nodeSmoothers
 	}
-	sweep := func(dst, guess seq.Vec, factor float64) {
-		residual(dst, guess)
-		m.Combine(dst, guess.Plain(), seq.Times(w, dst).By(seq.Const(factor)))
-	}
-	first, second := h.sweeps()
-
-	// From zero, two sweeps take one product.
-	m.Product(other, l.a, seq.Times(w, b))
-	m.Combine(other, b.By(seq.Const(first+second)), other.By(seq.Const(-first*second)))
-	m.Combine(other, seq.Times(w, other).Plain())
-
+	before, after := smoothers(m, l, x, other, b)
+	before()
 	if l.prolong == nil {
 		m.Combine(x, other.Plain())
 	} else {
 		coarseB, coarseX := m.Temp(l.restrict.Rows), m.Temp(l.restrict.Rows)
-		residual(x, other)
+		l.residual(m, x, b, other)
 		m.Product(coarseB, l.restrict, x)
 		h.cycle(m, levels[1:], coarseX, coarseB)
 		m.Product(x, l.prolong, coarseX)
 		m.Combine(x, x.Plain(), other.Plain())
 	}
-	sweep(other, x, second)
-	sweep(x, other, first)
+	after()
+}
+
+func (l level[T]) residual(m *seq.Machine[T], dst, b, guess seq.Vec) {
+	m.Product(dst, l.a, guess)
+	m.Combine(dst, b.Plain(), dst.By(seq.Const(-1)))
+}
+
+// fieldSmoothers returns the functions that state the sweeps from zero into other, and those on x.
+func (h *Hierarchy[T]) fieldSmoothers(m *seq.Machine[T], l level[T], x, other, b seq.Vec) (before, after func()) {
+	w := m.Bind(l.weight)
+	sweep := func(dst, guess seq.Vec, factor float64) {
+		l.residual(m, dst, b, guess)
+		m.Combine(dst, guess.Plain(), seq.Times(w, dst).By(seq.Const(factor)))
+	}
+	first, second := h.sweeps()
+	before = func() { // From zero, two sweeps take one product.
+		m.Product(other, l.a, seq.Times(w, b))
+		m.Combine(other, b.By(seq.Const(first+second)), other.By(seq.Const(-first*second)))
+		m.Combine(other, seq.Times(w, other).Plain())
+	}
+	return before, func() {
+		sweep(other, x, second)
+		sweep(x, other, first)
+	}
+}
+
+// nodeSmoothers is fieldSmoothers for a system, whose larger aggregates need a polynomial of higher degree.
+func (h *Hierarchy[T]) nodeSmoothers(m *seq.Machine[T], l level[T], x, other, b seq.Vec) (before, after func()) {
+	const degree, lowest = 3, 0.1 // Chebyshev's, from that share of the radius up
+	r, step, shrink := m.Temp(x.Len()), m.Temp(x.Len()), m.Input(complex(1/l.radius, 0))
+	factor := func(k int) *seq.Scalar {
+		if !h.hermitian {
+			return shrink.Mul(seq.Const(1.3))
+		}
+		return shrink.Mul(seq.Const(2 / (1 + lowest + (1-lowest)*math.Cos(math.Pi*(float64(k)+0.5)/float64(degree)))))
+	}
+	sweeps := func(guess seq.Vec, from int) {
+		for k := from; k < degree; k++ {
+			l.residual(m, r, b, guess)
+			m.Product(step, l.blocks, r)
+			m.Combine(guess, guess.Plain(), step.By(factor(k)))
+		}
+	}
+	before = func() {
+		m.Product(other, l.blocks, b)
+		m.Combine(other, other.By(factor(0)))
+		sweeps(other, 1)
+	}
+	return before, func() { sweeps(x, 0) }
+}
+
+// FitsOneKernel reports whether a GPU would spend most of a cycle on starting its kernels.
+// A system's cycle has too many passes for one, and a large level fills the GPU by itself.
+func (h *Hierarchy[T]) FitsOneKernel() bool {
+	const mostEntries, mostLevels = 6 << 20, 6
+	l := h.levels[0]
+	return l.a.Device().IsGPU() && l.blocks == nil && l.a.Val.Len() <= mostEntries && len(h.levels) <= mostLevels
 }

@@ -3,7 +3,10 @@
 package amg
 
 import (
+	"math/cmplx"
+
 	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/assemble"
 	"github.com/gopherlab/gopherlab/kernels/coarsen"
 	"github.com/gopherlab/gopherlab/kernels/spalg"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
@@ -21,21 +24,33 @@ const (
 
 // A Hierarchy is a matrix with its coarser versions.
 type Hierarchy[T kernels.Scalar] struct {
-	levels    []level[T]
-	inverse   *spmv.Matrix[T] // of the last level, if that is small and has one
-	hermitian bool
+	levels     []level[T]
+	inverse    *spmv.Matrix[T] // of the last level, if that is small and has one
+	hermitian  bool
+	coarseSize int     // of the nodes below the first level of a system
+	pattern    pattern // of the first level, if it has kept A·P
 }
 
 // A level is a matrix, with the ways to the next level and back if there is one.
 type level[T kernels.Scalar] struct {
 	a                 *spmv.Matrix[T]
-	weight            kernels.Array[T]
 	prolong, restrict *spmv.Matrix[T]
+	ap                spmv.CSR[T] // A·P, once a refresh has needed it
+
+	weight kernels.Array[T] // the smoother of a single field
+
+	size   int                   // of the nodes of a system; 0 for a single field
+	blocks *spmv.Matrix[T]       // its smoother: the inverses of the nodes' own blocks
+	radius float64               // above the eigenvalues of blocks·A
+	shares *spmv.Matrix[float64] // takes the mass to the next level, on the host
 }
+
+// noise is the rounding error of a row, as a share of its mass: the magnitudes that went into it.
+func noise[T kernels.Scalar]() float64 { return 4 * kernels.Epsilon[T]() }
 
 // Build returns the hierarchy of a finite square matrix with no zero on its
 // diagonal. The hierarchy goes on using a.
-func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
+func Build[T kernels.Scalar](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 	if a.Rows > denseRows {
 		coarsen.Prepare[T](a.Device())
 		spmv.PrepareSliced[T](a.Device())
@@ -43,25 +58,68 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T]) *Hierarchy[T] {
 		spalg.PrepareAdjoint[T](a.Device())
 	}
 	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
-	noise := 4 * kernels.Epsilon[T]()
+	if s.isScalar() {
+		h.descend(a, func(l *level[T], scales coarsen.Scales[T]) (next *spmv.Matrix[T]) {
+			l.prolong, l.restrict, next = h.coarsen(l.a.CSR, scales)
+			return next
+		})
+		return h
+	}
+	s = s.withConstants(a.Rows)
+	h.coarseSize = s.Count
+	h.descendNodes(a, s.Size, func(l *level[T], host *assemble.CSR[T]) *spmv.Matrix[T] {
+		if s = l.coarsenNodes(host, s, h.hermitian); l.prolong == nil {
+			return nil
+		}
+		ap := product(l.a.CSR, l.prolong.CSR)
+		defer ap.Free()
+		return spmv.NewMatrix(product(l.restrict.CSR, ap))
+	})
+	return h
+}
+
+// descend adds the levels of a single field. coarser returns the matrix below one, or nil.
+func (h *Hierarchy[T]) descend(a *spmv.Matrix[T], coarser func(*level[T], coarsen.Scales[T]) *spmv.Matrix[T]) {
 	mass := kernels.Zeros[T](a.Device(), a.Rows)
 	defer func() { mass.Free() }()
 	for {
-		scales := coarsen.Measure(a.CSR, mass, noise, dominance)
+		scales := coarsen.Measure(a.CSR, mass, noise[T](), dominance)
 		l := level[T]{a: a, weight: scales.Weight}
 		if a.Rows <= denseRows {
-			h.inverse = invert(a.CSR, mass, noise)
+			sizes := make([]float64, a.Rows)
+			for i, m := range mass.OnHost() {
+				sizes[i] = cmplx.Abs(kernels.Widen(m))
+			}
+			h.inverse = invert(a.CSR, sizes)
 		} else {
-			l.prolong, l.restrict, a = h.coarsen(a.CSR, scales)
+			a = coarser(&l, scales)
 		}
 		scales.Unit.Free()
 		if h.levels = append(h.levels, l); l.prolong == nil {
-			return h
+			return
 		}
 		fine := mass
 		mass = kernels.Make[T](a.Device(), a.Rows)
 		l.restrict.Product(mass, fine)
 		fine.Free()
+	}
+}
+
+// descendNodes is descend for a system.
+func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int, coarser func(*level[T], *assemble.CSR[T]) *spmv.Matrix[T]) {
+	for mass := kernels.Zeros[float64](kernels.CPU, a.Rows); ; {
+		l, host := level[T]{a: a, size: size}, a.Host()
+		if l.weighNodes(&host, mass); a.Rows <= denseRows {
+			h.inverse = invert(a.CSR, mass.Data())
+		} else {
+			a = coarser(&l, &host)
+		}
+		if h.levels = append(h.levels, l); l.prolong == nil {
+			return
+		}
+		fine := mass
+		mass, size = kernels.Make[float64](kernels.CPU, a.Rows), h.coarseSize
+		l.shares.Product(mass, fine)
 	}
 }
 
@@ -106,8 +164,11 @@ func polled[V any](v V) V {
 // Free releases all but the matrix that the hierarchy was built from.
 func (h *Hierarchy[T]) Free() {
 	for k, l := range h.levels {
-		if l.weight.Free(); k > 0 {
+		if kernels.FreeAll(l.weight, l.ap); k > 0 {
 			l.a.Free()
+		}
+		if l.blocks != nil {
+			l.blocks.Free()
 		}
 		if l.prolong != nil {
 			kernels.FreeAll(l.prolong, l.restrict)
