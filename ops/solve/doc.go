@@ -1,7 +1,7 @@
-// Package solve solves linear systems A·x = b by Krylov methods: [CG] for
-// symmetric (Hermitian) definite matrices, and [BiCGStab] and [GMRES] for any.
-// Each works on either device and in all four scalar types, on a sparse matrix
-// or any other [Operator].
+// Package solve solves linear systems A·x = b. [Solve] chooses the method; [CG], [MINRES],
+// [BiCGStab] and [GMRES] are the Krylov methods, and [Build] makes preconditioners and
+// direct factors. [Newton] solves nonlinear systems, and [Eigen] finds eigenvalues. Each works
+// on either device and in all four scalar types, on a sparse matrix or any other [Operator].
 //
 // x is the guess and the answer. The zero [Options] work. A [Result] is always
 // returned, and the error is nil exactly if it has converged, which means that

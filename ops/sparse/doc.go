@@ -1,7 +1,7 @@
 // Package sparse has sparse matrices on either device, and the ways to get them
 // in and out.
 //
-// A [Matrix] comes from arrays ([FromTriplets], [FromCSR], [FromLDU]), from
+// A [Matrix] comes from a [Builder] or a [Stencil], from arrays ([FromTriplets], [FromCSR], [FromLDU]), from
 // gonum ([FromGonum]), from a file ([ReadMatrix]) or from a generator such as
 // [Poisson3D]. It is made on the default device, and its entries never change,
 // so any number of goroutines may use it; [Axpby] and [Mul] make new ones.
