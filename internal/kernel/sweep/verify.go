@@ -79,6 +79,7 @@ func readTable(path string) (rows []*row, err error) {
 		return nil, err
 	}
 	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(string(data), "\ufeff")))
+	reader.TrimLeadingSpace = true
 	lines, err := reader.ReadAll()
 	const advice = "give the table as gopherlab sweep wrote it, with commas; the same sweep writes it again"
 	if err != nil {
