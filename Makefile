@@ -13,7 +13,7 @@ ifneq ($(wildcard .offline/go),)
 WITH := .offline/with
 endif
 
-.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench lint bundle dist clean
+.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench generate lint bundle dist clean
 
 build:
 	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
@@ -51,10 +51,14 @@ memcheck racecheck:
 	$(SANITIZED) ./internal/kernel/session -run 'CUDACell|LongSolve|ReplacedVectors'
 
 # One failing area does not cost the results of the others.
-bench:
+bench: build
 	@status=0; for area in $(AREAS); do \
-		echo "# bench/$$area"; $(WITH) $(GO) run ./bench/$$area $(ARGS) || status=1; \
+		echo "# bench/$$area"; $(WITH) build/gopherlab go run ./bench/$$area $(ARGS) || status=1; \
 	done; exit $$status
+
+# The library's own kernels carry their translations, which a test checks.
+generate:
+	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),./ops/... ./plots,$(PKGS))
 
 lint:
 	scripts/lint

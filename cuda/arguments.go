@@ -22,6 +22,9 @@ type Arguments struct {
 // Put adds an argument, which holds no Go pointers. A device address is a uintptr.
 func Put[V any](a *Arguments, v V) { a.add(unsafe.Pointer(&v), unsafe.Sizeof(v)) }
 
+// PutBytes is [Put] for a value of any size.
+func PutBytes(a *Arguments, v []byte) { a.add(unsafe.Pointer(unsafe.SliceData(v)), uintptr(len(v))) }
+
 func (a *Arguments) add(value unsafe.Pointer, bytes uintptr) {
 	a.values = append(a.values, unsafe.Slice((*byte)(value), bytes)...)
 	a.ends = append(a.ends, len(a.values))

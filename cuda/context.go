@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -43,6 +44,8 @@ type Context struct {
 	stages stages
 	queue  sync.Mutex // orders launches against frees, and guards launch
 	launch launch
+
+	watcher atomic.Pointer[func() error]
 }
 
 var contexts struct {
@@ -151,7 +154,26 @@ func (c *Context) String() string { return fmt.Sprintf("cuda:%d", c.Ordinal) }
 func (c *Context) Handle() uintptr { return c.handle }
 
 // Sync waits for all queued work, and returns the fault of any of it.
-func (c *Context) Sync() error { return c.try(cuStreamSynchronize, 0) }
+func (c *Context) Sync() error {
+	if err := c.Drain(); err != nil {
+		return err
+	}
+	return c.reported()
+}
+
+// Drain is [Context.Sync] for a watcher itself.
+func (c *Context) Drain() error { return c.try(cuStreamSynchronize, 0) }
+
+// Watch has check called whenever the host has waited for the GPU. Its error, which
+// is about work that reports its own faults, takes the place of any result.
+func (c *Context) Watch(check func() error) { c.watcher.Store(&check) }
+
+func (c *Context) reported() error {
+	if check := c.watcher.Load(); check != nil {
+		return (*check)()
+	}
+	return nil
+}
 
 // try is attempt, but where the GPU is full it trims the pool and attempts again.
 // Its caller does not hold the pool's lock.

@@ -33,6 +33,11 @@ func (m *Mailbox[V]) DeviceAddr(c *Context) uintptr {
 
 // Read waits for the queued work and returns what it has left in the mailbox.
 func (m *Mailbox[V]) Read() V {
-	m.ctx.must(cuStreamSynchronize, 0)
+	if err := m.ctx.Sync(); err != nil {
+		panic(err)
+	}
 	return *m.value
 }
+
+// Shared returns the mailbox's memory at once, while kernels may be using it.
+func (m *Mailbox[V]) Shared() *V { return m.value }

@@ -44,6 +44,9 @@ func (b *Buffer) Read(dst []byte, offset int) {
 		b.ctx.download(dst, from)
 	}
 	runtime.KeepAlive(b)
+	if err := b.ctx.reported(); err != nil {
+		panic(err)
+	}
 }
 
 // Copy queues a copy into b at offset from src at srcOffset. The two ranges

@@ -18,6 +18,7 @@ type Array[E any] struct {
 }
 
 type store[E any] struct {
+	_     [0]E // for ElementOf
 	dev   *Device
 	total int
 	host  atomic.Pointer[[]E] // nil once freed, on either device

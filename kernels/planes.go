@@ -82,7 +82,12 @@ type Location struct {
 	Len    int
 }
 
-// Locate returns the location of a.
+// ElementOf returns E, given the type Array[E].
+func ElementOf(array reflect.Type) reflect.Type {
+	return array.Field(0).Type.Elem().Field(0).Type.Elem()
+}
+
+// Locate returns the location of a. It does not depend on E, so any array can be asked as an Array[byte].
 func (a Array[E]) Locate() Location {
 	if a.store == nil {
 		return Location{}

@@ -82,11 +82,11 @@ func foldInto[T, Sum, X kernels.Addend](dst *Vector[T], x *Vector[X], inner, len
 // fold cuts each row of x into pieces as long as a row of dst, and adds them.
 // So neighbouring indices read neighbouring numbers, whichever axis is summed.
 func fold[Sum, T, X kernels.Addend](dst *Vector[T], x *Vector[X], dstRow, xRow int) {
-	For2(dstRow, dst.Len()/dstRow, func(i, row int) {
+	For2(dstRow, dst.Len()/dstRow, translated1(func(i, row int) {
 		var sum Sum
 		for k := i; k < xRow; k += dstRow {
 			sum += Sum(x.At(row*xRow + k))
 		}
 		dst.Set(row*dstRow+i, T(sum))
-	})
+	}, (*Sum)(nil), &xRow, &x, &dstRow, &dst, (*T)(nil)))
 }

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"fmt"
-	"math"
 	"math/bits"
 	"strings"
 )
@@ -58,7 +57,7 @@ func points(op string, dims [3]int, rank int) int {
 	n := uint64(1)
 	for _, extent := range dims {
 		over, product := bits.Mul64(n, uint64(extent))
-		if extent < 0 || over != 0 || product > math.MaxInt64 {
+		if extent < 0 || over != 0 || product > 1<<60 {
 			panic(fmt.Sprintf("%s: the size %s is negative or too large", op, extents(dims, rank)))
 		}
 		n = product

@@ -83,11 +83,14 @@ func reduce[T any](l jit.Loop, how jit.Reduction, f func(i, j, k int) T) (result
 // a GPU, and otherwise the reason why it cannot.
 func IsKernel(f any) error { return jit.Check(f) }
 
+// KernelSource returns the C or CUDA C++ that was generated for the kernel which ran last.
+func KernelSource() string { return jit.LastSource() }
+
 // Map sets every entry of dst to the kernel f of that entry of x.
 func Map[D, X any](dst *Vector[D], x *Vector[X], f func(X) D) *Vector[D] {
 	dst = destination("ops.Map", dst, live("ops.Map", "x", x))
 	x = apart(x, dst)
-	For(x.Len(), func(i int) { dst.Set(i, f(x.At(i))) })
+	For(x.Len(), translated2(func(i int) { dst.Set(i, f(x.At(i))) }, &dst, &f, &x))
 	return dst
 }
 
@@ -97,7 +100,7 @@ func Map2[D, X, Y any](dst *Vector[D], x *Vector[X], y *Vector[Y], f func(X, Y) 
 	dst = destination(op, dst, live(op, "x", x))
 	matching(op, "y", y, x.data)
 	x, y = apart(x, dst), apart(y, dst)
-	For(x.Len(), func(i int) { dst.Set(i, f(x.At(i), y.At(i))) })
+	For(x.Len(), translated3(func(i int) { dst.Set(i, f(x.At(i), y.At(i))) }, &dst, &f, &x, &y))
 	return dst
 }
 
@@ -108,7 +111,7 @@ func Map3[D, X, Y, Z any](dst *Vector[D], x *Vector[X], y *Vector[Y], z *Vector[
 	matching(op, "y", y, x.data)
 	matching(op, "z", z, x.data)
 	x, y, z = apart(x, dst), apart(y, dst), apart(z, dst)
-	For(x.Len(), func(i int) { dst.Set(i, f(x.At(i), y.At(i), z.At(i))) })
+	For(x.Len(), translated4(func(i int) { dst.Set(i, f(x.At(i), y.At(i), z.At(i))) }, &dst, &f, &x, &y, &z))
 	return dst
 }
 

@@ -94,8 +94,8 @@ func TestSortOntoItsOwnMemory(t *testing.T) {
 func ExampleArgsort() {
 	type particle struct{ X, Charge float64 }
 	particles := ops.FromSlice([]particle{{2.5, 1}, {0.1, -1}, {2.2, 1}, {0.7, 2}})
-	cell := ops.Map(nil, particles, func(p particle) int { return int(p.X) })
-	sorted := ops.Map(nil, ops.Argsort(nil, cell), func(i int) particle { return particles.At(i) })
+	cell := ops.Map(nil, particles, translated201(func(p particle) int { return int(p.X) }))
+	sorted := ops.Map(nil, ops.Argsort(nil, cell), translated202(func(i int) particle { return particles.At(i) }, &particles))
 	ends := ops.CumSum(nil, ops.Histogram(nil, cell, 3, 0, 3))
 	fmt.Println(sorted.Host(), ends.Host())
 	// Output: [{0.1 -1} {0.7 2} {2.5 1} {2.2 1}] [2 2 4]

@@ -29,6 +29,8 @@ type command struct {
 
 type action func(ctx context.Context, operands []string) error
 
+func noFlags(do action) func(*flag.FlagSet) action { return func(*flag.FlagSet) action { return do } }
+
 var commands = []command{
 	{"install", "", "build the kernel once and register it with Jupyter", installCommand},
 	{"lab", "[FILE...]", "open JupyterLab with the kernel, installing what is missing", labCommand},
@@ -37,6 +39,7 @@ var commands = []command{
 	{"verify", "NOTEBOOK", "execute a finished notebook or sweep again and compare the results", verifyCommand},
 	{"sweep", "NOTEBOOK", "execute a notebook for a grid of parameters and gather a table", sweepCommand},
 	{"export", "NOTEBOOK", "turn a notebook into a Go program", exportCommand},
+	{"go", "build|run|test|install [ARGUMENT...]", "run the go command with a program's kernels translated", noFlags(goCommand)},
 	{"upgrade", "NOTEBOOK [MODULE...]", "move a notebook to newer versions of the modules that it imports", upgradeCommand},
 	{"version", "", "print the version", versionCommand},
 	{"kernel", "CONNECTION-FILE", "", kernelCommand},
@@ -52,6 +55,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	if err := dispatch(ctx, os.Args[1:]); err != nil {
+		if status, ok := errors.AsType[exitStatus](err); ok {
+			os.Exit(int(status))
+		}
 		log.Print(err)
 		if errors.As(err, &usageError{}) {
 			os.Exit(2)
@@ -73,6 +79,8 @@ func dispatch(ctx context.Context, args []string) error {
 		args = []string{args[1], "-h"}
 	case "version":
 		args[0] = "version"
+	case "go":
+		args = slices.Insert(args, 1, "--")
 	}
 	at := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
 	if at < 0 {

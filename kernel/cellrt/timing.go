@@ -12,6 +12,8 @@ import (
 var (
 	// Sync waits for the GPU, if one is in use.
 	Sync = func() {}
+	// Moved returns the bytes that kernels have had to read and write so far.
+	Moved = func() int64 { return 0 }
 	// Command runs a command that stands among a cell's statements.
 	Command = func(_, _ string) {}
 )
@@ -42,6 +44,7 @@ const (
 type Bench struct {
 	Loops  int
 	start  time.Time
+	moved  int64 // at the start
 	spent  time.Duration
 	warm   bool
 	trials []float64
@@ -65,11 +68,15 @@ func (b *Bench) Round() bool {
 	}
 	if n := len(b.trials); n == rounds || n >= 3 && b.spent > patience {
 		slices.Sort(b.trials)
-		display.Show(display.Transient(fmt.Sprintf("%s per loop (median of %d rounds of %d loops; %s to %s)",
-			seconds(b.trials[n/2]), n, b.Loops, seconds(b.trials[0]), seconds(b.trials[n-1]))))
+		bandwidth := ""
+		if bytes := float64(Moved()-b.moved) / float64(b.Loops); bytes > 0 {
+			bandwidth = fmt.Sprintf(", %.4g GB/s in kernels", bytes/b.trials[n/2]/1e9)
+		}
+		display.Show(display.Transient(fmt.Sprintf("%s per loop%s (median of %d rounds of %d loops; %s to %s)",
+			seconds(b.trials[n/2]), bandwidth, n, b.Loops, seconds(b.trials[0]), seconds(b.trials[n-1]))))
 		return false
 	}
-	b.start = time.Now()
+	b.start, b.moved = time.Now(), Moved()
 	return true
 }
 

@@ -151,7 +151,7 @@ func purposeOfOpen() purpose {
 			if p, known := purposes[frame.Function]; known {
 				why = p
 			}
-		case slices.Contains(plumbing, pkg), strings.HasPrefix(pkg, library+"internal/"):
+		case slices.Contains(plumbing, pkg), strings.HasPrefix(pkg, library+"internal/"), strings.HasPrefix(pkg, library+"kernels/jit"):
 			return incidental
 		default:
 			return why

@@ -12,11 +12,12 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/commands"
+	"github.com/gopherlab/gopherlab/kernels/jit"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Exports keeps in the worker what only cells refer to.
-var Exports = []any{languageSupport}
+var Exports = []any{languageSupport, jit.Define, jit.NewTag, jit.Tag.Keep}
 
 // Main serves a session until it closes the pipe of requests. The first thing
 // on that pipe is the marker that announces events.
@@ -30,6 +31,7 @@ func Main() {
 	observe.Set(&observer{})
 	cellrt.Sync = syncDevice
 	cellrt.Command = runCommand
+	cellrt.Moved, jit.Locate = jit.Moved, locate
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	signal.Ignore(syscall.SIGTTIN, syscall.SIGTTOU) // a program that asks at the terminal would stop the worker
 	// When memory runs out, the worker is the process to lose.
@@ -54,11 +56,15 @@ func Main() {
 			inputs.off.Store(true)
 		case request.Interrupt:
 			run.Interrupt()
+			jit.Interrupt()
 			_ = syscall.Kill(-os.Getpid(), syscall.SIGINT) // for the programs that it waits for
 		case request.Command != nil:
 			run = cellrt.Begin(wire.Run{})
 			go finish(run, func() { runCommand(request.Command.Name, request.Command.Args) })
 		case request.Run != nil:
+			for name, place := range request.Run.Places {
+				places.Store(name, place)
+			}
 			run = cellrt.Begin(*request.Run)
 			go runCell(run, request.Run.Plugin)
 		}
@@ -104,6 +110,9 @@ func finish(run *cellrt.Run, cell func()) {
 		cell()
 		syncDevice()
 	})
+	if done.Fault != nil {
+		jit.Settle()
+	}
 	inputs.settle()
 	done.Device = describeDevice()
 	wire.Post(wire.Event{Done: &done})

@@ -101,42 +101,42 @@ type fixed[T ops.Real] struct {
 // the diagonal times x instead.
 func (f *fixed[T]) through(y, x *ops.Vector[T], given bool) {
 	d := f.diagonal
-	part := ops.Map2(nil, x, d, func(x, d T) T {
+	part := ops.Map2(nil, x, d, translated1(func(x, d T) T {
 		if (d != 0) == given {
 			return x
 		}
 		return 0
-	})
+	}, (*T)(nil), &given))
 	defer part.Free()
 	f.whole.linear.Apply(y, part)
-	ops.For(y.Len(), func(i int) {
+	ops.For(y.Len(), translated2(func(i int) {
 		if d.At(i) != 0 {
 			y.Set(i, d.At(i)*x.At(i))
 		}
-	})
+	}, &d, (*T)(nil), &y, &x))
 }
 
 func (f *fixed[T]) rhs(b, x *ops.Vector[T]) *ops.Vector[T] {
 	y := ops.Like(b)
 	f.through(y, x, true)
-	return ops.Map3(y, y, b, f.diagonal, func(y, b, d T) T {
+	return ops.Map3(y, y, b, f.diagonal, translated3(func(y, b, d T) T {
 		if d != 0 {
 			return y
 		}
 		return b - y
-	})
+	}, (*T)(nil)))
 }
 
 func (f *fixed[T]) Apply(y, x *ops.Vector[T]) { f.through(y, x, false) }
 
 func (f *fixed[T]) Diagonal() *ops.Vector[T] {
 	own := f.whole.Diagonal()
-	return ops.Map2(own, own, f.diagonal, func(own, d T) T {
+	return ops.Map2(own, own, f.diagonal, translated4(func(own, d T) T {
 		if d != 0 {
 			return d
 		}
 		return own
-	})
+	}, (*T)(nil)))
 }
 
 func (f *fixed[T]) Matrix() *sparse.Matrix[T] {
@@ -190,7 +190,7 @@ func (in *Interior[T]) Matrix(a *Operator[T]) *sparse.Matrix[T] {
 func (in *Interior[T]) Restrict(x *ops.Vector[T]) *ops.Vector[T] {
 	check("fem.Interior.Restrict", "x", x, in.space.Dev, len(in.numbers))
 	y, dofs := zeros[T](in.space.Dev, in.Dofs()), in.dofs
-	ops.For(y.Len(), func(i int) { y.Set(i, x.At(int(dofs.At(i)))) })
+	ops.For(y.Len(), translated5(func(i int) { y.Set(i, x.At(int(dofs.At(i)))) }, &y, &x, &dofs))
 	return y
 }
 
@@ -198,6 +198,6 @@ func (in *Interior[T]) Restrict(x *ops.Vector[T]) *ops.Vector[T] {
 func (in *Interior[T]) Extend(y *ops.Vector[T]) *ops.Vector[T] {
 	check("fem.Interior.Extend", "y", y, in.space.Dev, in.Dofs())
 	x, dofs := zeros[T](in.space.Dev, len(in.numbers)), in.dofs
-	ops.For(y.Len(), func(i int) { x.Set(int(dofs.At(i)), y.At(i)) })
+	ops.For(y.Len(), translated6(func(i int) { x.Set(int(dofs.At(i)), y.At(i)) }, &x, &dofs, &y))
 	return x
 }

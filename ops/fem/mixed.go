@@ -89,7 +89,7 @@ func embedded[T ops.Real](a *sparse.Matrix[T], size, row, column int) *sparse.Ma
 	csr := a.Arrays()
 	own, columns := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col)
 	starts, rows := ops.Adopt(kernels.Make[int64](a.Device(), size+1)), csr.Rows
-	ops.For(size+1, func(i int) { starts.Set(i, own.At(min(max(i-row, 0), rows))) })
-	ops.For(columns.Len(), func(k int) { columns.Set(k, columns.At(k)+int32(column)) })
+	ops.For(size+1, translated7(func(i int) { starts.Set(i, own.At(min(max(i-row, 0), rows))) }, &starts, &own, &row, &rows))
+	ops.For(columns.Len(), translated8(func(k int) { columns.Set(k, columns.At(k)+int32(column)) }, &columns, &column))
 	return sparse.Adopt(spmv.CSR[T]{Rows: size, Cols: size, RowPtr: starts.Array(), Col: csr.Col, Val: csr.Val})
 }

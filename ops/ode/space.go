@@ -82,17 +82,17 @@ func (vectors[T]) combine(dst *ops.Vector[T], weights []float64, terms []*ops.Ve
 		w[k] = kernels.Narrow[T](complex(weights[k], 0))
 	}
 	a, b, c, d, e, f, g := v[0], v[1], v[2], v[3], v[4], v[5], v[6] // a repeated term is read from the cache
-	ops.For(dst.Len(), func(i int) {
+	ops.For(dst.Len(), translated1(func(i int) {
 		dst.Set(i, w[0]*a.At(i)+(w[1]*b.At(i)+w[2]*c.At(i)+w[3]*d.At(i)+w[4]*e.At(i)+w[5]*f.At(i)+w[6]*g.At(i)))
-	})
+	}, &dst, &w, &a, &b, &c, &d, &e, &f, &g))
 }
 
 func (vectors[T]) measure(e, y, z *ops.Vector[T], abs, rel float64) (err, largest float64) {
 	size := sizeOf[T]()
-	both := ops.MaxOver(e.Len(), func(i int) [2]float64 {
+	both := ops.MaxOver(e.Len(), translated2(func(i int) [2]float64 {
 		next := size(z.At(i))
 		return [2]float64{size(e.At(i)) / (abs + rel*max(size(y.At(i)), next)), next}
-	})
+	}, &size, &z, &e, &abs, &rel, &y))
 	return both[0], both[1]
 }
 

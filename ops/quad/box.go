@@ -98,7 +98,7 @@ func withPoint(axes int, at func(u []float64, i int) float64) func(i int) float6
 }
 
 func sumOver(n int, term func(i int) float64) float64 {
-	return ops.SumOver(n, func(i int) float64 { return term(i) })
+	return ops.SumOver(n, translated1(func(i int) float64 { return term(i) }, &term))
 }
 
 // result turns the mean over the unit cube, and its error, into the integral. No error is below rounding.

@@ -51,11 +51,11 @@ func momentsOf(n int, value func(i int) float64, centre float64) moments {
 	if math.Abs(centre) > 1e-290 {
 		scale = 1 / math.Abs(centre)
 	}
-	sums := ops.SumOver(n, func(i int) [3]float64 {
+	sums := ops.SumOver(n, translated2(func(i int) [3]float64 {
 		d := value(i) - centre
 		square := (scale * d) * (scale * d)
 		return [3]float64{d, square, square * square}
-	})
+	}, &value, &centre, &scale))
 	count := float64(n)
 	shift := sums[0] / count
 	variance := max(sums[1]/count-(scale*shift)*(scale*shift), 0)

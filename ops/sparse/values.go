@@ -11,11 +11,11 @@ import (
 func (a *Matrix[T]) Map(f func(i, j int, v T) T) *Matrix[T] {
 	m := a.use("sparse.Map").To(a.Device())
 	ptr, col, val := ops.Adopt(m.RowPtr), ops.Adopt(m.Col), ops.Adopt(m.Val)
-	ops.For(m.Rows, func(i int) {
+	ops.For(m.Rows, translated1(func(i int) {
 		for k := int(ptr.At(i)); k < int(ptr.At(i+1)); k++ {
 			val.Set(k, f(i, int(col.At(k)), val.At(k)))
 		}
-	})
+	}, &ptr, &val, &f, &col))
 	return Adopt(m)
 }
 

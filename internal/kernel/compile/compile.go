@@ -43,7 +43,7 @@ type State struct {
 }
 
 // New returns the state of an empty notebook.
-func New(ws *toolchain.Workspace) *State { return &State{check.New(ws), generate.New()} }
+func New(ws *toolchain.Workspace) *State { return &State{check.New(ws), generate.New(ws)} }
 
 // Workspace returns the packages that the notebook can import.
 func (s *State) Workspace() *toolchain.Workspace { return s.Checked.Workspace }

@@ -85,7 +85,10 @@ func (s *Session) remark(text string, stack []wire.Frame) string {
 	return text + "\n"
 }
 
-var cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(lean|thin|full)[0-9a-f]+\.Run.*`)
+var (
+	cellFunction = regexp.MustCompile(`^main\.(Run\b.*)?|^(lean|thin|full)[0-9a-f]+\.Run.*`)
+	hasPlace     = regexp.MustCompile(`^cell \d+, line \d+: `)
+)
 
 func (s *Session) faultError(fault *wire.Fault) *Error {
 	var details []string
@@ -103,6 +106,9 @@ func (s *Session) faultError(fault *wire.Fault) *Error {
 		} else {
 			details = append(append(details, fmt.Sprintf("%v, in %s", p, name)), excerpt(p)...)
 		}
+	}
+	if hasPlace.MatchString(fault.Text) { // a kernel's, which on a GPU is only found later
+		return newError(fault.Kind, fault.Text, details...)
 	}
 	return newError(fault.Kind, strings.TrimSuffix(s.remark(compile.Plain(fault.Text), fault.Stack), "\n"), details...)
 }

@@ -45,6 +45,7 @@ func (s *Session) Export(ctx context.Context, cells []string, dir string, parame
 	if err != nil {
 		return err
 	}
+	_ = os.Remove(filepath.Join(dir, "kernels_gen.go")) // of an earlier export
 	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err

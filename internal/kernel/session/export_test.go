@@ -152,5 +152,29 @@ func TestExportKeepsAnImportThatOnlyRegistersSomething(t *testing.T) {
 	}
 	if got := goRun(t, dir); got != "true" {
 		t.Errorf("the program prints %s", got)
+}
+
+func TestAnExportHasItsKernelsTranslated(t *testing.T) {
+	cells := []string{
+		"func f(x float64) float64 { return x * by }\nby, x := 2.0, ops.Linspace(0, 3, 4)\ng := func(i int) float64 { return f(x.At(i)) }",
+		"func f(x float64) float64 { return x + by }",
+		`fmt.Println(ops.SumOver(4, g), ops.Map(nil, x, f).At(3), ops.IsKernel(g) == nil)`,
+	}
+	dir := t.TempDir()
+	if err := open(t).Export(t.Context(), cells, dir); err != nil {
+		t.Fatal(err)
+	}
+	if got := goRun(t, dir); got != "14 5 true\n" {
+		t.Errorf("it prints %q", got)
+	}
+	// An edit must not run the translation of what was there before.
+	path := filepath.Join(dir, "main.go")
+	source, _ := os.ReadFile(path)
+	if err := os.WriteFile(path, []byte(strings.Replace(string(source), "x + by", "x - by", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOPHERLAB_DEVICE", "cpu")
+	if got := goRun(t, dir); got != "-2 1 false\n" {
+		t.Errorf("after an edit it prints %q", got)
 	}
 }

@@ -36,17 +36,16 @@ var releasePattern = regexp.MustCompile(`go1\.\d+(\.\d+|rc\d+|beta\d+)?`)
 // or "go1.26.2-X:nodwarf5".
 func release(goVersion string) string { return releasePattern.FindString(goVersion) }
 
-// FindGo looks for the go command in $GOPHERLAB_GO, on the PATH and in
-// /usr/local/go. If it is for another version of the language than this program's
+// GoCommand looks for the go command in $GOPHERLAB_GO, on the PATH and in /usr/local/go.
+func GoCommand() string {
+	onPath, _ := exec.LookPath("go")
+	return cmp.Or(os.Getenv("GOPHERLAB_GO"), onPath, "/usr/local/go/bin/go")
+}
+
+// FindGo describes [GoCommand]. If that is for another version of the language than this program's
 // type checker, older or newer, it is asked for the release that built this program.
 func FindGo(ctx context.Context) (Go, error) {
-	path := os.Getenv("GOPHERLAB_GO")
-	if path == "" {
-		var err error
-		if path, err = exec.LookPath("go"); err != nil {
-			path = "/usr/local/go/bin/go"
-		}
-	}
+	path := GoCommand()
 	own := release(runtime.Version())
 	g, err := askGo(ctx, path, "local")
 	if err == nil && version.Lang(release(g.Version)) != version.Lang(own) {

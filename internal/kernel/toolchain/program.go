@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/types"
 	"go/version"
 	"io/fs"
 	"os"
@@ -16,6 +17,8 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/modules"
+	"github.com/gopherlab/gopherlab/internal/translate"
+	"github.com/gopherlab/gopherlab/internal/translate/rewrite"
 )
 
 // BuildModule makes a program into a module that stands on its own, with copies of
@@ -52,10 +55,59 @@ func (w *Workspace) BuildModule(ctx context.Context, p Program, header, home str
 	if _, err := w.Go.run(ctx, dir, "build", "-mod=mod", "-ldflags=-s -w", "-o", os.DevNull, "."); err != nil {
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("the program does not build:\n%s", withLines(err.Error(), header+p.Source)))
 	}
+	if slices.ContainsFunc(packages, func(p *Package) bool { return p.ImportPath == translate.Runtime }) {
+		if err := w.markKernels(ctx, dir); err != nil {
+			return nil, err
+		}
+	}
 	if modules.InWorkspace(home) { // which would have to list it
 		err = writeFile(filepath.Join(dir, "go.work"), fmt.Appendf(nil, "%sgo %s\n\nuse .\n", header, mod.Go.Version))
 	}
 	return os.DirFS(dir), err
+}
+
+// markKernels writes the translations of a program's kernels into it, so that the go command alone builds it for a GPU.
+func (w *Workspace) markKernels(ctx context.Context, dir string) error {
+	env := w.Go.command(ctx, dir, "").Env
+	// Packages are listed by the go command on this process's PATH, which may have none.
+	if err := os.Setenv("PATH", withFolder(os.Getenv("PATH"), filepath.Dir(w.Go.Path()))); err != nil {
+		return err
+	}
+	files, err := rewrite.Program(ctx, rewrite.Job{Dir: dir, Env: env, Patterns: []string{"."}})
+	if err != nil || files == nil {
+		return err
+	}
+	if err := files.Write(); err != nil {
+		return err
+	}
+	_, err = w.Go.run(ctx, dir, "build", "-mod=mod", "-ldflags=-s -w", "-o", os.DevNull, ".")
+	return err
+}
+
+func withFolder(path, dir string) string {
+	if filepath.SplitList(path + ":")[0] == dir {
+		return path
+	}
+	return dir + ":" + path
+}
+
+// Sources returns the reader of the packages whose functions the notebook's kernels call.
+func (w *Workspace) Sources() *translate.Sources {
+	return &translate.Sources{Importer: importer{w}, Dir: func(path string) (string, error) {
+		if p := w.Package(path); p != nil {
+			return p.Dir, nil
+		}
+		return "", fmt.Errorf("%s has not been imported", path)
+	}}
+}
+
+type importer struct{ *Workspace }
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if path != "unsafe" && i.Package(path) == nil {
+		return nil, fs.ErrNotExist // it is only for another processor
+	}
+	return i.Workspace.Import(context.Background(), path)
 }
 
 func sortedLines(text []byte) []byte {

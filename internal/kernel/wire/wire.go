@@ -38,6 +38,7 @@ type Run struct {
 	Closures map[string]Closure // those whose state this cell changes
 	Keep     []string           // variables whose old value a closure or a pointer still uses
 	Underway map[string]Loss    // by the file name of code that this cell leaves behind
+	Places   map[string]Place   // by the names that this cell's code has for them
 	Replay   *Replay            // nil unless the cell has run before
 }
 
@@ -56,6 +57,9 @@ type Appending struct {
 // AppendAgain, with a path after it, is the prompt of a replayed cell that is about to repeat
 // what a file holds. The answer is "yes" or "no".
 const AppendAgain = "\x00append again to "
+
+// A Place is where the lines of some generated code are in the notebook.
+type Place struct{ Cell, Above int }
 
 // A Loss is what a call that is under way cannot see of a cell's definitions.
 type Loss struct {

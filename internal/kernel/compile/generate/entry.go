@@ -27,7 +27,8 @@ func (w *writer) entryPoint() string {
 	for symbol, unit := range samples {
 		w.Units[symbol] = strings.ReplaceAll(unit, entryOwner, id)
 	}
-	code := w.retirements() + w.installations() + w.bindings() + w.typeDefinitions() + w.gen.watches(id) + steps
+	code := w.retirements() + w.installations() + w.bindings() + w.typeDefinitions() + w.gen.watches(id) +
+		w.gen.kernelDefinitions + steps
 	if code == "" {
 		return ""
 	}

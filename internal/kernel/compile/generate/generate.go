@@ -9,6 +9,7 @@
 // The rest of the package serves three ends: function values that follow a
 // redefinition or warn that they cannot (values.go, stale.go), code that can be
 // interrupted (interrupt.go, loop.go, channel.go), and speed (lift.go, copies.go).
+// kernels.go adds the translations with which functions run on a GPU.
 // The files in ../testdata show what comes out.
 package generate
 
@@ -23,6 +24,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/emit"
 	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/translate"
 )
 
 // A State is the code that the cells so far have left. It never changes.
@@ -30,11 +32,12 @@ type State struct {
 	units    emit.Units
 	places   map[string]place // by the file name that generated code gives itself
 	closures map[string]*closure
+	sources  *translate.Sources // shared by all states of a notebook
 }
 
 // New returns the state of an empty notebook.
-func New() *State {
-	s := &State{emit.NewUnits(), map[string]place{}, map[string]*closure{}}
+func New(ws *toolchain.Workspace) *State {
+	s := &State{emit.NewUnits(), map[string]place{}, map[string]*closure{}, ws.Sources()}
 	maps.Copy(s.units, storageTypes)
 	return s
 }
@@ -55,11 +58,14 @@ type generator struct {
 
 	written   map[string]*closure // the closures that this cell has written
 	arguments []string            // statements that fetch the lifted constants, and make the switched functions
+
+	kernelDefinitions string
+	refusals          check.Problems // of a kernel that the cell launches
 }
 
 // Cell returns the code for a cell, which has to be open.
 func (s *State) Cell(c *check.Cell) (*Code, check.Problems) {
-	next := &State{maps.Clone(s.units), maps.Clone(s.places), maps.Clone(s.closures)}
+	next := &State{maps.Clone(s.units), maps.Clone(s.places), maps.Clone(s.closures), s.sources}
 	g := &generator{Cell: c, State: next, before: s, written: map[string]*closure{}}
 	statements := g.newWriter(c.Statements, entryOwner)
 	for _, v := range c.FreshVariables {
@@ -71,6 +77,10 @@ func (s *State) Cell(c *check.Cell) (*Code, check.Problems) {
 		}
 	}
 	entry := statements.entryPoint()
+	if g.refusals != nil {
+		return nil, g.refusals
+	}
+	g.tellPlaces()
 	g.updateClosures()
 	g.findUnderway()
 	return &Code{g.program(entry), g.run, next}, nil
@@ -87,6 +97,9 @@ func (g *generator) define(d check.Definition) (problems check.Problems) {
 		g.units[d.Symbol()] = w.Type(d) + w.methods(d.Entity)
 	case *types.Func:
 		w.function(d)
+		if g.Installs(d.Entity) {
+			g.kernelDefinitions += w.kernelDefinition(d)
+		}
 	}
 	return problems
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/emit"
 	"github.com/gopherlab/gopherlab/internal/kernel/compile/goast"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
+	"github.com/gopherlab/gopherlab/internal/translate"
 )
 
 // rt qualifies the names of package cellrt.
@@ -35,6 +36,8 @@ type writer struct {
 	labelled map[ast.Node]bool
 	verbatim map[ast.Node]bool // calls and channel operations that have to stay as they are
 
+	candidates map[ast.Expr]translate.Candidate // the function values that a kernel may be given
+
 	lasting []lasting // its closures that may outlive a redefinition
 }
 
@@ -44,6 +47,10 @@ func (g *generator) newWriter(s *check.Source, owner string) *writer {
 		narrowed: map[ast.Node]string{}, labelled: map[ast.Node]bool{}, verbatim: map[ast.Node]bool{},
 	}
 	w.Printer = emit.NewPrinter(w, g.Cell, s, owner, g.units)
+	w.candidates = map[ast.Expr]translate.Candidate{}
+	for _, c := range translate.Candidates(g.Info.Info, s.Tree, func(v *types.Var) bool { return g.Next.EntityOf(v) != nil }) {
+		w.candidates[c.Expr] = c
+	}
 	for n := range ast.Preorder(s.Tree) {
 		for _, name := range goast.DeclaredBy(n) {
 			w.hidesBuiltins = w.hidesBuiltins || name.Name == "len" || name.Name == "uint64"
@@ -54,6 +61,9 @@ func (g *generator) newWriter(s *check.Source, owner string) *writer {
 
 // Expression implements [emit.Target].
 func (w *writer) Expression(x ast.Expr) string {
+	if code := w.markedValue(x); code != "" {
+		return code
+	}
 	switch x := x.(type) {
 	case *ast.Ident, *ast.SelectorExpr:
 		return w.standIn(x)

@@ -76,7 +76,7 @@ func Product[T ops.Real](test, trial *Space, where Where, part Part, c Given) *F
 		t, g, weighted := newTerm(test, trial, d, degree, part, part), d.frames(test.Dev, degree), c.Eval != nil
 		p := t.pairing
 		test.inSlabs(d, degree, c, func(lo, hi int, values *ops.Vector[float64]) {
-			ops.For(hi-lo, func(i int) {
+			ops.For(hi-lo, translated1(func(i int) {
 				var at frame
 				for q := range g.points {
 					g.move(&at, lo+i, q, false)
@@ -86,7 +86,7 @@ func Product[T ops.Real](test, trial *Space, where Where, part Part, c Given) *F
 					}
 					p.setProduct(p.first(lo+i, q), weight, at.mapping(p.test.piola), at.mapping(p.trial.piola))
 				}
-			})
+			}, &g, &lo, &weighted, &values, &p))
 		})
 		f.terms = append(f.terms, t)
 	}
@@ -114,7 +114,7 @@ func (f *Form[T]) Apply(y, x *ops.Vector[T]) {
 	for _, t := range f.terms {
 		observe.Poll()
 		p, local := t.pairing, newLocal(t.domain, t.test)
-		ops.For(p.count, func(item int) {
+		ops.For(p.count, translated2(func(item int) {
 			e, side := int(p.elements.At(item)), int(p.places.At(item)&7)
 			for q := range p.test.points {
 				var u, v Jets
@@ -126,7 +126,7 @@ func (f *Form[T]) Apply(y, x *ops.Vector[T]) {
 				}
 				p.test.spread(local, &v, item, side, q)
 			}
-		})
+		}, &p, (*T)(nil), &x, &local))
 		gather(f.Test, t.domain, t.test, y, local)
 	}
 }
@@ -137,7 +137,7 @@ func (f *Form[T]) Diagonal() *ops.Vector[T] {
 	y := ops.Adopt(kernels.Zeros[T](f.Test.Dev, f.Test.Dofs()))
 	for _, t := range f.terms {
 		p, b, local := t.pairing, t.test, newLocal(t.domain, t.test)
-		ops.For2(b.dofs*b.components, p.count, func(k, item int) {
+		ops.For2(b.dofs*b.components, p.count, translated3(func(k, item int) {
 			i, c, side, sum := k/b.components, k%b.components, int(p.places.At(item)&7), 0.0
 			for q := range b.points {
 				data, own := p.first(item, q)+c*b.slots*(b.width+1), b.at(side, q, i)
@@ -149,7 +149,7 @@ func (f *Form[T]) Diagonal() *ops.Vector[T] {
 			}
 			_, sign := Split(b.numbers.At(int(p.elements.At(item))*b.stride + i)) // which gather takes away again
 			local.Set(item*b.dofs*b.components+k, sign*sum)
-		})
+		}, &b, &p, &local))
 		gather(f.Test, t.domain, b, y, local)
 	}
 	return y

@@ -65,7 +65,7 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	entries := p.columns.Len() * rows * cols
 	starts, columns := ops.Adopt(kernels.Zeros[int64](dev, f.Test.Dofs()+1)), ops.Adopt(kernels.Make[int32](dev, entries))
 	values := ops.Adopt(kernels.Zeros[T](dev, entries))
-	ops.For(f.Test.Nodes, func(node int) {
+	ops.For(f.Test.Nodes, translated10(func(node int) {
 		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
 		at := first * rows * cols
 		for r := range rows {
@@ -77,20 +77,20 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 			}
 			starts.Set(node*rows+r+1, int64(at))
 		}
-	})
+	}, &p, &rows, &cols, &columns, &starts))
 	for _, t := range f.terms {
 		in, pair := f.Test.incidence(t.domain), t.pairing
 		from, list := in.placedStarts, in.placedTo
 		slab := max(1<<10, 1<<28/(pair.size()*pair.trial.dofs*max(1, len(in.list)/f.Test.Nodes))) // between two polls
 		for lo := 0; lo < f.Test.Nodes; lo += slab {
 			observe.Poll()
-			ops.For(min(slab, f.Test.Nodes-lo), func(row int) {
+			ops.For(min(slab, f.Test.Nodes-lo), translated11(func(row int) {
 				for k, end := int(from.At(lo+row)), int(from.At(lo+row+1)); k < end; k++ {
 					at := list.At(k)
 					item := int(at / int32(pair.test.dofs))
 					addRow(pair, p, values, lo+row, item, int(at)-item*pair.test.dofs)
 				}
-			})
+			}, &from, &lo, &list, &pair, (*T)(nil), &p, &values))
 		}
 	}
 	return adopt(f.Test.Dofs(), f.Trial.Dofs(), starts, columns, values)
@@ -171,7 +171,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 	}
 	counts := ops.Adopt(kernels.Make[int64](dev, csr.Rows))
 	defer counts.Free()
-	ops.For(csr.Rows, func(i int) {
+	ops.For(csr.Rows, translated12(func(i int) {
 		count := int64(0)
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			if kept(i, k) >= 0 {
@@ -179,7 +179,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 			}
 		}
 		counts.Set(i, count)
-	})
+	}, &from, &kept, &counts))
 	firsts, starts := counts.Host(), kernels.HostSlice[int64](n + 1)[:1]
 	for i, count := range firsts {
 		if firsts[i] = starts[len(starts)-1]; whole || numbers[i] >= 0 {
@@ -188,7 +188,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 	}
 	counts.SetHost(firsts)
 	columns, values := ops.Adopt(kernels.Make[int32](dev, int(starts[n]))), ops.Adopt(kernels.Make[T](dev, int(starts[n])))
-	ops.For(csr.Rows, func(i int) {
+	ops.For(csr.Rows, translated13(func(i int) {
 		at := int(counts.At(i))
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			if j := kept(i, k); j >= 0 {
@@ -197,7 +197,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 				at++
 			}
 		}
-	})
+	}, &counts, &from, &kept, &columns, &values, &val))
 	return adopt(n, n, place(dev, starts), columns, values)
 }
 
@@ -205,11 +205,11 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
 	csr := a.Arrays()
 	from, col, val := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col), ops.Adopt(csr.Val)
-	ops.For(csr.Rows, func(i int) {
+	ops.For(csr.Rows, translated14(func(i int) {
 		var sum T
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			sum += val.At(k) * x.At(int(col.At(k)))
 		}
 		y.Set(i, sum)
-	})
+	}, (*T)(nil), &from, &val, &x, &col, &y))
 }

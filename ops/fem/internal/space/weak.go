@@ -83,7 +83,9 @@ func (in integrand[U, V]) fill(g *frames, data *ops.Vector[float64], item int) {
 
 // evaluate fills data for all items. user is the function that decides where.
 func (in integrand[U, V]) evaluate(s *Space, d *domain, degree int, user any, data *ops.Vector[float64]) {
-	perItem(s, d, degree, user, data, func(g *frames) { ops.For(d.count, func(item int) { in.fill(g, data, item) }) }, in.fill)
+	perItem(s, d, degree, user, data, func(g *frames) {
+		ops.For(d.count, translated15(func(item int) { in.fill(g, data, item) }, (*U)(nil), (*V)(nil), &in, &g, &data))
+	}, in.fill)
 }
 
 // check panics if the form is not linear in both functions, which would otherwise go unnoticed. It tries a few points.
@@ -137,7 +139,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 		b, places := test.basis(d, degree, Both), d.places
 		data, local := ops.Adopt(kernels.Make[float64](test.Dev, d.count*b.points*b.width)), newLocal(d, b)
 		in.evaluate(test.Space, d, degree, f, data)
-		ops.For(d.count, func(item int) {
+		ops.For(d.count, translated16(func(item int) {
 			for q := range b.points {
 				var entries Jets
 				for r := range b.width {
@@ -145,7 +147,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 				}
 				b.spread(local, &entries, item, int(places.At(item)&7), q)
 			}
-		})
+		}, &b, &data, &local, &places))
 		data.Free()
 		gather(test.Space, d, b, y, local)
 	}

@@ -1,0 +1,191 @@
+package gpu
+
+import (
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
+)
+
+// Program returns the result of [Source] with what NVRTC needs to compile it.
+func Program(source string) cuda.Program {
+	p := kernels.NewProgram("kernel.cu", source, "run")
+	p.Headers = append([]cuda.Header{{Name: "launch.cuh", Source: launchHeader}}, p.Headers...)
+	const unusedVariable, setAndUnused, unreachable, overflow, pointlessComparison = "177,", "550,", "111,", "222,", "186"
+	p.Options = []string{"--fmad=false", "--diag-suppress=" + unusedVariable + setAndUnused + unreachable + overflow + pointlessComparison}
+	return p
+}
+
+// A Device is a GPU with the memory through which its kernels report.
+// Launches do not wait, so a fault is found by a later launch, or when a result is read.
+type Device struct {
+	*kernels.Device
+	explain func(ir.Fault) error
+	trap    kernels.Array[[2]uint64]
+	mailbox *cuda.Mailbox[report]
+
+	recovering sync.Mutex
+	reducing   sync.Mutex // guards partials and the report's results
+	partials   kernels.Array[uint64]
+}
+
+type report struct {
+	stop    atomic.Int64
+	fault   ir.Fault
+	results [2 * kernels.MostFields]uint64
+}
+
+// launch is a Launch of launch.cuh.
+type launch struct {
+	trap, report, partials uintptr
+	firstSite              int
+	origin, size, stride   [3]int
+	isLong                 int
+}
+
+// Open prepares a GPU, once. explain makes the error for a fault, or nil to let it pass.
+func Open(dev *kernels.Device, explain func(ir.Fault) error) *Device {
+	d := &Device{Device: dev, explain: explain, trap: kernels.Zeros[[2]uint64](dev, 1), mailbox: cuda.NewMailbox[report](dev.Context())}
+	*d.mailbox.Shared() = report{}
+	dev.Context().Watch(d.Recover)
+	return d
+}
+
+// Interrupt makes the kernels in the queue stop soon.
+func (d *Device) Interrupt() { d.mailbox.Shared().stop.Store(1) }
+
+func (d *Device) troubled() bool {
+	r := d.mailbox.Shared()
+	return r.stop.Load() != 0 || atomic.LoadInt64(&r.fault.Site) != 0
+}
+
+// Recover returns the error for any fault, and makes the GPU run kernels again.
+func (d *Device) Recover() error {
+	if !d.troubled() {
+		return nil
+	}
+	d.recovering.Lock()
+	defer d.recovering.Unlock()
+	if err := d.Context().Drain(); err != nil {
+		return err
+	}
+	r := d.mailbox.Shared()
+	r.stop.Store(0)
+	fault := r.fault
+	if atomic.SwapInt64(&r.fault.Site, 0) == 0 {
+		return nil
+	}
+	d.trap.Clear()
+	return d.explain(fault)
+}
+
+// A Kernel is a program that has been compiled and loaded.
+type Kernel struct {
+	*Device
+	code *cuda.Kernel
+}
+
+// Compile compiles the result of [Source], or takes it from the cache on disk.
+func (d *Device) Compile(source string) (Kernel, error) {
+	loaded, err := d.Context().Load(Program(source))
+	if err != nil {
+		return Kernel{}, err
+	}
+	return Kernel{d, loaded[0]}, nil
+}
+
+const (
+	threads = 256
+	// The blocks of a reduction depend only on its points, so that sums are the same on every GPU.
+	mostReducingBlocks = 4224
+	// A launch has at most so many points, so that it can be interrupted, and blocks along y and z.
+	mostPoints, mostBlocks = 1 << 30, 65535
+)
+
+// Run queues a program for all points of a size. Its sites are numbered after firstSite.
+func (k Kernel) Run(p *ir.Program, inputs []byte, size [3]int, firstSite int) {
+	block := blockFor(p, size, k.Context().Multiprocessors)
+	var tile [3]int
+	tile[0] = min(size[0], mostPoints)
+	tile[1] = min(size[1], max(1, mostPoints/tile[0]/block[1])*block[1], mostBlocks*block[1])
+	tile[2] = min(size[2], max(1, mostPoints/tile[0]/tile[1]/block[2])*block[2], mostBlocks*block[2])
+	l := launch{firstSite: firstSite, size: size}
+	if tile[0]*tile[1]*tile[2] > 1<<22 {
+		l.isLong = 1
+	}
+	for l.origin[2] = 0; l.origin[2] < size[2]; l.origin[2] += tile[2] {
+		for l.origin[1] = 0; l.origin[1] < size[1]; l.origin[1] += tile[1] {
+			for l.origin[0] = 0; l.origin[0] < size[0]; l.origin[0] += tile[0] {
+				shape := cuda.Shape{Block: block, Early: true}
+				for axis := range 3 {
+					shape.Grid[axis] = (min(tile[axis], size[axis]-l.origin[axis]) + block[axis] - 1) / block[axis]
+				}
+				k.queue(shape, inputs, l)
+			}
+		}
+	}
+}
+
+// blockFor returns a block that is as long along x as is of use.
+func blockFor(p *ir.Program, size [3]int, multiprocessors int) (block [3]int) {
+	left := threads
+	if !isQuick(p) && size[0]*size[1]*size[2] < 16*threads*multiprocessors {
+		left = 64 // which spreads few long threads more evenly
+	}
+	for axis, n := range size {
+		block[axis] = min(left, 1<<bits.Len(uint(min(n, threads)-1)))
+		// A shorter block may fit the end of a row better.
+		for axis == 0 && block[0] > 32 && size[1] > 1 && -n&(block[0]-1) > n/8 {
+			block[0] /= 2
+		}
+		left /= block[axis]
+	}
+	return block
+}
+
+func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
+	if err := k.Recover(); err != nil {
+		panic(err)
+	}
+	ctx := k.Context()
+	l.trap, l.report = k.trap.DeviceAddr(ctx), k.mailbox.DeviceAddr(ctx)
+	var far kernels.Array[byte]
+	if len(inputs) > mostArgumentBytes {
+		far = kernels.Upload(k.Device.Device, inputs)
+		defer far.Free()
+	}
+	k.code.LaunchWith(shape, func(args *cuda.Arguments) {
+		if far.Len() > 0 {
+			cuda.Put(args, far.DeviceAddr(ctx))
+		} else {
+			cuda.PutBytes(args, inputs)
+		}
+		cuda.Put(args, l)
+	})
+}
+
+// Reduce runs a program with results, waits for it, and copies those into totals.
+func (k Kernel) Reduce(p *ir.Program, inputs []byte, size [3]int, firstSite int, totals []uint64) {
+	k.reducing.Lock()
+	defer k.reducing.Unlock()
+	blocks := min((size[0]*size[1]*size[2]-1)/threads+1, mostReducingBlocks)
+	if k.partials.Len() < blocks*len(totals) {
+		k.partials = kernels.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
+	}
+	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(k.Context()), isLong: 1}
+	rest := blocks * threads
+	for axis := range p.Rank - 1 {
+		l.stride[axis], rest = rest%size[axis], rest/size[axis]
+	}
+	l.stride[p.Rank-1] = rest
+	shape := cuda.Blocks(blocks, threads)
+	shape.Early = true
+	k.queue(shape, inputs, l)
+	if err := k.Sync(); err != nil {
+		panic(err)
+	}
+	copy(totals, k.mailbox.Shared().results[:])
+}

@@ -1,0 +1,165 @@
+// What the kernels that are translated from Go share: Go's arithmetic, faults and reductions.
+#pragma once
+#include "early.cuh"
+#include "reduce.cuh"
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+
+#define INLINE __device__ __forceinline__
+#define THREADS 256
+
+template <class T> struct alignas(2 * sizeof(T)) Pair { T re, im; };
+template <class T> INLINE Pair<T> whole(Pair<T> p) { return p; }
+
+template <class T> INLINE T *global(T *p) {
+    __builtin_assume(__isGlobal(p));
+    return p;
+}
+
+INLINE u64 bits_u64(f64 x) { return __double_as_longlong(x); }
+INLINE f64 bits_f64(u64 x) { return __longlong_as_double(x); }
+INLINE u32 bits_u32(f32 x) { return __float_as_uint(x); }
+INLINE f32 bits_f32(u32 x) { return __uint_as_float(x); }
+
+template <class T> INLINE i64 truncated(T x) { return fabs(x) < T(0x1p63) ? i64(x) : i64(1ULL << 63); }
+
+template <class T> INLINE T plus(T a, T b) { return a + b; }
+INLINE i64 plus(i64 a, i64 b) { return u64(a) + u64(b); }
+template <class T> INLINE T least(T a, T b) { return a < b ? a : b; }
+template <class T> INLINE T most(T a, T b) { return a > b ? a : b; }
+// If neither is less, the bits of both together are NaN or the negative zero, as Go wants.
+INLINE f64 least(f64 a, f64 b) { return a < b ? a : b < a ? b : bits_f64(bits_u64(a) | bits_u64(b)); }
+INLINE f32 least(f32 a, f32 b) { return a < b ? a : b < a ? b : bits_f32(bits_u32(a) | bits_u32(b)); }
+INLINE f64 most(f64 a, f64 b) { return -least(-a, -b); }
+INLINE f32 most(f32 a, f32 b) { return -least(-a, -b); }
+
+// Integer division. A divisor of 0 has been reported, or its result is not used.
+template <class T> INLINE T quotient(T a, T b) { return b == 0 ? 0 : T(-1) < T(1) && b == T(-1) ? T(0 - u64(a)) : a / b; }
+template <class T> INLINE T remainder_of(T a, T b) {
+    if (b > 0 && a > T(0) && u64(a) / 2 < u64(b)) return a < b ? a : a - b;  // as in (i + 1) % n
+    return T(u64(a) - u64(b) * u64(quotient(a, b)));
+}
+template <class T> __device__ __noinline__ T wrapFar(T a, T n) {
+    const T r = remainder_of(a, n);
+    return r < 0 ? r + n : r;
+}
+template <class T> INLINE T wrap(T a, T n) {
+    const T near = a < 0 ? a + n : a >= n ? a - n : a;
+    return (near >= 0) & (near < n) ? near : wrapFar(a, n);
+}
+
+// These four are declared in device.go and package ir, too.
+struct Fault { i64 site, index[3]; u64 values[8]; };
+struct Report { i64 stop; Fault fault; u64 results[2048]; };  // on the host
+struct Trap { u32 halted, arrivals; u64 lastLook; };          // on the GPU
+struct Launch {
+    Trap *trap;
+    Report *report;
+    u64 *partials;
+    i64 firstSite, origin[3], size[3];
+    i64 stride[3];  // of a reduction: all its threads, as steps along each axis
+    i64 isLong;
+};
+
+// record keeps the first fault, and has all translated kernels in the queue do nothing.
+__device__ __noinline__ bool claim(Trap *trap) { return atomicCAS(&trap->halted, 0, 1) == 0; }
+INLINE u64 reported(f64 v) { return bits_u64(v); }
+INLINE u64 reported(f32 v) { return bits_u64(v); }
+template <class T> INLINE u64 reported(T v) { return u64(v); }
+template <class... T> INLINE void record(Trap *trap, Report *report, i64 site, i64 x, i64 y, i64 z, T... values) {
+    if (claim(trap)) {
+        volatile Fault &f = report->fault;
+        int k = 0;
+        ((f.values[k++] = reported(values)), ...);
+        f.index[0] = x, f.index[1] = y, f.index[2] = z, f.site = site;
+    }
+}
+#define FAIL(site, ...) return record(launch.trap, launch.report, launch.firstSite + site, x, y, z, ##__VA_ARGS__), false
+
+// interrupted reports a fault or an interrupt. All threads together ask the host about once a millisecond.
+__device__ __noinline__ bool interrupted(Trap *trap, Report *report) {
+    volatile Trap &t = *trap;
+    u64 now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    if (now - t.lastLook > 1000000) {
+        t.lastLook = now;
+        if (*(volatile i64 *)&report->stop) record(trap, report, -1, 0, 0, 0);
+    }
+    return t.halted;
+}
+#define PATIENCE 16384
+#define POLL(turns)                                                \
+    if ((patience -= turns) < 0) {                                 \
+        if (interrupted(launch.trap, launch.report)) return false; \
+        patience = PATIENCE;                                       \
+    }
+
+// halted is what a thread asks first. For a short one, the answer may come from its multiprocessor's cache.
+template <bool Loops> INLINE bool halted(const Launch &launch) {
+    const bool first = (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
+    if (Loops) {
+        if (first) interrupted(launch.trap, launch.report);
+        return *(volatile u32 *)&launch.trap->halted;
+    }
+    if (launch.isLong && first && (blockIdx.x | blockIdx.y | blockIdx.z) == 0) interrupted(launch.trap, launch.report);
+    return global(launch.trap)->halted;
+}
+
+// admitLater lets the next kernel take its place on the GPU, where it waits for this one to end.
+INLINE void admitLater() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// A Walk is the points of one thread of a reduction.
+template <class Index, int Rank> struct Walk {
+    const Launch &launch;
+    Index x, y = 0, z = 0;
+
+    INLINE Walk(const Launch &launch) : launch(launch), x(blockIdx.x * THREADS + threadIdx.x) {
+        if (Rank > 1) y = x / Index(launch.size[0]), x %= Index(launch.size[0]);
+        if (Rank > 2) z = y / Index(launch.size[1]), y %= Index(launch.size[1]);
+    }
+    INLINE bool inside() const { return (Rank == 1 ? x : Rank == 2 ? y : z) < Index(launch.size[Rank - 1]); }
+    INLINE void advance() {
+        x += Index(launch.stride[0]);
+        if (Rank > 1) y += Index(launch.stride[1]);
+        if (Rank > 2) z += Index(launch.stride[2]);
+        if (Rank > 1 && x >= Index(launch.size[0])) x -= Index(launch.size[0]), y++;
+        if (Rank > 2 && y >= Index(launch.size[1])) y -= Index(launch.size[1]), z++;
+    }
+};
+
+// Each block offers its share of a result, and the last one to arrive collects them in order.
+template <class T, class F> __device__ __noinline__ void offer(const Launch &launch, int result, T mine, T neutral, F combine) {
+    mine = blockReduce(mine, neutral, combine);
+    if (threadIdx.x == 0) ((T *)launch.partials)[result * gridDim.x + blockIdx.x] = mine;
+}
+INLINE bool isLastBlock(const Launch &launch) {
+    bool last = false;
+    if (threadIdx.x == 0) {
+        __threadfence();
+        last = atomicInc(&launch.trap->arrivals, gridDim.x - 1) == gridDim.x - 1;
+        __threadfence();
+    }
+    return __syncthreads_or(last);
+}
+template <class T, class F> __device__ __noinline__ void collect(const Launch &launch, int result, T neutral, F combine) {
+    T mine = neutral;
+#pragma unroll 4
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += THREADS) {
+        mine = combine(mine, __ldcg((T *)launch.partials + result * gridDim.x + block));
+    }
+    mine = blockReduce(mine, neutral, combine);
+    if (threadIdx.x == 0) ((T *)launch.report->results)[result] = mine;
+}

@@ -1,0 +1,106 @@
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
+)
+
+// A speculation is the test by which a thread finds that it needs none of the assumed checks.
+type speculation struct {
+	writer
+	assumed  map[any]bool
+	work     map[*ir.Node]int      // for a node that is known when a thread begins, the operations that it takes
+	counters map[*ir.Node]*ir.Loop // of assumed loops, once their condition has been passed
+	written  map[*ir.Node]bool
+}
+
+const (
+	mostEarlyWork = 24      // more is not worth computing before it is known to be needed
+	shortLoop     = 1 << 20 // turns
+)
+
+func speculate(p *ir.Program) *speculation {
+	s := &speculation{assumed: map[any]bool{}, work: map[*ir.Node]int{}, counters: map[*ir.Node]*ir.Loop{}, written: map[*ir.Node]bool{}}
+	waiting := map[*ir.Node]*ir.Loop{}
+	ir.Walk(p.Body, func(statement ir.Statement) {
+		switch t := statement.(type) {
+		case ir.Let:
+			s.let(t.Node)
+		case *ir.Loop:
+			// A limit that is computed within the loop is not at hand before it.
+			if t.Counter != nil && t.Counter.ID != 0 && s.early(t.From, t.Below) {
+				waiting[t.Counter], s.assumed[t] = t, true
+				s.require(fmt.Sprintf("((u64)%s - (u64)%s <= %d)", value(t.Below), value(t.From), shortLoop), t.From, t.Below)
+			}
+		case *ir.If:
+			if c := t.Cond; c.Op == ir.Lt && waiting[c.Args[0]] != nil && ir.Same(waiting[c.Args[0]].Below, c.Args[1]) && len(t.Then) == 0 {
+				s.counters[c.Args[0]] = waiting[c.Args[0]]
+			}
+		}
+	})
+	return s
+}
+
+// early reports whether some nodes are known when a thread begins.
+func (s *speculation) early(nodes ...*ir.Node) bool {
+	for _, n := range nodes {
+		if _, known := s.work[n]; !known && !n.Leaf() {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *speculation) let(n *ir.Node) {
+	switch {
+	case n.Op == ir.Check && n.Args[0].Op != ir.Const && s.early(n.Args[0]):
+		s.assumed[n] = true
+		s.require("!"+value(n.Args[0]), n.Args[0])
+	case (n.Op == ir.Bound || n.Op == ir.Wrap) && s.early(n.Args...):
+		s.assumed[n] = true
+		s.require(inRange(n.Args[0], n.Args[1]), n.Args...)
+	case n.Op == ir.Bound && s.early(n.Args[1]):
+		s.counted(n)
+	case n.Pure() && n.Op != ir.Wrap && !n.Kind.Float() && s.early(n.Args...):
+		work := 1
+		for _, arg := range n.Args {
+			work += s.work[arg]
+		}
+		if work <= mostEarlyWork {
+			s.work[n] = work
+		}
+	}
+}
+
+// counted assumes a check of a loop's counter, plus anything early, if it passes in the first turn and the last.
+func (s *speculation) counted(n *ir.Node) {
+	counter, shift, length := n.Args[0], ir.Zero(ir.I64), n.Args[1]
+	if counter.Op == ir.Add {
+		if counter, shift = counter.Args[0], counter.Args[1]; s.counters[counter] == nil {
+			counter, shift = shift, counter
+		}
+	}
+	if l := s.counters[counter]; l != nil && s.early(shift) {
+		s.assumed[n] = true
+		for _, end := range []string{"(u64)" + value(l.From), "(u64)" + value(l.Below) + " - 1"} {
+			s.require(fmt.Sprintf("(%s + (u64)%s < (u64)%s)", end, value(shift), value(length)), shift, length)
+		}
+	}
+}
+
+// require adds a condition to the test, after the nodes that it uses.
+func (s *speculation) require(condition string, uses ...*ir.Node) {
+	var compute func(nodes []*ir.Node)
+	compute = func(nodes []*ir.Node) {
+		for _, n := range nodes {
+			if !n.Leaf() && !s.written[n] {
+				s.written[n] = true
+				compute(n.Args)
+				s.writer.let(n)
+			}
+		}
+	}
+	compute(uses)
+	s.line("usual &= %s;", condition)
+}
