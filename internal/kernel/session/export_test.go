@@ -152,6 +152,7 @@ func TestExportKeepsAnImportThatOnlyRegistersSomething(t *testing.T) {
 	}
 	if got := goRun(t, dir); got != "true" {
 		t.Errorf("the program prints %s", got)
+	}
 }
 
 func TestAnExportHasItsKernelsTranslated(t *testing.T) {
