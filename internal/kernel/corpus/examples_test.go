@@ -21,7 +21,8 @@ type library struct {
 }
 
 func libraries(t *testing.T, patterns ...string) (all []library) {
-	const format = `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}	{{.Dir}}	{{join .XTestGoFiles " "}}.{{end}}`
+	const format = `{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}	{{.Dir}}	` +
+		`{{join .XTestGoFiles " "}}.{{end}}`
 	for line := range strings.Lines(goSays(t, append([]string{"list", "-e", "-find", "-f", format}, patterns...)...)) {
 		fields := strings.Split(strings.TrimSuffix(strings.TrimSpace(line), "."), "\t")
 		parts := strings.Split(fields[0], "/")

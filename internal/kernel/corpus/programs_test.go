@@ -18,7 +18,8 @@ type program struct{ name, source, want string }
 
 // programs returns those that Go's own test simply runs, on this system.
 func programs(t *testing.T, root string) (all []program) {
-	for _, dir := range []string{".", "abi", "chan", "fixedbugs", "interface", "ken", "typeparam", "typeparam/mdempsky"} {
+	for _, dir := range []string{".", "abi", "chan", "fixedbugs", "interface", "ken", "typeparam",
+		"typeparam/mdempsky"} {
 		files, _ := filepath.Glob(filepath.Join(root, dir, "*.go"))
 		for _, file := range files {
 			source, err := os.ReadFile(file)

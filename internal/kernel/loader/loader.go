@@ -88,7 +88,7 @@ func mapIn(path string) (*module, error) {
 		return nil, err
 	}
 	entry := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == entryName(path) })
-	section := file.Section(".rela.dyn") //nolint:misspell // relocations with addends
+	section := file.Section(".rela.dyn")
 	if entry < 0 || section == nil {
 		return nil, fmt.Errorf("%s is not a compiled cell", path)
 	}

@@ -81,7 +81,8 @@ func (c Choice) fromVendor(path string) bool {
 // Contests reports whether other code is asked for than the worker has of a module.
 func (c Choice) Contests(path string) bool {
 	_, replaced := c.replacementOf(path)
-	return replaced || c.pinned(path) || c.fromVendor(path) || semver.Compare(c.Requires[path], c.Held[path].Version) > 0
+	return replaced || c.pinned(path) || c.fromVendor(path) ||
+		semver.Compare(c.Requires[path], c.Held[path].Version) > 0
 }
 
 // Apply edits a go.mod to give the chosen code. It returns lines for go.sum, and the

@@ -116,7 +116,8 @@ func try(t *testing.T, nb *notebook.Notebook, cfg session.Config) (string, *note
 	t.Helper()
 	var out bytes.Buffer
 	opt := runner.Options{Session: cfg, Stdout: &out, Stderr: &out, AllowErrors: true}
-	saved, err := runner.RunTo(t.Context(), must(notebook.Parse(must(nb.Bytes()))), filepath.Join(t.TempDir(), "out.ipynb"), opt)
+	saved, err := runner.RunTo(t.Context(), must(notebook.Parse(must(nb.Bytes()))),
+		filepath.Join(t.TempDir(), "out.ipynb"), opt)
 	if err != nil {
 		return out.String() + err.Error(), nil
 	}

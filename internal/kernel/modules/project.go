@@ -153,7 +153,9 @@ func (p *Project) replace(dir string, directives ...*modfile.Replace) {
 	}
 	// Within a file, a directive for one version goes before one for all.
 	directives = slices.Clone(directives)
-	slices.SortStableFunc(directives, func(a, b *modfile.Replace) int { return cmp.Compare(a.Old.Version, b.Old.Version) })
+	slices.SortStableFunc(directives, func(a, b *modfile.Replace) int {
+		return cmp.Compare(a.Old.Version, b.Old.Version)
+	})
 	for _, r := range directives {
 		to := r.New
 		if to.Version == "" {

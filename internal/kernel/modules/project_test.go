@@ -61,7 +61,9 @@ func TestCellsGetTheCodeThatGoRunBuilds(t *testing.T) {
 		{"one version replaced by a folder", "v0.7.1 local!\n", func(t *testing.T, _, dir string) {
 			goIn(t, dir, "mod", "edit", "-replace", units+"@v1.0.0=../units", "-replace", "unused.test/m=../nowhere")
 		}},
-		{"go.work", "v0.7.1 local!\n", func(t *testing.T, root, _ string) { goIn(t, root, "work", "init", "app", "units") }},
+		{"go.work", "v0.7.1 local!\n", func(t *testing.T, root, _ string) {
+			goIn(t, root, "work", "init", "app", "units")
+		}},
 		{"go.work replaces", "v0.7.1 local!\n", func(t *testing.T, root, dir string) {
 			goIn(t, dir, "mod", "edit", "-replace", units+"="+units+"@v1.1.0")
 			write(t, filepath.Join(root, "go.work"), "go 1.22\nuse ./app\nreplace "+units+" => ./units")
@@ -136,7 +138,8 @@ package purego
 }
 
 func TestParseSettings(t *testing.T) {
-	got := modules.ParseSettings("off", `-trimpath --mod=vendor '-tags=a b' -modfile=x.mod "-ldflags=-X a.b=c" -gcflags=-N`)
+	got := modules.ParseSettings("off", `-trimpath --mod=vendor '-tags=a b' -modfile=x.mod `+
+		`"-ldflags=-X a.b=c" -gcflags=-N`)
 	want := modules.Settings{Work: "off", Tags: "a,b", Mod: "vendor", ModFile: "x.mod", Ignored: []string{"-ldflags"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("%+v", got)

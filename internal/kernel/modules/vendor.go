@@ -55,7 +55,8 @@ func (v *vendored) edited(original string) bool {
 		entries, _ := os.ReadDir(filepath.Join(v.dir, p)) // the build reports a missing package
 		for _, entry := range entries {
 			ours, err := os.ReadFile(filepath.Join(v.dir, p, entry.Name()))
-			if theirs, _ := os.ReadFile(filepath.Join(original, p, entry.Name())); err == nil && !bytes.Equal(ours, theirs) {
+			theirs, _ := os.ReadFile(filepath.Join(original, p, entry.Name()))
+			if err == nil && !bytes.Equal(ours, theirs) {
 				return true
 			}
 		}

@@ -93,7 +93,8 @@ func TestACellPinsAVersion(t *testing.T) {
 	}
 	// The later line holds, also when the earlier one is replayed.
 	expectParts(t, notebook.New(pin+showVersion+"\nf := physics.Version\nimport _ \""+physics+"\"",
-		"%require "+physics+" v0.16.2 // as in go.mod", "%replay", "fmt.Println(`now`, f)"), empty, older, "Run %replay", "now v0.16.2")
+		"%require "+physics+" v0.16.2 // as in go.mod", "%replay", "fmt.Println(`now`, f)"), empty, older,
+		"Run %replay", "now v0.16.2")
 	for line, want := range map[string]string{
 		"":                           "name a module and its version",
 		physics:                      "name a module and its version",

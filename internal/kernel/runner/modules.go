@@ -21,7 +21,7 @@ type carried struct {
 // outputs of the cells that have imported something in Jupyter since.
 func ModulesOf(nb *notebook.Notebook) (modules.Versions, error) {
 	malformed := func(err error) error {
-		return fmt.Errorf("the notebook's versions of modules are malformed (gopherlab upgrade writes them anew): %w", err)
+		return fmt.Errorf("the notebook's versions of modules are malformed (gopherlab upgrade renews them): %w", err)
 	}
 	var stored carried
 	if err := nb.Metadata.Get("gopherlab", &stored); err != nil {
@@ -32,7 +32,9 @@ func ModulesOf(nb *notebook.Notebook) (modules.Versions, error) {
 	if stored.Modules == nil {
 		all = recorded(stored.Run.Modules)
 	}
-	cells := slices.SortedStableFunc(slices.Values(nb.Cells), func(a, b *notebook.Cell) int { return a.Count - b.Count })
+	cells := slices.SortedStableFunc(slices.Values(nb.Cells), func(a, b *notebook.Cell) int {
+		return a.Count - b.Count
+	})
 	for _, cell := range cells {
 		for _, o := range cell.Outputs {
 			var shown carried
@@ -53,7 +55,8 @@ func ModulesOf(nb *notebook.Notebook) (modules.Versions, error) {
 func recorded(versions map[string]string) modules.Versions {
 	all := modules.Versions{}
 	for path, version := range versions {
-		if one := (modules.Versions{path: {Version: version}}); one.Check() == nil && version != modules.Placeholder(path) {
+		one := modules.Versions{path: {Version: version}}
+		if one.Check() == nil && version != modules.Placeholder(path) {
 			maps.Copy(all, one)
 		}
 	}
@@ -86,7 +89,7 @@ func PinModules(ctx context.Context, s *session.Session, nb *notebook.Notebook) 
 
 // Upgrade replaces the notebook's versions of the named modules, or of all, by those
 // that it would get if it carried none. It returns a line for each change.
-func Upgrade(ctx context.Context, nb *notebook.Notebook, cfg session.Config, paths []string) (report []string, err error) {
+func Upgrade(ctx context.Context, nb *notebook.Notebook, cfg session.Config, paths []string) ([]string, error) {
 	before, err := ModulesOf(nb)
 	if err != nil && len(paths) > 0 {
 		return nil, err
@@ -111,6 +114,7 @@ func Upgrade(ctx context.Context, nb *notebook.Notebook, cfg session.Config, pat
 	if err != nil {
 		return nil, err
 	}
+	var report []string
 	for _, path := range before.Paths() {
 		if _, ok := after[path]; !ok {
 			report = append(report, fmt.Sprintf("%s %v is no longer carried", path, before[path]))

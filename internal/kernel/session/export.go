@@ -21,8 +21,10 @@ const exported = "// Exported from a notebook by gopherlab export.\n\n"
 // does not build, nothing is written. parameters are as in an [export.Notebook].
 func (s *Session) Export(ctx context.Context, cells []string, dir string, parameters ...int) error {
 	for _, name := range []string{"main.go", "go.mod"} {
-		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil && !strings.HasPrefix(string(text), exported) {
-			return fmt.Errorf("%s exists and was not written by an export: choose another folder", filepath.Join(dir, name))
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		if err == nil && !strings.HasPrefix(string(text), exported) {
+			return fmt.Errorf("%s exists and was not written by an export: choose another folder",
+				filepath.Join(dir, name))
 		}
 	}
 	state, err := s.emptyState(ctx)

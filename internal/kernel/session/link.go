@@ -15,7 +15,8 @@ import (
 // it can, and in full if the worker turns out to lack something.
 func (s *Session) runPlan(ctx context.Context, plan *compile.Plan, stdin Stdin) (done *wire.Done, err error) {
 	w, run := s.worker, plan.Run
-	program := w.ws.Initialising(plan.Program, slices.AppendSeq(slices.Clone(plan.Cell.Next.Dots), maps.Values(plan.Cell.Next.Imports)))
+	imports := slices.AppendSeq(slices.Clone(plan.Cell.Next.Dots), maps.Values(plan.Cell.Next.Imports))
+	program := w.ws.Initialising(plan.Program, imports)
 	try := func(plugin string) bool {
 		run.Plugin = plugin
 		s.state.Store(plan.Next) // to name the lines of what it reports while it runs

@@ -94,7 +94,8 @@ func takeRequires(ctx context.Context, ws *toolchain.Workspace, cell *syntax.Cel
 			return fmt.Errorf("cell %d, line %d: %s: %w", count, syntax.Line(cell.Text, c.Offset), requireCommand, err)
 		}
 	}
-	cell.Leading, cell.Trailing = slices.DeleteFunc(cell.Leading, isRequire), slices.DeleteFunc(cell.Trailing, isRequire)
+	cell.Leading = slices.DeleteFunc(cell.Leading, isRequire)
+	cell.Trailing = slices.DeleteFunc(cell.Trailing, isRequire)
 	return nil
 }
 
@@ -102,7 +103,8 @@ func takeRequires(ctx context.Context, ws *toolchain.Workspace, cell *syntax.Cel
 func importsOf(cell *syntax.Cell) (paths []string) {
 	for _, chunk := range cell.Imports {
 		// The cell's compiler reports what does not parse.
-		if file, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+chunk.Text, parser.ImportsOnly); err == nil {
+		file, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+chunk.Text, parser.ImportsOnly)
+		if err == nil {
 			for _, spec := range file.Imports {
 				path, _ := strconv.Unquote(spec.Path.Value)
 				paths = append(paths, path)
@@ -142,7 +144,8 @@ func (s *Session) noteModules(cell *syntax.Cell) {
 func summary(found modules.Versions, imports []string) string {
 	var named []string
 	for _, path := range found.Paths() {
-		if len(found) <= 3 || slices.ContainsFunc(imports, func(p string) bool { return strings.HasPrefix(p+"/", path+"/") }) {
+		provides := func(p string) bool { return strings.HasPrefix(p+"/", path+"/") }
+		if len(found) <= 3 || slices.ContainsFunc(imports, provides) {
 			named = append(named, path+" "+found[path].String())
 		}
 	}

@@ -163,7 +163,8 @@ func (b build) workerLacks(p *Package) bool { return b.Packages[p.ImportPath] ==
 func (b build) run(ctx context.Context, link Link) error {
 	needed := slices.Concat(b.Imports, []string{"runtime", "runtime/cgo"})
 	source := b.numbers.apply(b.Source)
-	files := map[string][]byte{"cell.go": []byte(source), "versions": []byte(versionScript), "host.go": []byte("package main")}
+	files := map[string][]byte{"cell.go": []byte(source), "versions": []byte(versionScript),
+		"host.go": []byte("package main")}
 	alone := link != Full || !slices.ContainsFunc(b.closure(b.Imports), b.workerLacks)
 	if !alone {
 		needed = append(needed, hostImports...)
@@ -216,8 +217,9 @@ func (b build) compile(ctx context.Context, link Link, alone bool) ([]byte, erro
 	if last := b.lastThin.Load(); link == Full && alone && last != nil && last.key == key {
 		return last.archive, nil
 	}
-	err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false", fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)),
-		"-importcfg=importcfg", "-trimpath="+b.tmp, "-o=export.a", "-linkobj=cell.a", "cell.go", "host.go")
+	err := b.Go.tool(ctx, b.tmp, "compile", "-p=main", "-dynlink", "-linkshared", "-dwarf=false",
+		fmt.Sprint("-c=", min(runtime.GOMAXPROCS(0), 8)), "-importcfg=importcfg", "-trimpath="+b.tmp,
+		"-o=export.a", "-linkobj=cell.a", "cell.go", "host.go")
 	if err != nil && link != Lean {
 		return nil, CompileError(err.Error())
 	} else if err != nil {
@@ -250,7 +252,8 @@ func (b build) linkThin(ctx context.Context, cell *object, needed []string, link
 	for _, p := range b.closure(needed) {
 		config = fmt.Appendf(config, "packageshlib %s=%s\n", p.ImportPath, filepath.Join(b.tmp, stubName))
 	}
-	if err := b.write(map[string][]byte{"cell.a": archiveOf(cell.bytes(), b.Trampoline), stubName: stub, "importcfg": config}); err != nil {
+	files := map[string][]byte{"cell.a": archiveOf(cell.bytes(), b.Trampoline), stubName: stub, "importcfg": config}
+	if err := b.write(files); err != nil {
 		return err
 	}
 	if err := b.link(ctx, "-linkshared", "-extld=true", "-compressdwarf=false"); err != nil {
@@ -271,7 +274,8 @@ func (b build) linkThin(ctx context.Context, cell *object, needed []string, link
 func archiveOf(objects ...[]byte) []byte {
 	archive := []byte("!<arch>\n")
 	for i, object := range objects {
-		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n", fmt.Sprintf("%d.o", i), 0, 0, 0, 0o644, len(object))
+		archive = fmt.Appendf(archive, "%-16s%-12d%-6d%-6d%-8o%-10d`\n", fmt.Sprintf("%d.o", i), 0, 0, 0, 0o644,
+			len(object))
 		archive = append(append(archive, object...), make([]byte, len(object)%2)...)
 	}
 	return archive

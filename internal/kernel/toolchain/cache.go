@@ -55,10 +55,10 @@ func cacheDir(dir string, progress func(string)) (string, error) {
 		failure = makeCache(local)
 	}
 	if failure != nil {
-		return "", fmt.Errorf("the file system of the cache %s cannot lock files (flock: %w), and %s cannot stand in (%w): "+
-			"set GOPHERLAB_CACHE to a folder on a local disk", dir, err, local, failure)
+		return "", fmt.Errorf("the file system of the cache %s cannot lock files (flock: %w), and %s cannot "+
+			"stand in (%w): set GOPHERLAB_CACHE to a folder on a local disk", dir, err, local, failure)
 	}
-	progress(fmt.Sprintf("%s cannot lock files, so the cache is in %s; GOPHERLAB_CACHE names another folder", dir, local))
+	progress(fmt.Sprintf("%s cannot lock files, so the cache is in %s; GOPHERLAB_CACHE names another", dir, local))
 	return filepath.Abs(local)
 }
 

@@ -88,7 +88,8 @@ func TestACacheWithoutLocksMovesToALocalFolder(t *testing.T) {
 	}
 	without = "/"
 	t.Setenv("TMPDIR", t.TempDir())
-	if _, err := cacheDir(shared, func(string) {}); !strings.Contains(fmt.Sprint(err), "set GOPHERLAB_CACHE to a folder on a local disk") {
+	_, err = cacheDir(shared, func(string) {})
+	if !strings.Contains(fmt.Sprint(err), "set GOPHERLAB_CACHE to a folder on a local disk") {
 		t.Error(err)
 	}
 }

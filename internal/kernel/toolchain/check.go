@@ -33,7 +33,7 @@ func (in *Installation) check(ctx context.Context) error {
 			return fmt.Errorf("%s does not work as Gopherlab expects, and cells could give wrong results. "+
 				"Update Gopherlab, or build it with Go 1.26 or 1.27: %w", in.Go.Version, err)
 		case err != nil:
-			in.Unusable[link] = fmt.Sprintf("%.1000v", err)
+			in.Unusable[link] = fmt.Sprintf("%.1000v (remove %s to try again)", err, in.dir)
 		}
 	}
 	return nil

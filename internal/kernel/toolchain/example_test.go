@@ -22,7 +22,8 @@ func Example() {
 	}
 	defer ws.Close()
 
-	program := toolchain.Program{Source: `package main; import "fmt"; func main() {}; func Run() { fmt.Println() }`, Imports: []string{"fmt"}}
+	program := toolchain.Program{Source: `package main; import "fmt"; func main() {}; func Run() { fmt.Println() }`,
+		Imports: []string{"fmt"}}
 	link := ws.Links(program)[0]
 	fmt.Println(link, ws.Build(ctx, program, link))
 	// Output: thin <nil>

@@ -55,8 +55,9 @@ func FindGo(ctx context.Context) (Go, error) {
 		err = fmt.Errorf("%s is %s", path, g.Version)
 	}
 	if err != nil {
-		return g, fmt.Errorf("cells need %s, which built this gopherlab: install it from https://go.dev/dl and put it on the PATH "+
-			"or name it in GOPHERLAB_GO, or run make install again with the Go that you have: %w", version.Lang(own), err)
+		return g, fmt.Errorf("cells need %s, which built this gopherlab: install it from https://go.dev/dl and put "+
+			"it on the PATH or name it in GOPHERLAB_GO, or run make install again with the Go that you have: %w",
+			version.Lang(own), err)
 	}
 	g.CC, g.CXX = compiler("CC", g.CC, "gcc", "cc", "clang"), compiler("CXX", g.CXX, "g++", "c++", "clang++")
 	return g, nil

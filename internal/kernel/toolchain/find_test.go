@@ -22,7 +22,8 @@ func TestAnotherLanguageVersionIsAskedForOurOwn(t *testing.T) {
 			}
 			t.Setenv("GOPHERLAB_GO", path)
 			g, err := FindGo(t.Context())
-			if online && (err != nil || g.Version != own) || !online && !strings.Contains(fmt.Sprint(err), "make install") {
+			if online && (err != nil || g.Version != own) ||
+				!online && !strings.Contains(fmt.Sprint(err), "make install") {
 				t.Errorf("with %s, online %v: got %s, %v", installed, online, g.Version, err)
 			}
 		}

@@ -33,8 +33,9 @@ const Module = "github.com/gopherlab/gopherlab"
 func (g Go) command(ctx context.Context, dir, path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "GOROOT="+g.Root, "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=1",
-		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOAMD64="+g.Level, "GOEXPERIMENT="+g.Trials, "CC="+g.CC, "CXX="+g.CXX,
+	cmd.Env = append(os.Environ(), "GOROOT="+g.Root, "GOTOOLCHAIN=local", "GOWORK=off", "GO111MODULE=on",
+		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH, "GOAMD64="+g.Level, "GOEXPERIMENT="+g.Trials,
+		"CGO_ENABLED=1", "CC="+g.CC, "CXX="+g.CXX,
 		"GOFLAGS=-trimpath -buildvcs=false -tags="+g.Settings.Tags, "PWD="+dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -43,8 +44,10 @@ func (g Go) command(ctx context.Context, dir, path string, args ...string) *exec
 
 func (g Go) run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	out, err := output(g.command(ctx, dir, g.Path(), args...))
-	if err != nil && slices.ContainsFunc(noLocks, func(e error) bool { return strings.Contains(err.Error(), e.Error()) }) {
-		err = fmt.Errorf("%w\nThe go command locks its files: put GOMODCACHE, and any go.mod of yours, on a file system with flock", err)
+	mentions := func(cause error) bool { return strings.Contains(err.Error(), cause.Error()) }
+	if err != nil && slices.ContainsFunc(noLocks, mentions) {
+		err = fmt.Errorf("%w\nThe go command locks its files: put GOMODCACHE, and any go.mod of yours, on a file "+
+			"system with flock", err)
 	}
 	return out, err
 }

@@ -46,10 +46,11 @@ func (in *Installation) compileLean(ctx context.Context) error {
 			}
 		}
 	}
-	if err := writeOverlay(filepath.Join(in.dir, "lean", "overlay.json"), overlay); err != nil {
+	list := filepath.Join(in.dir, "lean", "overlay.json")
+	if err := writeOverlay(list, overlay); err != nil {
 		return err
 	}
-	packages, err := in.Go.list(ctx, in.Source(), append([]string{"-overlay=" + filepath.Join(in.dir, "lean", "overlay.json")}, preloaded()...)...)
+	packages, err := in.Go.list(ctx, in.Source(), append([]string{"-overlay=" + list}, preloaded()...)...)
 	for _, p := range packages {
 		if isLibrary(p.ImportPath) {
 			in.Lean[p.ImportPath] = p.Export

@@ -29,7 +29,8 @@ func workspace(t *testing.T) *Workspace {
 // offer returns the links that a worker is offered for some statements, and what it prints.
 func offer(t *testing.T, w *Workspace, imports, statements string) (links, printed string, err error) {
 	// The name keeps a plugin of an earlier run from being found in the cache.
-	source := fmt.Sprintf("package main\nimport (%s)\nfunc main() {}\nfunc Run() { %s }\n// %s", imports, statements, t.TempDir())
+	source := fmt.Sprintf("package main\nimport (%s)\nfunc main() {}\nfunc Run() { %s }\n// %s", imports, statements,
+		t.TempDir())
 	p, err := w.programOf(t.Context(), source)
 	if err != nil {
 		t.Fatal(err)
@@ -56,14 +57,18 @@ func TestEachLinkAndEachRetry(t *testing.T) {
 		{"the worker has all", `"fmt"`, "fmt.Print(7)", "thin", nil},
 		{"it has the library's instances", fmtAndOps, withOps, "lean", nil},
 		{"it lacks an instance", `"fmt"; "` + Module + `/ops"`,
-			"type p struct{ a, b float64 }; g := ops.NewGrid2[p](1, 1); g.Set(0, 0, p{3, 7}); fmt.Print(g.Host()[0].b)", "lean thin( full)?", nil},
+			"type p struct{ a, b float64 }; g := ops.NewGrid2[p](1, 1); g.Set(0, 0, p{3, 7}); " +
+				"fmt.Print(g.Host()[0].b)", "lean thin( full)?", nil},
 		{"it lacks a function", `"fmt"; "syscall"`, "syscall.Times(nil); fmt.Print(7)", "thin full", nil},
 		{"it lacks a package", `"fmt"; "encoding/ascii85"`, "fmt.Print(7 + ascii85.Encode(nil, nil))", "full", nil},
-		{"it lacks a function, beside the library", fmtAndOps + `; "syscall"`, "syscall.Times(nil); " + withOps, "lean thin full", nil},
+		{"it lacks a function, beside the library", fmtAndOps + `; "syscall"`, "syscall.Times(nil); " + withOps,
+			"lean thin full", nil},
 		{"ld fails", fmtAndOps, withOps, "full", func(w *Workspace) { w.Linker = "false" }},
-		{"the lean link is off", fmtAndOps, withOps, "thin( full)?", func(w *Workspace) { w.Unusable[Lean] = "a test" }},
+		{"the lean link is off", fmtAndOps, withOps, "thin( full)?",
+			func(w *Workspace) { w.Unusable[Lean] = "a test" }},
 		{"the thin link is off", `"fmt"`, "fmt.Print(7)", "full", func(w *Workspace) { w.Unusable[Thin] = "a test" }},
-		{"Go has trimmed its cache", `"fmt"`, "fmt.Print(7)", "thin", func(w *Workspace) { w.Package("fmt").Export = "/gone" }},
+		{"Go has trimmed its cache", `"fmt"`, "fmt.Print(7)", "thin",
+			func(w *Workspace) { w.Package("fmt").Export = "/gone" }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -97,7 +102,8 @@ func TestTheCheckSaysWhyQuickLinksFail(t *testing.T) {
 	t.Parallel()
 	w := workspace(t)
 	w.Linker = "/no/such/ld"
-	if err := w.check(t.Context()); err != nil || !strings.Contains(fmt.Sprint(w.Slowness()), "/no/such/ld: no such file") {
+	err := w.check(t.Context())
+	if err != nil || !strings.Contains(fmt.Sprint(w.Slowness()), "/no/such/ld: no such file") {
 		t.Errorf("%v; %v", err, w.Slowness())
 	}
 }
@@ -106,7 +112,8 @@ func TestTheCheckNamesWhatIsNotTrue(t *testing.T) {
 	t.Parallel()
 	// As if the dynamic loader had stopped uniting symbols.
 	cells := txtar.Parse([]byte(strings.ReplaceAll(string(checks), SharedPrefix+"count", "ownCount"))).Files
-	if err := workspace(t).try(t.Context(), Thin, cells); !strings.Contains(fmt.Sprint(err), "makes one variable of two") {
+	err := workspace(t).try(t.Context(), Thin, cells)
+	if !strings.Contains(fmt.Sprint(err), "makes one variable of two") {
 		t.Error(err)
 	}
 }

@@ -76,7 +76,8 @@ func (w *Workspace) Fetch(ctx context.Context, paths ...string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.Rename(w.file("trial.mod"), w.file("go.mod")), os.Rename(w.file("trial.sum"), w.file("go.sum")))
+	return errors.Join(os.Rename(w.file("trial.mod"), w.file("go.mod")),
+		os.Rename(w.file("trial.sum"), w.file("go.sum")))
 }
 
 // ComesWithWorker reports whether a package is standard, or of the library.
@@ -130,8 +131,9 @@ func (w *Workspace) writeTrial() (flags []string, err error) {
 		shown[path] = w.file(fmt.Sprint("vendored", len(shown)))
 		err = errors.Join(err, writeFile(shown[path], contents))
 	}
-	return []string{"-modfile=" + w.file("trial.mod"), "-mod=mod", "-overlay=" + w.file("overlay.json")}, errors.Join(err,
-		writeFile(w.file("trial.mod"), text), writeFile(w.file("trial.sum"), sums), writeOverlay(w.file("overlay.json"), shown))
+	err = errors.Join(err, writeFile(w.file("trial.mod"), text), writeFile(w.file("trial.sum"), sums),
+		writeOverlay(w.file("overlay.json"), shown))
+	return []string{"-modfile=" + w.file("trial.mod"), "-mod=mod", "-overlay=" + w.file("overlay.json")}, err
 }
 
 func writeOverlay(path string, replace map[string]string) error {
@@ -159,15 +161,16 @@ func (w *Workspace) adopt(packages []*Package) error {
 		case !w.loaded[p.ImportPath]:
 			delete(w.types, p.ImportPath)
 		case w.Packages[p.ImportPath] != nil:
-			return fmt.Errorf("version clash: this import needs %v, but the worker is built with %v. Either use versions "+
-				"that work with that one, in go.mod or with %%require, or run `go get %s@%s` in Gopherlab's checkout and install "+
-				"it again", p.Module, old.Module, p.Module.Path, p.Module.Version)
+			return fmt.Errorf("version clash: this import needs %v, but the worker is built with %v. Either use "+
+				"versions that work with that one, in go.mod or with %%require, or run `go get %s@%s` in "+
+				"Gopherlab's checkout and install it again", p.Module, old.Module, p.Module.Path, p.Module.Version)
 		case old.Module.String() != p.Module.String():
-			return ClashError{fmt.Errorf("version clash: %v is needed, but an earlier cell has loaded %v. Ask for the version "+
-				"that you want with %%require, then run %%replay", p.Module, old.Module)}
+			return ClashError{fmt.Errorf("version clash: %v is needed, but an earlier cell has loaded %v. Ask for "+
+				"the version that you want with %%require, then run %%replay", p.Module, old.Module)}
 		default:
-			return ClashError{fmt.Errorf("package %s has changed since a cell imported it, and a worker can load it only once. "+
-				"Run %%replay to start a new worker and run the cells again, or %%reset to start afresh", p.ImportPath)}
+			return ClashError{fmt.Errorf("package %s has changed since a cell imported it, and a worker can load it "+
+				"only once. Run %%replay to start a new worker and run the cells again, or %%reset to start afresh",
+				p.ImportPath)}
 		}
 	}
 	for _, p := range packages {

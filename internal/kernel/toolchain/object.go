@@ -155,9 +155,11 @@ func (o *object) imports(lean bool) (names []string) {
 	for at, name := range o.symbols(blockDefs, blockRefs) {
 		for reloc, target := range o.outside(at) {
 			kind, symbol := le.Uint16(reloc[relocKind:]), o.name(target)
-			if isCall := kind == callOnAMD64 || kind == callOnARM64; isCall && le.Uint16(o.body[target+symbolABI:]) == 0 && !strings.HasSuffix(symbol, assembly) {
+			isCall := kind == callOnAMD64 || kind == callOnARM64
+			if isCall && le.Uint16(o.body[target+symbolABI:]) == 0 && !strings.HasSuffix(symbol, assembly) {
 				o.rename(target, symbol+assembly)
-			} else if t, isType := typeOf(name); isType && reloc[relocSize] == 4 && !strings.HasPrefix(symbol, "type:") {
+			} else if t, isType := typeOf(name); isType && reloc[relocSize] == 4 &&
+				!strings.HasPrefix(symbol, "type:") {
 				borrowed[t] = true
 			}
 		}
@@ -186,4 +188,5 @@ func typeOf(symbol string) (t string, isType bool) {
 }
 
 // auxiliary matches what belongs to a function without being one of the source.
-var auxiliary = regexp.MustCompile(`(\.(func|deferwrap|gowrap|jump|stmp_|arginfo)[\d.]+|-range\d+|-fm|·f|\.argliveinfo|\.stkobj|\.opendefer|\.args_stackmap|\.wrapinfo)$`)
+var auxiliary = regexp.MustCompile(`(\.(func|deferwrap|gowrap|jump|stmp_|arginfo)[\d.]+|-range\d+|-fm|·f|` +
+	`\.argliveinfo|\.stkobj|\.opendefer|\.args_stackmap|\.wrapinfo)$`)

@@ -53,7 +53,8 @@ func (w *Workspace) BuildModule(ctx context.Context, p Program, header, home str
 	}
 	// The go command completes go.mod and go.sum as it builds.
 	if _, err := w.Go.run(ctx, dir, "build", "-mod=mod", "-ldflags=-s -w", "-o", os.DevNull, "."); err != nil {
-		return nil, errors.Join(ctx.Err(), fmt.Errorf("the program does not build:\n%s", withLines(err.Error(), header+p.Source)))
+		return nil, errors.Join(ctx.Err(), fmt.Errorf("the program does not build:\n%s",
+			withLines(err.Error(), header+p.Source)))
 	}
 	if slices.ContainsFunc(packages, func(p *Package) bool { return p.ImportPath == translate.Runtime }) {
 		if err := w.markKernels(ctx, dir); err != nil {
@@ -132,14 +133,16 @@ func copyFolders(mod *modfile.File, overlay map[string][]byte, packages []*Packa
 		if r.New.Version != "" {
 			// A pin is needed only against a module that asks for more.
 			if slices.ContainsFunc(packages, func(p *Package) bool {
-				return p.Module != nil && p.Module.Path == r.Old.Path && r.New.String() == p.Module.Path+"@"+p.Module.Version
+				return p.Module != nil && p.Module.Path == r.Old.Path &&
+					r.New.String() == p.Module.Path+"@"+p.Module.Version
 			}) {
 				err = errors.Join(err, mod.DropReplace(r.Old.Path, r.Old.Version))
 			}
 			continue
 		}
 		old, from, to := r.Old, r.New.Path, "./local/"+strings.ReplaceAll(r.Old.String(), "@", "-")
-		if copyFile(filepath.Join(from, "go.mod"), to+"/go.mod") != nil { // a directive that nothing uses may lead nowhere
+		// A directive that nothing uses may lead nowhere.
+		if copyFile(filepath.Join(from, "go.mod"), to+"/go.mod") != nil {
 			err = errors.Join(err, mod.DropReplace(old.Path, old.Version))
 			continue
 		}

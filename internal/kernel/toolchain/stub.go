@@ -64,7 +64,8 @@ func stubLibrary(names []string) []byte {
 	)
 	text, symbols := []byte{0}, []elf.Sym64{{}}
 	add := func(name string, kind elf.SymType, section uint16, size uint64) {
-		symbols = append(symbols, elf.Sym64{Name: uint32(len(text)), Info: elf.ST_INFO(elf.STB_GLOBAL, kind), Shndx: section, Size: size})
+		symbols = append(symbols, elf.Sym64{Name: uint32(len(text)), Info: elf.ST_INFO(elf.STB_GLOBAL, kind),
+			Shndx: section, Size: size})
 		text = append(append(text, name...), 0)
 	}
 	for _, name := range names {
@@ -77,14 +78,16 @@ func stubLibrary(names []string) []byte {
 		add(name, elf.STT_OBJECT, 4, dataBytes)
 	}
 	header := elf.Header64{
-		Ident:   [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
+		Ident: [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB),
+			byte(elf.EV_CURRENT)},
 		Type:    uint16(elf.ET_DYN),
 		Version: uint32(elf.EV_CURRENT),
 		Shoff:   headerBytes, Ehsize: headerBytes, Shentsize: sectionBytes, Shnum: sections, Shstrndx: 1,
 	}
 	table := [sections]elf.Section64{
 		1: {Type: uint32(elf.SHT_STRTAB), Off: textAt, Size: uint64(len(text))},
-		2: {Type: uint32(elf.SHT_DYNSYM), Off: textAt + uint64(len(text)), Size: uint64(len(symbols) * elf.Sym64Size), Link: 1},
+		2: {Type: uint32(elf.SHT_DYNSYM), Off: textAt + uint64(len(text)),
+			Size: uint64(len(symbols) * elf.Sym64Size), Link: 1},
 		3: {Type: uint32(elf.SHT_RELA)}, //nolint:misspell // relocations with addends
 		4: {Type: uint32(elf.SHT_PROGBITS), Off: dataAt, Size: dataBytes},
 	}

@@ -39,8 +39,8 @@ func (w *Workspace) Pin(ctx context.Context, versions modules.Versions) error {
 	loaded := slices.IndexFunc(stale, func(path string) bool { return w.loaded[path] })
 	w.mu.Unlock()
 	if loaded >= 0 {
-		return ClashError{fmt.Errorf("the worker has loaded %v. Run %%replay to start a new worker and run the cells again",
-			w.Package(stale[loaded]).Module)}
+		return ClashError{fmt.Errorf("the worker has loaded %v. "+
+			"Run %%replay to start a new worker and run the cells again", w.Package(stale[loaded]).Module)}
 	}
 	if stale == nil {
 		return nil
@@ -91,7 +91,9 @@ func (w *Workspace) modulesOf(imports []string) []*modules.Module {
 			all[p.Module.Path] = p.Module
 		}
 	}
-	return slices.SortedFunc(maps.Values(all), func(a, b *modules.Module) int { return strings.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(maps.Values(all), func(a, b *modules.Module) int {
+		return strings.Compare(a.Path, b.Path)
+	})
 }
 
 // Versions returns what a notebook has to carry for its imports to stay the same

@@ -70,7 +70,8 @@ func (in *Installation) NewWorkspace(notebook string) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{
-		Installation: in, Fset: token.NewFileSet(), notebook: notebook, scratch: scratch, alive: flock.New(scratch + ".lock"),
+		Installation: in, Fset: token.NewFileSet(), notebook: notebook, scratch: scratch,
+		alive:    flock.New(scratch + ".lock"),
 		fetching: make(lock, 1), packages: maps.Clone(in.Packages), types: map[string]*types.Package{},
 		loaded: map[string]bool{}, used: map[string]*Package{}, builds: map[string]lock{},
 		held: map[string]*modules.Module{}, pins: modules.Versions{},
@@ -124,7 +125,7 @@ func readTypes(fset *token.FileSet, known map[string]*types.Package, p *Package)
 		return nil, err
 	}
 	defer archive.Close()
-	data, err := gcexportdata.NewReader(archive) //nolint:staticcheck // the compiler needs archives, and this reads them
+	data, err := gcexportdata.NewReader(archive) //nolint:staticcheck // it reads the archives of the compiler
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +144,9 @@ func (w *Workspace) closure(paths []string) []*Package {
 		}
 	}
 	delete(all, "unsafe")
-	return slices.SortedFunc(maps.Values(all), func(a, b *Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
+	return slices.SortedFunc(maps.Values(all), func(a, b *Package) int {
+		return strings.Compare(a.ImportPath, b.ImportPath)
+	})
 }
 
 // Loaded notes that the worker has loaded a cell with these imports.
