@@ -14,6 +14,7 @@ type variation struct{ lesson, parameters, prints string }
 var exercises = []variation{
 	{"preconditioners", "n=64 contrast=1", "AMG"},
 	{"darcy", "n=8 degree=0", "with it, in"},
+	{"drum", "order=2 refinements=0", "times the lowest"},
 	{"monte-carlo", "samples=1000 seed=3", "independent samples"},
 	{"foam-residual", "n=16 norm=Cufflink", "Cufflink"},
 	{"confinement", "L=4 sweeps=50 smearing=4", "βc ≈ 5."},
@@ -24,6 +25,7 @@ var ranges = map[string][]string{
 	"quickstart":      {"finest=8", "finest=13", "finest=100"},
 	"preconditioners": {"n=8", "n=9 contrast=1e-4", "n=64", "n=100 contrast=1e6", "contrast=1e-4", "n=400"},
 	"darcy":           {"n=4 degree=0", "n=5 degree=3", "n=12", "n=7 degree=2", "n=35 degree=0", "n=64 degree=3"},
+	"drum":            {"order=2 refinements=0", "order=4 refinements=0", "order=2 refinements=3"},
 	"monte-carlo":     {"samples=256", "samples=257 seed=0", "samples=5000 seed=1", "samples=100000 seed=2", "seed=10"},
 	"foam-residual":   {"n=4", "n=5 norm=Cufflink", "norm=Cufflink", "n=300"},
 	"confinement":     {"L=4", "L=4 sweeps=50 smearing=20 seed=0", "L=6 sweeps=50 seed=2", "sweeps=50 smearing=4 seed=3"},

@@ -97,6 +97,17 @@ func TestFormsAreTheirIntegrals(t *testing.T) {
 	})
 }
 
+func TestRigidMotionsStrainNothing(t *testing.T) {
+	for count, m := range map[int]*fem.Mesh{3: fem.SimplexBox(2, 1), 6: fem.SimplexBox(1, 1, 1)} {
+		V := fem.NewVectorH1[float64](m, 1)
+		A := V.Form(func(_ fem.Point, u, v fem.Vector) float64 { return u.Strain().Dot(v.Strain()) })
+		near(t, "motions", float64(len(V.RigidMotions())), float64(count), 0)
+		for _, x := range V.RigidMotions() {
+			near(t, "force", ops.Norm2(times(A, x))/ops.Norm2(x), 0, 1e-14)
+		}
+	}
+}
+
 func TestFormsThatAreNotLinearAreRefused(t *testing.T) {
 	V := fem.NewH1[float64](fem.SimplexBox(2, 2), 1)
 	for _, a := range []func(q fem.Point, u, v fem.Scalar) float64{
