@@ -60,7 +60,7 @@ type VectorH1[T ops.Real] struct{ functions[T, Vector] }
 // NewVectorH1 returns the space of an order from 1 to [MaxOrder] on the default device.
 func NewVectorH1[T ops.Real](m *Mesh, order int) *VectorH1[T] {
 	s := newSpace("fem.NewVectorH1", m, ref.H1, order, true)
-	return &VectorH1[T]{functions[T, Vector]{m, space.Side[Vector]{Space: s, Of: space.VectorOf}}}
+	return &VectorH1[T]{functions[T, Vector]{m, space.VectorSide(s)}}
 }
 
 // WithPoints returns the same space with rules of degree 2·q1d-1 in all its integrals.

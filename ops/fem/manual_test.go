@@ -96,7 +96,7 @@ func ExampleVectorField_SideFluxes() {
 	cells, sides, flux := mesh.Cells(), mesh.Sides(), flow.Velocity.SideFluxes()
 	dye, next, dt := ops.Zeros[float64](cells.Len()), ops.Zeros[float64](cells.Len()), 0.01
 	for range 20 {
-		ops.For(cells.Len(), func(e int) {
+		ops.For(cells.Len(), translated206(func(e int) {
 			gain := 0.0
 			for s := range cells.At(e).Sides {
 				upwind := 1.0 // what flows in from outside
@@ -108,7 +108,7 @@ func ExampleVectorField_SideFluxes() {
 				gain -= flux.At(s, e) * upwind
 			}
 			next.Set(e, dye.At(e)+dt*gain/cells.At(e).Volume)
-		})
+		}, &cells, &sides, &flux, &dye, &next, &dt))
 		dye, next = next, dye
 	}
 	fmt.Printf("%.6f\n", fem.NewL2[float64](mesh, 0).Field(dye).Integral())

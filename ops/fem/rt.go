@@ -18,7 +18,7 @@ type RT[T ops.Real] struct{ functions[T, Flux] }
 // NewRT returns the space of an order from 0 up on the default device; see [MaxOrder].
 func NewRT[T ops.Real](m *Mesh, order int) *RT[T] {
 	s := newSpace("fem.NewRT", m, ref.RT, order, false)
-	return &RT[T]{functions[T, Flux]{m, space.Side[Flux]{Space: s, Of: space.FluxOf}}}
+	return &RT[T]{functions[T, Flux]{m, space.FluxSide(s)}}
 }
 
 // WithPoints returns the same space with rules of degree 2·q1d-1 in all its integrals: q1d points per axis.

@@ -42,7 +42,7 @@ func newSpace(op string, m *Mesh, family ref.Family, order int, vector bool) *sp
 }
 
 func scalars[T ops.Real](m *Mesh, s *space.Space) functions[T, Scalar] {
-	return functions[T, Scalar]{m, space.Side[Scalar]{Space: s, Of: space.ScalarOf}}
+	return functions[T, Scalar]{m, space.ScalarSide(s)}
 }
 
 // Mesh returns the mesh of the space.

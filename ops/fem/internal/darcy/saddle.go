@@ -25,7 +25,7 @@ type saddle[T ops.Real] struct {
 }
 
 func solveSaddle[T ops.Real](V *space.Space, k *permeability, b *loads[T], opt solve.Options) (*Solution, error) {
-	mass := space.TensorMass[T](V, space.Given{Formula: k.resistance()})
+	mass := massOf[T](V, k)
 	if k.err != nil {
 		return nil, k.err
 	}
@@ -49,6 +49,20 @@ func solveSaddle[T ops.Real](V *space.Space, k *permeability, b *loads[T], opt s
 		ops.Add(u, u, lifted)
 	}
 	return &Solution{Velocity: space.Convert(u.Array().OnHost(), 0.0), Pressure: space.Convert(p.Array().OnHost(), 0.0), Result: result}, err
+}
+
+// massOf returns the operator of (u/k, v), and leaves k's extremes or its fault in k.
+func massOf[T ops.Real](V *space.Space, k *permeability) *space.Tensor[T] {
+	if k.Permeability != nil && len(k.Permeabilities) == 0 {
+		if inverse, isKernel := space.Reciprocal(k.Permeability); isKernel {
+			bounds := inverse.Watch()
+			if mass := space.TensorMass[T](V, inverse); bounds.Least > 0 && bounds.Most <= math.MaxFloat64 {
+				k.least, k.most = 1/bounds.Most, 1/bounds.Least
+				return mass
+			} // or else the host finds where k is wrong
+		}
+	}
+	return space.TensorMass[T](V, space.Given{Formula: k.resistance()})
 }
 
 // lift returns the velocity that has the given flux through the walls and is zero elsewhere, or nil, and the

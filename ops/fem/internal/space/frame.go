@@ -116,21 +116,21 @@ func (f *frame) mapping(piola bool) Mapping {
 // Jets holds a reference jet for each of up to three components, one after another.
 type Jets [12]float64
 
-// ScalarOf returns the scalar function that has these jets.
-func ScalarOf(m Mapping, j Jets) geom.Scalar {
+// scalarOf returns the scalar function that has these jets.
+func scalarOf(m Mapping, j Jets) geom.Scalar {
 	return geom.Scalar{Value: j[0], Grad: combine(m.axes, j[1], j[2], j[3])}
 }
 
-// VectorOf returns the vector function that has these jets.
-func VectorOf(m Mapping, j Jets) geom.Vector {
+// vectorOf returns the vector function that has these jets.
+func vectorOf(m Mapping, j Jets) geom.Vector {
 	return geom.Vector{
 		Value: Vec{X: j[0], Y: j[4], Z: j[8]},
 		Grad:  geom.Mat{X: combine(m.axes, j[1], j[2], j[3]), Y: combine(m.axes, j[5], j[6], j[7]), Z: combine(m.axes, j[9], j[10], j[11])},
 	}
 }
 
-// FluxOf returns the Raviart–Thomas function that has these jets.
-func FluxOf(m Mapping, j Jets) geom.Flux {
+// fluxOf returns the Raviart–Thomas function that has these jets.
+func fluxOf(m Mapping, j Jets) geom.Flux {
 	return geom.Flux{Div: m.scale * j[0], Value: combine(m.axes, j[1], j[2], j[3])}
 }
 

@@ -27,6 +27,12 @@ func Scalar(f func(p Vec) float64) Given {
 	return Given{Formula: mesh.Scalars(f)}
 }
 
+// Reciprocal returns the Given of 1/f, and whether that is a kernel.
+func Reciprocal(f func(p Vec) float64) (g Given, isKernel bool) {
+	g = Scalar(translated4(func(p Vec) float64 { return 1 / f(p) }, &f))
+	return g, g.scalar != nil
+}
+
 // Vector returns the Given of f, which may be nil.
 func Vector(m *mesh.Mesh, f func(p Vec) Vec) Given {
 	if f != nil && ops.IsKernel(f) == nil {
@@ -65,7 +71,7 @@ func (f *Given) Watch() *Bounds {
 }
 
 func (b *Bounds) include(values *ops.Vector[float64]) {
-	least := ops.MinOver(values.Len(), translated4(func(i int) [2]float64 { return [2]float64{values.At(i), -values.At(i)} }, &values))
+	least := ops.MinOver(values.Len(), translated5(func(i int) [2]float64 { return [2]float64{values.At(i), -values.At(i)} }, &values))
 	b.Least, b.Most = min(b.Least, least[0]), max(b.Most, -least[1])
 }
 
@@ -122,18 +128,18 @@ func (s *Space) locator(d *domain, degree int, rule ref.Points) func(lo, hi int,
 	}
 	g := d.frames(s.Dev, degree)
 	return func(lo, hi int, x *ops.Vector[float64]) {
-		ops.For2(g.points, hi-lo, translated5(func(q, i int) { store(x, g.position(lo+i, 4*g.nodes*q), i*g.dim*g.points+q, g.dim, g.points) }, &x, &g, &lo))
+		ops.For2(g.points, hi-lo, translated6(func(q, i int) { store(x, g.position(lo+i, 4*g.nodes*q), i*g.dim*g.points+q, g.dim, g.points) }, &x, &g, &lo))
 	}
 }
 
 // evaluate runs the kernel at n points of each of some elements.
 func (f Given) evaluate(values, x *ops.Vector[float64], elements, n, dim int) {
 	if scalar := f.scalar; scalar != nil {
-		ops.For2(n, elements, translated6(func(q, i int) { values.Set(i*n+q, scalar(load(x, i*dim*n+q, dim, n))) }, &values, &n, &scalar, &x, &dim))
+		ops.For2(n, elements, translated7(func(q, i int) { values.Set(i*n+q, scalar(load(x, i*dim*n+q, dim, n))) }, &values, &n, &scalar, &x, &dim))
 		return
 	}
 	vector := f.vector
-	ops.For2(n, elements, translated7(func(q, i int) { store(values, vector(load(x, i*dim*n+q, dim, n)), i*dim*n+q, dim, n) }, &values, &vector, &x, &dim, &n))
+	ops.For2(n, elements, translated8(func(q, i int) { store(values, vector(load(x, i*dim*n+q, dim, n)), i*dim*n+q, dim, n) }, &values, &vector, &x, &dim, &n))
 }
 
 // load returns the vector whose first n coordinates lie stride apart.

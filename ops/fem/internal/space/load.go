@@ -31,7 +31,7 @@ func gather[T ops.Real](s *Space, d *domain, b *basis, y *ops.Vector[T], local *
 	defer local.Free()
 	in, elements := s.incidence(d), d.elements
 	starts, list := in.placedStarts, in.placedTo
-	ops.For(s.Nodes, translated8(func(node int) {
+	ops.For(s.Nodes, translated9(func(node int) {
 		for c := range b.components {
 			sum := 0.0
 			for k, end := int(starts.At(node)), int(starts.At(node+1)); k < end; k++ {
@@ -60,7 +60,7 @@ func AddLoad[T ops.Real](s *Space, y *ops.Vector[T], where Where, f Given) {
 		b, g := s.basis(d, degree, part), d.frames(s.Dev, degree)
 		local := newLocal(d, b)
 		s.inSlabs(d, degree, f, func(lo, hi int, values *ops.Vector[float64]) {
-			ops.For(hi-lo, translated9(func(i int) {
+			ops.For(hi-lo, translated10(func(i int) {
 				var at frame
 				for q := range g.points {
 					g.move(&at, lo+i, q, false)

@@ -65,7 +65,7 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	entries := p.columns.Len() * rows * cols
 	starts, columns := ops.Adopt(kernels.Zeros[int64](dev, f.Test.Dofs()+1)), ops.Adopt(kernels.Make[int32](dev, entries))
 	values := ops.Adopt(kernels.Zeros[T](dev, entries))
-	ops.For(f.Test.Nodes, translated10(func(node int) {
+	ops.For(f.Test.Nodes, translated11(func(node int) {
 		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
 		at := first * rows * cols
 		for r := range rows {
@@ -84,7 +84,7 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 		slab := max(1<<10, 1<<28/(pair.size()*pair.trial.dofs*max(1, len(in.list)/f.Test.Nodes))) // between two polls
 		for lo := 0; lo < f.Test.Nodes; lo += slab {
 			observe.Poll()
-			ops.For(min(slab, f.Test.Nodes-lo), translated11(func(row int) {
+			ops.For(min(slab, f.Test.Nodes-lo), translated12(func(row int) {
 				for k, end := int(from.At(lo+row)), int(from.At(lo+row+1)); k < end; k++ {
 					at := list.At(k)
 					item := int(at / int32(pair.test.dofs))
@@ -159,7 +159,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 	from, col, val, to := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col), ops.Adopt(csr.Val), place(dev, numbers)
 	whole := n == csr.Rows
 	// kept returns the new column of entry k, which is in row i, or -1.
-	kept := func(i, k int) int32 {
+	kept := translated13(func(i, k int) int32 {
 		switch j := col.At(k); {
 		case to.At(i) < 0 || to.At(int(j)) < 0 || val.At(k) == 0 && int(j) != i:
 			return -1
@@ -168,10 +168,10 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 		default:
 			return to.At(int(j))
 		}
-	}
+	}, &col, &to, &val, (*T)(nil), &whole)
 	counts := ops.Adopt(kernels.Make[int64](dev, csr.Rows))
 	defer counts.Free()
-	ops.For(csr.Rows, translated12(func(i int) {
+	ops.For(csr.Rows, translated14(func(i int) {
 		count := int64(0)
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			if kept(i, k) >= 0 {
@@ -188,7 +188,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 	}
 	counts.SetHost(firsts)
 	columns, values := ops.Adopt(kernels.Make[int32](dev, int(starts[n]))), ops.Adopt(kernels.Make[T](dev, int(starts[n])))
-	ops.For(csr.Rows, translated13(func(i int) {
+	ops.For(csr.Rows, translated15(func(i int) {
 		at := int(counts.At(i))
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			if j := kept(i, k); j >= 0 {
@@ -205,7 +205,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
 	csr := a.Arrays()
 	from, col, val := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col), ops.Adopt(csr.Val)
-	ops.For(csr.Rows, translated14(func(i int) {
+	ops.For(csr.Rows, translated16(func(i int) {
 		var sum T
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
 			sum += val.At(k) * x.At(int(col.At(k)))

@@ -13,8 +13,17 @@ import (
 // A Side is the test or the trial side of a user's form: its space, and what turns jets into the form's argument.
 type Side[U any] struct {
 	*Space
-	Of func(m Mapping, j Jets) U
+	of func(m Mapping, j Jets) U
 }
+
+// ScalarSide returns the side of an H1 or L2 space of scalars.
+func ScalarSide(s *Space) Side[geom.Scalar] { return Side[geom.Scalar]{s, translated17(scalarOf)} }
+
+// VectorSide returns the side of an H1 space of vectors.
+func VectorSide(s *Space) Side[geom.Vector] { return Side[geom.Vector]{s, translated18(vectorOf)} }
+
+// FluxSide returns the side of an RT space.
+func FluxSide(s *Space) Side[geom.Flux] { return Side[geom.Flux]{s, translated19(fluxOf)} }
 
 // perItem runs the work of a user's function for each item of a domain, to fill data. If the function is a kernel,
 // launch does that on the device. Otherwise visit is called on the host, for one item after another.
@@ -84,7 +93,7 @@ func (in integrand[U, V]) fill(g *frames, data *ops.Vector[float64], item int) {
 // evaluate fills data for all items. user is the function that decides where.
 func (in integrand[U, V]) evaluate(s *Space, d *domain, degree int, user any, data *ops.Vector[float64]) {
 	perItem(s, d, degree, user, data, func(g *frames) {
-		ops.For(d.count, translated15(func(item int) { in.fill(g, data, item) }, (*U)(nil), (*V)(nil), &in, &g, &data))
+		ops.For(d.count, translated20(func(item int) { in.fill(g, data, item) }, (*U)(nil), (*V)(nil), &in, &g, &data))
 	}, in.fill)
 }
 
@@ -116,7 +125,7 @@ func (in integrand[U, V]) check(op string, d *domain) {
 
 // Weak returns the form of a user's integrand.
 func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Where, f func(q geom.Point, u U, v V) float64) *Form[T] {
-	in := integrand[U, V]{f, trial.Of, test.Of, trial.shape(), test.shape()}
+	in := integrand[U, V]{f, trial.of, test.of, trial.shape(), test.shape()}
 	form := &Form[T]{Test: test.Space, Trial: trial.Space}
 	degree := trial.Exactness(test.Degree()+trial.Degree(), false)
 	for _, d := range trial.domains(where) {
@@ -130,16 +139,15 @@ func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Wh
 
 // AddWeakLoad adds to y the integral of a user's integrand for each basis function.
 func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], where Where, f func(q geom.Point, v V) float64) {
-	in := integrand[geom.Scalar, V]{
-		func(q geom.Point, _ geom.Scalar, v V) float64 { return f(q, v) }, ScalarOf, test.Of, shape{slots: 1, width: 1}, test.shape(),
-	}
+	both := translated21(func(q geom.Point, _ geom.Scalar, v V) float64 { return f(q, v) }, &f)
+	in := integrand[geom.Scalar, V]{both, ScalarSide(nil).of, test.of, shape{slots: 1, width: 1}, test.shape()}
 	degree := test.LoadExactness()
 	for _, d := range test.domains(where) {
 		in.check(op, d)
 		b, places := test.basis(d, degree, Both), d.places
 		data, local := ops.Adopt(kernels.Make[float64](test.Dev, d.count*b.points*b.width)), newLocal(d, b)
 		in.evaluate(test.Space, d, degree, f, data)
-		ops.For(d.count, translated16(func(item int) {
+		ops.For(d.count, translated22(func(item int) {
 			for q := range b.points {
 				var entries Jets
 				for r := range b.width {
