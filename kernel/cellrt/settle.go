@@ -66,7 +66,7 @@ func (r *Run) settle(timeUp <-chan time.Time) *wire.Call {
 
 func setOverdue(flag int32) {
 	if atomic.SwapInt32(&Overdue, flag) != flag {
-		switchClosures()
+		setClosureFlags()
 	}
 }
 

@@ -38,12 +38,12 @@ func (c *closure) setFlag() {
 	switch {
 	case c.Stale != "":
 		*c.flag = Stale
-	case c.Changed:
+	case c.Changed || atomic.LoadInt32(&Overdue) != 0: // its following copy calls CalledBack
 		*c.flag = Changed
 	default:
 		*c.flag = 0
 	}
-	if *c.flag == 0 && atomic.LoadInt32(&Overdue) == 0 { // only a forwarder looks whether it is called back
+	if *c.flag == 0 {
 		c.code.Store(c.direct)
 	} else {
 		c.code.Store(c.following)
@@ -90,7 +90,7 @@ func updateClosures(changes map[string]wire.Closure) {
 	}
 }
 
-func switchClosures() {
+func setClosureFlags() {
 	state.Lock()
 	defer state.Unlock()
 	for _, c := range state.closures {

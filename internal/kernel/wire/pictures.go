@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Unconnected, if it is set, is given what a program that is no worker shows.
+// Unconnected is given what a program that is no worker shows, unless it is nil.
 var Unconnected func(*Bundle) error
 
 var imageExtensions = map[string]string{

@@ -54,8 +54,8 @@ type Appending struct {
 	Size int64
 }
 
-// AppendAgain, with a path after it, is the prompt of a replayed cell that is about to repeat
-// what a file holds. The answer is "yes" or "no".
+// AppendAgain starts the prompt of a replayed cell that is about to repeat what a file
+// holds. Its path follows, and the answer is "yes" or "no".
 const AppendAgain = "\x00append again to "
 
 // A Place is where the lines of some generated code are in the notebook.

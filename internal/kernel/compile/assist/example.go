@@ -25,7 +25,7 @@ func (c cell) example(obj types.Object) string {
 	if pkg == nil || c.Workspace.Package(pkg.Path()) == nil {
 		return ""
 	}
-	var folder fs.FS = os.DirFS(c.Workspace.Package(pkg.Path()).Dir)
+	folder := os.DirFS(c.Workspace.Package(pkg.Path()).Dir)
 	if dir, ok := strings.CutPrefix(pkg.Path(), toolchain.Module+"/"); ok { // its tests are not unpacked
 		folder, _ = fs.Sub(gopherlab.Source, dir)
 	}

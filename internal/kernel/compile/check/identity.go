@@ -129,7 +129,7 @@ func (c *Cell) hashDefinitions() {
 		}
 	}
 	for _, e := range c.FreshVariables {
-		e.ID = Hash(e.Storage, c.Next.typeKey(e.Obj.Type(), IDOf))
+		e.ID = Hash(e.Storage, c.Next.typeKey(e.Obj.Type(), idOf))
 	}
 }
 

@@ -142,7 +142,7 @@ func (s *State) typeKey(t types.Type, own func(*Entity) string) string {
 
 func layoutOf(e *Entity) string { return e.Layout }
 
-func IDOf(e *Entity) string { return e.ID }
+func idOf(e *Entity) string { return e.ID }
 
 // TypesIn returns the notebook's types that a type is made of.
 func (s *State) TypesIn(t types.Type) []*Entity {

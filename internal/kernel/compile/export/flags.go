@@ -38,7 +38,8 @@ func (w *writer) noteParameters(isFirst bool) {
 	}
 	for _, st := range w.Steps {
 		for v, value := range w.assigned(st) {
-			if _, known := w.program.parameters[v.Key]; !known && !(isFirst && slices.Contains(w.Declared, v)) {
+			_, known := w.program.parameters[v.Key]
+			if isNew := isFirst && slices.Contains(w.Declared, v); !known && !isNew {
 				continue
 			}
 			t, nameable := w.TypeText(v.Obj.Type())

@@ -29,7 +29,7 @@ func (w *writer) function(d check.Definition) {
 	switch forwarder := emit.ForwarderName(d.Entity); {
 	case f.Recv != nil: // its forwarder goes with its type
 	case d.Direct: // it can have none, so its values are a copy that warns
-		checks := pollIfCalledBack + staleCheck(d.ID)
+		checks := followingChecks(d.ID)
 		w.Units[forwarder] = d.Decl.Directives() + w.FunctionHead(forwarder) + "{ " + checks + body[len("{"):]
 		stamps := map[string]stamp{d.Key: stampOf(d.Entity, true)}
 		w.gen.watch(d.ID, &closure{owner: d.ID, stamps: stamps, subject: "function value"})
@@ -67,9 +67,10 @@ func (w *writer) slotOf(f *check.Entity) string {
 func latestID(f *check.Entity) string { return f.Slot + "v" }
 
 // While its definition is the latest, a forwarder calls it directly, and can inline it.
+// One test also serves to look for an interrupt.
 var forwarder = emit.NewTemplate(`
 	$head {
-		${look}if $latest == 0x$id { $direct } else { $throughSlot }
+		if $latest+uint64($rt.Overdue) == 0x$id { $direct } else { $look$throughSlot }
 	}`)
 
 func (w *writer) forwarder(f *check.Entity) string {

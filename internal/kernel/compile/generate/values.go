@@ -13,7 +13,8 @@ import (
 // A function value may outlive a redefinition, and no later cell can compile it again.
 // So it has a flag, which the worker sets once something that it uses has changed. It
 // then runs a second, following copy of its body, which calls functions through their
-// forwarders, and warns if there is a change that even those cannot reach.
+// forwarders, and warns if there is a change that even those cannot reach. The flag
+// is also set to stop the calls of a package that has been interrupted.
 
 // FunctionValue implements [emit.Target].
 func (w *writer) FunctionValue(name *ast.Ident, f *check.Entity) string {
@@ -41,11 +42,12 @@ func (w *writer) closure(literal *ast.FuncLit, atTopLevel bool) string {
 	if w.CallsIndirectly(literal.Body) {
 		w.checkRecursion(literal.Body)
 	}
-	if !w.IsTransient(literal) {
-		w.Prefix(literal.Body, pollIfCalledBack)
+	if w.IsTransient(literal) {
+		return w.Splice(literal)
 	}
 	stamps := w.stampsOf(literal)
-	if w.IsTransient(literal) || len(stamps) == 0 {
+	if len(stamps) == 0 { // it has nothing to follow, and so no flag
+		w.Prefix(literal.Body, pollIfCalledBack)
 		return w.Splice(literal)
 	}
 	id := w.watched(literal, stamps)
@@ -67,20 +69,21 @@ const following = "f"
 
 var warnIfStale = emit.NewTemplate(`if $flag == $stale { $rt.Outdated("$id") };`)
 
-func staleCheck(id string) string {
-	return warnIfStale.Fill(emit.Fields{"flag": flagOf(id), "stale": cellrt.Stale, "id": id})
+// followingChecks returns the statements with which a following copy starts.
+func followingChecks(id string) string {
+	return pollIfCalledBack + warnIfStale.Fill(emit.Fields{"flag": flagOf(id), "stale": cellrt.Stale, "id": id})
 }
 
 // followingCopy returns a closure that calls through forwarders, and warns if it is stale.
 func (w *writer) followingCopy(literal *ast.FuncLit, id string) string {
 	w.indirect, w.place = true, id+following
-	body := w.Line(literal.Pos()) + staleCheck(id) + w.Body(literal.Body, literal.Body.List)
+	body := w.Line(literal.Pos()) + followingChecks(id) + w.Body(literal.Body, literal.Body.List)
 	return w.Text(literal.Type) + " { " + body + "}"
 }
 
 var twoCopies = emit.NewTemplate(`
 	$head {
-		${line}if $flag != 0 { $staleCheck$callFollowing }
+		${line}if $flag != 0 { $checks$callFollowing }
 		$direct
 	}`)
 
@@ -98,7 +101,7 @@ func (w *writer) bothCopies(literal *ast.FuncLit, id string) string {
 	}
 	return twoCopies.Fill(emit.Fields{
 		"head": head, "line": w.Line(literal.Pos()), "flag": flagOf(id),
-		"staleCheck": staleCheck(id), "callFollowing": forwarderLine + call, "direct": direct,
+		"checks": followingChecks(id), "callFollowing": forwarderLine + call, "direct": direct,
 	})
 }
 
