@@ -207,9 +207,9 @@ func (s *splitter) takeCommand(at int) int {
 	case c.Times():
 		c.Args, end, s.started = "", at+len(c.Name), true
 		s.cell.Inline = append(s.cell.Inline, c)
-	case s.started:
+	case s.started, c.Name == "%%": // with which GoNB starts its statements, and sets flags
 		s.cell.Inline = append(s.cell.Inline, c)
-	case strings.HasPrefix(c.Name, "%%") && c.Name != "%%": // alone, it is how GoNB starts its statements
+	case strings.HasPrefix(c.Name, "%%"):
 		c.Body, end = strings.TrimPrefix(text[end:], "\n"), len(text)
 		fallthrough
 	default:

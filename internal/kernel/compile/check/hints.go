@@ -14,6 +14,9 @@ import (
 func (c *Cell) withHints(problems Problems) Problems {
 	for i, p := range problems {
 		problems[i].Text = cmp.Or(c.brokenName(p), p.Text) + c.earlierTypes(p) + vectorHint(p)
+		if strings.Contains(p.Text, "operator ^ not defined") && vectorHint(p) == "" {
+			problems[i].Text += "; for a power, multiply or use math.Pow"
+		}
 	}
 	return problems
 }

@@ -170,7 +170,7 @@ func (c *Cell) startsStep(pos token.Pos) bool {
 // addCalls makes the cell call its init functions after its leading var
 // declarations, and then main if it has nothing else to do.
 func (c *Cell) addCalls() {
-	at := slices.IndexFunc(c.Steps, func(st *Step) bool { return !st.isVar() })
+	at := slices.IndexFunc(c.Steps, func(st *Step) bool { return st.Stmt != nil && !st.isVar() })
 	var calls []*Step
 	for _, s := range c.Declarations {
 		for key := range s.names {

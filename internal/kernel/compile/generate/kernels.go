@@ -44,7 +44,7 @@ func (w *writer) markedValue(x ast.Expr) string {
 	defer func() { w.candidates[x] = c }()
 	warning := ""
 	if literal, ok := x.(*ast.FuncLit); ok && !w.IsTransient(literal) && len(w.stampsOf(literal)) > 0 {
-		warning = staleCheck(w.watched(literal, w.stampsOf(literal))) // a launch does not call the closure
+		warning = followingChecks(w.watched(literal, w.stampsOf(literal))) // a launch does not call the closure
 	}
 	jit, shape := w.Units.Import(translate.Runtime), translate.ShapeOf(c.Signature)
 	marker := emit.Temporary("mark", shape)
