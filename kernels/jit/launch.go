@@ -56,9 +56,9 @@ func (l *Loop) launch(r *reducer) bool {
 	case !b.device.IsGPU():
 		b.runOnCPU(l, r)
 	case r == nil:
-		b.onGPU.Run(&b.Program, b.inputs, l.Size, b.firstSite)
+		b.onGPU.Run(b.inputs, l.Size, b.firstSite)
 	default:
-		b.onGPU.Reduce(&b.Program, b.inputs, l.Size, b.firstSite, r.totals)
+		b.onGPU.Reduce(b.inputs, l.Size, b.firstSite, r.totals)
 	}
 	b.count(l.points())
 	runtime.KeepAlive(b.grids)

@@ -96,7 +96,7 @@ func (p *plan) compile() error {
 	if p.device.IsGPU() {
 		open, _ := gpus.LoadOrStore(p.device, sync.OnceValue(func() *gpu.Device { return gpu.Open(p.device, explain) }))
 		p.source = gpu.Source(&p.Program, p.target.Small)
-		build = func() (any, error) { return open.(openGPU)().Compile(p.source) }
+		build = func() (any, error) { return open.(openGPU)().Compile(&p.Program, p.source) }
 	} else {
 		p.source = cpu.Source(&p.Program)
 		build = func() (any, error) { return cpu.Compile(p.source) }

@@ -69,12 +69,10 @@ INLINE vd bits_f64(vi x) { return (vd)x; }
 INLINE vi bits_u32(vf x) { return __builtin_convertvector((vh)x, vi) & 0xffffffff; }
 INLINE vf bits_f32(vi x) { return (vf)small(x); }
 
-// Where first + stride·lane is in [0, n), at most limit, or at least limit.
+// Whether all from first to first + reach is in [0, n), at most limit, or at least limit.
 #define HUGE (1LL << 62)
-INLINE int inside(i64 first, i64 stride, i64 n) {
-  return (u64)first < (u64)(n > stride * (W - 1) ? n - stride * (W - 1) : 0);
-}
-INLINE int at_most(i64 first, i64 stride, i64 limit) { return first < HUGE && first + stride * (W - 1) <= limit; }
+INLINE int inside(i64 first, i64 reach, i64 n) { return (u64)first < (u64)(n > reach ? n - reach : 0); }
+INLINE int at_most(i64 first, i64 reach, i64 limit) { return first < HUGE && first + reach <= limit; }
 INLINE int at_least(i64 first, i64 limit) { return first < HUGE && first >= limit; }
 INLINE i64 least(i64 a, i64 b) { return a < b ? a : b; }
 
@@ -90,8 +88,8 @@ INLINE i64 wrap_i64(i64 a, i64 n) {
   const i64 r = remainder_i64(a, n, 0);
   return r < 0 ? r + n : r;
 }
-INLINE int in_period(i64 first, i64 stride, i64 period) {
-  return (u64)first < HUGE && period > 0 && inside(remainder_i64(first, period, 0), stride, period);
+INLINE int in_period(i64 first, i64 reach, i64 period) {
+  return (u64)first < HUGE && period > 0 && inside(remainder_i64(first, period, 0), reach, period);
 }
 
 APART vi divide_lanes(vi a, vi b, int is_unsigned) {
@@ -190,6 +188,7 @@ MEMORY(f64, vd, vi, "vmovupd", "vmovupd")
 
 // These are a launch of library.go and an ir.Fault.
 #define STRANDS 8
+#define NEXT x += W, strand = (strand + 1) % (STRANDS / W)
 struct launch { i64 size[3], piece, epoch; const volatile i64 *interrupts; u64 *partials; };
 struct fault { i64 site, index[3], values[8]; };
 

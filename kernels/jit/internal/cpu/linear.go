@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
 )
@@ -44,6 +45,11 @@ func (w *writer) findLinear(n *ir.Node) bool {
 		return false
 	}
 	w.line("const i64 first%d = %s;", n.ID, l.first)
+	if w.middle && w.probed[n] {
+		l.holds = always
+	} else if !w.middle {
+		w.addToProbe(n, l)
+	}
 	l.first = fmt.Sprint("first", n.ID)
 	l.vector = fmt.Sprintf("from(%s, %d)", l.first, l.stride)
 	if l.holds != always {
@@ -61,6 +67,19 @@ func (w *writer) findLinear(n *ir.Node) bool {
 	}
 	w.linear[n] = l
 	return true
+}
+
+// addToProbe has the probe test a node, if that depends on nothing but x and the row. The probe takes
+// the middle of a row as one long vector, whose reach is that from its first lane to its last.
+func (w *writer) addToProbe(n *ir.Node, l *linear) {
+	if n.Op == ir.Select || slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !a.Leaf() && !w.hoisted[a] && !w.probed[a] }) {
+		return
+	}
+	w.probed[n], w.out = true, &w.probe
+	if w.line("const i64 first%d = %s;", n.ID, l.first); l.holds != always {
+		w.line("const int holds%d = %s; usual &= holds%[1]d;", n.ID, l.holds)
+	}
+	w.out = &w.body
 }
 
 func both(a, b string) string {
@@ -102,10 +121,10 @@ func (w *writer) derive(n *ir.Node) *linear {
 	case op == ir.Shl && constant && c < 20:
 		return &linear{first: scalar(), stride: x.stride << c, holds: holds}
 	case op == ir.Bound || op == ir.Wrap:
-		return &linear{first: x.first, stride: x.stride, holds: given("inside(%s, %d, %s)", x.first, x.stride, y.first)}
+		return &linear{first: x.first, stride: x.stride, holds: given("inside(%s, %d * reach, %s)", x.first, x.stride, y.first)}
 	case n.Kind != ir.I64:
 	case op == ir.Min:
-		return &linear{first: x.first, stride: x.stride, holds: given("at_most(%s, %d, %s)", x.first, x.stride, y.first)}
+		return &linear{first: x.first, stride: x.stride, holds: given("at_most(%s, %d * reach, %s)", x.first, x.stride, y.first)}
 	case op == ir.Max:
 		return &linear{first: x.first, stride: x.stride, holds: given("at_least(%s, %s)", x.first, y.first)}
 	case op == ir.Rem || op == ir.Div, constant && (op == ir.And && c&(c+1) == 0 || op == ir.Shr && c < 62):
@@ -117,7 +136,7 @@ func (w *writer) derive(n *ir.Node) *linear {
 				return nil
 			}
 		}
-		l := &linear{first: scalar(), holds: given("in_period(%s, %d, %s)", x.first, x.stride, period)}
+		l := &linear{first: scalar(), holds: given("in_period(%s, %d * reach, %s)", x.first, x.stride, period)}
 		if op == ir.Rem || op == ir.And {
 			l.stride = x.stride
 		}

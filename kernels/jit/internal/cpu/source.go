@@ -32,31 +32,60 @@ type writer struct {
 	joins   []string // the labels at which lanes are waiting, the innermost last
 	labels  int
 
-	row, body strings.Builder // what is computed once for a row, and for each vector
-	out       *strings.Builder
+	// The body is written a second time for the middle of a row, if a probe can tell that indices are linear all along it.
+	probed map[*ir.Node]bool
+	middle bool
+
+	row, probe, body strings.Builder // what is computed once for a row, and for each vector
+	out              *strings.Builder
 }
+
+// longestDoubled is the cost up to which a kernel would notice the tests of its indices.
+const longestDoubled = 250
 
 // Source returns the C for a program, without the headers.
 func Source(p *ir.Program) string {
-	w := &writer{analysis: analyse(p), linear: map[*ir.Node]*linear{}, hoisted: map[*ir.Node]bool{}}
-	w.out = &w.body
-	for _, v := range p.Vars {
-		w.line("%s v%d = {0};", typeName(v.Kind, w.varies[v]), v.ID)
-	}
-	w.statements(p.Body, true)
-	type sum struct{ Type, Neutral, Combined string }
+	w := &writer{analysis: analyse(p), hoisted: map[*ir.Node]bool{}, probed: map[*ir.Node]bool{}}
+	type sum struct{ Type, Neutral string }
 	var sums []sum
-	for i, result := range p.Results {
-		sofar, neutral := fmt.Sprintf("sums%d[strand]", i), ir.Neutral(p.Combine, result.Kind)
-		combined := operation(&ir.Node{Op: p.Combine, Kind: result.Kind, Args: []*ir.Node{result, neutral}, Exact: true, Lo: -1}, true, sofar, w.vector(result))
-		sums = append(sums, sum{typeName(result.Kind, true), w.vector(neutral), blend(result.Kind, "m", combined, sofar)})
+	for _, result := range p.Results {
+		sums = append(sums, sum{typeName(result.Kind, true), w.vector(ir.Neutral(p.Combine, result.Kind))})
+	}
+	data := map[string]any{"Inputs": w.inputs(p), "Sums": sums, "Body": w.vectorOfPoints(p)}
+	if data["Row"] = w.row.String(); p.Cost < longestDoubled && strings.Contains(w.probe.String(), "usual") {
+		w.middle = true
+		data["Probe"], data["Middle"] = w.probe.String(), w.vectorOfPoints(p)
 	}
 	var text strings.Builder
-	err := runTemplate.Execute(&text, map[string]any{"Inputs": w.inputs(p), "Row": w.row.String(), "Body": w.body.String(), "Sums": sums})
+	err := runTemplate.Execute(&text, data)
 	if err != nil {
 		panic(err)
 	}
 	return text.String()
+}
+
+// vectorOfPoints returns the code for the points from x on that the mask m has.
+func (w *writer) vectorOfPoints(p *ir.Program) string {
+	w.linear, w.out = map[*ir.Node]*linear{}, &w.body
+	w.body.Reset()
+	for _, v := range p.Vars {
+		w.line("%s v%d = {0};", typeName(v.Kind, w.varies[v]), v.ID)
+	}
+	w.statements(p.Body, true)
+	for i, result := range p.Results {
+		sofar := fmt.Sprintf("sums%d[strand]", i)
+		combine := &ir.Node{Op: p.Combine, Kind: result.Kind, Args: []*ir.Node{{Kind: result.Kind, Lo: -1}}}
+		w.line("%s = %s;", sofar, blend(result.Kind, "m", operation(combine, true, sofar, w.vector(result)), sofar))
+	}
+	return w.body.String()
+}
+
+// end returns the label after a block.
+func (w *writer) end(b *ir.Block) string {
+	if w.middle {
+		return fmt.Sprint("middle_end", b.ID)
+	}
+	return fmt.Sprint("end", b.ID)
 }
 
 // inputs returns the declarations of a program's memories and parameters.
@@ -83,8 +112,11 @@ func (w *writer) inputs(p *ir.Program) (lines []string) {
 
 func (w *writer) line(format string, args ...any) {
 	depth := 4
+	if w.out != &w.row {
+		depth++
+	}
 	if w.out == &w.body {
-		depth += 1 + len(w.around)
+		depth += len(w.around)
 	}
 	w.out.WriteString(strings.Repeat("  ", depth) + fmt.Sprintf(format, args...) + "\n")
 }
@@ -115,7 +147,7 @@ func (w *writer) statements(list []ir.Statement, outermost bool) {
 			if w.varies[s.Block] {
 				w.line("left%d |= m; m = NONE; goto %s;", s.Block.ID, w.joins[len(w.joins)-1])
 			} else {
-				w.line("goto end%d;", s.Block.ID)
+				w.line("goto %s;", w.end(s.Block))
 			}
 		}
 	}
@@ -123,6 +155,9 @@ func (w *writer) statements(list []ir.Statement, outermost bool) {
 
 // let writes a node, once for the row if it is the same for all of that.
 func (w *writer) let(n *ir.Node, outermost bool) {
+	if w.hoisted[n] {
+		return
+	}
 	sure := n.Pure() || outermost && (n.Op == ir.Bound || n.Op == ir.Check)
 	if sure && !w.varying(n) && !slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !a.Leaf() && !w.hoisted[a] }) {
 		w.hoisted[n], w.out = true, &w.row
@@ -159,7 +194,9 @@ func (w *writer) check(n *ir.Node) {
 func (w *writer) bound(n *ir.Node) {
 	index, length := n.Args[0], n.Args[1]
 	suspect := fmt.Sprintf("any(m & ((vu)%s >= (vu)%s))", w.vector(index), w.vector(length))
-	if l := w.linear[n]; l != nil {
+	if l := w.linear[n]; l != nil && l.holds == always {
+		return
+	} else if l != nil {
 		suspect = "!" + l.holds
 	} else if !w.varying(n) {
 		suspect = fmt.Sprintf("(u64)%s >= (u64)%s", w.scalar(index), w.scalar(length))
@@ -202,7 +239,7 @@ func (w *writer) branch(s *ir.If) {
 }
 
 func (w *writer) block(s *ir.Block) {
-	end, waiting := fmt.Sprint("end", s.ID), fmt.Sprint("left", s.ID)
+	end, waiting := w.end(s), fmt.Sprint("left", s.ID)
 	if !w.varies[s] {
 		w.line("{")
 		w.within(region{s, false}, "", s.Body)

@@ -63,12 +63,10 @@ type Address struct {
 }
 
 type step struct {
-	kind  stepKind
-	from  Address // of a pointer or function; for an outer, the step of its scope and its number
-	key   string  // of a definition
-	code  string
-	isNil bool
-	t     reflect.Type
+	kind stepKind
+	from Address // of a pointer or function; for an outer, the step of its scope and its number
+	key  string  // of a definition
+	finding
 }
 
 type stepKind int
@@ -89,38 +87,44 @@ type Found []struct {
 // At returns an address as it is in this launch.
 func (f Found) At(a Address) unsafe.Pointer { return unsafe.Add(f[a.Step].at, a.Offset) }
 
-// take appends the result of a step, and returns the step with what it has met.
-func (f *Found) take(s step) step {
-	*f = slices.Grow(*f, 1)[:len(*f)+1]
-	result, tag := &(*f)[len(*f)-1], (*Tag)(nil)
+// A finding is what a step meets.
+type finding struct {
+	code  string
+	isNil bool
+	t     reflect.Type
+}
+
+// take stores the result of a step, which has that number, and returns what it has met.
+func (f Found) take(number int, s *step) (met finding) {
+	result, tag := &f[number], (*Tag)(nil)
 	switch s.kind {
 	case takeOuter:
-		address := reflect.ValueOf((*f)[s.from.Step].outers[s.from.Offset])
-		result.at, s.t = address.UnsafePointer(), address.Type()
+		address := reflect.ValueOf(f[s.from.Step].outers[s.from.Offset])
+		result.at, met.t = address.UnsafePointer(), address.Type()
 	case lookUp:
 		found, _ := definitions.Load(s.key)
 		tag, _ = found.(*Tag)
 	default:
 		result.at = *(*unsafe.Pointer)(f.At(s.from))
-		if s.isNil = result.at == nil; s.kind == followFunction && !s.isNil {
+		if met.isNil = result.at == nil; s.kind == followFunction && !met.isNil {
 			tag = tagOf(result.at)
 		}
 	}
-	if s.code = ""; tag != nil {
-		if s.code = tag.Code; tag.Addresses != nil {
+	if tag != nil {
+		if met.code = tag.Code; tag.Addresses != nil {
 			result.outers = tag.Addresses()
 		}
 	}
-	return s
+	return met
 }
 
 // Follow takes all steps from the function at an address, and reports whether they met what they did at first.
 func (c *Capture) Follow(function unsafe.Pointer, found *Found) bool {
-	*found = slices.Grow((*found)[:0], 1+len(c.steps))[:1]
+	*found = slices.Grow((*found)[:0], 1+len(c.steps))[:1+len(c.steps)]
 	(*found)[0].at = function
 	for i := range c.steps {
 		s := &c.steps[i]
-		if met := found.take(*s); met.isNil != s.isNil || met.t != s.t || met.code != s.code {
+		if met := found.take(i+1, s); met.isNil != s.isNil || met.t != s.t || met.code != s.code {
 			return false
 		}
 	}
@@ -143,7 +147,9 @@ func (c *Capture) finish() *Capture {
 func (c *Capture) add(s step) (step, int) {
 	i := slices.IndexFunc(c.steps, func(old step) bool { return old.kind == s.kind && old.from == s.from && old.key == s.key })
 	if i < 0 {
-		i, c.steps = len(c.steps), append(c.steps, c.now.take(s))
+		i, c.now = len(c.steps), append(c.now, make(Found, 1)...)
+		s.finding = c.now.take(i+1, &s)
+		c.steps = append(c.steps, s)
 	}
 	return c.steps[i], i + 1
 }

@@ -197,6 +197,9 @@ func (x *expander) builtin(f builtin, arguments []value) tuple {
 	if kind, ok := reinterpreted[f.name]; ok {
 		return tuple{x.Bits(kind, args[0])}
 	}
+	if f.name == "math.Round" { // with ½ itself, the number below ½ would round up
+		return tuple{x.Call("trunc", x.Op(ir.Add, x.Round(args[0]), x.Call("copysign", ir.Float(ir.F64, math.Nextafter(0.5, 0)), args[0])))}
+	}
 	if f.name == "math.Sincos" {
 		return tuple{x.Call("sin", args[0]), x.Call("cos", args[0])}
 	}

@@ -43,7 +43,7 @@ type launch struct {
 	trap, report, partials uintptr
 	firstSite              int
 	origin, size, stride   [3]int
-	isLong                 int
+	isLong, points         int32
 }
 
 // Open prepares a GPU, once. explain makes the error for a fault, or nil to let it pass.
@@ -85,16 +85,18 @@ func (d *Device) Recover() error {
 // A Kernel is a program that has been compiled and loaded.
 type Kernel struct {
 	*Device
-	code *cuda.Kernel
+	code         *cuda.Kernel
+	quick        bool
+	rank, points int // that a thread can take at once
 }
 
-// Compile compiles the result of [Source], or takes it from the cache on disk.
-func (d *Device) Compile(source string) (Kernel, error) {
+// Compile compiles the result of [Source] for a program, or takes it from the cache on disk.
+func (d *Device) Compile(p *ir.Program, source string) (Kernel, error) {
 	loaded, err := d.Context().Load(Program(source))
 	if err != nil {
 		return Kernel{}, err
 	}
-	return Kernel{d, loaded[0]}, nil
+	return Kernel{d, loaded[0], isQuick(p), p.Rank, pointsPerThread(p)}, nil
 }
 
 const (
@@ -105,23 +107,33 @@ const (
 	mostPoints, mostBlocks = 1 << 30, 65535
 )
 
-// Run queues a program for all points of a size. Its sites are numbered after firstSite.
-func (k Kernel) Run(p *ir.Program, inputs []byte, size [3]int, firstSite int) {
-	block := blockFor(p, size, k.Context().Multiprocessors)
-	var tile [3]int
-	tile[0] = min(size[0], mostPoints)
-	tile[1] = min(size[1], max(1, mostPoints/tile[0]/block[1])*block[1], mostBlocks*block[1])
-	tile[2] = min(size[2], max(1, mostPoints/tile[0]/tile[1]/block[2])*block[2], mostBlocks*block[2])
-	l := launch{firstSite: firstSite, size: size}
-	if tile[0]*tile[1]*tile[2] > 1<<22 {
+// Run queues the kernel for all points of a size. Its sites are numbered after firstSite.
+func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
+	l := launch{firstSite: firstSite, size: size, points: 1}
+	// The GPU holds about so many threads at once.
+	points, room := size[0]*size[1]*size[2], 8*threads*k.Context().Multiprocessors
+	if points >= 2*room && size[k.rank-1] >= 8*k.points {
+		l.points = int32(k.points)
+	}
+	if points > 1<<22 {
 		l.isLong = 1
 	}
+	block := blockFor(size, threads)
+	if !k.quick && points < 2*room {
+		block = blockFor(size, 64) // which spreads few long threads more evenly
+	}
+	covered := block // by a block
+	covered[k.rank-1] *= int(l.points)
+	var tile [3]int
+	tile[0] = min(size[0], mostPoints)
+	tile[1] = min(size[1], min(mostPoints/tile[0]/covered[1]+1, mostBlocks)*covered[1])
+	tile[2] = min(size[2], min(mostPoints/tile[0]/tile[1]/covered[2]+1, mostBlocks)*covered[2])
 	for l.origin[2] = 0; l.origin[2] < size[2]; l.origin[2] += tile[2] {
 		for l.origin[1] = 0; l.origin[1] < size[1]; l.origin[1] += tile[1] {
 			for l.origin[0] = 0; l.origin[0] < size[0]; l.origin[0] += tile[0] {
 				shape := cuda.Shape{Block: block, Early: true}
 				for axis := range 3 {
-					shape.Grid[axis] = (min(tile[axis], size[axis]-l.origin[axis]) + block[axis] - 1) / block[axis]
+					shape.Grid[axis] = (min(tile[axis], size[axis]-l.origin[axis]) + covered[axis] - 1) / covered[axis]
 				}
 				k.queue(shape, inputs, l)
 			}
@@ -129,14 +141,11 @@ func (k Kernel) Run(p *ir.Program, inputs []byte, size [3]int, firstSite int) {
 	}
 }
 
-// blockFor returns a block that is as long along x as is of use.
-func blockFor(p *ir.Program, size [3]int, multiprocessors int) (block [3]int) {
-	left := threads
-	if !isQuick(p) && size[0]*size[1]*size[2] < 16*threads*multiprocessors {
-		left = 64 // which spreads few long threads more evenly
-	}
+// blockFor returns a block of at most so many threads that is as long along x as is of use.
+func blockFor(size [3]int, left int) (block [3]int) {
+	limits := [3]int{threads, threads, 64}
 	for axis, n := range size {
-		block[axis] = min(left, 1<<bits.Len(uint(min(n, threads)-1)))
+		block[axis] = min(left, 1<<bits.Len(uint(min(n, limits[axis])-1)))
 		// A shorter block may fit the end of a row better.
 		for axis == 0 && block[0] > 32 && size[1] > 1 && -n&(block[0]-1) > n/8 {
 			block[0] /= 2
@@ -168,19 +177,19 @@ func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 }
 
 // Reduce runs a program with results, waits for it, and copies those into totals.
-func (k Kernel) Reduce(p *ir.Program, inputs []byte, size [3]int, firstSite int, totals []uint64) {
+func (k Kernel) Reduce(inputs []byte, size [3]int, firstSite int, totals []uint64) {
 	k.reducing.Lock()
 	defer k.reducing.Unlock()
 	blocks := min((size[0]*size[1]*size[2]-1)/threads+1, mostReducingBlocks)
 	if k.partials.Len() < blocks*len(totals) {
 		k.partials = kernels.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
 	}
-	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(k.Context()), isLong: 1}
+	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(k.Context()), isLong: int32(min(blocks/mostReducingBlocks, 1))}
 	rest := blocks * threads
-	for axis := range p.Rank - 1 {
+	for axis := range k.rank - 1 {
 		l.stride[axis], rest = rest%size[axis], rest/size[axis]
 	}
-	l.stride[p.Rank-1] = rest
+	l.stride[k.rank-1] = rest
 	shape := cuda.Blocks(blocks, threads)
 	shape.Early = true
 	k.queue(shape, inputs, l)

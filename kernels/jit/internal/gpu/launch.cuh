@@ -52,10 +52,36 @@ template <class T> __device__ __noinline__ T wrapFar(T a, T n) {
     const T r = remainder_of(a, n);
     return r < 0 ? r + n : r;
 }
-template <class T> INLINE T wrap(T a, T n) {
-    const T near = a < 0 ? a + n : a >= n ? a - n : a;
-    return (near >= 0) & (near < n) ? near : wrapFar(a, n);
+template <class T> INLINE T wrapOnce(T a, T n) { return a < 0 ? a + n : a >= n ? a - n : a; }
+template <class T> INLINE bool isNear(T a, T n) { return u64(wrapOnce(a, n)) < u64(n); }
+template <class T> INLINE T wrap(T a, T n) { return isNear(a, n) ? wrapOnce(a, n) : wrapFar(a, n); }
+
+// isShort reports a loop that can run without looking for an interrupt.
+INLINE bool isShort(i64 from, i64 below) { return (from <= below) & (u64(below) - u64(from) <= 1 << 20); }
+
+// Newton's iteration from the hardware's estimate, and a last step that rounds correctly (Markstein, 1990).
+// They have no branch, and hold unless an operand is extreme: beyond 2^±500, or 0, or not finite.
+INLINE bool isExtreme(f64 x) { return u32(__double2hiint(x)) - (523u << 20) >= 1000u << 20; }
+INLINE bool isExtreme(f64 a, f64 b) { return isExtreme(fabs(a)) | isExtreme(fabs(b)); }
+INLINE f64 usualQuotient(f64 a, f64 b) {
+    f64 y;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(b));
+    const f64 error = fma(-b, y, 1.);
+    y = fma(y, fma(error, error, error), y);
+    y = fma(y, fma(-b, y, 1.), y);
+    const f64 q = a * y;
+    return fma(fma(-b, q, a), y, q);
 }
+INLINE f64 usualRoot(f64 x) {
+    f64 y;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    const f64 error = fma(-x, y * y, 1.);
+    y = fma(fma(error, .375, .5), y * error, y);
+    const f64 root = x * y, half = __hiloint2double(__double2hiint(y) - (1 << 20), __double2loint(y));
+    return fma(fma(-root, root, x), half, root);
+}
+__device__ __noinline__ f64 anyQuotient(f64 a, f64 b) { return a / b; }
+__device__ __noinline__ f64 anyRoot(f64 x) { return sqrt(x); }
 
 // These four are declared in device.go and package ir, too.
 struct Fault { i64 site, index[3]; u64 values[8]; };
@@ -67,23 +93,23 @@ struct Launch {
     u64 *partials;
     i64 firstSite, origin[3], size[3];
     i64 stride[3];  // of a reduction: all its threads, as steps along each axis
-    i64 isLong;
+    i32 isLong, points;  // of a thread
 };
 
 // record keeps the first fault, and has all translated kernels in the queue do nothing.
-__device__ __noinline__ bool claim(Trap *trap) { return atomicCAS(&trap->halted, 0, 1) == 0; }
 INLINE u64 reported(f64 v) { return bits_u64(v); }
 INLINE u64 reported(f32 v) { return bits_u64(v); }
 template <class T> INLINE u64 reported(T v) { return u64(v); }
-template <class... T> INLINE void record(Trap *trap, Report *report, i64 site, i64 x, i64 y, i64 z, T... values) {
-    if (claim(trap)) {
-        volatile Fault &f = report->fault;
+template <class Index, class... T>
+__device__ __noinline__ void record(Trap *trap, Report *report, i32 site, Index x, Index y, Index z, T... values) {
+    if (atomicCAS(&trap->halted, 0, 1) == 0) {
+        Fault &f = report->fault;
         int k = 0;
         ((f.values[k++] = reported(values)), ...);
         f.index[0] = x, f.index[1] = y, f.index[2] = z, f.site = site;
     }
 }
-#define FAIL(site, ...) return record(launch.trap, launch.report, launch.firstSite + site, x, y, z, ##__VA_ARGS__), false
+#define FAIL(x, y, z, site, ...) return record(launch.trap, launch.report, launch.firstSite + site, x, y, z, ##__VA_ARGS__), false
 
 // interrupted reports a fault or an interrupt. All threads together ask the host about once a millisecond.
 __device__ __noinline__ bool interrupted(Trap *trap, Report *report) {
@@ -102,6 +128,13 @@ __device__ __noinline__ bool interrupted(Trap *trap, Report *report) {
         if (interrupted(launch.trap, launch.report)) return false; \
         patience = PATIENCE;                                       \
     }
+
+// place returns a thread's first index along an axis. Along the last, it may have several:
+// neighbours, which share loads, or in a vector a block's width apart, so that a warp's loads are.
+template <class Index, bool Last, int Points> INLINE Index place(const Launch &launch, int axis, u32 block, u32 width, u32 thread) {
+    const u32 points = Last && Points > 1 ? launch.points : 1;
+    return Index(launch.origin[axis]) + i32(axis == 0 ? block * width * points + thread : (block * width + thread) * points);
+}
 
 // halted is what a thread asks first. For a short one, the answer may come from its multiprocessor's cache.
 template <bool Loops> INLINE bool halted(const Launch &launch) {

@@ -37,8 +37,10 @@ type writer struct {
 
 // Source returns the CUDA C++ for a program. small says that all indices fit 31 bits.
 func Source(p *ir.Program, small bool) string {
-	fused := findFused(p)
-	body := func(assumed map[any]bool) string {
+	fused, s := findFused(p), speculate(p)
+	axis := "xyz"[p.Rank-1 : p.Rank]
+	points := bundle{pointsPerThread(p), func(name string) bool { return len(name) > 1 || name == axis }}
+	body := func(assumed map[any]bool, b bundle) string {
 		w := &writer{fused: fused, assumed: assumed}
 		for _, m := range p.Memories {
 			if m.Space == ir.Local {
@@ -46,30 +48,41 @@ func Source(p *ir.Program, small bool) string {
 			}
 		}
 		for _, v := range p.Vars {
-			w.line("%s v%d = 0;", typeOfKind(v.Kind), v.ID)
+			w.WriteString(b.all(fmt.Sprintf("  %s v%d = 0;\n", typeOfKind(v.Kind), v.ID)))
 		}
 		if ir.Has[*ir.Loop](p.Body) {
 			w.line("int patience = PATIENCE;")
 		}
-		w.statements(p.Body)
+		if b.size == 1 {
+			w.statements(p.Body)
+		} else {
+			for k := range b.size {
+				w.line("const Index %s = %s + %d * APART;", b.member(k, axis), axis, k)
+			}
+			w.together(b, p.Body)
+		}
 		for i, result := range p.Results {
 			w.line("sums.r%d = %s(sums.r%[1]d, (%[3]v)%s);", i, combiners[p.Combine], result.Kind, value(result))
 		}
 		return w.String()
 	}
+	single := bundle{1, func(string) bool { return false }}
 	type sum struct{ Type, Neutral string }
 	data := map[string]any{
 		"Rank": p.Rank, "Index": map[bool]string{true: "i32", false: "i64"}[small], "Far": p.Bytes > mostArgumentBytes,
 		"Loops": ir.Has[*ir.Loop](p.Body), "Quick": isQuick(p), "Reduces": p.Combine != 0, "Combine": combiners[p.Combine],
-		"Inputs": inputs(p), "Tables": tables(p), "Checked": body(nil),
+		"Inputs": inputs(p), "Tables": tables(p), "Checked": body(nil, single), "Points": points.size, "Axis": axis,
 	}
 	var sums []sum
 	for _, result := range p.Results {
 		sums = append(sums, sum{result.Kind.String(), value(ir.Neutral(p.Combine, result.Kind))})
 	}
 	data["Sums"] = sums
-	if s := speculate(p); len(s.assumed) > 0 {
-		data["Usual"], data["Unchecked"] = s.String(), body(s.assumed)
+	if data["Usual"] = s.String(); len(s.assumed) > 0 {
+		data["Unchecked"] = body(s.assumed, single)
+	}
+	if points.size > 1 {
+		data["Bundled"] = body(s.assumed, points)
 	}
 	var text strings.Builder
 	if err := kernelTemplate.Execute(&text, data); err != nil {
@@ -159,9 +172,9 @@ func (w *writer) statements(list []ir.Statement) {
 		case ir.Assign:
 			w.line("v%d = %s;", s.Var.ID, value(s.Value))
 		case ir.Store:
-			if other, ok := list[min(i+1, len(list)-1)].(ir.Store); ok && s.Part == 0 && other.Part == 1 && other.Memory == s.Memory && other.Index == s.Index {
-				w.line("%s = {%s, %s};", entry(s.Memory, s.Index), value(s.Value), value(other.Value))
+			if isPair(list[i:]) {
 				i++
+				w.line("%s = {%s, %s};", entry(s.Memory, s.Index), value(s.Value), value(list[i].(ir.Store).Value))
 			} else {
 				w.line("%s%s = %s;", entry(s.Memory, s.Index), partOf(s.Memory, s.Part), value(s.Value))
 			}
@@ -184,14 +197,19 @@ func (w *writer) statements(list []ir.Statement) {
 	}
 }
 
+// isPair reports whether a list begins by storing both parts of a complex number.
+func isPair(list []ir.Statement) bool {
+	re, _ := list[0].(ir.Store)
+	im, ok := list[min(1, len(list)-1)].(ir.Store)
+	return ok && re.Part == 0 && im.Part == 1 && im.Memory == re.Memory && im.Index == re.Index
+}
+
 func (w *writer) loop(s *ir.Loop) {
 	if w.assumed[s] && !ir.Has[*ir.Loop](s.Body) {
 		// It is known to be short, so it looks for an interrupt only before it begins.
-		w.line("POLL(max(0, (int)(%s - %s)));", value(s.Below), value(s.From))
-		if len(s.Body) < 100 {
-			w.line("#pragma unroll 4")
-		}
-		w.line("for (;;) {")
+		w.line("{ const i64 limit = %s; POLL(limit - %s);", recomputed(s.Below), value(s.From))
+		w.bundledTurns(s)
+		w.line("} for (;;) {")
 	} else {
 		w.line("for (;;) { POLL(1);")
 	}
@@ -202,12 +220,14 @@ func (w *writer) loop(s *ir.Loop) {
 func (w *writer) let(n *ir.Node) {
 	switch {
 	case w.assumed[n] && n.Op == ir.Check:
-	case w.assumed[n]:
-		w.line("const %s n%d = %s;", typeOf(n), n.ID, value(n.Args[0]))
+	case w.assumed[n] && wrapsOnce(n):
+		w.line("const %s n%d = wrapOnce<%s>(%s);", typeOf(n), n.ID, map[bool]string{true: "i32", false: "i64"}[narrow(n.Args...)], strings.Join(values(n.Args), ", "))
+	case w.assumed[n]: // not narrowed, so that the compiler sees a counter in an address
+		w.line("const auto n%d = %s;", n.ID, value(n.Args[0]))
 	case n.Op == ir.Check:
-		w.line("if (%s) FAIL(%s);", value(n.Args[0]), strings.Join(append([]string{fmt.Sprint(n.Site)}, values(n.Args[1:])...), ", "))
+		w.line("if (%s) FAIL(x, y, z, %s);", value(n.Args[0]), strings.Join(append([]string{fmt.Sprint(n.Site)}, values(n.Args[1:])...), ", "))
 	case n.Op == ir.Bound:
-		w.line("if (!%s) FAIL(%d, %s);", inRange(n.Args[0], n.Args[1]), n.Site, strings.Join(values(n.Args), ", "))
+		w.line("if (!%s) FAIL(x, y, z, %d, %s);", inRange(n.Args[0], n.Args[1]), n.Site, strings.Join(values(n.Args), ", "))
 		w.line("const %s n%d = %s;", typeOf(n), n.ID, value(n.Args[0]))
 	default:
 		w.line("const %s n%d = %s;", typeOf(n), n.ID, w.expression(n))

@@ -2,6 +2,9 @@ package gpu
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
 )
@@ -15,10 +18,7 @@ type speculation struct {
 	written  map[*ir.Node]bool
 }
 
-const (
-	mostEarlyWork = 24      // more is not worth computing before it is known to be needed
-	shortLoop     = 1 << 20 // turns
-)
+const mostEarlyWork = 24 // more is not worth computing before it is known to be needed
 
 func speculate(p *ir.Program) *speculation {
 	s := &speculation{assumed: map[any]bool{}, work: map[*ir.Node]int{}, counters: map[*ir.Node]*ir.Loop{}, written: map[*ir.Node]bool{}}
@@ -28,10 +28,17 @@ func speculate(p *ir.Program) *speculation {
 		case ir.Let:
 			s.let(t.Node)
 		case *ir.Loop:
-			// A limit that is computed within the loop is not at hand before it.
-			if t.Counter != nil && t.Counter.ID != 0 && s.early(t.From, t.Below) {
+			if t.Counter == nil || t.Counter.ID == 0 {
+				return
+			}
+			for _, inner := range t.Body { // the limit may be computed in each turn
+				if let, ok := inner.(ir.Let); ok {
+					s.noteWork(let.Node)
+				}
+			}
+			if s.early(t.From, t.Below) {
 				waiting[t.Counter], s.assumed[t] = t, true
-				s.require(fmt.Sprintf("((u64)%s - (u64)%s <= %d)", value(t.Below), value(t.From), shortLoop), t.From, t.Below)
+				s.require(fmt.Sprintf("isShort(%s, %s)", value(t.From), value(t.Below)), t.From, t.Below)
 			}
 		case *ir.If:
 			if c := t.Cond; c.Op == ir.Lt && waiting[c.Args[0]] != nil && ir.Same(waiting[c.Args[0]].Below, c.Args[1]) && len(t.Then) == 0 {
@@ -40,6 +47,28 @@ func speculate(p *ir.Program) *speculation {
 		}
 	})
 	return s
+}
+
+// wrapsOnce reports a wrap that even unchecked code computes, for one period. It is one that depends on x,
+// since otherwise every block at the end of a row would wait for one thread.
+func wrapsOnce(n *ir.Node) bool {
+	var hasX func(n *ir.Node) bool
+	hasX = func(n *ir.Node) bool { return n.Op == ir.Index && n.Bits == 0 || slices.ContainsFunc(n.Args, hasX) }
+	return n.Op == ir.Wrap && hasX(n.Args[0])
+}
+
+// recomputed returns an early node as an expression, for a place before its own.
+func recomputed(n *ir.Node) string {
+	if n.Leaf() {
+		return value(n)
+	}
+	text := new(writer).expression(n)
+	for _, arg := range n.Args {
+		if !arg.Leaf() {
+			text = regexp.MustCompile(`\b`+value(arg)+`\b`).ReplaceAllLiteralString(text, recomputed(arg))
+		}
+	}
+	return fmt.Sprintf("(%s)(%s)", typeOf(n), text)
 }
 
 // early reports whether some nodes are known when a thread begins.
@@ -57,12 +86,21 @@ func (s *speculation) let(n *ir.Node) {
 	case n.Op == ir.Check && n.Args[0].Op != ir.Const && s.early(n.Args[0]):
 		s.assumed[n] = true
 		s.require("!"+value(n.Args[0]), n.Args[0])
+	case s.early(n.Args...) && wrapsOnce(n):
+		s.assumed[n] = true
+		s.require(fmt.Sprintf("isNear<%s>(%s, %s)", map[bool]string{true: "i32", false: "i64"}[narrow(n.Args...)], value(n.Args[0]), value(n.Args[1])), n.Args...)
 	case (n.Op == ir.Bound || n.Op == ir.Wrap) && s.early(n.Args...):
 		s.assumed[n] = true
 		s.require(inRange(n.Args[0], n.Args[1]), n.Args...)
 	case n.Op == ir.Bound && s.early(n.Args[1]):
 		s.counted(n)
-	case n.Pure() && n.Op != ir.Wrap && !n.Kind.Float() && s.early(n.Args...):
+	default:
+		s.noteWork(n)
+	}
+}
+
+func (s *speculation) noteWork(n *ir.Node) {
+	if n.Pure() && n.Op != ir.Wrap && !n.Kind.Float() && s.early(n.Args...) {
 		work := 1
 		for _, arg := range n.Args {
 			work += s.work[arg]
@@ -101,6 +139,7 @@ func (s *speculation) require(condition string, uses ...*ir.Node) {
 			}
 		}
 	}
-	compute(uses)
-	s.line("usual &= %s;", condition)
+	if compute(uses); !strings.Contains(s.String(), "&= "+condition+";") {
+		s.line("usual &= %s;", condition)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -13,11 +14,12 @@ import (
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/kernels/jit"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/rng"
 )
 
 func TestStencilsOfAnyShape(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, n := range [][3]int{{1, 1, 1}, {7, 3, 2}, {8, 1, 9}, {33, 5, 4}, {300, 7, 3}, {2, 70000, 1}, {1, 2, devtest.Sized(70000, 9)}, {0, 4, 4}} {
+		for _, n := range [][3]int{{1, 1, 1}, {7, 3, 2}, {8, 1, 9}, {33, 5, 4}, {300, 7, 3}, {2, 70000, 1}, {1, 2, devtest.Sized(70000, 9)}, {0, 4, 4}, {131, 67, devtest.Sized(70, 63)}} {
 			nx, ny, nz := n[0], n[1], n[2]
 			u, next := ops.NewGrid3[int32](nx, ny, nz), ops.NewGrid3[int32](nx, ny, nz)
 			ops.For3(nx, ny, nz, func(i, j, k int) { u.Set(i, j, k, int32(i+1000*j-77*k)) })
@@ -226,5 +228,35 @@ func TestManyGoroutines(t *testing.T) {
 			})
 		}
 		wg.Wait()
+	})
+}
+
+// A GPU divides and takes roots in its own way where it works on several points or turns at once.
+func TestQuotientsAndRootsAreRoundedCorrectly(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+		n, lanes := pick(dev.IsGPU(), devtest.Sized(5_000_003, 600_001), 1003), rng.New(1).Lanes()
+		x := ops.Zeros[float64](n + 8)
+		ops.For(n+8, func(i int) {
+			r := lanes.At(i)
+			x.Set(i, pick(i%100 == 0, math.Float64frombits(r.Uint64()), pick(i%7 == 0, float64(r.IntN(50)), 1+r.Float64())))
+		})
+		each, turns, count := ops.Zeros[[2]float64](n), ops.Zeros[uint64](n), 7
+		ops.For(n, func(i int) { each.Set(i, [2]float64{x.At(i) / x.At(i+1), math.Sqrt(x.At(i))}) })
+		hash := func(i int, at func(int) float64) (h uint64) {
+			for k := range count {
+				if q := at(i) / math.Sqrt(at(i+k)); q == q {
+					h = 31*h + math.Float64bits(q)
+				}
+			}
+			return h
+		}
+		ops.For(n, func(i int) { turns.Set(i, hash(i, x.At)) })
+		xs, hashes := x.Host(), turns.Host()
+		for i, got := range each.Host() {
+			want := [2]float64{xs[i] / xs[i+1], math.Sqrt(xs[i])}
+			if got != want && !near(reflect.ValueOf(got), reflect.ValueOf(want), 0) || hashes[i] != hash(i, func(i int) float64 { return xs[i] }) {
+				t.Fatalf("from %v on: %v, want %v", xs[i:i+8], got, want)
+			}
+		}
 	})
 }
