@@ -70,7 +70,8 @@ func loadFFT(path string) (*cufft, error) {
 		destroy: entry{name: "cufftDestroy"}, execute: map[fftKind]*entry{},
 	}
 	entries := []*entry{&lib.create, &lib.autoAllocate, &lib.plan, &lib.setWork, &lib.destroy}
-	for kind, name := range map[fftKind]string{0x29: "C2C", 0x2a: "R2C", 0x2c: "C2R", 0x69: "Z2Z", 0x6a: "D2Z", 0x6c: "Z2D"} {
+	for kind, name := range map[fftKind]string{0x29: "C2C", 0x2a: "R2C", 0x2c: "C2R", 0x69: "Z2Z", 0x6a: "D2Z",
+		0x6c: "Z2D"} {
 		lib.execute[kind] = &entry{name: "cufftExec" + name}
 		entries = append(entries, lib.execute[kind])
 	}

@@ -22,7 +22,8 @@ func TestAFitDrawsItself(t *testing.T) {
 	if p := f.Plot(); p.X.Min > 0 || p.Y.Min > -2.1 || p.Y.Max < 8.5 {
 		t.Errorf("the axes reach from x = %v, and from y = %v to %v", p.X.Min, p.Y.Min, p.Y.Max)
 	}
-	if shown := res.SimpleRender(); shown["image/png"] == nil || shown["text/plain"] != res.String() || res.RenderMetadata() == nil {
+	if shown := res.SimpleRender(); shown["image/png"] == nil || shown["text/plain"] != res.String() ||
+		res.RenderMetadata() == nil {
 		t.Error("a notebook does not get the picture and the parameters")
 	}
 }

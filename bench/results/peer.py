@@ -40,7 +40,8 @@ INTEGRALS = {
 def quad(name: str) -> Work:
     a, b, formula = INTEGRALS[name]
     library, source = os.path.abspath(name + ".so"), f"#include <math.h>\ndouble f(double x) {{ return {formula}; }}"
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-lm", "-o", library], input=source.encode(), check=True)
+    compiler = ["cc", "-O2", "-shared", "-fPIC", "-xc", "-", "-lm", "-o", library]
+    subprocess.run(compiler, input=source.encode(), check=True)
     f = ctypes.CDLL(library).f
     f.restype, f.argtypes = ctypes.c_double, (ctypes.c_double,)
     compiled = LowLevelCallable(f)
@@ -79,6 +80,10 @@ def table(name: str) -> Work:
     }[name]
 
 
+def lorenz(_: float, y: np.ndarray) -> list[float]:
+    return [10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 / 3 * y[2]]
+
+
 def robertson(_: float, y: np.ndarray) -> list[float]:
     first, third = -0.04 * y[0] + 1e4 * y[1] * y[2], 3e7 * y[1] * y[1]
     return [first, -first - third, third]
@@ -90,7 +95,7 @@ def front(diffusion: float) -> Callable[[float, np.ndarray], np.ndarray]:
 
 def ode(name: str) -> Work:
     problems: dict[str, tuple[Any, Any, float, str]] = {  # each with the method that is fastest on it
-        "Lorenz": (lambda _, y: [10 * (y[1] - y[0]), y[0] * (28 - y[2]) - y[1], y[0] * y[1] - 8 / 3 * y[2]], [1, 1, 1], 10, "LSODA"),
+        "Lorenz": (lorenz, [1, 1, 1], 10, "LSODA"),
         "Robertson": (robertson, [1, 0, 0], 1e5, "LSODA"),
         "1000 coupled cells": (front(1), scatter(1000), 10, "DOP853"),
         "300 stiff cells": (front(1000), scatter(300), 10, "BDF"),

@@ -67,7 +67,8 @@ func tables() []work {
 				labels[i] = fmt.Sprint("run", i%100)
 			}
 			t := table.New().With("i", tabulate(n, math.Abs)).With("label", labels).
-				With("x", tabulate(n, math.Sin)).With("y", tabulate(n, func(i float64) float64 { return math.Round(1e4*scatter(i)) / 100 }))
+				With("x", tabulate(n, math.Sin)).With("y",
+				tabulate(n, func(i float64) float64 { return math.Round(1e4*scatter(i)) / 100 }))
 			bench.Check(t.WriteCSV("table.csv"))
 			return func() float64 { return do(t) }
 		}}
@@ -85,7 +86,8 @@ func tables() []work {
 }
 
 func odes() []work {
-	solve := func(name string, stiff bool, end float64, start []float64, f func(dy []float64, t float64, y []float64)) work {
+	solve := func(name string, stiff bool, end float64, start []float64,
+		f func(dy []float64, t float64, y []float64)) work {
 		times := floats.Span(make([]float64, 100), 0, end)
 		return ready("ode: "+name, func() float64 {
 			return bench.Must(ode.Solve(f, start, times, ode.Options{Stiff: stiff, RelTol: 1e-8, AbsTol: 1e-12})).Y[99][0]

@@ -34,10 +34,13 @@ func Real[C kernels.Complex, R kernels.Real](dst kernels.Array[C], x kernels.Arr
 	})
 }
 
-// InverseReal undoes [Real], for a dst of the given shape. It ignores the part of x that no reals give.
-func InverseReal[R kernels.Real, C kernels.Complex](dst kernels.Array[R], x kernels.Array[C], shape []int) {
+// InverseReal undoes [Real], for a dst of the given shape. The CPU ignores the part of x that no
+// reals give. cuFFT does not, so on a GPU mend is called to take that part out of a copy.
+func InverseReal[R kernels.Real, C kernels.Complex](
+	dst kernels.Array[R], x kernels.Array[C], shape []int, mend func(x kernels.Array[C], shape []int),
+) {
 	if x.Device().IsGPU() {
-		inverseRealOnGPU(dst, x, shape)
+		inverseRealOnGPU(dst, x, shape, mend)
 		return
 	}
 	inDouble(dst, x, func(dst []float64, x []complex128) {

@@ -33,10 +33,13 @@ func realOnGPU[C kernels.Complex, R kernels.Real](dst kernels.Array[C], x kernel
 	onGPU(dst, x, shape, false)
 }
 
-func inverseRealOnGPU[R kernels.Real, C kernels.Complex](dst kernels.Array[R], x kernels.Array[C], shape []int) {
+func inverseRealOnGPU[R kernels.Real, C kernels.Complex](
+	dst kernels.Array[R], x kernels.Array[C], shape []int, mend func(kernels.Array[C], []int),
+) {
 	work := kernels.Make[C](x.Device(), x.Len()) // cuFFT overwrites its input
 	defer work.Free()
 	vec.Scale(work, C(complex(1/float64(dst.Len()), 0)), x)
+	mend(work, shape)
 	if paired(dst) {
 		onGPU(dst, work, shape, true)
 		return

@@ -74,7 +74,9 @@ func transform[C ops.Complex](op string, dst, x *ops.Vector[C], inverse bool, sh
 	return dst
 }
 
-func fromReals[C ops.Complex, R ops.Real](op string, dst *ops.Vector[C], x *ops.Vector[R], shape ...int) *ops.Vector[C] {
+func fromReals[C ops.Complex, R ops.Real](
+	op string, dst *ops.Vector[C], x *ops.Vector[R], shape ...int,
+) *ops.Vector[C] {
 	n := points(op, shape)
 	dst, in := operands(op, dst, n/shape[0]*(shape[0]/2+1), x, n)
 	fourier.Real(dst.Array(), in, shape)
@@ -84,8 +86,25 @@ func fromReals[C ops.Complex, R ops.Real](op string, dst *ops.Vector[C], x *ops.
 func toReals[R ops.Real, C ops.Complex](op string, dst *ops.Vector[R], x *ops.Vector[C], shape ...int) *ops.Vector[R] {
 	n := points(op, shape)
 	dst, in := operands(op, dst, n, x, n/shape[0]*(shape[0]/2+1))
-	fourier.InverseReal(dst.Array(), in, shape)
+	fourier.InverseReal(dst.Array(), in, shape, symmetrize[C])
 	return dst
+}
+
+// symmetrize makes half a spectrum that of reals. Only its planes kx = 0 and, for an even length,
+// kx = n/2 hold both an entry and its mirror image, which must be conjugates.
+func symmetrize[C ops.Complex](half kernels.Array[C], shape []int) {
+	x, dims := ops.Adopt(half), [3]int{1, 1, 1}
+	copy(dims[:], shape)
+	last, ny, nz := dims[0]/2, dims[1], dims[2]
+	ops.For3(2-dims[0]%2, ny, nz, func(plane, j, k int) {
+		own, image := plane*last+(last+1)*(j+ny*k), plane*last+(last+1)*((ny-j)%ny+ny*((nz-k)%nz))
+		if own <= image {
+			a, b := complex128(x.At(own)), complex128(x.At(image))
+			re, im := (real(a)+real(b))/2, (imag(a)-imag(b))/2
+			x.Set(own, C(complex(re, im)))
+			x.Set(image, C(complex(re, -im)))
+		}
+	})
 }
 
 func points(op string, shape []int) int {

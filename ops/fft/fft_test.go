@@ -26,10 +26,10 @@ func noise[T ops.Scalar](n int) *ops.Vector[T] {
 // definition returns entry k of the transform of x, both with the fastest index first.
 func definition(x []complex128, shape []int, k int) (sum complex128) {
 	for j, z := range x {
-		turns, j, k := 0.0, j, k
+		turns, stride := 0.0, 1
 		for _, n := range shape {
-			turns += float64(j%n*(k%n)%n) / float64(n)
-			j, k = j/n, k/n
+			turns += float64(j/stride%n*(k/stride%n)%n) / float64(n)
+			stride *= n
 		}
 		sum += z * cmplx.Rect(1, -2*math.Pi*turns)
 	}
@@ -70,7 +70,8 @@ func checkLength[C ops.Complex, R ops.Real](t testing.TB, n int, tolerance float
 
 func TestEveryKindOfLength(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, n := range []int{1, 2, 3, 4, 6, 8, 49, 61, 67, 134, 360, 1001, 4096, 1 << 15, 16411, 4 * 4099, 67 * 251, 54000} {
+		for _, n := range []int{1, 2, 3, 4, 6, 8, 49, 61, 67, 134, 360, 1001, 4096, 1 << 15, 16411, 4 * 4099, 67 * 251,
+			54000} {
 			checkLength[complex128, float64](t, n, 1e-13)
 		}
 		for _, n := range []int{1, 7, 256, 1000} {

@@ -44,7 +44,9 @@ func Curve(model func(x float64, p []float64) float64, x, y, sigma, start []floa
 }
 
 // Correlated is [Curve] for points whose errors are correlated, as [stats.JackknifeAll] gives them.
-func Correlated(model func(x float64, p []float64) float64, x []float64, y *stats.Joint, start []float64) (*Result, error) {
+func Correlated(
+	model func(x float64, p []float64) float64, x []float64, y *stats.Joint, start []float64,
+) (*Result, error) {
 	return solve("fit.Correlated", Problem{Model: model, X: x, Data: y, Start: start})
 }
 

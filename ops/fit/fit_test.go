@@ -151,7 +151,8 @@ func TestLooseParametersAreNamed(t *testing.T) {
 		}
 		for k, e := range res.Params {
 			name := fmt.Sprintf("p[%d]", k)
-			if want := strings.Contains(loose, name); want != strings.Contains(err.Error(), name) || want != math.IsInf(e.Err, 1) {
+			if want := strings.Contains(loose, name); want != strings.Contains(err.Error(), name) ||
+				want != math.IsInf(e.Err, 1) {
 				t.Errorf("%s: %s is %v, with %v", loose, name, e, err)
 			}
 		}
@@ -168,16 +169,17 @@ func TestFailuresSayWhy(t *testing.T) {
 	walled := func(x float64, p []float64) float64 { return p[0]*x + 0*math.Sqrt(0.5-p[0]) }
 	saturating := func(x float64, p []float64) float64 { return p[0] * (1 - exp(-p[1]*x)) }
 	for want, err := range map[string]error{
-		"y[1] is NaN":          errOf(fit.Polynomial(1, x, []float64{1, math.NaN(), 3, 4}, nil)),
-		"point 2, at x = 3":    errOf(fit.Polynomial(1, x, y, []float64{1, 1, 0, 1})),
-		"cannot fix 5":         errOf(fit.Polynomial(4, x, y, ones)),
-		"no scatter":           errOf(fit.Polynomial(3, x, y, nil)),
-		"model is +Inf at x":   errOf(fit.Curve(decay, x, y, ones, []float64{1, -1e-9})),
-		"4 bins":               errOf(fit.Correlated(line, x, few, []float64{0, 0})),
-		"edge of its domain":   errOf(fit.Curve(walled, x, y, ones, []float64{0.1})),
-		"try another":          errOf(fit.Curve(saturating, x, y, ones, []float64{1, 1})),
-		"singular":             errOf(fit.Correlated(constant, x, stats.WithSources(y, ones), []float64{0})),
-		"points that have err": errOf(fit.Solve(fit.Problem{Model: constant, X: x, Y: y, Start: y[:1], Priors: map[int]stats.Estimate{0: {Err: 1}}})),
+		"y[1] is NaN":        errOf(fit.Polynomial(1, x, []float64{1, math.NaN(), 3, 4}, nil)),
+		"point 2, at x = 3":  errOf(fit.Polynomial(1, x, y, []float64{1, 1, 0, 1})),
+		"cannot fix 5":       errOf(fit.Polynomial(4, x, y, ones)),
+		"no scatter":         errOf(fit.Polynomial(3, x, y, nil)),
+		"model is +Inf at x": errOf(fit.Curve(decay, x, y, ones, []float64{1, -1e-9})),
+		"4 bins":             errOf(fit.Correlated(line, x, few, []float64{0, 0})),
+		"edge of its domain": errOf(fit.Curve(walled, x, y, ones, []float64{0.1})),
+		"try another":        errOf(fit.Curve(saturating, x, y, ones, []float64{1, 1})),
+		"singular":           errOf(fit.Correlated(constant, x, stats.WithSources(y, ones), []float64{0})),
+		"points that have err": errOf(fit.Solve(fit.Problem{Model: constant, X: x, Y: y, Start: y[:1],
+			Priors: map[int]stats.Estimate{0: {Err: 1}}})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

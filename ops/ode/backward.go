@@ -32,7 +32,8 @@ func newBackward[V any](p *problem[V], y, slope V) *backward[V] {
 	for k := 2; k < len(m.differences); k++ {
 		m.differences[k] = p.temporary()
 	}
-	m.y, m.dy, m.history, m.correction, m.update = p.temporary(), p.temporary(), p.temporary(), p.temporary(), p.temporary()
+	m.y, m.dy, m.history, m.correction, m.update =
+		p.temporary(), p.temporary(), p.temporary(), p.temporary(), p.temporary()
 	return m
 }
 

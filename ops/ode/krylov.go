@@ -28,7 +28,7 @@ func (*krylov[V, T]) forget() bool { return false }
 func (k *krylov[V, T]) solve(b V, c, t float64, y, dy V) float64 {
 	const mostIterations, enough = 200, 0.02 // tolerances left
 	rhs := k.vector(b)
-	residual, largest := k.measure(b, y, y, k.absTol(), k.RelTol)
+	residual, largest := k.Measure(b, y, y, k.absTol(), k.RelTol)
 	length := ops.Norm2(rhs)
 	if !numbers.Finite(residual) {
 		return math.Inf(1)

@@ -62,8 +62,10 @@ func robertson(dy []float64, _ float64, y []float64) {
 // The values at 1e11 are those of the Bari test set for initial value problems.
 func TestRobertson(t *testing.T) {
 	for relTol, within := range map[float64]float64{0: 1e-5, 1e-4: 0.03, 1e-10: 1e-6} {
-		sol := must(ode.Solve(robertson, []float64{1, 0, 0}, []float64{0, 40, 1e11}, ode.Options{Stiff: true, RelTol: relTol}))
-		got := []float64{sol.Y[1][0] / 0.7158270687, sol.Y[1][1] / 9.185534765e-6, sol.Y[2][0] / 2.083340149701255e-8, sol.Y[2][2]}
+		sol := must(ode.Solve(robertson, []float64{1, 0, 0}, []float64{0, 40, 1e11},
+			ode.Options{Stiff: true, RelTol: relTol}))
+		got := []float64{sol.Y[1][0] / 0.7158270687, sol.Y[1][1] / 9.185534765e-6, sol.Y[2][0] / 2.083340149701255e-8,
+			sol.Y[2][2]}
 		t.Log(sol.Work)
 		if !floats.EqualApprox(got, []float64{1, 1, 1, 1}, within) || sol.Steps > 5000 {
 			t.Errorf("at %g the ratios to the reference are %v, with %+v", relTol, got, sol.Work)
@@ -78,13 +80,20 @@ func TestKnownSolutionsBetweenSteps(t *testing.T) {
 			y          func(t float64) float64
 			start, end float64
 		}{
-			"wave":      {func(t, y float64) float64 { return y * math.Cos(t) }, func(t float64) float64 { return math.Exp(math.Sin(t)) }, 0, 50},
+			"wave": {func(t, y float64) float64 { return y * math.Cos(t) },
+				func(t float64) float64 { return math.Exp(math.Sin(t)) }, 0, 50},
 			"backwards": {func(_, y float64) float64 { return -y }, func(t float64) float64 { return math.Exp(-t) }, 3, -2},
-			"tiny":      {func(_, y float64) float64 { return -1e15 * y }, func(t float64) float64 { return 1e-40 * math.Exp(-1e15*t) }, 0, 1e-14},
-			"late":      {func(_, y float64) float64 { return -y }, func(t float64) float64 { return math.Exp(1e6 - t) }, 1e6, 1e6 + 5},
-			"from rest": {func(t, _ float64) float64 { return 7 * math.Pow(t, 6) }, func(t float64) float64 { return math.Pow(t, 7) }, 0, 2},
+			"tiny": {func(_, y float64) float64 { return -1e15 * y },
+				func(t float64) float64 { return 1e-40 * math.Exp(-1e15*t) }, 0, 1e-14},
+			"late": {func(_, y float64) float64 { return -y }, func(t float64) float64 { return math.Exp(1e10 - t) }, 1e10,
+				1e10 + 5},
+			"from rest": {func(t, _ float64) float64 { return 7 * math.Pow(t, 6) },
+				func(t float64) float64 { return math.Pow(t, 7) }, 0, 2},
 			"switched on": {
-				func(t, _ float64) float64 { return max(0, math.Copysign(1, t-1)) }, func(t float64) float64 { return max(0, t-1) }, 0, 3},
+				func(t, _ float64) float64 { return max(0, math.Copysign(1, t-1)) }, func(t float64) float64 {
+					return max(0,
+						t-1)
+				}, 0, 3},
 			"still":   {func(_, _ float64) float64 { return 0 }, func(float64) float64 { return 0 }, 0, 1},
 			"no time": {func(_, y float64) float64 { return y }, math.Exp, 1, 1},
 			"growth":  {func(_, y float64) float64 { return y }, math.Exp, 0, 50},
@@ -191,7 +200,8 @@ func TestVectors(t *testing.T) {
 			checkVectors(t, o, []complex64{3i, -1 - 1i}, 2e-3)
 		})
 		square := func(dy *ops.Vector[float64], _ float64, y *ops.Vector[float64]) { ops.Mul(dy, y, y) }
-		if _, err := ode.SolveVector(square, ops.FromSlice([]float64{0.1, 1}), []float64{0, 2}, ode.Options{}); !errors.Is(err, ode.ErrBlowUp) {
+		if _, err := ode.SolveVector(square, ops.FromSlice([]float64{0.1, 1}), []float64{0, 2},
+			ode.Options{}); !errors.Is(err, ode.ErrBlowUp) {
 			t.Errorf("y′ = y² gives %v", err)
 		}
 	})
@@ -212,9 +222,11 @@ func TestFailures(t *testing.T) {
 			"blows up":                    func(_, y float64) float64 { return 1000 * y },
 			"not finite just after t = 1": func(t, _ float64) float64 { return math.Sqrt(1 - t) },
 			"not finite at the start":     func(t, _ float64) float64 { return 1 / t },
+			"t = 2":                       func(t, _ float64) float64 { return 1 / (2 - t) },
 			"t = 1":                       func(t, _ float64) float64 { return 1 / (1.01 - t) },
 		} {
-			if _, err := ode.Solve(scalar(f), []float64{1}, []float64{0, 2}, o); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := ode.Solve(scalar(f), []float64{1}, []float64{0, 2}, o); err == nil ||
+				!strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}
@@ -223,7 +235,8 @@ func TestFailures(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "set Stiff") {
 		t.Errorf("a stiff problem gives %v", err)
 	}
-	devtest.Panics(t, func() { _, _ = ode.Solve(square, []float64{1}, []float64{0, 2, 1}, ode.Options{}) }, "times[2]", "in order")
+	devtest.Panics(t, func() { _, _ = ode.Solve(square, []float64{1}, []float64{0, 2, 1}, ode.Options{}) }, "times[2]",
+		"in order")
 }
 
 func Example() {

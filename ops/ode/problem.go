@@ -45,8 +45,8 @@ func newProblem[V any](
 	op string, s space[V], f func(V, float64, V), times []float64, o Options, epsilon, floor float64,
 ) *problem[V] {
 	checkTimes(op, times)
-	if s.size() == 0 || !(min(o.RelTol, o.AbsTol, o.MaxStep) >= 0) || o.RelTol >= 1 || o.MaxSteps < 0 {
-		panic(fmt.Sprintf("%s: y has length %d, and the options are %+v", op, s.size(), o))
+	if s.Size() == 0 || !(min(o.RelTol, o.AbsTol, o.MaxStep) >= 0) || o.RelTol >= 1 || o.MaxSteps < 0 {
+		panic(fmt.Sprintf("%s: y has length %d, and the options are %+v", op, s.Size(), o))
 	}
 	if o.RelTol == 0 && epsilon > 1e-10 {
 		o.RelTol = 1e-4
@@ -59,7 +59,7 @@ func newProblem[V any](
 
 // temporary returns a state that is freed at the end.
 func (p *problem[V]) temporary() V {
-	p.scratch = append(p.scratch, p.zeros())
+	p.scratch = append(p.scratch, p.Zeros())
 	return p.scratch[len(p.scratch)-1]
 }
 
@@ -68,10 +68,10 @@ func (p *problem[V]) call(dy V, t float64, y V) {
 	p.f(dy, t, y)
 }
 
-// sum is combine for arguments that stay on the caller's stack.
+// sum is Combine for arguments that stay on the caller's stack.
 func (p *problem[V]) sum(dst V, weights []float64, terms ...V) {
 	copy(p.weights[:], weights)
-	p.combine(dst, p.weights[:], p.terms[:copy(p.terms[:], terms)])
+	p.Combine(dst, p.weights[:], p.terms[:copy(p.terms[:], terms)])
 }
 
 func (p *problem[V]) absTol() float64 {
@@ -81,13 +81,13 @@ func (p *problem[V]) absTol() float64 {
 
 // norm returns the size of e in tolerances, for a step from y to z.
 func (p *problem[V]) norm(e, y, z V) float64 {
-	err, _ := p.measure(e, y, z, p.absTol(), p.RelTol)
+	err, _ := p.Measure(e, y, z, p.absTol(), p.RelTol)
 	return err
 }
 
 // judge is norm for the error of a step, which is taken if the result is at most 1.
 func (p *problem[V]) judge(e, y, z V) float64 {
-	err, largest := p.measure(e, y, z, p.absTol(), p.RelTol)
+	err, largest := p.Measure(e, y, z, p.absTol(), p.RelTol)
 	p.finite = numbers.Finite(largest) && !math.IsNaN(err)
 	switch {
 	case !p.finite:
@@ -109,7 +109,7 @@ func (p *problem[V]) run(y V) (states []V, err error) {
 	defer task.End()
 	defer func() {
 		for _, v := range p.scratch {
-			p.free(v)
+			p.Free(v)
 		}
 	}()
 	m, h, err := p.begin(y)
@@ -117,10 +117,11 @@ func (p *problem[V]) run(y V) (states []V, err error) {
 		return nil, fmt.Errorf("%s: %w", p.op, err)
 	}
 	start, end := p.times[0], p.times[len(p.times)-1]
-	last, tries, pollEvery := h, 0, max(1, 1000/p.size())
+	last, tries, pollEvery := h, 0, max(1, 1000/p.Size())
+	lost := 0.0 // of the time, by rounding
 	for len(states) < len(p.times) {
-		if ahead := (p.times[len(states)] - p.t) / last; !(ahead > 0) {
-			states, tries = append(states, p.zeros()), 0
+		if ahead := (p.times[len(states)] - p.t - lost) / last; !(ahead > 0) || p.t == end {
+			states, tries = append(states, p.Zeros()), 0
 			if p.t == start {
 				p.sum(states[len(states)-1], []float64{1}, y)
 			} else {
@@ -129,15 +130,16 @@ func (p *problem[V]) run(y V) (states []V, err error) {
 			continue
 		}
 		h = math.Copysign(min(math.Abs(h), p.MaxStep), h)
-		next := p.t + h
-		if (end-next)/h < 0.01 {
-			h, next = end-p.t, end
-		} else if err := p.stuck(h, tries); err != nil {
+		if err := p.stuck(h, tries); err != nil {
 			return states, fmt.Errorf("%s: %w", p.op, err)
+		}
+		next := p.t + (h + lost)
+		if (end-next)/h < 0.01 {
+			h, next = end-p.t-lost, end
 		}
 		accepted, factor := m.try(h)
 		if accepted {
-			p.t, last = next, h
+			p.t, last, lost = next, h, h+lost-(next-p.t)
 			p.work.Steps++
 		} else {
 			p.work.Rejected++
@@ -157,13 +159,13 @@ func (p *problem[V]) run(y V) (states []V, err error) {
 // begin returns the method, and a first step that is well below the time in which the state changes.
 func (p *problem[V]) begin(y V) (m method[V], h float64, err error) {
 	state, slope := p.temporary(), p.temporary()
-	_, p.first = p.measure(y, y, y, 1, 0)
+	_, p.first = p.Measure(y, y, y, 1, 0)
 	if !numbers.Finite(p.first) {
 		return nil, 0, errors.New("the first state is not finite")
 	}
 	p.sum(state, []float64{1}, y)
 	p.call(slope, p.t, state)
-	_, speed := p.measure(slope, slope, slope, 1, 0)
+	_, speed := p.Measure(slope, slope, slope, 1, 0)
 	if !numbers.Finite(speed) {
 		return nil, 0, fmt.Errorf("f is not finite at the start, t = %g", p.t)
 	}
@@ -192,7 +194,8 @@ func (p *problem[V]) blowUp() error {
 func (p *problem[V]) stuck(h float64, tries int) error {
 	switch {
 	case tries >= p.MaxSteps && !p.Stiff:
-		return fmt.Errorf("%d steps have reached only t = %.8g: set Stiff if the problem is, or else raise MaxSteps", tries, p.t)
+		return fmt.Errorf("%d steps have reached only t = %.8g: set Stiff if the problem is, or else raise MaxSteps", tries,
+			p.t)
 	case tries >= p.MaxSteps:
 		return fmt.Errorf("%d steps have reached only t = %.8g: raise MaxSteps or the tolerances", tries, p.t)
 	case math.Abs(h) > p.leastStep():

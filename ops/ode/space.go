@@ -10,23 +10,23 @@ import (
 
 // A space is the arithmetic of states, so that each method is written once for slices and vectors.
 type space[V any] interface {
-	size() int
-	zeros() V
-	free(v V)
-	// combine sets dst to the sum of up to seven weighted terms, of which dst may be the first.
-	combine(dst V, weights []float64, terms []V)
-	// measure returns the largest |e|/(abs + rel·max(|y|, |z|)), and the largest |z|. A NaN in e or z shows in them.
-	measure(e, y, z V, abs, rel float64) (err, largest float64)
+	Size() int
+	Zeros() V
+	Free(v V)
+	// Combine sets dst to the sum of up to seven weighted terms, of which dst may be the first.
+	Combine(dst V, weights []float64, terms []V)
+	// Measure returns the largest |e|/(abs + rel·max(|y|, |z|)), and the largest |z|. A NaN in e or z shows in them.
+	Measure(e, y, z V, abs, rel float64) (err, largest float64)
 }
 
 // lists is the space of slices of one length.
 type lists int
 
-func (n lists) size() int        { return int(n) }
-func (n lists) zeros() []float64 { return make([]float64, n) }
-func (lists) free([]float64)     {}
+func (n lists) Size() int        { return int(n) }
+func (n lists) Zeros() []float64 { return make([]float64, n) }
+func (lists) Free([]float64)     {}
 
-func (lists) combine(dst, weights []float64, terms [][]float64) {
+func (lists) Combine(dst, weights []float64, terms [][]float64) {
 	if len(dst) < 48 { // too short for vector code
 		for i := range dst {
 			sum := 0.0
@@ -51,7 +51,7 @@ func (lists) combine(dst, weights []float64, terms [][]float64) {
 	}
 }
 
-func (lists) measure(e, y, z []float64, abs, rel float64) (err, largest float64) {
+func (lists) Measure(e, y, z []float64, abs, rel float64) (err, largest float64) {
 	for i := range e {
 		size, before := math.Abs(z[i]), math.Abs(y[i])
 		if size > largest || math.IsNaN(size) {
@@ -68,11 +68,11 @@ func (lists) measure(e, y, z []float64, abs, rel float64) (err, largest float64)
 // vectors is the space of those like a given one.
 type vectors[T ops.Scalar] struct{ like *ops.Vector[T] }
 
-func (s vectors[T]) size() int             { return s.like.Len() }
-func (s vectors[T]) zeros() *ops.Vector[T] { return ops.Like(s.like) }
-func (vectors[T]) free(v *ops.Vector[T])   { v.Free() }
+func (s vectors[T]) Size() int             { return s.like.Len() }
+func (s vectors[T]) Zeros() *ops.Vector[T] { return ops.Like(s.like) }
+func (vectors[T]) Free(v *ops.Vector[T])   { v.Free() }
 
-func (vectors[T]) combine(dst *ops.Vector[T], weights []float64, terms []*ops.Vector[T]) {
+func (vectors[T]) Combine(dst *ops.Vector[T], weights []float64, terms []*ops.Vector[T]) {
 	var w [7]T
 	var v [7]*ops.Vector[T]
 	for k := range v {
@@ -87,7 +87,7 @@ func (vectors[T]) combine(dst *ops.Vector[T], weights []float64, terms []*ops.Ve
 	}, &dst, &w, &a, &b, &c, &d, &e, &f, &g))
 }
 
-func (vectors[T]) measure(e, y, z *ops.Vector[T], abs, rel float64) (err, largest float64) {
+func (vectors[T]) Measure(e, y, z *ops.Vector[T], abs, rel float64) (err, largest float64) {
 	size := sizeOf[T]()
 	both := ops.MaxOver(e.Len(), translated2(func(i int) [2]float64 {
 		next := size(z.At(i))

@@ -50,44 +50,6 @@ func Adaptive(f func(x float64) float64, a, b, relTol float64) (value, bound flo
 	return in.value, in.bound(), err
 }
 
-// A part is a finite range of the user's variable x, or else of t = pole/x, which stands for an infinite one.
-type part struct {
-	f      func(t float64) float64
-	pole   float64 // 0 for a range of x
-	breaks []sample
-	finest float64 // the width below which the variable is of no use
-}
-
-func partsOf(f func(float64) float64, a, b float64) []*part {
-	unknown := math.NaN()
-	body := &part{f: f, breaks: []sample{{a, unknown}, {b, unknown}}, finest: 1e-300}
-	parts := []*part{body}
-	for end, sign := range [2]float64{-1, 1} {
-		if other := [2]float64{b, a}[end]; math.IsInf(body.breaks[end].at, 0) {
-			pole := sign * max(1, 2*sign*other)
-			tail := &part{f: func(t float64) float64 { return f(pole/t) * (sign * pole / t) / t }, pole: pole, finest: 1e-100}
-			tail.breaks = []sample{{0, unknown}, tail.sample(1)}
-			body.breaks[end], parts = body.sample(pole), append(parts, tail)
-		}
-	}
-	return parts
-}
-
-func (s *part) sample(t float64) sample {
-	if y := s.f(t); numbers.Finite(y) {
-		return sample{t, y}
-	}
-	return sample{t, math.NaN()}
-}
-
-// x returns the user's variable.
-func (s *part) x(t float64) float64 {
-	if s.pole == 0 {
-		return t
-	}
-	return s.pole / t
-}
-
 // An integral is a heap of pieces, the one with the largest error that halving can remove first.
 type integral struct {
 	parts   []*part
@@ -188,16 +150,6 @@ func (in *integral) search() error {
 	return errAgain
 }
 
-// insert adds a break, unless there is one so near that no rule fits between them.
-func (s *part) insert(b sample) bool {
-	i := slices.IndexFunc(s.breaks, func(other sample) bool { return other.at >= b.at })
-	if i < 1 || !(&piece{part: s, lo: s.breaks[i-1], hi: b}).divisible() || !(&piece{part: s, lo: b, hi: s.breaks[i]}).divisible() {
-		return false
-	}
-	s.breaks = slices.Insert(s.breaks, i, b)
-	return true
-}
-
 // breakAt starts again with a break at b. It returns the given error once that has ceased to help.
 func (in *integral) breakAt(s *part, b sample, otherwise error) error {
 	if math.IsNaN(b.value) { // what were taken for peaks are the flanks of this singularity
@@ -238,7 +190,7 @@ func (in *integral) halve() error {
 		return fmt.Errorf("the error is still %.2g with %d pieces: f oscillates or is noisy near x = %.6g",
 			in.bound(), len(in.pieces), s.x(middle.at))
 	}
-	if !p.divisible() {
+	if !s.divisible(p.lo, p.hi) {
 		return in.stuck(p)
 	}
 	halves := new([2]piece)
@@ -283,21 +235,6 @@ func (in *integral) stuck(p *piece) error {
 		return in.breakAt(p.part, sample{end, math.NaN()}, err)
 	}
 	return err
-}
-
-// summit returns where the integrand is largest in size, between two points that are close together.
-func (s *part) summit(lo, hi float64) float64 {
-	for third := (hi - lo) / 3; lo+third > lo && hi-third < hi; third = (hi - lo) / 3 {
-		if math.Abs(s.f(lo+third)) < math.Abs(s.f(hi-third)) {
-			lo += third
-		} else {
-			hi -= third
-		}
-	}
-	if math.Abs(s.f(lo)) < math.Abs(s.f(hi)) {
-		return hi
-	}
-	return lo
 }
 
 func (in *integral) Len() int      { return len(in.pieces) }

@@ -68,11 +68,12 @@ func TestKnownIntegrals(t *testing.T) {
 		"bell in a desert": {bell(0, 1), -1e4, 1e4, 1},
 		"bell to one side": {bell(0, 1), -1e6, inf, 1},
 		"Lorentz":          {func(x float64) float64 { return 1 / (1 + x*x) }, -inf, inf, math.Pi},
-		"Planck":           {func(x float64) float64 { return x * x * x / (math.Exp(x) - 1) }, 0, inf, math.Pow(math.Pi, 4) / 15},
-		"Γ(½)":             {func(x float64) float64 { return math.Exp(-x) / math.Sqrt(x) }, 0, inf, math.SqrtPi},
-		"slow tail":        {power(-1.1), 1, inf, 10},
-		"late tail":        {power(-2), 1e9, inf, 1e-9},
-		"damped wave":      {func(x float64) float64 { return math.Exp(-x/10) * math.Cos(x) }, 0, inf, 0.1 / 1.01},
+		"Planck": {func(x float64) float64 { return x * x * x / (math.Exp(x) - 1) }, 0, inf,
+			math.Pow(math.Pi, 4) / 15},
+		"Γ(½)":        {func(x float64) float64 { return math.Exp(-x) / math.Sqrt(x) }, 0, inf, math.SqrtPi},
+		"slow tail":   {power(-1.1), 1, inf, 10},
+		"late tail":   {power(-2), 1e9, inf, 1e-9},
+		"damped wave": {func(x float64) float64 { return math.Exp(-x/10) * math.Cos(x) }, 0, inf, 0.1 / 1.01},
 	} {
 		for _, relTol := range []float64{1e-3, 1e-6, 1e-10} {
 			if problem := k.problem(relTol); problem != "" {

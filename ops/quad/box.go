@@ -23,7 +23,8 @@ type box struct {
 
 func newBox(op string, f func(x []float64) float64, lo, hi []float64) *box {
 	if len(lo) != len(hi) || len(lo) < 1 || len(lo) > mostAxes {
-		panic(fmt.Sprintf("%s: lo has length %d and hi %d, but both need the same, from 1 to %d", op, len(lo), len(hi), mostAxes))
+		panic(fmt.Sprintf("%s: lo has length %d and hi %d, but both need the same, from 1 to %d", op, len(lo), len(hi),
+			mostAxes))
 	}
 	b := &box{op: op, axes: len(lo), volume: 1}
 	var list []float64
@@ -119,7 +120,8 @@ func (b *box) result(mean, err float64, doubtful bool) (stats.Estimate, error) {
 func Tensor(f func(x []float64) float64, lo, hi []float64, points int) (stats.Estimate, error) {
 	const op = "quad.Tensor"
 	if points < 4 || points > 10_000 || math.Pow(float64(points), float64(len(lo))) > 1<<40 {
-		panic(fmt.Sprintf("%s: %d points along each of %d axes, but need 4 to 10,000, and at most 2⁴⁰ in all", op, points, len(lo)))
+		panic(fmt.Sprintf("%s: %d points along each of %d axes, but need 4 to 10,000, and at most 2⁴⁰ in all", op, points,
+			len(lo)))
 	}
 	b := newBox(op, f, lo, hi)
 	defer b.ends.Free()

@@ -104,7 +104,8 @@ func TestErrorsCoverGenzsFamilies(t *testing.T) {
 				for k := range z.a {
 					z.a[k], z.u[k] = 0.5+3*g.Float64(), 0.1+0.8*g.Float64()
 				}
-				if e, err := rule(func(x []float64) float64 { return z.at(x) }, lo, hi); err == nil && math.Abs(e.Value-z.integral()) < 1.96*e.Err {
+				if e, err := rule(func(x []float64) float64 { return z.at(x) }, lo, hi); err == nil &&
+					math.Abs(e.Value-z.integral()) < 1.96*e.Err {
 					covered++
 				}
 			}

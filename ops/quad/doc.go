@@ -2,8 +2,8 @@
 // many, on the CPU or a GPU.
 //
 // It also evaluates Raviart–Thomas (RT) and scalar L2 fields at the tensor-product points of
-// quadrilaterals and hexahedra. For that,
-// start with [NewRT]. An interpolator belongs to no device: it works where its arguments are, for
+// quadrilaterals and hexahedra. For that, start with [NewRT].
+// An interpolator belongs to no device: it works where its arguments are, for
 // as many elements as they hold. Each method returns its destination, and allocates one when given
 // nil. Arguments of the wrong length, on different devices, or overlapping the destination panic.
 //

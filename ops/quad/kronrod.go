@@ -126,6 +126,6 @@ func (p *piece) open() (end, inwards float64, ok bool) {
 }
 
 // divisible reports whether the nodes of both halves would still differ from their ends.
-func (p *piece) divisible() bool {
-	return p.hi.at-p.lo.at > max(2048*epsilon*max(-p.lo.at, p.hi.at), p.part.finest)
+func (s *part) divisible(lo, hi sample) bool {
+	return hi.at-lo.at > max(2048*epsilon*max(-lo.at, hi.at), s.finest)
 }

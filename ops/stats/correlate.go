@@ -55,7 +55,7 @@ func allLags(unit []float64) []float64 {
 	for k, z := range power {
 		power[k] = complex(real(z)*real(z)+imag(z)*imag(z), 0)
 	}
-	fourier.InverseReal(kernels.Wrap(padded), spectrum, []int{n})
+	fourier.InverseReal(kernels.Wrap(padded), spectrum, []int{n}, nil)
 	for t := range unit {
 		unit[t] = padded[t] / padded[0]
 	}

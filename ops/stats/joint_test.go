@@ -25,7 +25,8 @@ func TestCovarianceOfMeans(t *testing.T) {
 	if !mat.EqualApprox(b.Covariance(), want, 0.03) || len(b.Samples()) != 20000 || b.Estimates[0].Value != 3 {
 		t.Errorf("the bootstrap gives %v with the covariance %v", b, b.Covariance())
 	}
-	if part := j.Slice(1, 2); part.Estimates[0] != j.Estimates[1] || part.Covariance().At(0, 0) != j.Covariance().At(1, 1) {
+	if part := j.Slice(1, 2); part.Estimates[0] != j.Estimates[1] ||
+		part.Covariance().At(0, 0) != j.Covariance().At(1, 1) {
 		t.Errorf("the second estimate of %v is %v", j, part)
 	}
 }

@@ -91,10 +91,12 @@ func TestErrorBarsCoverTheTruth(t *testing.T) {
 }
 
 func TestJackknife(t *testing.T) {
-	if e, err := stats.Jackknife(func(m []float64) float64 { return math.Log(m[0]) }, 1, []float64{-1, 2}); err == nil || !math.IsNaN(e.Err) {
+	if e, err := stats.Jackknife(func(m []float64) float64 { return math.Log(m[0]) }, 1, []float64{-1, 2}); err == nil ||
+		!math.IsNaN(e.Err) {
 		t.Errorf("an error that cannot be worked out is given as %v, %v", e, err)
 	}
-	if e := must(stats.Jackknife(first, 1, []float64{1, 2, 3, 6})); e.Value != 3 || math.Abs(e.Err-math.Sqrt(14.0/12)) > 1e-15 {
+	if e := must(stats.Jackknife(first, 1, []float64{1, 2, 3, 6})); e.Value != 3 ||
+		math.Abs(e.Err-math.Sqrt(14.0/12)) > 1e-15 {
 		t.Errorf("bins of one give %v, want the standard error", e)
 	}
 	x, y := chain(2, 1003, 0.9), make([]float64, 1003)
@@ -102,7 +104,8 @@ func TestJackknife(t *testing.T) {
 		x[i] += 5
 		y[i] = 3 * x[i]
 	}
-	if e := must(stats.Jackknife(func(m []float64) float64 { return m[1] / m[0] }, 0, x, y)); math.Abs(e.Value-3) > 1e-14 || e.Err > 1e-13 {
+	if e := must(stats.Jackknife(func(m []float64) float64 { return m[1] / m[0] }, 0, x,
+		y)); math.Abs(e.Value-3) > 1e-14 || e.Err > 1e-13 {
 		t.Errorf("the ratio of proportional series is %v, want 3 without error", e)
 	}
 	if !must(stats.Jackknife(first, 2, x)).Short || !must(stats.Mean(chain(3, 200, 0.99))).Short {
@@ -145,12 +148,14 @@ func TestFrozenChainsAreFlagged(t *testing.T) {
 			s[i] = 2 + c.offset(i)
 		}
 		ratio := func(m []float64) float64 { return m[0] / m[1] }
-		if m, j := must(stats.Mean(s)), must(stats.Jackknife(ratio, 0, noise, s)); m.Short != c.frozen || j.Short != c.frozen {
+		if m, j := must(stats.Mean(s)), must(stats.Jackknife(ratio, 0, noise, s)); m.Short != c.frozen ||
+			j.Short != c.frozen {
 			t.Errorf("%s: Mean gives %v, Jackknife %v", name, m, j)
 		}
 	}
 	still := []float64{2, 2, 2, 2}
-	if e := must(stats.Mean(still)); e.String() != "2 ± 0 (the samples never change, so the error is unknown)" || e.Tau != 2 {
+	if e := must(stats.Mean(still)); e.String() != "2 ± 0 (the samples never change, so the error is unknown)" ||
+		e.Tau != 2 {
 		t.Errorf("a constant series gives %v with Tau %v", e, e.Tau)
 	}
 	if rho := must(stats.Autocorrelation(still)); rho[3] != 1 {
@@ -164,7 +169,8 @@ func TestBadSeries(t *testing.T) {
 		"at least 2 samples": errOf(stats.Mean([]float64{1})),
 		"sample 1 is NaN":    errOf(stats.Mean([]float64{1, math.NaN()})),
 		"two bins of 2":      errOf(stats.Jackknife(first, 2, []float64{1, 2, 3})),
-		"not finite":         errOf(stats.Jackknife(func(m []float64) float64 { return math.Log(m[0]) }, 1, []float64{-1, 2})),
+		"not finite": errOf(stats.Jackknife(func(m []float64) float64 { return math.Log(m[0]) }, 1,
+			[]float64{-1, 2})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -69,7 +69,8 @@ func (b *block) eachRow(l layout, do func(row []string)) error {
 			return nil
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return fmt.Errorf("line %d: %w; a cell with a quote must be in quotes, with its own doubled", b.line+bad.StartLine, bad.Err)
+			return fmt.Errorf("line %d: %w; a cell with a quote must be in quotes, with its own doubled", b.line+bad.StartLine,
+				bad.Err)
 		} else if err != nil {
 			return err
 		}

@@ -62,7 +62,9 @@ func columnsOf(name string, list reflect.Value) []*column {
 }
 
 // flatten returns the columns for n values of a type. at gives the zero Value for one that is behind a nil pointer.
-func flatten(name string, t reflect.Type, n int, at func(i int) reflect.Value, outer []reflect.Type) (columns []*column) {
+func flatten(
+	name string, t reflect.Type, n int, at func(i int) reflect.Value, outer []reflect.Type,
+) (columns []*column) {
 	target := func(i int) reflect.Value { return reflect.Indirect(at(i)) }
 	_, isNumber := numbers.Float(reflect.Zero(pointee(t)))
 	describesItself := t.Implements(reflect.TypeFor[fmt.Stringer]()) && pointee(t) != reflect.TypeFor[stats.Estimate]()

@@ -100,7 +100,8 @@ func findSeparator(text []byte) rune {
 	const none = '\x1f' // for a single column
 	lines := sample(text, none)
 	if first := slices.IndexFunc(lines, allNumbers); first > 0 && !strings.ContainsAny(lines[first-1].cells[0], ",;\t") &&
-		!slices.ContainsFunc(lines[first:], func(r record) bool { return !allNumbers(r) || strings.Contains(r.cells[0], " ") }) {
+		!slices.ContainsFunc(lines[first:],
+			func(r record) bool { return !allNumbers(r) || strings.Contains(r.cells[0], " ") }) {
 		return none // and any commas are decimal
 	}
 	best, most := none, 0
@@ -181,7 +182,8 @@ func findHeader(records []record, separator rune) int {
 		case isComment && (noNumbers(next) || allNumbers(next) || len(r.cells) != width):
 		case next.afterGap && noNumbers(next) && filled(next) >= filled(r) && (!noNumbers(r) || width == 1) && i < 20 &&
 			i+2 < len(records) && !noNumbers(records[i+2]): // a note such as "Year,2024" above the header
-		case width == 1 && i+2 < len(records) && noNumbers(next) && filled(r) == 1 && i < 5 && allNumbers(records[len(records)-1]) &&
+		case width == 1 && i+2 < len(records) && noNumbers(next) && filled(r) == 1 && i < 5 &&
+			allNumbers(records[len(records)-1]) &&
 			!isMissing(next.cells[0]) && allNumbers(records[i+2]): // a title above one column of numbers
 		case len(r.cells) == width && filled(r) == fullest:
 			return i

@@ -24,7 +24,8 @@ func parsePlain(text string) (float64, bool) {
 		return math.NaN(), true
 	}
 	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil && strings.IndexByte(text, '_') < 0 && (len(text) < 3 || text[1]|0x20 != 'x' && text[2]|0x20 != 'x')
+	return x, err == nil && strings.IndexByte(text, '_') < 0 &&
+		(len(text) < 3 || text[1]|0x20 != 'x' && text[2]|0x20 != 'x')
 }
 
 // parseNumber reads a cell whose decimal mark is a point or a comma, and whose digits may be in

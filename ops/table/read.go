@@ -101,13 +101,17 @@ func (f Format) parse(text []byte) (*Table, error) {
 	if err := f.interpret(l, blocks, found); err != nil {
 		return nil, err
 	}
+	taken := map[string]bool{}
+	for _, name := range l.names {
+		taken[name] = true
+	}
 	for k, c := range found {
 		c.name = l.names[k]
 		if c.name == "" && c.texts == nil && !slices.ContainsFunc(c.floats, func(x float64) bool { return !math.IsNaN(x) }) {
 			continue // an empty column beside the table
 		}
 		for extra := letters(k); c.name == ""; extra += "'" {
-			if !slices.Contains(l.names, extra) {
+			if !taken[extra] {
 				c.name = extra
 			}
 		}

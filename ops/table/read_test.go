@@ -133,7 +133,8 @@ func TestTableOfASweep(t *testing.T) {
 5.6,"100,200",,,,,,,failed,'-1 is out of range,b.ipynb
 5.7,"100,200",0.03,true,40,9,-0.55,[],ok,,c.ipynb
 `)))
-	want := []stats.Estimate{{Value: -0.496, Err: 0.002, Tau: 1.5, TauErr: 0.25}, {Value: -0.55, Err: 0.03, Tau: 40, TauErr: 9, Short: true}}
+	want := []stats.Estimate{{Value: -0.496, Err: 0.002, Tau: 1.5, TauErr: 0.25},
+		{Value: -0.55, Err: 0.03, Tau: 40, TauErr: 9, Short: true}}
 	if got := tab.Where("status", "ok").Estimates("E"); !slices.Equal(got, want) {
 		t.Errorf("the estimates are %#v", got)
 	}
@@ -161,7 +162,8 @@ func TestLongFile(t *testing.T) {
 			t.Fatalf("row %d is\n%v", i, tab.Row(i))
 		}
 	}
-	if _, err := table.ReadCSV(fileOf(t, file.String()+"1;2\n")); err == nil || !strings.Contains(err.Error(), "line 60003 ") || half[n] != 0.5 {
+	if _, err := table.ReadCSV(fileOf(t, file.String()+"1;2\n")); err == nil ||
+		!strings.Contains(err.Error(), "line 60003 ") || half[n] != 0.5 {
 		t.Errorf("the last row has %v, and a short one gives %v", half[n], err)
 	}
 }

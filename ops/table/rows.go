@@ -211,7 +211,8 @@ func (t *Table) Aggregate(column string, f any, by ...string) (*Table, error) {
 		out := call.Call([]reflect.Value{reflect.ValueOf(gather(values, rows))})
 		if len(out) == 2 && !out[1].IsNil() {
 			group := each(len(by), func(j int) string { return by[j] + " = " + keys.Row(k).Text(by[j]) })
-			return nil, fmt.Errorf("table.Aggregate: %s at %s: %w", column, strings.Join(group, ", "), out[1].Interface().(error))
+			return nil, fmt.Errorf("table.Aggregate: %s at %s: %w", column, strings.Join(group, ", "),
+				out[1].Interface().(error))
 		}
 		results.Index(k).Set(out[0])
 	}

@@ -33,7 +33,8 @@ func TestFromStructs(t *testing.T) {
 		next *run
 	}
 	tab := table.FromStructs([]run{
-		{"a", &size{2, 3}, 0.1, 1500 * time.Millisecond, time.Monday, true, 1<<63 + 1, stats.Estimate{Value: 1, Err: 0.5}, []int{4, 5}, nil},
+		{"a", &size{2, 3}, 0.1, 1500 * time.Millisecond, time.Monday, true, 1<<63 + 1, stats.Estimate{Value: 1, Err: 0.5},
+			[]int{4, 5}, nil},
 		{},
 	})
 	want := `name,Grid.nx,Grid.ny,step,took,day,ok,seed,mean.Value,mean.Err,mean.Tau,mean.TauErr,mean.Short,list,next
@@ -43,7 +44,8 @@ a,2,3,0.1,1.5,Monday,true,9223372036854775809,1,0.5,0,0,false,"[4,5]",
 	if got := written(t, tab); got != want {
 		t.Errorf("got\n%s", got)
 	}
-	for column, value := range map[string]any{"name": "a", "step": 0.1, "ok": true, "day": time.Monday, "seed": uint64(1<<63 + 1)} {
+	for column, value := range map[string]any{"name": "a", "step": 0.1, "ok": true, "day": time.Monday,
+		"seed": uint64(1<<63 + 1)} {
 		if got := tab.Where(column, value); got.Len() != 1 || got.Row(0).Estimate("mean").Err != 0.5 {
 			t.Errorf("%s = %v gives\n%v", column, value, got)
 		}
@@ -54,7 +56,8 @@ func TestWith(t *testing.T) {
 	x := []float64{1, 2}
 	tab := table.New().With("e", []stats.Estimate{{Value: 1}, {Value: 2}}).With("x", x)
 	x[0], tab.Floats("x")[1] = 7, 7
-	if got := written(t, tab.With("e", ops.FromSlice([]float32{3, 4}))); got != "e,x\n3,1\n4,2\n" || tab.Floats("e")[0] != 1 {
+	if got := written(t, tab.With("e", ops.FromSlice([]float32{3, 4}))); got != "e,x\n3,1\n4,2\n" ||
+		tab.Floats("e")[0] != 1 {
 		t.Errorf("got\n%s", got)
 	}
 	devtest.Panics(t, func() { tab.With("y", []int{1, 2, 3}) }, "3 values", "2 rows")
@@ -69,12 +72,14 @@ func TestSortAndGroupAreThoseOfSlices(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		rows := make([]row, rapid.IntRange(0, 40).Draw(t, "rows"))
 		for i := range rows {
-			x := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{0, math.Copysign(0, -1), -1, math.NaN(), math.Inf(-1)}))
+			x := rapid.OneOf(rapid.Float64(),
+				rapid.SampledFrom([]float64{0, math.Copysign(0, -1), -1, math.NaN(), math.Inf(-1)}))
 			rows[i] = row{x.Draw(t, "x"), rapid.StringMatching("[ab]{0,2}").Draw(t, "word"), i}
 		}
 		tab := table.FromStructs(rows)
 		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.word, b.word), cmp.Compare(b.x, a.x)) })
-		if got, want := tab.Sort("word", "-x").Floats("index"), table.FromStructs(rows).Floats("index"); !slices.Equal(got, want) {
+		if got, want := tab.Sort("word", "-x").Floats("index"), table.FromStructs(rows).Floats("index"); !slices.Equal(got,
+			want) {
 			t.Fatalf("the order is %v, want %v", got, want)
 		}
 		total := 0
@@ -97,7 +102,8 @@ func TestAggregate(t *testing.T) {
 	if got := written(t, must(tab.Aggregate("x", slices.Max[[]float64], "L"))); got != "L,x\n2,0\n4,9\n8,3\n" {
 		t.Errorf("got\n%s", got)
 	}
-	if _, err := tab.Aggregate("x", stats.Mean, "L"); err == nil || !strings.Contains(err.Error(), "x at L = 2: stats.Mean") {
+	if _, err := tab.Aggregate("x", stats.Mean, "L"); err == nil ||
+		!strings.Contains(err.Error(), "x at L = 2: stats.Mean") {
 		t.Errorf("a group of one gives %v", err)
 	}
 	means := must(tab.Filter(func(r table.Row) bool { return r.Float("L") > 2 }).Aggregate("x", stats.Mean, "L"))
@@ -111,7 +117,8 @@ func TestTextStaysText(t *testing.T) {
 	if got := written(t, tab); got != "'=<b>\n<script>\n'=1+1\n-2\n\x1b[2J\n" {
 		t.Errorf("the file has %q", got)
 	}
-	if page := tab.HTML(); !strings.Contains(page, "<th>=&lt;b&gt;</th>") || !strings.Contains(page, "<td>&lt;script&gt;</td>") {
+	if page := tab.HTML(); !strings.Contains(page, "<th>=&lt;b&gt;</th>") ||
+		!strings.Contains(page, "<td>&lt;script&gt;</td>") {
 		t.Error("the page has", page)
 	}
 	if text := tab.String(); strings.Contains(text, "\x1b") {
@@ -131,7 +138,8 @@ func Example() {
 		beta   float64
 		energy stats.Estimate
 	}
-	t := table.FromStructs([]point{{6, stats.Estimate{Value: 0.5937, Err: 4e-4}}, {5.7, stats.Estimate{Value: 0.549, Err: 1e-3}}})
+	t := table.FromStructs([]point{{6, stats.Estimate{Value: 0.5937, Err: 4e-4}},
+		{5.7, stats.Estimate{Value: 0.549, Err: 1e-3}}})
 	fmt.Println(t.Sort("beta"))
 	// Output:
 	// beta             energy

@@ -1,0 +1,20 @@
+package fft
+
+import (
+	"testing"
+
+	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/rng"
+)
+
+func TestSymmetrizeKeepsThePartThatRealsGive(t *testing.T) {
+	for _, shape := range [][]int{{1}, {2}, {8}, {7, 4}, {6, 5, 4}} {
+		x := ops.Zeros[complex128](points("", halved(shape)))
+		rng.Normal(rng.New(1), x, 0, 1)
+		want := fromReals[complex128]("", nil, toReals[float64]("", nil, x, shape...), shape...)
+		symmetrize(x.Array(), shape)
+		if gap := ops.NormInf(ops.Sub(nil, x, want)); !(gap < 1e-14) {
+			t.Errorf("%v: off by %g", shape, gap)
+		}
+	}
+}
