@@ -96,7 +96,7 @@ func symmetrize[C ops.Complex](half kernels.Array[C], shape []int) {
 	x, dims := ops.Adopt(half), [3]int{1, 1, 1}
 	copy(dims[:], shape)
 	last, ny, nz := dims[0]/2, dims[1], dims[2]
-	ops.For3(2-dims[0]%2, ny, nz, func(plane, j, k int) {
+	ops.For3(2-dims[0]%2, ny, nz, translated1(func(plane, j, k int) {
 		own, image := plane*last+(last+1)*(j+ny*k), plane*last+(last+1)*((ny-j)%ny+ny*((nz-k)%nz))
 		if own <= image {
 			a, b := complex128(x.At(own)), complex128(x.At(image))
@@ -104,7 +104,7 @@ func symmetrize[C ops.Complex](half kernels.Array[C], shape []int) {
 			x.Set(own, C(complex(re, im)))
 			x.Set(image, C(complex(re, -im)))
 		}
-	})
+	}, &last, &ny, &nz, &x, (*C)(nil)))
 }
 
 func points(op string, shape []int) int {

@@ -12,9 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/simd"
-	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/stats"
 )
@@ -23,7 +21,7 @@ import (
 // whitened: scaled and mixed so that their errors are independent and of size 1.
 type data struct {
 	Problem
-	grain    int   // how many points one core takes at a time
+	evaluate func(y, p []float64) // sets y to the model at every point
 	free     []int // the parameters that are not held
 	guided   []int // those of them with a prior
 	weights  []float64
@@ -47,10 +45,7 @@ func prepare(op string, p Problem) (*data, error) {
 			p.Sigma = append(p.Sigma, math.Sqrt(p.Covariance.At(i, i)))
 		}
 	}
-	d := &data{Problem: p, weighted: p.Sigma != nil, grain: len(p.Y)}
-	if len(p.Y) > 500 && ops.IsKernel(p.Model) == nil { // which shares nothing that it writes
-		d.grain = max(128, len(p.Y)/256)
-	}
+	d := &data{Problem: p, weighted: p.Sigma != nil, evaluate: evaluator(p.Model, p.X, len(p.Start))}
 	for _, step := range []func() error{d.checkValues, d.sortParameters, d.weigh} {
 		if err := step(); err != nil {
 			return nil, err
@@ -178,12 +173,7 @@ func (d *data) whiten(values []float64) {
 
 // predict sets rows to what the model gives for the parameters p.
 func (d *data) predict(rows, p []float64) {
-	kernels.For(len(d.X), d.grain, func(lo, hi int) {
-		model, out := d.Model, rows[lo:hi]
-		for i, x := range d.X[lo:hi] {
-			out[i] = model(x, p)
-		}
-	})
+	d.evaluate(rows[:len(d.X)], p)
 	d.whiten(rows)
 	for i, k := range d.guided {
 		rows[len(d.X)+i] = p[k] / d.Priors[k].Err

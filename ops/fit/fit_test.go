@@ -227,3 +227,13 @@ func Example() {
 	// p[1] = 1.997 ± 0.059
 	// half-life 1.38 ± 0.04
 }
+
+func TestAKernelFitsAsAnyModelDoes(t *testing.T) {
+	for _, n := range []int{600, 12_000} {
+		x := tabulate(n, func(i int) float64 { return 5 * float64(i) / float64(n) })
+		y := tabulate(n, func(i int) float64 { return decay(x[i], []float64{3, 2}) + 0.1*math.Sin(float64(i*i)) })
+		kernel := translated201(func(x float64, p []float64) float64 { return p[0] * math.Exp(-x/p[1]) })
+		got, want := must(fit.Curve(kernel, x, y, nil, []float64{1, 1})), must(fit.Curve(decay, x, y, nil, []float64{1, 1}))
+		near(t, "a kernel", []float64{got.Params[1].Value, got.Params[1].Err}, want.Params[1].Value, want.Params[1].Err)
+	}
+}

@@ -98,12 +98,12 @@ func (vectors[T]) Measure(e, y, z *ops.Vector[T], abs, rel float64) (err, larges
 
 // sizeOf returns a kernel for the modulus. For complex numbers the larger part serves, and cannot overflow.
 func sizeOf[T ops.Scalar]() func(T) float64 {
-	for _, size := range []any{size32, size64, sizeComplex64} {
+	for _, size := range []any{translated3(size32), translated4(size64), translated5(sizeComplex64)} {
 		if size, ok := size.(func(T) float64); ok {
 			return size
 		}
 	}
-	return any(sizeComplex128).(func(T) float64)
+	return any(translated6(sizeComplex128)).(func(T) float64)
 }
 
 func size32(x float32) float64            { return math.Abs(float64(x)) }

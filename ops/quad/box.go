@@ -42,21 +42,21 @@ func newBox(op string, f func(x []float64) float64, lo, hi []float64) *box {
 	}
 	ends := ops.FromSlice(list)
 	b.ends = ends
-	b.f = func(u []float64) float64 {
+	b.f = translated1(func(u []float64) float64 {
 		for k := range u {
 			u[k] = ends.At(2*k) + ends.At(2*k+1)*u[k]
 		}
 		return f(u)
-	}
+	}, &ends, &f)
 	if slices.ContainsFunc(list, func(x float64) bool { return math.IsInf(x, 0) }) {
-		b.f = func(u []float64) float64 {
+		b.f = translated2(func(u []float64) float64 {
 			stretch := 1.0
 			for k := range u {
 				x, slope := unbounded(u[k], ends.At(2*k), ends.At(2*k+1))
 				u[k], stretch = x, stretch*slope
 			}
 			return f(u) * stretch
-		}
+		}, &ends, &f)
 	}
 	return b
 }
@@ -76,30 +76,30 @@ func unbounded(u, start, width float64) (x, slope float64) {
 // kernel is compiled lets a GPU keep the point in registers.
 func withPoint(axes int, at func(u []float64, i int) float64) func(i int) float64 {
 	exact := [...]func(i int) float64{
-		func(i int) float64 { var u [1]float64; return at(u[:], i) },
-		func(i int) float64 { var u [2]float64; return at(u[:], i) },
-		func(i int) float64 { var u [3]float64; return at(u[:], i) },
-		func(i int) float64 { var u [4]float64; return at(u[:], i) },
-		func(i int) float64 { var u [5]float64; return at(u[:], i) },
-		func(i int) float64 { var u [6]float64; return at(u[:], i) },
-		func(i int) float64 { var u [7]float64; return at(u[:], i) },
-		func(i int) float64 { var u [8]float64; return at(u[:], i) },
-		func(i int) float64 { var u [9]float64; return at(u[:], i) },
-		func(i int) float64 { var u [10]float64; return at(u[:], i) },
-		func(i int) float64 { var u [11]float64; return at(u[:], i) },
-		func(i int) float64 { var u [12]float64; return at(u[:], i) },
+		translated3(func(i int) float64 { var u [1]float64; return at(u[:], i) }, &at),
+		translated4(func(i int) float64 { var u [2]float64; return at(u[:], i) }, &at),
+		translated5(func(i int) float64 { var u [3]float64; return at(u[:], i) }, &at),
+		translated6(func(i int) float64 { var u [4]float64; return at(u[:], i) }, &at),
+		translated7(func(i int) float64 { var u [5]float64; return at(u[:], i) }, &at),
+		translated8(func(i int) float64 { var u [6]float64; return at(u[:], i) }, &at),
+		translated9(func(i int) float64 { var u [7]float64; return at(u[:], i) }, &at),
+		translated10(func(i int) float64 { var u [8]float64; return at(u[:], i) }, &at),
+		translated11(func(i int) float64 { var u [9]float64; return at(u[:], i) }, &at),
+		translated12(func(i int) float64 { var u [10]float64; return at(u[:], i) }, &at),
+		translated13(func(i int) float64 { var u [11]float64; return at(u[:], i) }, &at),
+		translated14(func(i int) float64 { var u [12]float64; return at(u[:], i) }, &at),
 	}
 	switch {
 	case axes <= len(exact):
 		return exact[axes-1]
 	case axes <= 32:
-		return func(i int) float64 { var u [32]float64; return at(u[:axes], i) }
+		return translated15(func(i int) float64 { var u [32]float64; return at(u[:axes], i) }, &at, &axes)
 	}
-	return func(i int) float64 { var u [mostAxes]float64; return at(u[:axes], i) }
+	return translated16(func(i int) float64 { var u [mostAxes]float64; return at(u[:axes], i) }, &at, &axes)
 }
 
 func sumOver(n int, term func(i int) float64) float64 {
-	return ops.SumOver(n, translated1(func(i int) float64 { return term(i) }, &term))
+	return ops.SumOver(n, translated17(func(i int) float64 { return term(i) }, &term))
 }
 
 // result turns the mean over the unit cube, and its error, into the integral. No error is below rounding.
@@ -137,12 +137,12 @@ func (b *box) gauss(points int) float64 {
 	nodes, weights := ops.FromSlice(rule.Points), ops.FromSlice(rule.Weights)
 	defer nodes.Free()
 	defer weights.Free()
-	return sumOver(int(math.Pow(float64(points), float64(b.axes))), withPoint(b.axes, func(u []float64, i int) float64 {
+	return sumOver(int(math.Pow(float64(points), float64(b.axes))), withPoint(b.axes, translated18(func(u []float64, i int) float64 {
 		weight := 1.0
 		for k := range u {
 			u[k], weight = nodes.At(i%points), weight*weights.At(i%points)
 			i /= points
 		}
 		return weight * f(u)
-	}))
+	}, &nodes, &points, &weights, &f)))
 }

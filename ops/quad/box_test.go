@@ -133,7 +133,7 @@ func TestBoxes(t *testing.T) {
 	first := map[string]stats.Estimate{}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, rule := range boxRules(1<<14, 40) {
-			e, err := rule(gaussian, []float64{-inf, 0, -inf}, []float64{inf, inf, 0})
+			e, err := rule((gaussian), []float64{-inf, 0, -inf}, []float64{inf, inf, 0})
 			within := map[string]float64{"MonteCarlo": 0.02, "Sobol": 2e-3, "Tensor": 1e-4}[name]
 			if want := math.Pow(math.Pi, 1.5) / 4; err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > within || e.Short {
 				t.Errorf("%s over all space gives %v and %v, want %v", name, e, err, want)
@@ -148,7 +148,7 @@ func TestBoxes(t *testing.T) {
 				}
 				lo, hi := cube(axes, 0.5, -0.25) // backwards
 				want := math.Pow(-math.SqrtPi/2*(math.Erf(0.5)+math.Erf(0.25)), float64(axes))
-				if e, err := rule(gaussian, lo, hi); err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > 0.01*math.Abs(want) {
+				if e, err := rule((gaussian), lo, hi); err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > 0.01*math.Abs(want) {
 					t.Errorf("%s on %d axes gives %v and %v, want %v", name, axes, e, err, want)
 				}
 			}
@@ -181,12 +181,12 @@ func TestHardIntegrandsSaySo(t *testing.T) {
 }
 
 func ExampleSobol() {
-	inBall := func(x []float64) float64 {
+	inBall := translated201(func(x []float64) float64 {
 		if x[0]*x[0]+x[1]*x[1]+x[2]*x[2] < 1 {
 			return 1
 		}
 		return 0
-	}
+	})
 	volume, err := quad.Sobol(rng.New(1), inBall, []float64{-1, -1, -1}, []float64{1, 1, 1}, 1<<18)
 	fmt.Printf("%.2f %v\n", volume.Value, err)
 	// Output: 4.19 <nil>

@@ -27,13 +27,13 @@ func MonteCarlo(g *rng.Generator, f func(x []float64) float64, lo, hi []float64,
 	b := newBox(op, f, lo, hi)
 	defer b.ends.Free()
 	lanes, onCube := g.Lanes(), b.f
-	value := withPoint(b.axes, func(u []float64, i int) float64 {
+	value := withPoint(b.axes, translated19(func(u []float64, i int) float64 {
 		r := lanes.At(i)
 		for k := range u {
 			u[k] = r.Float64()
 		}
 		return onCube(u)
-	})
+	}, &lanes, &onCube))
 	// Deviations from a rough mean, in units of it, neither cancel nor leave the range of floats.
 	m := momentsOf(min(n, 256), value, 0)
 	m = momentsOf(n, value, m.mean)
@@ -51,7 +51,7 @@ func momentsOf(n int, value func(i int) float64, centre float64) moments {
 	if math.Abs(centre) > 1e-290 {
 		scale = 1 / math.Abs(centre)
 	}
-	sums := ops.SumOver(n, translated2(func(i int) [3]float64 {
+	sums := ops.SumOver(n, translated20(func(i int) [3]float64 {
 		d := value(i) - centre
 		square := (scale * d) * (scale * d)
 		return [3]float64{d, square, square * square}
@@ -90,7 +90,7 @@ func Sobol(g *rng.Generator, f func(x []float64) float64, lo, hi []float64, n in
 	each, means := 1<<bits.Len(uint(n-1)/scramblings), make([]float64, scramblings)
 	for s := range means {
 		first := 2 * s * b.axes
-		means[s] = sumOver(each, withPoint(b.axes, func(u []float64, i int) float64 {
+		means[s] = sumOver(each, withPoint(b.axes, translated21(func(u []float64, i int) float64 {
 			const mask = 1<<partBits - 1
 			for k := range u {
 				x := parts.At(3*k<<partBits+i&mask) ^ parts.At((3*k+1)<<partBits+i>>partBits&mask) ^
@@ -98,7 +98,7 @@ func Sobol(g *rng.Generator, f func(x []float64) float64, lo, hi []float64, n in
 				u[k] = scramble(x, seeds.At(first+2*k), seeds.At(first+2*k+1))
 			}
 			return onCube(u)
-		})) / float64(each)
+		}, &parts, &seeds, &first, &onCube))) / float64(each)
 	}
 	mean := floats.Sum(means) / scramblings
 	floats.AddConst(-mean, means)
