@@ -5,8 +5,8 @@
 // A Grid has logical blocks and threads, whose numbers follow from the length of
 // the work alone, so that sums are the same on every GPU. Where there are enough
 // multiprocessors, they are the real ones. Elsewhere the grid is spread: each
-// multiprocessor has one real block, whose warps take its share of the logical
-// warps in turn, and the sums of a logical block's warps meet in global memory.
+// multiprocessor has one real block, the real threads take the logical
+// ones in turn, and the sums of a logical block's warps meet in global memory.
 //
 // At a barrier each real block writes its logical blocks' sums, adds one to a
 // counter, waits for the counter and then reads all sums. Waiting on the sums
@@ -21,13 +21,20 @@ struct Grid {
     uint32* nextCounter;  // which this launch clears for the next
     uint32 tag, arrivals;
     int blocks, threads;  // logical
-    int share;            // the logical threads of a real block
 
-    // size is the number of logical threads. A real thread takes those from
-    // begin to end, blockDim.x apart.
-    int size() const { return blocks * threads; }
-    int begin() const { return blockIdx.x * share + threadIdx.x; }
-    int end() const { return min(size(), (blockIdx.x + 1) * share); }
+    // size is the number of logical threads.
+    int size() const { return blocks * (spread() ? threads : blockDim.x); }
+
+    // each calls f with the number of every logical thread that falls to this real one.
+    template <class F> void each(F f) const {
+        int thread = blockIdx.x * blockDim.x + threadIdx.x;
+        if constexpr (maySpread) {
+#pragma unroll 1
+            for (; thread < size(); thread += gridDim.x * blockDim.x) f(thread);
+        } else {
+            f(thread);
+        }
+    }
 
     // offer takes the Sums numbers of a logical thread. Its whole warp calls it.
     template <int Sums> void offer(int thread, const double* mine) const {
@@ -61,7 +68,12 @@ struct Grid {
     void sync() { collect<0, true>(); }
 
   private:
-    bool spread() const { return share != threads; }
+#ifdef GRID_FITS
+    static constexpr bool maySpread = false;
+#else
+    static constexpr bool maySpread = true;
+#endif
+    bool spread() const { return maySpread && gridDim.x != blocks; }
     static int lane() { return threadIdx.x % 32; }
     static int warp() { return threadIdx.x / 32; }
     static double* totals() {
@@ -94,7 +106,7 @@ struct Grid {
 
     // publish has a warp add up its sum for each logical block of this real one.
     void publish() const {
-        const int warps = threads / 32;
+        const int warps = (spread() ? threads : blockDim.x) / 32;
         if (!spread()) {
             double v = warpReduce(lane() < warps ? ofWarps(warp())[lane()] : 0);
             if (lane() == 0 && blocks == 1) totals()[warp()] = v;
@@ -125,21 +137,21 @@ struct Grid {
 
     // addUp has a warp add the blocks' slots of its sum, once they all carry the tag.
     void addUp() const {
-        constexpr int each = (maxBlocks + 31) / 32;
-        ulonglong2 s[each];
+        constexpr int perLane = (maxBlocks + 31) / 32;
+        ulonglong2 s[perLane];
         for (bool all = false; !all;) {
             all = true;
 #pragma unroll
-            for (int j = 0; j < each; j++) {
+            for (int j = 0; j < perLane; j++) {
                 s[j] = tagged(0);
                 if (lane() + 32 * j < blocks) s[j] = get(blockSlots(warp()) + lane() + 32 * j);
             }
 #pragma unroll
-            for (int j = 0; j < each; j++) all &= current(s[j]);
+            for (int j = 0; j < perLane; j++) all &= current(s[j]);
         }
         double v = 0;
 #pragma unroll
-        for (int j = 0; j < each; j++) v += value(s[j]);
+        for (int j = 0; j < perLane; j++) v += value(s[j]);
         v = warpReduce(v);
         if (lane() == 0) totals()[warp()] = v;
     }

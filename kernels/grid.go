@@ -30,8 +30,17 @@ type gridArgument struct {
 	gridLayout
 }
 
-// A gridLayout is the logical blocks and their threads, and the logical threads of a real block.
-type gridLayout struct{ blocks, threads, share int32 }
+// A gridLayout is the logical blocks and their threads.
+type gridLayout struct{ blocks, threads int32 }
+
+// GridPrelude returns what to put before source that includes grid.cuh. On a GPU with
+// a multiprocessor for every block, it leaves out the code that shares them out.
+func (d *Device) GridPrelude() string {
+	if d.gpu.Multiprocessors >= gridBlocks {
+		return "#define GRID_FITS\n"
+	}
+	return ""
+}
 
 // layOutGrid returns the logical grid for width items of work, which is the
 // same on every GPU, and the launch that keeps so many multiprocessors busy with it.
@@ -43,9 +52,10 @@ func layOutGrid(width, multiprocessors int) (gridLayout, cuda.Shape) {
 	warps := min(GridThreads/32, max(GridSums, ceilDiv(width, 32*blocks)))
 	share := max(warps, ceilDiv(blocks*warps, multiprocessors))
 	turns := ceilDiv(share, GridThreads/32)
-	shape := cuda.Blocks(ceilDiv(blocks*warps, share), 32*ceilDiv(share, turns))
+	atOnce := ceilDiv(share, turns)
+	shape := cuda.Blocks(ceilDiv(blocks*warps, turns*atOnce), 32*atOnce)
 	shape.Cooperative = true
-	return gridLayout{int32(blocks), int32(32 * warps), int32(32 * share)}, shape
+	return gridLayout{int32(blocks), int32(32 * warps)}, shape
 }
 
 // Launch runs k, which passes at least one and at most so many barriers, with

@@ -16,12 +16,12 @@ func TestGridUsesTheWholeCardForTheSameSums(t *testing.T) {
 				fail("the order of sums has changed")
 			case blocks > multiprocessors || threads > GridThreads || threads < 32*GridSums || threads%32 != 0:
 				fail("it cannot be launched")
-			case blocks*int(l.share) < size:
-				fail("work is left out")
 			case int(l.blocks) <= multiprocessors && (blocks != int(l.blocks) || threads != int(l.threads)):
 				fail("the logical grid fits, but is not the real one")
-			case int(l.blocks) > multiprocessors && (int(l.share)-32)*multiprocessors >= size:
-				fail("a multiprocessor has a warp more than its share")
+			case int(l.blocks) > multiprocessors && ceilDiv(size, blocks*threads) > ceilDiv(size, multiprocessors*GridThreads):
+				fail("it takes more turns than it must")
+			case int(l.blocks) > multiprocessors && (blocks == int(l.blocks) || 10*(blocks+1) < 9*multiprocessors):
+				fail("it leaves multiprocessors idle")
 			}
 		}
 	}

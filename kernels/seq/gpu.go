@@ -86,14 +86,14 @@ func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile 
 	for _, a := range l.matrices {
 		l.width = max(l.width, 32*a.OnDevice().Chunks())
 	}
-	key := structure{m.dev, kernels.CName[T](), loop, string(describe(phases, l.matrices))}
+	key := structure{m.dev, kernels.CName[T](), loop, m.dev.GridPrelude() + string(describe(phases, l.matrices))}
 	if known, ok := composedKernels.Load(key); ok {
 		l.composed = known.(*composed)
 		return l, nil
 	}
 	return l, func() {
 		c, source := compose(phases, loop)
-		c.kernel = m.dev.Generated(source, "run")
+		c.kernel = m.dev.Generated(m.dev.GridPrelude()+source, "run")
 		composedKernels.Store(key, c)
 		l.composed = c
 	}

@@ -78,8 +78,7 @@ template <int Tile, int Sums, bool Fence, class W, class Compute, class Store>
 const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store) {
     constexpr int words = Sums * sizeof(W) / sizeof(double);
     const int stride = grid.size();
-#pragma unroll 1
-    for (int first = grid.begin(); first < grid.end(); first += blockDim.x) {
+    grid.each([&](int first) {
         W sums[Sums + 1] = {};
         if (Tile > 1 && n <= stride) {
             takeRows<1, Sums>(first, 0, n, sums, compute, store);
@@ -89,6 +88,6 @@ const W* sweep(Grid& grid, int64 n, bool backward, Compute compute, Store store)
                 takeRows<Tile, Sums>(first + int64(backward ? steps - 1 - k : k) * (Tile * stride), stride, n, sums, compute, store);
         }
         grid.offer<words>(first, (const double*)sums);
-    }
+    });
     return (const W*)grid.collect<words, Fence>();
 }

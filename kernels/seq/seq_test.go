@@ -108,6 +108,9 @@ func TestSumsHaveDoublePrecision(t *testing.T) {
 func compiles[T kernels.Scalar](t *testing.T, phases []*phase[T], loop bool) {
 	_, source := compose(phases, loop)
 	devtest.CompileSource(t, "generated.cu", source, "run")
+	if loop {
+		devtest.CompileSource(t, "generated.cu", "#define GRID_FITS\n"+source, "run")
+	}
 }
 
 func composedKernelsCompile[T kernels.Scalar](t *testing.T) {
