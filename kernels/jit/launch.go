@@ -76,10 +76,10 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 		return false
 	}
 	b.plan, b.grids, b.device = p, b.grids[:0], nil
-	largest := max(l.Size[0], l.Size[1], l.Size[2])
+	small := max(l.Size[0], l.Size[1], l.Size[2]) < expand.SmallExtent(l.Rank)
 	for _, g := range p.Capture.Grids {
 		at := (*kernels.Array[byte])(b.found.At(g.Address)).Locate()
-		b.grids, largest = append(b.grids, at), max(largest, at.Len)
+		b.grids, small = append(b.grids, at), small && at.Len < expand.SmallSize
 	}
 	if cap(b.inputs) < max(p.Bytes, 8) {
 		b.inputs = kernels.Cast[byte](make([]uint64, p.Bytes/8+1))
@@ -109,7 +109,7 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 	if b.device == nil {
 		b.device = l.Default()
 	}
-	b.target = expand.Target{GPU: b.device.IsGPU(), Small: b.device.IsGPU() && largest < expand.SmallSize}
+	b.target = expand.Target{GPU: b.device.IsGPU(), Small: b.device.IsGPU() && small}
 	return true
 }
 

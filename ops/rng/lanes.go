@@ -83,6 +83,14 @@ func (r *Lane) IntN(n int) int {
 	if n <= 0 {
 		panic(fmt.Sprintf("rng: IntN(%d) needs a positive number", n))
 	}
-	w := r.block()
-	return int(philox.Below(uint64(w[1])<<32|uint64(w[0]), uint64(w[3])<<32|uint64(w[2]), uint64(n)))
+	switch size := uint64(n); {
+	case size >= 1<<32:
+		w := r.block()
+		return int(philox.Below(uint64(w[1])<<32|uint64(w[0]), uint64(w[3])<<32|uint64(w[2]), size))
+	case size&(size-1) == 0:
+		return int(uint64(r.take(1)[0]) * uint64(uint32(n)) >> 32)
+	}
+	// From 64 bits, no value's probability is off by more than n parts in 2^64.
+	w, size := r.take(2), uint64(uint32(n))
+	return int((uint64(w[1])*size + uint64(w[0])*size>>32) >> 32)
 }

@@ -15,11 +15,19 @@ import (
 // A Target is what the code of a kernel depends on, apart from the kernel.
 type Target struct {
 	GPU   bool
-	Small bool // all sizes are at most SmallSize, so that a GPU can index with 32 bits
+	Small bool // all sizes are below SmallSize and SmallExtent, so that a GPU can index with 32 bits
 }
 
-// SmallSize is the limit of a Small target.
+// SmallSize is the limit of a Small target on the entries of a vector or grid.
 const SmallSize = 1 << 30
+
+// SmallExtent is its limit on the indices along an axis. Those of a grid leave room for some arithmetic.
+func SmallExtent(rank int) int {
+	if rank > 1 {
+		return SmallSize / 16
+	}
+	return SmallSize
+}
 
 // A Kernel is an expanded kernel.
 type Kernel struct {
@@ -91,7 +99,11 @@ func Expand(function unsafe.Pointer, t reflect.Type, rank int, combine ir.Op, ta
 	k := &Kernel{Program: ir.Program{Rank: rank, Combine: combine}}
 	return k, k.expand(function, t, target, func(x *expander) (indices []value) {
 		for axis := range rank {
-			indices = append(indices, x.size(x.Index(axis)))
+			index := x.size(x.Index(axis))
+			if target.Small {
+				ir.Assume(index, 0, int64(SmallExtent(rank)))
+			}
+			indices = append(indices, index)
 		}
 		return indices
 	})

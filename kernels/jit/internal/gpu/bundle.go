@@ -16,20 +16,17 @@ const bundleSize = 4
 
 // pointsPerThread returns the points of a bundle, or 1 for a kernel that has enough to do with one.
 func pointsPerThread(p *ir.Program) int {
-	loads := 0
+	read := map[*ir.Memory]bool{}
 	ir.Walk(p.Body, func(s ir.Statement) {
 		if let, ok := s.(ir.Let); ok && let.Op == ir.Load && let.Memory.Space == ir.Device {
-			loads++
+			read[let.Memory] = true
 		}
 	})
 	hasArrays := slices.ContainsFunc(p.Memories, func(m *ir.Memory) bool { return m.Space == ir.Local })
-	switch {
-	case p.Cost > 400 || p.Combine != 0 || hasArrays || loads > 16:
+	if p.Cost > 400 || p.Combine != 0 || hasArrays {
 		return 1
-	case loads > 8:
-		return bundleSize / 2
 	}
-	return bundleSize
+	return max(1, bundleSize/max(1, len(read)))
 }
 
 // A bundle gives each of its members names of its own.

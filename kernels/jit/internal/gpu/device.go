@@ -92,7 +92,11 @@ type Kernel struct {
 
 // Compile compiles the result of [Source] for a program, or takes it from the cache on disk.
 func (d *Device) Compile(p *ir.Program, source string) (Kernel, error) {
-	loaded, err := d.Context().Load(Program(source))
+	program := Program(source)
+	if v := d.Context().Compiler.Version; v.Major > 12 || v.Minor >= 4 {
+		program.Options = append(program.Options, "--minimal") // which reads fewer built-in headers
+	}
+	loaded, err := d.Context().Load(program)
 	if err != nil {
 		return Kernel{}, err
 	}

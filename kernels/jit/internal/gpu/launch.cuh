@@ -62,7 +62,9 @@ INLINE bool isShort(i64 from, i64 below) { return (from <= below) & (u64(below) 
 // Newton's iteration from the hardware's estimate, and a last step that rounds correctly (Markstein, 1990).
 // They have no branch, and hold unless an operand is extreme: beyond 2^±500, or 0, or not finite.
 INLINE bool isExtreme(f64 x) { return u32(__double2hiint(x)) - (523u << 20) >= 1000u << 20; }
-INLINE bool isExtreme(f64 a, f64 b) { return isExtreme(fabs(a)) | isExtreme(fabs(b)); }
+INLINE bool isExtreme(f64 a, f64 b) {
+    return max(2u * __double2hiint(a) - (523u << 21), 2u * __double2hiint(b) - (523u << 21)) >= 1000u << 21;
+}
 INLINE f64 usualQuotient(f64 a, f64 b) {
     f64 y;
     asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(b));
@@ -139,12 +141,9 @@ template <class Index, bool Last, int Points> INLINE Index place(const Launch &l
 // halted is what a thread asks first. For a short one, the answer may come from its multiprocessor's cache.
 template <bool Loops> INLINE bool halted(const Launch &launch) {
     const bool first = (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
-    if (Loops) {
-        if (first) interrupted(launch.trap, launch.report);
-        return *(volatile u32 *)&launch.trap->halted;
-    }
-    if (launch.isLong && first && (blockIdx.x | blockIdx.y | blockIdx.z) == 0) interrupted(launch.trap, launch.report);
-    return global(launch.trap)->halted;
+    if (first && (Loops || launch.isLong && (blockIdx.x | blockIdx.y | blockIdx.z) == 0)) interrupted(launch.trap, launch.report);
+    __syncwarp();  // or else that thread would run the whole kernel apart from its warp
+    return Loops ? *(volatile u32 *)&launch.trap->halted : global(launch.trap)->halted;
 }
 
 // admitLater lets the next kernel take its place on the GPU, where it waits for this one to end.
