@@ -96,7 +96,7 @@ func Read(text string) (unit []any, err error) {
 // Builtins are the functions that devices compute in their own way. Those of
 // package math map to their name in C. All others are translated from their source.
 var Builtins = map[string]string{
-	"math.Abs": "fabs", "math.Sqrt": "sqrt", "math.Cbrt": "cbrt", "math.Hypot": "hypot", "math.FMA": "fma",
+	"math.Abs": "fabs", "math.Sqrt": "sqrt", "math.Cbrt": "cbrt", "math.FMA": "fma",
 	"math.Floor": "floor", "math.Ceil": "ceil", "math.Trunc": "trunc", "math.RoundToEven": "rint", "math.Round": "",
 	"math.Mod": "fmod", "math.Remainder": "remainder",
 	"math.Exp": "exp", "math.Exp2": "exp2", "math.Expm1": "expm1", "math.Pow": "pow",

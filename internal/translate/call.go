@@ -124,7 +124,7 @@ func (l *lowerer) receiver(x *ast.SelectorExpr) form.Form {
 }
 
 // translatable are the standard packages whose source is plain arithmetic.
-var translatable = []string{"math", "math/bits", "math/cmplx", "cmp", "slices"}
+var translatable = []string{"math", "math/bits", "math/cmplx", "cmp", "slices", "sort"}
 
 func (l *lowerer) functionValue(f *types.Func, typeArguments []any, x ast.Expr) form.Form {
 	l.pos = x.Pos()

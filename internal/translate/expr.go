@@ -101,7 +101,7 @@ func (l *lowerer) name(x ast.Expr, name *ast.Ident) form.Form {
 	}
 	if _, isSlice := object.Type().Underlying().(*types.Slice); isSlice && l.origin == nil {
 		l.refuse(x.Pos(), "use the slice "+brief(x)+", which stays on the host",
-			"make it a vector with ops.FromSlice and use At and Set, or make it an array")
+			"make it an array, or make its numbers a vector with ops.FromSlice and use At and Set")
 	}
 	switch {
 	case l.origin == nil:

@@ -51,6 +51,7 @@ func (l *Loop) launch(r *reducer) bool {
 	default:
 		panic(located(err))
 	}
+	b.checkUpdates(l)
 	switch {
 	case l.points() == 0:
 	case !b.device.IsGPU():

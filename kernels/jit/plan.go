@@ -23,6 +23,7 @@ type plan struct {
 	source    string
 	firstSite int
 	traffic   []stream
+	updates   []update
 	onCPU     cpu.Kernel
 	onGPU     gpu.Kernel
 }
@@ -87,6 +88,7 @@ func (b *binding) prepare(l *Loop, r *reducer) error {
 		return err
 	}
 	p.firstSite, p.traffic = register(l.Op, l.Rank, p.Sites), streams(&p.Program)
+	p.updates = updates(&p.Program)
 	plans.Store(key, slices.Concat([]*plan{p}, earlier[:min(len(earlier), mostPlans)]))
 	return nil
 }

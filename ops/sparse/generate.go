@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/simd"
 	"github.com/gopherlab/gopherlab/kernels/stencil"
+	"github.com/gopherlab/gopherlab/kernels/vec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -27,42 +27,32 @@ func Poisson3D[T ops.Scalar](n int) *Matrix[T] {
 
 // Diffusion2D is [Diffusion3D] on the unit square.
 func Diffusion2D[T ops.Scalar](n int, k func(x, y float64) float64) *Matrix[T] {
-	return generate[T](newProblem("Diffusion2D", 2, n).withCoefficient(func(values, xs []float64, y, _ float64) {
-		for i, x := range xs {
-			values[i] = k(x, y)
-		}
-	}))
+	at := translated1(func(x, y, _ float64) (a, _, _ float64) { return k(x, y), 0, 0 }, &k)
+	return generate[T](newProblem("Diffusion2D", 2, n).withCoefficient(at))
 }
 
-// Diffusion3D returns h² times −∇·(k∇u) on the grid of [Poisson3D]. It calls k,
-// which must be positive, once for each unknown and in their order. A face takes
-// the harmonic mean of its two sides, so k may jump.
+// Diffusion3D returns h² times −∇·(k∇u) on the grid of [Poisson3D]. k must be positive.
+// It runs on the device if it is a kernel, and is otherwise called once for each unknown
+// and in their order. A face takes the harmonic mean of its two sides, so k may jump.
 func Diffusion3D[T ops.Scalar](n int, k func(x, y, z float64) float64) *Matrix[T] {
-	return generate[T](newProblem("Diffusion3D", 3, n).withCoefficient(func(values, xs []float64, y, z float64) {
-		for i, x := range xs {
-			values[i] = k(x, y, z)
-		}
-	}))
+	at := translated2(func(x, y, z float64) (a, _, _ float64) { return k(x, y, z), 0, 0 }, &k)
+	return generate[T](newProblem("Diffusion3D", 3, n).withCoefficient(at))
 }
 
 // ConvectionDiffusion2D is [ConvectionDiffusion3D] on the unit square.
 func ConvectionDiffusion2D[T ops.Scalar](n int, nu float64, velocity func(x, y float64) (vx, vy float64)) *Matrix[T] {
-	return generate[T](newProblem("ConvectionDiffusion2D", 2, n).withFlow(nu, func(v, xs []float64, y, _ float64) {
-		for i, x := range xs {
-			v[2*i], v[2*i+1] = velocity(x, y)
-		}
-	}))
+	at := translated3(func(x, y, _ float64) (vx, vy, _ float64) {
+		vx, vy = velocity(x, y)
+		return vx, vy, 0
+	}, &velocity)
+	return generate[T](newProblem("ConvectionDiffusion2D", 2, n).withFlow(nu, at))
 }
 
 // ConvectionDiffusion3D returns h² times −νΔu + v·∇u on the grid of [Poisson3D],
 // with first-order upwind differences. It is not symmetric. It calls velocity
-// once for each unknown and in their order.
+// as [Diffusion3D] calls k.
 func ConvectionDiffusion3D[T ops.Scalar](n int, nu float64, velocity func(x, y, z float64) (vx, vy, vz float64)) *Matrix[T] {
-	return generate[T](newProblem("ConvectionDiffusion3D", 3, n).withFlow(nu, func(v, xs []float64, y, z float64) {
-		for i, x := range xs {
-			v[3*i], v[3*i+1], v[3*i+2] = velocity(x, y, z)
-		}
-	}))
+	return generate[T](newProblem("ConvectionDiffusion3D", 3, n).withFlow(nu, velocity))
 }
 
 func generate[T ops.Scalar](p problem) *Matrix[T] {
@@ -86,48 +76,65 @@ func newProblem(name string, dim, n int) problem {
 }
 
 func (p problem) withCoefficient(k sampler) problem {
-	p.coefficient = p.sample(1, k, p.checkCoefficient)
+	p.coefficient = p.sample(1, k)
+	p.checkCoefficient()
 	return p
 }
 
 func (p problem) withFlow(nu float64, velocity sampler) problem {
-	p.Diffusivity, p.velocity = nu, p.sample(p.Dim, velocity, func([]float64, int) {})
+	p.Diffusivity, p.velocity = nu, p.sample(p.Dim, velocity)
 	return p
 }
 
-// A sampler fills in values for the unknowns (xs[i], y, z).
-type sampler func(values, xs []float64, y, z float64)
+// A sampler returns up to three values at a point.
+type sampler = func(x, y, z float64) (a, b, c float64)
 
 // coordinate returns that of point i along an axis.
 func (p problem) coordinate(i int) float64 { return float64(i+1) / float64(p.N+1) }
 
-// sample returns width values for each unknown. It shows them to
-// check in slabs, each with the number of its first unknown.
-func (p problem) sample(width int, f sampler, check func(slab []float64, first int)) kernels.Array[float64] {
+// worthCompiling is the number of unknowns from which the CPU gains by running a function as a kernel.
+const worthCompiling = 1 << 22
+
+// sample returns width values for each unknown.
+func (p problem) sample(width int, f sampler) kernels.Array[float64] {
+	if (p.dev.IsGPU() || p.Rows() >= worthCompiling) && ops.IsKernel(f) == nil {
+		values := ops.Adopt(kernels.Make[float64](p.dev, width*p.Rows()))
+		ops.For3(p.N, p.N, p.Rows()/max(p.N*p.N, 1), translated4(func(i, j, k int) {
+			a, b, c := f(p.coordinate(i), p.coordinate(j), p.coordinate(k))
+			for component, value := range [3]float64{a, b, c} {
+				if component < width {
+					values.Set(((k*p.N+j)*p.N+i)*width+component, value)
+				}
+			}
+		}, &f, &p, &width, &values))
+		return values.Array()
+	}
 	at := make([]float64, p.N)
 	for i := range at {
 		at[i] = p.coordinate(i)
 	}
 	return stencil.Sample(p.dev, p.Rows()/max(p.N, 1), width*p.N, func(slab []float64, first int) {
 		observe.Poll()
-		y, z := first%p.N, first/p.N
-		for values := range slices.Chunk(slab, width*p.N) {
-			f(values, at, at[y], at[z])
-			if y++; y == p.N {
-				y, z = 0, z+1
+		for row := first; len(slab) > 0; row++ {
+			y, z := at[row%p.N], at[row/p.N]
+			for _, x := range at {
+				a, b, c := f(x, y, z)
+				if slab[0] = a; width > 1 {
+					slab[width-1], slab[1] = c, b
+				}
+				slab = slab[width:]
 			}
 		}
-		check(slab, first*p.N)
 	})
 }
 
-// checkCoefficient panics unless k, at the unknowns from first on, is positive and finite.
-func (p problem) checkCoefficient(k []float64, first int) {
-	if simd.Min(k) > 0 && simd.Max(k) <= math.MaxFloat64 {
+// checkCoefficient panics unless the coefficient is positive and finite.
+func (p problem) checkCoefficient() {
+	if p.Rows() == 0 || vec.Min(p.coefficient) > 0 && vec.Max(p.coefficient) <= math.MaxFloat64 {
 		return
 	}
-	bad := slices.IndexFunc(k, func(k float64) bool { return !(k > 0 && k <= math.MaxFloat64) })
-	i := first + bad
+	k := p.coefficient.OnHost()
+	i := slices.IndexFunc(k, func(k float64) bool { return !(k > 0 && k <= math.MaxFloat64) })
 	point := []float64{p.coordinate(i % p.N), p.coordinate(i / p.N % p.N), p.coordinate(i / p.N / p.N)}
-	panic(fmt.Sprintf("sparse.%s: k is %v at %.4g, but must be positive and finite", p.name, k[bad], point[:p.Dim]))
+	panic(fmt.Sprintf("sparse.%s: k is %v at %.4g, but must be positive and finite", p.name, k[i], point[:p.Dim]))
 }

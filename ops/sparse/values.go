@@ -11,7 +11,7 @@ import (
 func (a *Matrix[T]) Map(f func(i, j int, v T) T) *Matrix[T] {
 	m := a.use("sparse.Map").To(a.Device())
 	ptr, col, val := ops.Adopt(m.RowPtr), ops.Adopt(m.Col), ops.Adopt(m.Val)
-	ops.For(m.Rows, translated1(func(i int) {
+	ops.For(m.Rows, translated5(func(i int) {
 		for k := int(ptr.At(i)); k < int(ptr.At(i+1)); k++ {
 			val.Set(k, f(i, int(col.At(k)), val.At(k)))
 		}

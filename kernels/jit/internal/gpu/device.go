@@ -119,7 +119,7 @@ func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
 	if points >= 2*room && size[k.rank-1] >= 8*k.points {
 		l.points = int32(k.points)
 	}
-	if points > 1<<22 {
+	if points > 1<<22 || !k.quick && points > 1<<16 {
 		l.isLong = 1
 	}
 	block := blockFor(size, threads)

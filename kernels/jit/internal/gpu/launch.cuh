@@ -124,11 +124,12 @@ __device__ __noinline__ bool interrupted(Trap *trap, Report *report) {
     }
     return t.halted;
 }
-#define PATIENCE 16384
+// A thread asks after so many turns of its loops, and from then on less often.
+#define PATIENCE 2048
 #define POLL(turns)                                                \
     if ((patience -= turns) < 0) {                                 \
         if (interrupted(launch.trap, launch.report)) return false; \
-        patience = PATIENCE;                                       \
+        patience = 8 * PATIENCE;                                    \
     }
 
 // place returns a thread's first index along an axis. Along the last, it may have several:
@@ -138,12 +139,13 @@ template <class Index, bool Last, int Points> INLINE Index place(const Launch &l
     return Index(launch.origin[axis]) + i32(axis == 0 ? block * width * points + thread : (block * width + thread) * points);
 }
 
-// halted is what a thread asks first. For a short one, the answer may come from its multiprocessor's cache.
-template <bool Loops> INLINE bool halted(const Launch &launch) {
-    const bool first = (threadIdx.x | threadIdx.y | threadIdx.z) == 0;
-    if (first && (Loops || launch.isLong && (blockIdx.x | blockIdx.y | blockIdx.z) == 0)) interrupted(launch.trap, launch.report);
+// halted is what a thread asks first. The answer may come from its multiprocessor's cache.
+INLINE bool halted(const Launch &launch) {
+    if (launch.isLong && (threadIdx.x | threadIdx.y | threadIdx.z | blockIdx.x | blockIdx.y | blockIdx.z) == 0) {
+        interrupted(launch.trap, launch.report);
+    }
     __syncwarp();  // or else that thread would run the whole kernel apart from its warp
-    return Loops ? *(volatile u32 *)&launch.trap->halted : global(launch.trap)->halted;
+    return global(launch.trap)->halted;
 }
 
 // admitLater lets the next kernel take its place on the GPU, where it waits for this one to end.

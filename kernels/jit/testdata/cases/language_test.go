@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/cmplx"
 	"slices"
+	"sort"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/ops"
@@ -124,7 +125,7 @@ func TestFunctionsAndMethods(t *testing.T) {
 			if v, err := fall(float64(i - 20)); err == nil {
 				r[6] = v
 			}
-			r[7], r[8] = generic(i), slices.Max(r[:3])
+			r[7], r[8] = generic(i), slices.Max(r[:3])+float64(sort.Search(90, func(k int) bool { return k*k > i }))
 			return r
 		}
 	})

@@ -177,6 +177,18 @@ func TestFaultsKeepTheState(t *testing.T) {
 	})
 }
 
+func TestIndicesThatMustCollideAreRefused(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		counts := ops.Zeros[int](4)
+		count := func(i int) { counts.Set(i%4, counts.At(i%4)+1) }
+		devtest.Panics(t, func() { ops.For(5, count) }, "5 indices update the 4 entries of counts", "ops.Histogram")
+		devtest.Panics(t, func() { ops.For(2, func(i int) { counts.Set(3, counts.At(3)+i) }) }, "2 indices update one entry of counts", "ops.SumOver")
+		if ops.For(4, count); counts.At(3) != 1 {
+			t.Errorf("got %v", counts)
+		}
+	})
+}
+
 func TestAnEndlessKernelCanBeInterrupted(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		v, forever := ops.Ones[float64](5000), 1<<60

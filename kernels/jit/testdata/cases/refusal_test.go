@@ -3,7 +3,7 @@ package cases
 import (
 	"fmt"
 	"math/rand/v2"
-	"sort"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -44,7 +44,7 @@ func TestRefusals(t *testing.T) {
 		{line(), func(i int) { _ = g.Float64() }, "call g.Float64", "lanes.At(i)"},
 		{line(), func(i int) { _ = ops.Sum(v) }, "call ops.Sum", "loop over At"},
 		{line(), func(i int) { v.Slice(0, i) }, "call v.Slice", "before the kernel"},
-		{line(), func(i int) { sort.Ints(nil) }, "call sort.Ints", "before the kernel"},
+		{line(), func(i int) { runtime.Gosched() }, "call runtime.Gosched", "before the kernel"},
 		{line(), func(i int) { done <- i }, "use goroutines or channels", "into a vector"},
 		{line(), func(i int) { defer v.Set(i, 1) }, "defer a call", "before each return"},
 		{line(), func(i int) { var a [5000]int; a[i] = 1; v.Set(i, float64(a[1])) }, "have more than 4096 numbers", "row of a grid"},
