@@ -194,6 +194,7 @@ const markerTemplate = `func NAMEGENERIC(f FUNC, MORE) FUNC { PROLOGUE; return F
 type Speller interface {
 	Text(x ast.Expr) string                   // an expression of the source
 	Address(variable ast.Expr) string         // a pointer to a variable
+	Field(embedded *types.Var) string         // its name
 	Type(t types.Type) (text string, ok bool) // if it can be named here
 }
 
@@ -245,7 +246,7 @@ func (c Candidate) Marked(info *types.Info, s Speller, code string, mark func(co
 		if _, ok := s.Type(field.Type()); !ok {
 			return "", false
 		}
-		t, receiver = field.Type(), receiver+"."+field.Name()
+		t, receiver = field.Type(), receiver+"."+s.Field(field)
 	}
 	if wanted := hasPointerReceiver(selection); wanted && !isPointer(t) {
 		t, receiver = types.NewPointer(t), "&"+receiver

@@ -94,6 +94,9 @@ func (f *file) Text(x ast.Expr) string { return f.splice(x) }
 // Address implements translate.Speller.
 func (f *file) Address(variable ast.Expr) string { return "&" + types.ExprString(variable) }
 
+// Field implements [translate.Speller].
+func (*file) Field(embedded *types.Var) string { return embedded.Name() }
+
 // Type implements translate.Speller, with the imports that the file has.
 func (f *file) Type(t types.Type) (string, bool) {
 	ok := true

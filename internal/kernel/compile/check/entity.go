@@ -25,6 +25,7 @@ type Entity struct {
 	// Of a function:
 	Slot     string    // the variable that holds the latest definition with this signature; "" if Direct
 	Direct   bool      // nothing can pass a call on to it: it is generic, recovers, or pins its arguments
+	Recovers bool      // it calls recover itself
 	Work     int       // as workOf counts, if it takes next to no time; otherwise 0
 	Isolated bool      // it is quick, and sets no variable but its own
 	hides    bool      // it may put a value where the worker cannot look

@@ -137,7 +137,8 @@ func (c *Cell) describeFunction(d Definition, sig *types.Signature) {
 	f := d.Source.Function()
 	text := Hash(d.Key, d.Decl.Text, d.Decl.Directives(), fmt.Sprint(d.Decl.Imports, d.Decl.dots))
 	d.whole = part{text, c.References(f)}
-	d.Direct = sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 || c.Recovers(f.Body) || d.PinsArguments()
+	d.Recovers = c.Recovers(f.Body)
+	d.Direct = sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0 || d.Recovers || d.PinsArguments()
 	if !d.Direct {
 		hash := Hash(d.Key, c.Next.typeKey(d.Signature(), layoutOf))
 		d.Slot = toolchain.SharedPrefix + d.Obj.Name() + "Latest" + Mark + hash + "s"

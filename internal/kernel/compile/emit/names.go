@@ -31,20 +31,26 @@ func (p *Printer) identifier(name *ast.Ident) string {
 	case *types.TypeName:
 		return p.typeName(obj)
 	case *types.Var:
-		if obj.Embedded() { // it is named after its type
-			t := obj.Type()
-			if pointer, ok := t.(*types.Pointer); ok {
-				t = pointer.Elem()
-			}
-			if named, ok := t.(check.NamedType); ok && !goast.IsForeign(named.Obj()) {
-				return p.typeName(named.Obj())
-			}
+		if obj.Embedded() {
+			return p.EmbeddedName(obj)
 		}
 	}
 	if goast.IsForeign(obj) && obj.Parent() == obj.Pkg().Scope() { // imported with a dot
 		return p.qualified(obj)
 	}
 	return ""
+}
+
+// EmbeddedName returns the name of an embedded field, which is that of its type.
+func (p *Printer) EmbeddedName(field *types.Var) string {
+	t := field.Type()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named, ok := t.(check.NamedType); ok && !goast.IsForeign(named.Obj()) {
+		return p.typeName(named.Obj())
+	}
+	return field.Name()
 }
 
 // typeName returns the name of a type in generated code. A local type is marked

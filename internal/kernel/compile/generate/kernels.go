@@ -33,6 +33,9 @@ func (w *writer) markedValue(x ast.Expr) string {
 	if !ok || w.neverRuns {
 		return ""
 	}
+	if f := w.Next.EntityOf(w.Uses[goast.CalledName(x)]); f != nil && f.Recovers && !c.Launched {
+		return "" // within a mark it would not be the deferred function
+	}
 	unit := w.translator().Value(x)
 	if unit.Refusal != nil && c.Launched && len(w.gen.refusals) == 0 {
 		w.gen.refusals = check.Problems{w.Problem(unit.Refusal.Pos, "%s", unit.Refusal.Reason)}
@@ -83,6 +86,7 @@ func (w *writer) addresses(unit translate.Unit, prologue string) string {
 type speller struct{ *writer }
 
 func (s speller) Address(variable ast.Expr) string { return "&" + s.writer.Text(variable) }
+func (s speller) Field(f *types.Var) string        { return s.EmbeddedName(f) }
 func (s speller) Text(x ast.Expr) string           { return s.writer.Text(x) }
 func (s speller) Type(t types.Type) (string, bool) { return s.TypeText(t) }
 
