@@ -35,7 +35,8 @@ type meshLines struct {
 func (m meshLines) draw(v view, p pen) {
 	m.surface = m.seenFrom(v.camera)
 	b := m.render(v)
-	field := scalars{grid: grid{b.w, b.h, span{v.x.Min, v.x.Max}, span{v.y.Min, v.y.Max}}, data: b.values(m.data, 1, 0), all: m.all}
+	field := scalars{grid: grid{b.w, b.h, span{v.x.Min, v.x.Max}, span{v.y.Min, v.y.Max}}, data: b.values(m.data, 1, 0),
+		all: m.all}
 	if m.streamlines {
 		streamlines{flow{field, b.values(m.vectors, 2, 0), b.values(m.vectors, 2, 1)}}.draw(v, p)
 	} else {
@@ -64,5 +65,6 @@ func (b *depthBuffer) borders(path []vg.Point) bool {
 	from, to := path[(len(path)-1)/2], path[(len(path)+1)/2]
 	middle, d := from.Add(to).Scale(0.5), to.Sub(from)
 	across := vg.Point{X: -d.Y, Y: d.X}.Scale(b.Size().X / vg.Length(b.w) / distance(from, to))
-	return finite(float64(across.X)) && (b.under(middle.Add(across)).light == 0 || b.under(middle.Sub(across)).light == 0)
+	return finite(float64(across.X)) && (b.under(middle.Add(across)).light == 0 ||
+		b.under(middle.Sub(across)).light == 0)
 }

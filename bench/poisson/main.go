@@ -33,7 +33,8 @@ func main() {
 	peers := flag.Bool("peers", true, "run MFEM and scikit-fem")
 	tetrahedra := flag.Float64("tetrahedra", 0, "of the assembly (default 1e7 on a GPU, 1e6 on the CPU)")
 	flag.Parse()
-	dev, folder := bench.Start("Poisson's equation on triangles and tetrahedra"), bench.Must(os.MkdirTemp("", "poisson"))
+	dev, folder := bench.Start("Poisson's equation on triangles and tetrahedra"),
+		bench.Must(os.MkdirTemp("", "poisson"))
 	defer func() { bench.Check(os.RemoveAll(folder)) }()
 	s := setting{dev: dev, peers: *peers && !dev.IsGPU()}
 	if !dev.IsGPU() {
@@ -42,7 +43,8 @@ func main() {
 	if s.peers {
 		s.mfem = bench.BuildMFEM(mfemSource, folder)
 	}
-	bench.Table("ms; dim, order", "unknowns", "reading", "solving", "of that, CG", "error", "all", "× MFEM", "× scikit-fem",
+	bench.Table("ms; dim, order", "unknowns", "reading", "solving", "of that, CG", "error", "all", "× MFEM",
+		"× scikit-fem",
 		"iterations (MFEM; scikit-fem)", "error (MFEM; scikit-fem)")
 	for _, c := range [][2]int{{2, 1}, {2, 2}, {3, 1}, {3, 2}} {
 		dim, order, path := c[0], c[1], filepath.Join(folder, "mesh.msh")
@@ -82,7 +84,8 @@ func (s setting) job(path string, order int) (o outcome, u *fem.Solution) {
 	o[1] = bench.Once(s.dev, func() {
 		V, factor := fem.NewH1[float64](mesh, order), float64(11+mesh.Dim())
 		source := func(p fem.Vec) float64 { return factor * exact(p) }
-		u, o[3] = bench.Must(V.SolvePoisson(fem.Poisson{Source: source, Value: exact}, solve.Options{})), float64(V.Dofs())
+		u, o[3] = bench.Must(V.SolvePoisson(fem.Poisson{Source: source, Value: exact}, solve.Options{})),
+			float64(V.Dofs())
 	})
 	o[2] = bench.Once(s.dev, func() { o[5] = u.L2Error(exact) })
 	o[4] = float64(u.Result.Iterations)
@@ -102,7 +105,8 @@ func (s setting) row(path string, order int) {
 	bench.Row(fmt.Sprintf("%d, %d", u.Mesh().Dim(), order), own[3], 1e3*own[0], 1e3*own[1],
 		1e3*(u.Result.SetupTime+u.Result.SolveTime).Seconds(), 1e3*own[2], 1e3*own.seconds(),
 		mfem.seconds()/own.seconds(), scikit.seconds()/own.seconds(),
-		fmt.Sprintf("%g (%g; %g)", own[4], mfem[4], scikit[4]), fmt.Sprintf("%.6g (%.6g; %.6g)", own[5], mfem[5], scikit[5]))
+		fmt.Sprintf("%g (%g; %g)", own[4], mfem[4], scikit[4]),
+		fmt.Sprintf("%.6g (%.6g; %.6g)", own[5], mfem[5], scikit[5]))
 }
 
 // assembly times the matrix of order 1 on the tetrahedra of n³ cubes.

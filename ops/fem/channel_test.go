@@ -51,9 +51,11 @@ func TestUnusualGroups(t *testing.T) {
 		"one name for two walls":   {channel(t, "same-name-twice"), nil, 0.5},
 		"an element in two groups": {channel(t, "overlapping-groups"), map[string]float64{"clay": 1e-3}, 0.0005},
 		"one name for two regions": {
-			channel(t, "same-name-twice", "Names\n5", "Names\n6 2 8 \"rock\"", "8 3 2 9", "8 3 2 8"), map[string]float64{"rock": 4}, 2},
+			channel(t, "same-name-twice", "Names\n5", "Names\n6 2 8 \"rock\"", "8 3 2 9", "8 3 2 8"),
+			map[string]float64{"rock": 4}, 2},
 		"an element listed twice": {
-			channel(t, "same-name-twice", "Names\n5", "Names\n6 2 8 \"clay\"", "ments\n8", "ments\n9", "$EndEl", "9 3 2 8 1 2 3 6 5 $EndEl"),
+			channel(t, "same-name-twice", "Names\n5", "Names\n6 2 8 \"clay\"", "ments\n8", "ments\n9", "$EndEl",
+				"9 3 2 8 1 2 3 6 5 $EndEl"),
 			map[string]float64{"clay": 0.25}, 0.2},
 	} {
 		for _, m := range []*fem.Mesh{c.mesh, c.mesh.Refine()} {
@@ -125,15 +127,19 @@ func TestUniformFlowOnDistortedMeshes(t *testing.T) {
 				k := fem.Mat{X: fem.Vec{X: 2, Y: 1}, Y: fem.Vec{X: 1, Y: 3, Z: -1}, Z: fem.Vec{Y: -1, Z: 5}}
 				slope := fem.Diag(1, 1, float64(m.Dim()-2)).Apply(slope)
 				for u, d := range map[fem.Vec]fem.Darcy{
-					slope:          {},
-					slope.Scale(2): {ElementPermeabilities: slices.Repeat([]float64{2}, m.Elements()), Walls: []int{m.Boundary("wall")}},
+					slope: {},
+					slope.Scale(2): {ElementPermeabilities: slices.Repeat([]float64{2}, m.Elements()),
+						Walls: []int{m.Boundary("wall")}},
 					k.Apply(slope): {Tensor: func(fem.Vec) fem.Mat { return k }, Walls: m.Boundaries()},
 					k.Apply(slope).Scale(1e-12): {
-						ElementTensors: slices.Repeat([]fem.Mat{k}, m.Elements()), Permeability: func(fem.Vec) float64 { return 1e-12 }},
+						ElementTensors: slices.Repeat([]fem.Mat{k}, m.Elements()), Permeability: func(fem.Vec) float64 {
+							return 1e-12
+						}},
 				} {
 					d.Pressure, d.Velocity = pressure, func(fem.Vec) fem.Vec { return u }
 					flow := must(fem.NewRT[float64](m, order).SolveDarcy(d, solve.Options{}))
-					near(t, fmt.Sprint(name, " at order ", order, ", u = ", u), flow.Velocity.L2Error(d.Velocity)/u.Norm(), 0, 1e-7)
+					near(t, fmt.Sprint(name, " at order ", order, ", u = ", u),
+						flow.Velocity.L2Error(d.Velocity)/u.Norm(), 0, 1e-7)
 				}
 			}
 		}
@@ -161,7 +167,8 @@ func subdivided(m *fem.Mesh) *fem.Mesh {
 		for _, k := range [][4]int{{0, 1, 2, 3}, {1, 0, 3, 2}, {2, 3, 0, 1}, {3, 2, 1, 0}} {
 			a, b, c, d := t[k[0]], t[k[1]], t[k[2]], t[k[3]]
 			hexahedra = append(hexahedra, []int{
-				middle(a), middle(a, b), middle(a, b, c), middle(a, c), middle(a, d), middle(a, b, d), middle(a, b, c, d), middle(a, c, d)})
+				middle(a), middle(a, b), middle(a, b, c), middle(a, c), middle(a, d), middle(a, b, d),
+				middle(a, b, c, d), middle(a, c, d)})
 		}
 	}
 	return must(fem.NewMesh(vertices, hexahedra))
@@ -172,13 +179,16 @@ func TestOrderZeroOnSubdividedTetrahedra(t *testing.T) {
 	var misses []float64
 	for _, n := range []int{2, 4} {
 		m := rod(subdivided(fem.SimplexBox(n, n, n)))
-		near(t, "flux through layers", must(through(m, 0, map[string]float64{"clay": 1.0 / 3})).Velocity.Flux(m.Boundary("outlet")), 0.5, 1e-8)
-		flow := must(fem.NewRT[float64](m, 0).SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave}, solve.Options{}))
+		near(t, "flux through layers", must(through(m, 0,
+			map[string]float64{"clay": 1.0 / 3})).Velocity.Flux(m.Boundary("outlet")), 0.5, 1e-8)
+		flow := must(fem.NewRT[float64](m, 0).SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave},
+			solve.Options{}))
 		misses = append(misses, flow.Velocity.L2Error(waveFlow))
 	}
 	near(t, "order of convergence", math.Log2(misses[0]/misses[1]), 1, 0.1)
 	m := must(fem.ReadMesh(devtest.RefData(t, "faults", "subdivided-box.msh")))
-	near(t, "error", must(through(m, 0, nil)).Velocity.L2Error(func(fem.Vec) fem.Vec { return fem.Vec{X: 0.5} }), 0, 1e-8)
+	near(t, "error", must(through(m, 0, nil)).Velocity.L2Error(func(fem.Vec) fem.Vec { return fem.Vec{X: 0.5} }), 0,
+		1e-8)
 }
 
 // What enters an element leaves it, and what leaves one enters the next, at any contrast.
@@ -208,7 +218,9 @@ func TestSideFluxesAreConservative(t *testing.T) {
 func TestBadPermeabilities(t *testing.T) {
 	V := fem.NewRT[float64](fem.SimplexBox(1, 1), 0)
 	for want, d := range map[string]fem.Darcy{
-		"symmetric":         {Tensor: func(fem.Vec) fem.Mat { return fem.Mat{X: fem.Vec{X: 1, Y: 0.5}, Y: fem.Vec{Y: 1}} }},
+		"symmetric": {Tensor: func(fem.Vec) fem.Mat {
+			return fem.Mat{X: fem.Vec{X: 1, Y: 0.5}, Y: fem.Vec{Y: 1}}
+		}},
 		"positive definite": {ElementTensors: []fem.Mat{fem.Diag(1, 1, 0), fem.Diag(1, -0.5, 1)}},
 		"is 0 at":           {ElementPermeabilities: []float64{1, 0}},
 		"both":              {ElementPermeabilities: []float64{1, 1}, Permeability: wave},
@@ -216,8 +228,10 @@ func TestBadPermeabilities(t *testing.T) {
 		_, err := V.SolveDarcy(d, solve.Options{})
 		wantError(t, err, want)
 	}
-	devtest.Panics(t, func() { _, _ = V.SolveDarcy(fem.Darcy{ElementPermeabilities: []float64{1}}, solve.Options{}) }, "1 permeabilities for 2")
+	devtest.Panics(t, func() { _, _ = V.SolveDarcy(fem.Darcy{ElementPermeabilities: []float64{1}}, solve.Options{}) },
+		"1 permeabilities for 2")
 	one := must(fem.NewMesh([]fem.Vec{{}, {X: 1}, {Y: 1}}, [][]int{{0, 1, 2}}))
-	flow := must(fem.NewRT[float64](one, 1).SolveDarcy(fem.Darcy{Pressure: func(p fem.Vec) float64 { return p.X }}, solve.Options{}))
+	flow := must(fem.NewRT[float64](one, 1).SolveDarcy(fem.Darcy{Pressure: func(p fem.Vec) float64 { return p.X }},
+		solve.Options{}))
 	near(t, "the flow in a single triangle", flow.Velocity.Integral().X, -0.5, 1e-14)
 }

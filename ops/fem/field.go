@@ -132,5 +132,7 @@ func (f *ScalarField) Grad() *VectorField {
 	if f.dofs == nil {
 		panic("fem.ScalarField.Grad: the field is a derivative already")
 	}
-	return &VectorField{f.derivative(f.mesh.Dim(), slopes, func(el *mesh.Element, q int) Vec { return gradient(el, 0, q) })}
+	return &VectorField{f.derivative(f.mesh.Dim(), slopes, func(el *mesh.Element, q int) Vec {
+		return gradient(el, 0, q)
+	})}
 }

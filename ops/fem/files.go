@@ -49,7 +49,9 @@ func (m *Mesh) WriteVTK(path string, fields map[string]Field) error {
 		}
 		cuts, functions[name] = max(cuts, f.base().space.Degree()), f.base().function
 	}
-	err := safefile.Stream(path, 0o666, func(file io.Writer) error { return meshfile.WriteVTK(file, m.core, cuts, functions) })
+	err := safefile.Stream(path, 0o666, func(file io.Writer) error {
+		return meshfile.WriteVTK(file, m.core, cuts, functions)
+	})
 	if err != nil {
 		return fmt.Errorf("fem.Mesh.WriteVTK: %w", err)
 	}

@@ -31,8 +31,12 @@ func operatorsOn(m *fem.Mesh) map[string]*fem.Operator[float64] {
 		"convection": V.Form(func(q fem.Point, u, v fem.Scalar) float64 { return (q.Y*u.Grad.X + u.Value) * v.Value }).
 			Plus(V.BoundaryForm(func(q fem.Point, u, v fem.Scalar) float64 { return u.Grad.Dot(q.Normal) * v.Value })),
 		"fluxes": R.Form(func(q fem.Point, u, v fem.Flux) float64 { return u.Div*v.Value.X + u.Value.Dot(v.Value) }),
-		"Stokes": fem.Saddle(W.Form(func(_ fem.Point, u, v fem.Vector) float64 { return u.Strain().Dot(v.Grad) + u.Value.X*v.Value.Y }),
-			W.Constraint(fem.NewH1[float64](m, 1), func(_ fem.Point, u fem.Vector, p fem.Scalar) float64 { return u.Div() * p.Value })),
+		"Stokes": fem.Saddle(W.Form(func(_ fem.Point, u, v fem.Vector) float64 {
+			return u.Strain().Dot(v.Grad) + u.Value.X*v.Value.Y
+		}),
+			W.Constraint(fem.NewH1[float64](m, 1), func(_ fem.Point, u fem.Vector, p fem.Scalar) float64 {
+				return u.Div() * p.Value
+			})),
 		"mixed Darcy": fem.Saddle(R.Mass(nil), R.Divergence()),
 	}
 	for _, name := range []string{"stiffness", "grad-div", "Stokes"} {
@@ -60,7 +64,8 @@ func TestMatricesAreTheOperators(t *testing.T) {
 				near(t, shape+", "+name+": product", distance(times(matrix, x), times(A, x)), 0, 1e-13)
 				near(t, shape+", "+name+": diagonal", distance(matrix.Diagonal(), A.Diagonal()), 0, 1e-13)
 				if dev.IsGPU() {
-					near(t, shape+", "+name+": beside the CPU", distance(times(onCPU[name].Matrix().To(dev), x), times(A, x)), 0, 1e-13)
+					near(t, shape+", "+name+": beside the CPU",
+						distance(times(onCPU[name].Matrix().To(dev), x), times(A, x)), 0, 1e-13)
 				}
 			}
 		}
@@ -72,24 +77,32 @@ func TestFormsAreTheirIntegrals(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, m := range everyShape(t, 8, 2) {
 			m = must(m.Warp(2, bend))
-			V, W, R := fem.NewH1[float64](m, 2).WithPoints(5), fem.NewVectorH1[float64](m, 1).WithPoints(5), fem.NewRT[float64](m, 1).WithPoints(5)
+			V, W, R := fem.NewH1[float64](m, 2).WithPoints(5), fem.NewVectorH1[float64](m, 1).WithPoints(5),
+				fem.NewRT[float64](m, 1).WithPoints(5)
 			x, y, z := noise(V.Dofs()), noise(W.Dofs()), noise(R.Dofs())
 			u, w, r := V.Field(x), W.Field(y), R.Field(z)
 			square := func(x float64) float64 { return x * x }
 			for i, pair := range [][2]float64{
 				{energy(V.Stiffness(nil), x), square(u.Grad().L2Error(nil))},
-				{energy(V.Form(func(_ fem.Point, u, v fem.Scalar) float64 { return u.Value * v.Value }), x), square(u.L2Error(nil))},
+				{energy(V.Form(func(_ fem.Point, u, v fem.Scalar) float64 { return u.Value * v.Value }), x),
+					square(u.L2Error(nil))},
 				{energy(W.Mass(nil), y), square(w.L2Error(nil))},
-				{energy(W.Form(func(_ fem.Point, u, v fem.Vector) float64 { return u.Div() * v.Div() }), y), square(w.Div().L2Error(nil))},
+				{energy(W.Form(func(_ fem.Point, u, v fem.Vector) float64 { return u.Div() * v.Div() }), y),
+					square(w.Div().L2Error(nil))},
 				{energy(R.GradDiv(nil, nil), z), square(r.L2Error(nil)) + square(r.Div().L2Error(nil))},
-				{energy(R.Form(func(_ fem.Point, u, v fem.Flux) float64 { return u.Div * v.Div }), z), square(r.Div().L2Error(nil))},
-				{inner(W.BoundaryLoadForm(func(q fem.Point, v fem.Vector) float64 { return v.Value.Dot(q.Normal) }), y), w.Div().Integral()},
+				{energy(R.Form(func(_ fem.Point, u, v fem.Flux) float64 { return u.Div * v.Div }), z),
+					square(r.Div().L2Error(nil))},
+				{inner(W.BoundaryLoadForm(func(q fem.Point, v fem.Vector) float64 { return v.Value.Dot(q.Normal) }), y),
+					w.Div().Integral()},
 				{w.Flux(), w.Div().Integral()},
 				{r.Flux(), r.Div().Integral()},
 				{inner(R.BoundaryLoad(func(fem.Vec) float64 { return 1 }), z), r.Flux()},
 				{inner(R.Load(func(fem.Vec) fem.Vec { return fem.Vec{Y: 1} }), z), r.Integral().Y},
-				{inner(W.Load(swirl), y), inner(W.LoadForm(func(q fem.Point, v fem.Vector) float64 { return swirl(q.Vec).Dot(v.Value) }), y)},
-				{inner(V.LoadForm(func(_ fem.Point, v fem.Scalar) float64 { return v.Grad.X }), x), u.Grad().Integral().X},
+				{inner(W.Load(swirl), y), inner(W.LoadForm(func(q fem.Point, v fem.Vector) float64 {
+					return swirl(q.Vec).Dot(v.Value)
+				}), y)},
+				{inner(V.LoadForm(func(_ fem.Point, v fem.Scalar) float64 { return v.Grad.X }), x),
+					u.Grad().Integral().X},
 			} {
 				near(t, fmt.Sprint(name, ", case ", i), pair[0], pair[1], 1e-11)
 			}

@@ -75,7 +75,8 @@ func (s *VectorH1[T]) Load(f func(p Vec) Vec) *ops.Vector[T] {
 	return s.load(space.Everywhere, space.Vector(s.mesh.core, f))
 }
 
-// BoundaryLoad is [VectorH1.Load] over the boundaries with these attributes, or over the whole boundary if none is given.
+// BoundaryLoad is [VectorH1.Load] over the boundaries with these attributes, or over the whole boundary if none is
+// given.
 func (s *VectorH1[T]) BoundaryLoad(g func(p Vec) Vec, attributes ...int) *ops.Vector[T] {
 	required("fem.VectorH1.BoundaryLoad", g == nil)
 	return s.load(s.on("BoundaryLoad", attributes), space.Vector(s.mesh.core, g))

@@ -49,7 +49,8 @@ func TestKernelsGiveWhatPlainFunctionsDo(t *testing.T) {
 		}
 		R := fem.NewRT[float64](fem.Box(4, 3), 1)
 		flux := func(k func(fem.Vec) float64) float64 {
-			return must(R.SolveDarcy(fem.Darcy{Permeability: k, Pressures: map[int]float64{4: 1}}, solve.Options{})).Velocity.Flux(2)
+			return must(R.SolveDarcy(fem.Darcy{Permeability: k, Pressures: map[int]float64{4: 1}},
+				solve.Options{})).Velocity.Flux(2)
 		}
 		near(t, "Darcy's flux", flux(k), flux(plainK), 1e-9)
 		_, err := R.SolveDarcy(fem.Darcy{Permeability: translated205(func(p fem.Vec) float64 { return p.X - 0.5 })}, solve.Options{})

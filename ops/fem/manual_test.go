@@ -29,7 +29,9 @@ func ExampleH1_SolvePoisson() {
 func ExampleOperator_RHS_heat() {
 	V, dt := fem.NewH1[float64](fem.SimplexBox(8, 8), 2), 1e-3
 	heat := func(sign float64) *fem.Operator[float64] { // Crank–Nicolson
-		return V.Form(func(q fem.Point, u, v fem.Scalar) float64 { return u.Value*v.Value + sign*dt/2*u.Grad.Dot(v.Grad) })
+		return V.Form(func(q fem.Point, u, v fem.Scalar) float64 {
+			return u.Value*v.Value + sign*dt/2*u.Grad.Dot(v.Grad)
+		})
 	}
 	u, b := V.Project(func(p fem.Vec) float64 { return math.Sin(math.Pi*p.X) * math.Sin(math.Pi*p.Y) }), V.Zeros()
 	before := heat(-1)
@@ -81,7 +83,8 @@ func ExampleSaddle_stokes() {
 func ExampleInterior() {
 	V := fem.NewH1[float64](fem.SimplexBox(6, 6), 3)
 	free := V.Interior()
-	values, modes, err := solve.Eigen(free.Matrix(V.Stiffness(nil)), 3, solve.EigenOptions{Mass: free.Matrix(V.Mass(nil))})
+	values, modes, err := solve.Eigen(free.Matrix(V.Stiffness(nil)), 3,
+		solve.EigenOptions{Mass: free.Matrix(V.Mass(nil))})
 	for _, value := range values {
 		fmt.Printf("%.2f ", value/math.Pi/math.Pi)
 	}
@@ -92,7 +95,8 @@ func ExampleInterior() {
 // Until it reaches the outlet, all the dye that has entered is in the mesh.
 func ExampleVectorField_SideFluxes() {
 	mesh := fem.SimplexBox(20, 10)
-	flow := must(fem.NewRT[float64](mesh, 0).SolveDarcy(fem.Darcy{Pressures: map[int]float64{4: 1}, Walls: []int{1, 3}}, solve.Options{}))
+	flow := must(fem.NewRT[float64](mesh, 0).SolveDarcy(fem.Darcy{Pressures: map[int]float64{4: 1}, Walls: []int{1, 3}},
+		solve.Options{}))
 	cells, sides, flux := mesh.Cells(), mesh.Sides(), flow.Velocity.SideFluxes()
 	dye, next, dt := ops.Zeros[float64](cells.Len()), ops.Zeros[float64](cells.Len()), 0.01
 	for range 20 {

@@ -31,7 +31,8 @@ func SimplexBox(n ...int) *Mesh { return box("fem.SimplexBox", ref.Simplex, n) }
 
 func box(op string, shape func(dim int) *ref.Shape, n []int) *Mesh {
 	if len(n) < 2 || len(n) > 3 || !mesh.Fits(shape(len(n)), n, MaxElements) {
-		panic(fmt.Sprintf("%s: sizes %v, need two or three positive sizes that give at most %d elements", op, n, MaxElements))
+		panic(fmt.Sprintf("%s: sizes %v, need two or three positive sizes that give at most %d elements", op, n,
+			MaxElements))
 	}
 	return &Mesh{mesh.Box(shape(len(n)), n)}
 }
@@ -67,7 +68,8 @@ func fromArrays(vertices []Vec, elements [][]int) (*mesh.Mesh, error) {
 		var corners [8]int32
 		for k, v := range element {
 			if v < 0 || v >= min(len(vertices), math.MaxInt32) {
-				return nil, fmt.Errorf("element %d uses vertex %d, but there are %d, counted from 0", e, v, len(vertices))
+				return nil, fmt.Errorf("element %d uses vertex %d, but there are %d, counted from 0", e, v,
+					len(vertices))
 			}
 			corners[k] = int32(v)
 		}
@@ -158,7 +160,8 @@ func (m *Mesh) Region(name string) int { return lookUp("Region", m.core.Names.El
 func lookUp(kind string, names map[string]int, name string) int {
 	attribute, ok := names[name]
 	if !ok {
-		panic(fmt.Sprintf("fem.Mesh.%s: no %s is named %q; the names are %q", kind, strings.ToLower(kind), name, slices.Sorted(maps.Keys(names))))
+		panic(fmt.Sprintf("fem.Mesh.%s: no %s is named %q; the names are %q", kind, strings.ToLower(kind), name,
+			slices.Sorted(maps.Keys(names))))
 	}
 	return attribute
 }

@@ -105,7 +105,8 @@ func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 	}
 	// The solver's error is to stay far below that of the elements, which falls as h^(order+1).
 	across := math.Pow(float64(V.Mesh.Elements())*V.Mesh.Widest.Size, 1/float64(V.Mesh.Dim))
-	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across*float64(V.Order), float64(V.Order+1))), 1e4)*contrast)
+	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across*float64(V.Order), float64(V.Order+1))),
+		1e4)*contrast)
 	dofs := space.Convert(sys.x.Array().OnHost(), sys.datum)
 	pockets.Centre(dofs)
 	return &Solution{newScalarField(s.mesh, V, dofs), result}, err
@@ -126,7 +127,8 @@ func (p Poisson) boundary(m *mesh.Mesh) ([]boundaryPart, error) {
 	for _, a := range slices.Sorted(maps.Keys(p.Conditions)) {
 		c, sides := p.Conditions[a], m.Conditioned(poissonOp, []int{a}, true)
 		if c.value == nil && c.flux == nil {
-			panic(fmt.Sprintf("%s: the condition of boundary %d is empty: make it with Dirichlet, Neumann or Robin", poissonOp, a))
+			panic(fmt.Sprintf("%s: the condition of boundary %d is empty: make it with Dirichlet, Neumann or Robin",
+				poissonOp, a))
 		}
 		for _, side := range sides {
 			if other, ok := taken[side]; ok {
@@ -136,7 +138,8 @@ func (p Poisson) boundary(m *mesh.Mesh) ([]boundaryPart, error) {
 		}
 		parts = append(parts, boundaryPart{c, sides})
 	}
-	parts[0].sides = slices.DeleteFunc(m.SidesOf(poissonOp, nil), func(side int32) bool { _, ok := taken[side]; return ok })
+	parts[0].sides = slices.DeleteFunc(m.SidesOf(poissonOp, nil),
+		func(side int32) bool { _, ok := taken[side]; return ok })
 	return parts, m.CheckSeams(parts[0].sides)
 }
 
@@ -154,7 +157,8 @@ func (s *H1[T]) conduction(p Poisson) (a *sparse.Matrix[T], contrast float64, er
 	form := space.Product[T](V, V, space.Everywhere, space.Vectors, k)
 	defer form.Free()
 	if !(bounds.Least > 0 && bounds.Most <= math.MaxFloat64) {
-		return nil, 0, fmt.Errorf("the conductivity ranges from %g to %g: it must be positive and finite", bounds.Least, bounds.Most)
+		return nil, 0, fmt.Errorf("the conductivity ranges from %g to %g: it must be positive and finite", bounds.Least,
+			bounds.Most)
 	}
 	return form.Matrix(), bounds.Most / bounds.Least, nil
 }
@@ -204,7 +208,8 @@ func (sys *system[T]) solve(V *space.Space, opt solve.Options, factor float64) (
 	defer lifted.Free()
 	if free.Dofs() == 0 {
 		if size := ops.Norm1(sys.x) + sys.datum; size*0 != 0 {
-			return &solve.Result{Method: "CG", Reason: solve.ErrNotFinite.Error()}, fmt.Errorf("%w on the boundary", solve.ErrNotFinite)
+			return &solve.Result{Method: "CG", Reason: solve.ErrNotFinite.Error()},
+				fmt.Errorf("%w on the boundary", solve.ErrNotFinite)
 		}
 		return &solve.Result{Method: "CG", Precond: "none", Converged: true, Reason: "converged"}, nil
 	}
@@ -214,7 +219,9 @@ func (sys *system[T]) solve(V *space.Space, opt solve.Options, factor float64) (
 	defer a.Free()
 	y := ops.Like(b)
 	opt.Precond = cmp.Or[solve.Preconditioner](opt.Precond, solve.AMG)
-	result, err := space.Tightly[T](opt, factor, func(opt solve.Options) (*solve.Result, error) { return solve.CG(a, b, y, opt) })
+	result, err := space.Tightly[T](opt, factor, func(opt solve.Options) (*solve.Result, error) {
+		return solve.CG(a, b, y, opt)
+	})
 	ops.Add(sys.x, sys.x, free.Extend(y))
 	return result, err
 }

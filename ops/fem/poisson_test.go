@@ -30,7 +30,8 @@ func waveSource(m *fem.Mesh) func(fem.Vec) float64 {
 func TestErrorsAreMFEMs(t *testing.T) {
 	devtest.OnCPU(t)
 	boxes := map[string]*fem.Mesh{
-		"triangles": fem.SimplexBox(5, 4), "tetrahedra": fem.SimplexBox(3, 2, 2), "quadrilaterals": fem.Box(5, 4), "hexahedra": fem.Box(3, 2, 2),
+		"triangles": fem.SimplexBox(5, 4), "tetrahedra": fem.SimplexBox(3, 2, 2), "quadrilaterals": fem.Box(5, 4),
+		"hexahedra": fem.Box(3, 2, 2),
 	}
 	for _, row := range must(csv.NewReader(strings.NewReader(string(must(os.ReadFile("testdata/wave_errors.csv"))))).ReadAll())[1:] {
 		t.Run(strings.Join(row[:3], " "), func(t *testing.T) {
@@ -41,7 +42,8 @@ func TestErrorsAreMFEMs(t *testing.T) {
 			var got []float64
 			if row[1] == "poisson" {
 				V := fem.NewH1[float64](m, order)
-				got = []float64{float64(V.Dofs()), must(V.SolvePoisson(fem.Poisson{Source: waveSource(m), Value: wave}, solve.Options{})).L2Error(wave)}
+				got = []float64{float64(V.Dofs()), must(V.SolvePoisson(fem.Poisson{Source: waveSource(m), Value: wave},
+					solve.Options{})).L2Error(wave)}
 			} else {
 				V := fem.NewRT[float64](m, order)
 				flow := must(V.SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave}, solve.Options{}))
@@ -54,7 +56,8 @@ func TestErrorsAreMFEMs(t *testing.T) {
 	}
 }
 
-// A polynomial of the space's order is found exactly, on distorted straight elements and, if it is linear, on curved ones.
+// A polynomial of the space's order is found exactly, on distorted straight elements and, if it is linear, on curved
+// ones.
 func TestPoissonPatch(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, m := range everyShape(t, 4, 2) {
@@ -63,9 +66,11 @@ func TestPoissonPatch(t *testing.T) {
 				line := func(p fem.Vec) float64 { return 0.3 + p.X + 2*p.Y + p.Z }
 				exact := func(p fem.Vec) float64 { return math.Pow(line(p), n) }
 				source := func(p fem.Vec) float64 { return -squared * n * (n - 1) * math.Pow(line(p), max(n-2, 0)) }
-				u := must(fem.NewH1[float64](shaken(m, 1, 0.05), order).SolvePoisson(fem.Poisson{Source: source, Value: exact}, solve.Options{Tol: 1e-13}))
+				u := must(fem.NewH1[float64](shaken(m, 1, 0.05),
+					order).SolvePoisson(fem.Poisson{Source: source, Value: exact}, solve.Options{Tol: 1e-13}))
 				near(t, fmt.Sprint(name, " at order ", order), u.L2Error(exact), 0, 1e-10)
-				u = must(fem.NewH1[float64](must(m.Warp(min(order, 2), bend)), order).SolvePoisson(fem.Poisson{Value: line}, solve.Options{Tol: 1e-13}))
+				u = must(fem.NewH1[float64](must(m.Warp(min(order, 2), bend)),
+					order).SolvePoisson(fem.Poisson{Value: line}, solve.Options{Tol: 1e-13}))
 				near(t, fmt.Sprint("curved ", name, " at order ", order), u.L2Error(line), 0, 1e-11)
 			}
 		}
@@ -86,10 +91,12 @@ func TestOrdersOfConvergence(t *testing.T) {
 		}
 		for order := 1; order <= 8-2*coarse.Dim(); order++ {
 			rate(fmt.Sprint("H1 of order ", order), order+1, func(m *fem.Mesh) float64 {
-				return must(fem.NewH1[float64](m, order).SolvePoisson(fem.Poisson{Source: waveSource(m), Value: wave}, solve.Options{})).L2Error(wave)
+				return must(fem.NewH1[float64](m, order).SolvePoisson(fem.Poisson{Source: waveSource(m), Value: wave},
+					solve.Options{})).L2Error(wave)
 			})
 			rate(fmt.Sprint("RT of order ", order-1), order, func(m *fem.Mesh) float64 {
-				flow := must(fem.NewRT[float64](m, order-1).SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave}, solve.Options{}))
+				flow := must(fem.NewRT[float64](m, order-1).SolveDarcy(fem.Darcy{Source: waveSource(m), Pressure: wave},
+					solve.Options{}))
 				return flow.Velocity.L2Error(waveFlow) + flow.Pressure.L2Error(wave)
 			})
 		}
@@ -115,15 +122,18 @@ func TestPoissonConditions(t *testing.T) {
 			}{
 				{fem.Dirichlet(1e6), fem.Neumann(2.0), 1, func(x float64) float64 { return 1e6 + 2*x }},
 				{fem.Dirichlet(0), fem.Robin(3, 4), 1, func(x float64) float64 { return 3 * x }},
-				{fem.Robin(1, 1), fem.Robin(func(p fem.Vec) float64 { return p.X }, 4), 1, func(x float64) float64 { return 2 + x }},
+				{fem.Robin(1, 1), fem.Robin(func(p fem.Vec) float64 { return p.X }, 4), 1,
+					func(x float64) float64 { return 2 + x }},
 				{fem.Neumann(-1), fem.Neumann(1), 1, func(x float64) float64 { return x - 0.5 }},
 				{fem.Dirichlet(0), fem.Dirichlet(2.5), 0.25, func(x float64) float64 { return max(x, 4*x-1.5) }},
 			} {
 				u := must(fem.NewH1[float64](m, 2).SolvePoisson(fem.Poisson{
-					Conditions:     map[int]fem.Condition{m.Boundary("inlet"): c.left, m.Boundary("outlet"): c.right, m.Boundary("wall"): fem.Neumann(0)},
+					Conditions: map[int]fem.Condition{m.Boundary("inlet"): c.left, m.Boundary("outlet"): c.right,
+						m.Boundary("wall"): fem.Neumann(0)},
 					Conductivities: map[int]float64{m.Region("clay"): c.clay},
 				}, solve.Options{}))
-				near(t, fmt.Sprint(name, ", case ", i), u.L2Error(func(p fem.Vec) float64 { return c.exact(p.X) }), 0, 1e-7)
+				near(t, fmt.Sprint(name, ", case ", i), u.L2Error(func(p fem.Vec) float64 { return c.exact(p.X) }), 0,
+					1e-7)
 			}
 		}
 	})
@@ -134,7 +144,8 @@ func TestPoissonDoesNotDependOnUnits(t *testing.T) {
 	exact := func(p fem.Vec) float64 { return math.Log(1 + 1e6*p.X) }
 	problem := fem.Poisson{Value: exact, Conductivity: func(p fem.Vec) float64 { return 1e-15 * (1 + 1e6*p.X) }}
 	near(t, "error", 1e6*must(fem.NewH1[float64](m, 3).SolvePoisson(problem, solve.Options{})).L2Error(exact), 0, 1e-7)
-	near(t, "in float32", 1e6*must(fem.NewH1[float32](m, 2).SolvePoisson(problem, solve.Options{})).L2Error(exact), 0, 1e-4)
+	near(t, "in float32", 1e6*must(fem.NewH1[float32](m, 2).SolvePoisson(problem, solve.Options{})).L2Error(exact), 0,
+		1e-4)
 }
 
 func TestPoissonRefusals(t *testing.T) {
@@ -155,18 +166,24 @@ func TestPoissonRefusals(t *testing.T) {
 	if !errors.Is(err, solve.ErrMaxIter) || u.Result.Iterations != 1 {
 		t.Errorf("%v, %v", u, err)
 	}
-	near(t, "no unknowns", must(fem.NewH1[float64](fem.SimplexBox(1, 1), 1).SolvePoisson(fem.Poisson{Value: fem.Vec.Norm}, solve.Options{})).Dofs()[1], 1, 0)
+	near(t, "no unknowns", must(fem.NewH1[float64](fem.SimplexBox(1, 1),
+		1).SolvePoisson(fem.Poisson{Value: fem.Vec.Norm}, solve.Options{})).Dofs()[1], 1, 0)
 	devtest.Panics(t, func() { fem.NewH1[float64](V.Mesh(), 0) }, "order 0, need 1 to 4")
-	devtest.Panics(t, func() { _, _ = V.SolvePoisson(fem.Poisson{Conditions: map[int]fem.Condition{1: {}}}, solve.Options{}) }, "empty")
+	devtest.Panics(t, func() {
+		_, _ = V.SolvePoisson(fem.Poisson{Conditions: map[int]fem.Condition{1: {}}},
+			solve.Options{})
+	}, "empty")
 }
 
 func TestPoissonOnPeriodicMeshes(t *testing.T) {
 	exact := func(p fem.Vec) float64 { return math.Sin(2 * math.Pi * (p.X + p.Y)) }
 	for _, path := range []string{"testdata/periodic-quad.msh", "testdata/periodic-hex.msh"} {
 		m := must(fem.ReadMesh(path))
-		near(t, "dofs", float64(fem.NewH1[float64](m, 3).Dofs()), float64(m.Elements())*math.Pow(3, float64(m.Dim())), 0)
+		near(t, "dofs", float64(fem.NewH1[float64](m, 3).Dofs()), float64(m.Elements())*math.Pow(3, float64(m.Dim())),
+			0)
 		problem := fem.Poisson{Source: func(p fem.Vec) float64 { return 8 * math.Pi * math.Pi * exact(p) }}
-		near(t, path, must(fem.NewH1[float64](m.Refine(), 6-m.Dim()).SolvePoisson(problem, solve.Options{})).L2Error(exact), 0, 0.03)
+		near(t, path, must(fem.NewH1[float64](m.Refine(), 6-m.Dim()).SolvePoisson(problem,
+			solve.Options{})).L2Error(exact), 0, 0.03)
 	}
 }
 

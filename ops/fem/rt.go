@@ -97,7 +97,8 @@ func (s *RT[T]) Field(x *ops.Vector[T]) *VectorField {
 // onlyCubes returns the space for an operation that has a meaning only on quadrilaterals and hexahedra.
 func (s *RT[T]) onlyCubes(op string) *space.Space {
 	if !s.core.Factorised() {
-		panic(fmt.Sprintf("%s: package quad takes only quadrilaterals and hexahedra, and this is a %s", op, s.mesh.summary()))
+		panic(fmt.Sprintf("%s: package quad takes only quadrilaterals and hexahedra, and this is a %s", op,
+			s.mesh.summary()))
 	}
 	return s.core.Space
 }

@@ -24,7 +24,8 @@ func arrays(m *fem.Mesh) (vertices []fem.Vec, elements [][]int) {
 	return m.Vertices().Host(), elements
 }
 
-// everyShape returns the unit square or cube of each kind, n cells across, with elements in random order and turned at random.
+// everyShape returns the unit square or cube of each kind, n cells across, with elements in random order and turned at
+// random.
 func everyShape(t testing.TB, seed uint64, n int) map[string]*fem.Mesh {
 	r := rand.New(rand.NewPCG(seed, 3))
 	rebuilt := func(m *fem.Mesh, cut bool) *fem.Mesh {
@@ -48,7 +49,8 @@ func everyShape(t testing.TB, seed uint64, n int) map[string]*fem.Mesh {
 	}
 	return map[string]*fem.Mesh{
 		"triangles": rebuilt(fem.SimplexBox(n, n), false), "tetrahedra": rebuilt(fem.SimplexBox(n, n, n), false),
-		"mixed": rebuilt(fem.Box(n, n), true), "quadrilaterals": tumbled(t, seed, 2, n), "hexahedra": tumbled(t, seed, 3, n),
+		"mixed": rebuilt(fem.Box(n, n), true), "quadrilaterals": tumbled(t, seed, 2, n),
+		"hexahedra": tumbled(t, seed, 3, n),
 	}
 }
 
@@ -67,7 +69,8 @@ func checkGeometry(t *testing.T, name string, m *fem.Mesh) {
 			}
 			if s.Neighbour >= 0 {
 				other := sides[s.Neighbour*width+s.Facing]
-				near(t, name+": two sides of a face", other.Centre.Sub(s.Centre).Norm()+other.Normal.Add(s.Normal).Norm(), 0, 1e-13)
+				near(t, name+": two sides of a face",
+					other.Centre.Sub(s.Centre).Norm()+other.Normal.Add(s.Normal).Norm(), 0, 1e-13)
 				near(t, name+": their numbers", float64(other.Face-s.Face)+math.Abs(float64(other.Neighbour-e)), 0, 0)
 			}
 		}
@@ -85,11 +88,13 @@ func checkGeometry(t *testing.T, name string, m *fem.Mesh) {
 func TestGeometryOfEveryShape(t *testing.T) {
 	devtest.OnCPU(t)
 	meshes := everyShape(t, 1, 3)
-	meshes["a box of triangles"], meshes["a box of tetrahedra"], meshes["a box"] = fem.SimplexBox(3, 2), fem.SimplexBox(1, 3, 2), fem.Box(2, 1, 3)
+	meshes["a box of triangles"], meshes["a box of tetrahedra"], meshes["a box"] = fem.SimplexBox(3, 2),
+		fem.SimplexBox(1, 3, 2), fem.Box(2, 1, 3)
 	for name, m := range meshes {
 		checkGeometry(t, name, m)
 		checkGeometry(t, name+", refined", m.Refine())
-		near(t, name+": curved volume", must(m.Warp(3, bend)).Refine().Volume(), must(box(m.Dim(), 1).Warp(2, bend)).Volume(), 1e-13)
+		near(t, name+": curved volume", must(m.Warp(3, bend)).Refine().Volume(),
+			must(box(m.Dim(), 1).Warp(2, bend)).Volume(), 1e-13)
 		x := fem.NewH1[float64](m, 3).Project(func(p fem.Vec) float64 { return p.X + 10*p.Y }).Host()
 		for v, p := range m.Vertices().Host() {
 			near(t, name+": the dof of a vertex", x[v], p.X+10*p.Y, 1e-14)
@@ -107,7 +112,8 @@ func TestRefinementKeepsTheShapes(t *testing.T) {
 		}
 		return ratio
 	}
-	m := must(fem.NewMesh([]fem.Vec{{}, {X: 1}, {X: 0.3, Y: 0.9}, {X: 0.4, Y: 0.2, Z: 0.8}}, [][]int{{0, 1, 2, 3}})).Refine()
+	m := must(fem.NewMesh([]fem.Vec{{}, {X: 1}, {X: 0.3, Y: 0.9}, {X: 0.4, Y: 0.2, Z: 0.8}},
+		[][]int{{0, 1, 2, 3}})).Refine()
 	if first, later := worst(m), worst(m.Refine().Refine()); later > 1.000001*first {
 		t.Errorf("the flattest goes from %g to %g", first, later)
 	}
@@ -115,7 +121,8 @@ func TestRefinementKeepsTheShapes(t *testing.T) {
 
 func TestLabelsByFunction(t *testing.T) {
 	for name, m := range everyShape(t, 2, 2) {
-		m = m.WithBoundary("left", func(p fem.Vec) bool { return p.X == 0 }).WithRegion("top", func(p fem.Vec) bool { return p.Y > 0.5 }).Refine()
+		m = m.WithBoundary("left", func(p fem.Vec) bool { return p.X == 0 }).WithRegion("top",
+			func(p fem.Vec) bool { return p.Y > 0.5 }).Refine()
 		V := fem.NewH1[float64](m, 1)
 		near(t, name+": size of the boundary", ops.Sum(V.BoundaryLoad(nil, m.Boundary("left"))), 1, 1e-13)
 		top := m.Region("top")

@@ -64,7 +64,8 @@ func (s *functions[T, U]) String() string {
 	if s.core.Components > 1 {
 		family = "vector " + family
 	}
-	return fmt.Sprintf("%s space of order %d, %d dofs of %T on %v, on a %s", family, s.Order(), s.Dofs(), T(0), s.core.Dev, s.mesh.summary())
+	return fmt.Sprintf("%s space of order %d, %d dofs of %T on %v, on a %s", family, s.Order(), s.Dofs(), T(0),
+		s.core.Dev, s.mesh.summary())
 }
 
 // Zeros returns a vector of the space.
@@ -76,7 +77,8 @@ func zeros[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
 
 func (s *functions[T, U]) withPoints(q1d int) functions[T, U] {
 	if q1d <= s.Order() || q1d > quad.MaxPoints {
-		panic(fmt.Sprintf("fem: %d points per axis for order %d, need %d to %d", q1d, s.Order(), s.Order()+1, quad.MaxPoints))
+		panic(fmt.Sprintf("fem: %d points per axis for order %d, need %d to %d", q1d, s.Order(), s.Order()+1,
+			quad.MaxPoints))
 	}
 	other := *s
 	other.core.Space = new(*s.core.Space)
@@ -157,7 +159,8 @@ func (s *functions[T, U]) Form(a func(q Point, u, v U) float64) *Operator[T] {
 // BoundaryForm is Form over the boundaries with these attributes, or over the whole boundary if none is given.
 func (s *functions[T, U]) BoundaryForm(a func(q Point, u, v U) float64, attributes ...int) *Operator[T] {
 	required(s.op("BoundaryForm"), a == nil)
-	return newOperator(s.core.Space, space.Weak[T](s.op("BoundaryForm"), s.core, s.core, s.on("BoundaryForm", attributes), a))
+	return newOperator(s.core.Space, space.Weak[T](s.op("BoundaryForm"), s.core, s.core,
+		s.on("BoundaryForm", attributes), a))
 }
 
 // LoadForm returns the integral of l(q, v) over the mesh for each basis function v. l must be linear in v.

@@ -123,5 +123,7 @@ func (f *VectorField) Div() *ScalarField {
 		}
 		return []mesh.Polynomial{sum}
 	}
-	return &ScalarField{f.derivative(1, reference, func(el *mesh.Element, q int) Vec { return Vec{X: el.Field[0][q] / el.Det(q)} })}
+	return &ScalarField{f.derivative(1, reference, func(el *mesh.Element, q int) Vec {
+		return Vec{X: el.Field[0][q] / el.Det(q)}
+	})}
 }

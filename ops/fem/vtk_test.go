@@ -30,7 +30,8 @@ func TestVTKReadsOurFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		var found map[string][3]float64
-		if err := json.Unmarshal(must(exec.Command(python, "testdata/read_vtk.py", path).Output()), &found); err != nil {
+		if err := json.Unmarshal(must(exec.Command(python, "testdata/read_vtk.py", path).Output()),
+			&found); err != nil {
 			t.Fatal(err)
 		}
 		near(t, "cells", found["cells"][0], float64(m.Elements()*box(dim, 3).Elements()), 0)

@@ -24,10 +24,12 @@ func TestSimplexRulesAreExact(t *testing.T) {
 					if r.Weights[q] <= 0 || min(p[0], p[1], 1-p[0]-p[1]-p[2]) <= 0 || p[2] < 0 {
 						t.Fatalf("%dD, degree %d: weight %g at %v", dim, degree, r.Weights[q], p)
 					}
-					sum += r.Weights[q] * math.Pow(p[0], float64(i)) * math.Pow(p[1], float64(j)) * math.Pow(p[2], float64(k))
+					sum += r.Weights[q] * math.Pow(p[0], float64(i)) * math.Pow(p[1], float64(j)) * math.Pow(p[2],
+						float64(k))
 				}
 				if want := factorial(i) * factorial(j) * factorial(k) / factorial(i+j+k+dim); math.Abs(sum/want-1) > 1e-13 {
-					t.Errorf("%dD, degree %d: powers %d, %d, %d give %.17g, want %.17g", dim, degree, i, j, k, sum, want)
+					t.Errorf("%dD, degree %d: powers %d, %d, %d give %.17g, want %.17g", dim, degree, i, j, k, sum,
+						want)
 				}
 			}
 		}

@@ -10,13 +10,15 @@ import (
 )
 
 func init() {
-	add(Group{Area: "fem", Name: "order 2 on 2n² triangles", Dim: 2, CPU: [3]int{5, 25, 80}, GPU: [3]int{5, 60, 200}, Jobs: formJobs})
+	add(Group{Area: "fem", Name: "order 2 on 2n² triangles", Dim: 2, CPU: [3]int{5, 25, 80}, GPU: [3]int{5, 60, 200},
+		Jobs: formJobs})
 }
 
 // formJobs have no peer here: bench/poisson sets the whole job beside MFEM and scikit-fem.
 func formJobs(n int) []Job {
 	mesh := fem.SimplexBox(n, n)
-	V, W, Q, R := fem.NewH1[float64](mesh, 2), fem.NewVectorH1[float64](mesh, 2), fem.NewH1[float64](mesh, 1), fem.NewRT[float64](mesh, 0)
+	V, W, Q, R := fem.NewH1[float64](mesh, 2), fem.NewVectorH1[float64](mesh, 2), fem.NewH1[float64](mesh, 1),
+		fem.NewRT[float64](mesh, 0)
 	scalar := func(p fem.Vec) float64 { return 1 + p.X*p.Y }
 	vector := func(p fem.Vec) fem.Vec { return p.Cross(fem.Vec{Z: 1}) }
 	heat := func(_ fem.Point, u, v fem.Scalar) float64 { return u.Value*v.Value + u.Grad.Dot(v.Grad) }
@@ -27,12 +29,16 @@ func formJobs(n int) []Job {
 	A, B, free, u, flux := V.Form(heat), W.Constraint(Q, pressure), V.Interior(), V.Field(x), R.Field(R.Project(vector))
 	fixed, _ := A.Fix(y, x)
 	stokes, vertices := fem.Saddle(W.Form(strain), B), mesh.Vertices().Host()
-	triangles, left := slices.Collect(slices.Chunk(mesh.ElementVertices().Host(), 3)), func(p fem.Vec) bool { return p.X < 0.5 }
+	triangles, left := slices.Collect(slices.Chunk(mesh.ElementVertices().Host(), 3)), func(p fem.Vec) bool {
+		return p.X < 0.5
+	}
 	conditions := map[int]fem.Condition{1: fem.Dirichlet(1), 2: fem.Neumann(0), 3: fem.Robin(1, 0)}
 	return []Job{
 		{"SimplexBox", 0, "", func() { fem.SimplexBox(n, n) }},
 		{"NewMesh", 0, "", func() { must(fem.NewMesh(vertices, triangles)) }},
-		{"WithBoundary and WithRegion", 0, "", func() { mesh.WithBoundary("left", left).WithRegion("left", left).Interfaces() }},
+		{"WithBoundary and WithRegion", 0, "", func() {
+			mesh.WithBoundary("left", left).WithRegion("left", left).Interfaces()
+		}},
 		{"Cells and Sides", 0, "", func() { mesh.Cells().Free(); mesh.Sides().Free() }},
 		{"NewH1", 0, "", func() { fem.NewH1[float64](mesh, 2).WithPoints(3) }},
 		{"Project", 0, "", func() { V.Project(scalar).Free() }},
@@ -45,7 +51,9 @@ func formJobs(n int) []Job {
 		{"Matrix", 0, "", func() { A.Matrix().Free() }},
 		{"FixDofs and RHS", 0, "", func() { A.FixDofs(y, x, 0); fixed.RHS(y, x).Free() }},
 		{"Interior", 0, "", func() { free.Matrix(A).Free(); free.Extend(free.Restrict(x)); free.Dofs() }},
-		{"SolvePoisson", 0, "", func() { must(V.SolvePoisson(fem.Poisson{Source: scalar, Conditions: conditions}, solve.Options{})) }},
+		{"SolvePoisson", 0, "", func() {
+			must(V.SolvePoisson(fem.Poisson{Source: scalar, Conditions: conditions}, solve.Options{}))
+		}},
 		{"Grad", 0, "", func() { u.Grad(); u.Dofs() }},
 		{"vector Project and Field", 0, "", func() { W.WithPoints(3).Project(vector).Free(); W.Field(w) }},
 		{"vector Load and Mass", 0, "", func() { W.Load(vector).Free(); W.Mass(nil) }},

@@ -103,15 +103,18 @@ func newLoads[T ops.Real](V, P *space.Space, d Problem) (b *loads[T], datum floa
 	}
 	// Pressures are taken relative to one on the boundary, or an ambient pressure would use up the tolerance.
 	if len(open) > 0 {
-		m.WalkSides(open[0].sides[:1], m.Widest.Side.Spread(0, ref.Open), mesh.Needs{Given: mesh.Scalars(open[0].pressure)},
+		m.WalkSides(open[0].sides[:1], m.Widest.Side.Spread(0, ref.Open),
+			mesh.Needs{Given: mesh.Scalars(open[0].pressure)},
 			func(_ int, el *mesh.Element) { datum = el.Given[0] })
 	}
 	var sides []int32
 	for _, o := range open {
 		sides = append(sides, o.sides...)
-		b.forces = append(b.forces, V.FluxLoad(V.Trace(o.sides), func(p Vec) float64 { return datum - o.pressure(p) })...)
+		b.forces = append(b.forces, V.FluxLoad(V.Trace(o.sides),
+			func(p Vec) float64 { return datum - o.pressure(p) })...)
 	}
-	b.open, b.pockets, b.sources = V.Trace(sides), space.NewPockets(P, sides), ops.Adopt(kernels.Zeros[T](V.Dev, P.Dofs()))
+	b.open, b.pockets, b.sources = V.Trace(sides), space.NewPockets(P, sides),
+		ops.Adopt(kernels.Zeros[T](V.Dev, P.Dofs()))
 	if d.Source != nil {
 		space.AddLoad(P, b.sources, space.Everywhere, space.Scalar(d.Source))
 	}
@@ -120,7 +123,8 @@ func newLoads[T ops.Real](V, P *space.Space, d Problem) (b *loads[T], datum floa
 		b.fluxes = V.AtTrace(b.walls, m.Vectors(d.Velocity))
 		means := V.Elements[0].Means
 		for i, flux := range b.fluxes {
-			inflows = append(inflows, space.Inflow{Node: int32(P.First(int(b.walls.Local[i]) / V.Stride)), Flux: -means[i%len(means)] * flux})
+			inflows = append(inflows, space.Inflow{Node: int32(P.First(int(b.walls.Local[i]) / V.Stride)),
+				Flux: -means[i%len(means)] * flux})
 		}
 	}
 	return b, datum, space.Balance(b.pockets, b.sources, inflows, "pressure", space.Magnitudes[T](P, d.Source))
@@ -148,7 +152,8 @@ func openings(m *mesh.Mesh, d Problem, walls []int32) (open []opening, err error
 			case !given:
 				constants[side], sides = p, append(sides, side)
 			case earlier != p:
-				return nil, fmt.Errorf("boundary %d has the pressure %g, but shares a face with one that has %g", a, p, earlier)
+				return nil, fmt.Errorf("boundary %d has the pressure %g, but shares a face with one that has %g", a, p,
+					earlier)
 			}
 		}
 		open = append(open, opening{sides, func(Vec) float64 { return p }})

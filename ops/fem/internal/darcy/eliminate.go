@@ -29,7 +29,8 @@ type cell struct {
 }
 
 func newCell(flux, pressure *ref.Element, degree int) *cell {
-	c := &cell{fluxes: flux.Dofs(), pressures: pressure.Dofs(), rule: flux.Rule(degree), lambdaOf: make([]int, flux.Dofs())}
+	c := &cell{fluxes: flux.Dofs(), pressures: pressure.Dofs(), rule: flux.Rule(degree),
+		lambdaOf: make([]int, flux.Dofs())}
 	c.jets, c.divergence = flux.Jets(c.rule.List), make([]float64, c.pressures*c.fluxes)
 	exact := flux.Rule(2 * flux.Order)
 	us, ps := flux.Jets(exact.List), pressure.Jets(exact.List)
@@ -61,7 +62,8 @@ type system struct {
 // for λ = 0, and each of the others what a unit of one λ takes away.
 func (c *cell) response(memory []float64) blas64.General {
 	cols := len(c.sideDofs) + 1
-	return blas64.General{Rows: c.fluxes + c.pressures, Cols: cols, Stride: cols, Data: memory[:(c.fluxes+c.pressures)*cols]}
+	return blas64.General{Rows: c.fluxes + c.pressures, Cols: cols, Stride: cols,
+		Data: memory[:(c.fluxes+c.pressures)*cols]}
 }
 
 // mass sets the top left of a to M, and the rest to zero.
@@ -69,7 +71,8 @@ func (c *cell) mass(a *system, el *mesh.Element, width int) {
 	clear(a.Data)
 	for q, w := range el.Weights {
 		t, resistance := el.Tangents(q), resistanceAt(el, q, width).Scale(w/el.Det(q))
-		metric := geom.Mat{X: t.Apply(resistance.Apply(t.X)), Y: t.Apply(resistance.Apply(t.Y)), Z: t.Apply(resistance.Apply(t.Z))}
+		metric := geom.Mat{X: t.Apply(resistance.Apply(t.X)), Y: t.Apply(resistance.Apply(t.Y)),
+			Z: t.Apply(resistance.Apply(t.Z))}
 		jets := c.jets[q*c.fluxes:][:c.fluxes]
 		for i := range jets {
 			v, row := metric.Apply(vectorOf(&jets[i])), a.Data[i*a.Stride:][:i+1]

@@ -21,7 +21,8 @@ type hybrid struct {
 	lambdas  []int32 // the reverse; -1 inside an element, and on an open side, where F has the pressure
 }
 
-func solveHybrid[T ops.Real](V, P *space.Space, k *permeability, b *loads[T], twisted bool, opt solve.Options) (*Solution, error) {
+func solveHybrid[T ops.Real](V, P *space.Space, k *permeability, b *loads[T], twisted bool,
+	opt solve.Options) (*Solution, error) {
 	h := newHybrid(V, P, b.open, k.Permeability != nil || k.Tensor != nil)
 	if h.eliminate(k.resistance(), b.open, b.forces, space.Convert(b.sources.Host(), 0.0), twisted); k.err != nil {
 		return nil, k.err
@@ -172,7 +173,8 @@ func (h *hybrid) fill(r *row, i int) {
 // recover returns the solution for λ. The flux through a face is that of its first element.
 func (h *hybrid) recover(lambda []float64) *Solution {
 	V, numbers := h.V, h.V.Numbers()
-	s := &Solution{Velocity: kernels.UndefinedSlice[float64](V.Nodes), Pressure: kernels.UndefinedSlice[float64](h.P.Nodes)}
+	s := &Solution{Velocity: kernels.UndefinedSlice[float64](V.Nodes),
+		Pressure: kernels.UndefinedSlice[float64](h.P.Nodes)}
 	mesh.InRuns(V.Mesh.Elements(), 1<<14/h.size+1, func(lo, hi int) {
 		var own []float64
 		for e := lo; e < hi; e++ {

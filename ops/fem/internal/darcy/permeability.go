@@ -99,7 +99,8 @@ func (k *permeability) inverseTensors(values []float64, el *mesh.Element) {
 		unit := t.Scale(1 / size)
 		skew, cofactors := unit.Add(unit.T().Scale(-1)), unit.Cofactors()
 		if k.err == nil && !(t.X.X > 0 && size > 0 && cofactors.Z.Z > 0 && unit.Det() > 0 && skew.Dot(skew) < 1e-20) {
-			k.err = fmt.Errorf("the permeability is %v at %v: it must be symmetric, positive definite and finite", t, el.Position(q))
+			k.err = fmt.Errorf("the permeability is %v at %v: it must be symmetric, positive definite and finite", t,
+				el.Position(q))
 		}
 		size *= values[q]
 		inverse := cofactors.Scale(1 / (unit.Det() * size))
@@ -118,6 +119,7 @@ func resistanceAt(el *mesh.Element, q, width int) geom.Mat {
 	case 1:
 		return geom.Diag(el.Given[q], el.Given[q], el.Given[q])
 	default:
-		return geom.Mat{X: mesh.Load(el.Given[q:], 3, n), Y: mesh.Load(el.Given[3*n+q:], 3, n), Z: mesh.Load(el.Given[6*n+q:], 3, n)}
+		return geom.Mat{X: mesh.Load(el.Given[q:], 3, n), Y: mesh.Load(el.Given[3*n+q:], 3, n),
+			Z: mesh.Load(el.Given[6*n+q:], 3, n)}
 	}
 }

@@ -55,7 +55,8 @@ func assemble[T ops.Real](dev ops.Device, n int, fill func(i int, r *row)) *spar
 		for i := lo; i < hi; i++ {
 			r = row{r.columns[:0], r.values[:0]}
 			fill(i, &r)
-			starts[i+1], run = int64(len(r.columns)), row{append(run.columns, r.columns...), append(run.values, r.values...)}
+			starts[i+1], run = int64(len(r.columns)),
+				row{append(run.columns, r.columns...), append(run.values, r.values...)}
 		}
 		runs[lo/grain] = run
 	})
@@ -70,5 +71,6 @@ func assemble[T ops.Real](dev ops.Device, n int, fill func(i int, r *row)) *spar
 			values[first+j] = T(v)
 		}
 	})
-	return sparse.Adopt(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Place(dev, starts), Col: kernels.Place(dev, columns), Val: kernels.Place(dev, values)})
+	return sparse.Adopt(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Place(dev, starts),
+		Col: kernels.Place(dev, columns), Val: kernels.Place(dev, values)})
 }

@@ -48,7 +48,8 @@ func solveSaddle[T ops.Real](V *space.Space, k *permeability, b *loads[T], opt s
 	if lifted != nil {
 		ops.Add(u, u, lifted)
 	}
-	return &Solution{Velocity: space.Convert(u.Array().OnHost(), 0.0), Pressure: space.Convert(p.Array().OnHost(), 0.0), Result: result}, err
+	return &Solution{Velocity: space.Convert(u.Array().OnHost(), 0.0), Pressure: space.Convert(p.Array().OnHost(), 0.0),
+		Result: result}, err
 }
 
 // massOf returns the operator of (u/k, v), and leaves k's extremes or its fault in k.
@@ -120,7 +121,8 @@ func (a *saddle[T]) free() {
 
 // operators returns the preconditioner, which takes a scaled residual x to the velocity u and the
 // pressure p, and the system after it. Together they need one product with Bᵀ less than apart.
-func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.Vector[T]), both func(y, x *ops.Vector[T])) {
+func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.Vector[T]),
+	both func(y, x *ops.Vector[T])) {
 	np, nu := a.np, a.nu
 	su, sp := a.Bind(a.scales.Slice(0, nu)), a.Bind(a.scales.Slice(nu, nu+np))
 	u, force, mu, p, q, unscale := a.Temp(nu), a.Temp(nu), a.Temp(nu), a.Temp(np), a.Temp(np), a.Temp(np)

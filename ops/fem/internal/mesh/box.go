@@ -34,12 +34,14 @@ func Box(shape *ref.Shape, sizes []int) *Mesh {
 	copy(n[:], sizes)
 	m, inCell := newMesh(shape, 1, n[0]*n[1]*n[2]*len(parts), nil), boxLinks(shape, parts)
 	m.Links = kernels.UndefinedSlice[Link](m.Elements() * len(shape.Sides))
-	m.given = &Vertices{(n[0] + 1) * (n[1] + 1) * (n[2] + 1) / (4 - shape.Dim), kernels.UndefinedSlice[int32](m.Elements() * len(shape.Corners))}
+	m.given = &Vertices{(n[0] + 1) * (n[1] + 1) * (n[2] + 1) / (4 - shape.Dim),
+		kernels.UndefinedSlice[int32](m.Elements() * len(shape.Corners))}
 	strides, vertexStrides := ref.Node{1, n[0], n[0] * n[1]}, ref.Node{1, n[0] + 1, (n[0] + 1) * (n[1] + 1)}
 	corners := slices.Concat(parts...)
 	InRuns(m.Elements()/len(parts), 1<<9, func(lo, hi int) {
 		for cell := lo; cell < hi; cell++ {
-			at, vertices := ref.Node{cell % n[0], cell / n[0] % n[1], cell / strides[2]}, m.given.Corners[cell*len(corners):]
+			at, vertices := ref.Node{cell % n[0], cell / n[0] % n[1], cell / strides[2]},
+				m.given.Corners[cell*len(corners):]
 			clear(vertices[:len(corners)])
 			for axis := range cube.Dim {
 				ends := [2]float64{float64(at[axis]) / float64(n[axis]), float64(at[axis]+1) / float64(n[axis])}
@@ -124,7 +126,9 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	for _, b := range m.Blocks {
 		moved := &Block{Basis: b.Lagrange(degree, ref.Closed), Count: b.Count, Members: b.Members}
 		moved.Coords = kernels.UndefinedSlice[float64](b.Count * moved.PerElement())
-		b.InSlabs(moved.Nodes, m.Vectors(f), func(lo, hi int, coords []float64) { kernels.Wrap(moved.CoordsOf(lo, hi)).Write(coords) })
+		b.InSlabs(moved.Nodes, m.Vectors(f), func(lo, hi int, coords []float64) {
+			kernels.Wrap(moved.CoordsOf(lo, hi)).Write(coords)
+		})
 		w.Blocks = append(w.Blocks, moved)
 	}
 	if e := slices.IndexFunc(w.orientations(), func(o orientation) bool { return o != upright }); e >= 0 {

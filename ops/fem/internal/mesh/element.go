@@ -63,7 +63,8 @@ func (el *Element) Jacobian(q int) (a, b, c Vec) {
 		return Vec{X: u[q], Y: u[q+n]}, Vec{X: v[q], Y: v[q+n]}, Vec{Z: 1}
 	}
 	w := el.dx[2]
-	return Vec{X: u[q], Y: u[q+n], Z: u[q+2*n]}, Vec{X: v[q], Y: v[q+n], Z: v[q+2*n]}, Vec{X: w[q], Y: w[q+n], Z: w[q+2*n]}
+	return Vec{X: u[q], Y: u[q+n], Z: u[q+2*n]}, Vec{X: v[q], Y: v[q+n], Z: v[q+2*n]},
+		Vec{X: w[q], Y: w[q+n], Z: w[q+2*n]}
 }
 
 // Det returns det J.

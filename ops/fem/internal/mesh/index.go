@@ -36,7 +36,8 @@ type keyed struct {
 
 // newIndex indexes n items, whose vertices are among these.
 func newIndex(n int, vertices []int32, keyOf func(item int32) Key) *index {
-	x := &index{firsts: kernels.UndefinedSlice[int32](n), keyOf: keyOf, order: kernels.UndefinedSlice[int32](n), shift: 32}
+	x := &index{firsts: kernels.UndefinedSlice[int32](n), keyOf: keyOf, order: kernels.UndefinedSlice[int32](n),
+		shift: 32}
 	last := int(slices.Max(vertices))
 	for ; last > n; last /= 2 {
 		x.shift++

@@ -117,7 +117,8 @@ func (m *Mesh) Attributes(inner bool) []int {
 	})
 }
 
-// SidesOf returns, in ascending order, the sides that have any of the attributes, or the whole boundary if none is given.
+// SidesOf returns, in ascending order, the sides that have any of the attributes, or the whole boundary if none is
+// given.
 func (m *Mesh) SidesOf(op string, attributes []int) []int32 {
 	if len(attributes) == 0 {
 		return slices.Clone(m.Outer())
@@ -125,7 +126,8 @@ func (m *Mesh) SidesOf(op string, attributes []int) []int32 {
 	var sides []int32
 	for _, a := range attributes {
 		if m.Labels[a] == nil {
-			panic(fmt.Sprintf("%s: no boundary has attribute %d; the mesh has %v", op, a, slices.Sorted(maps.Keys(m.Labels))))
+			panic(fmt.Sprintf("%s: no boundary has attribute %d; the mesh has %v", op, a,
+				slices.Sorted(maps.Keys(m.Labels))))
 		}
 		sides = append(sides, m.Labels[a]...)
 	}
@@ -138,15 +140,18 @@ func (m *Mesh) SidesOf(op string, attributes []int) []int32 {
 	})
 }
 
-// Conditioned is [Mesh.SidesOf] for a condition, which no periodic face can have, and one inside the mesh only if inner.
+// Conditioned is [Mesh.SidesOf] for a condition, which no periodic face can have, and one inside the mesh only if
+// inner.
 func (m *Mesh) Conditioned(op string, attributes []int, inner bool) []int32 {
 	sides := m.SidesOf(op, attributes)
 	for _, side := range sides {
 		if m.Links[side].Glued {
-			panic(fmt.Sprintf("%s: boundaries %v include a periodic one, where no condition can be set", op, attributes))
+			panic(fmt.Sprintf("%s: boundaries %v include a periodic one, where no condition can be set", op,
+				attributes))
 		}
 		if m.Inside(side) && !inner {
-			panic(fmt.Sprintf("%s: boundaries %v include faces inside the mesh, where this condition cannot be set", op, attributes))
+			panic(fmt.Sprintf("%s: boundaries %v include faces inside the mesh, where this condition cannot be set", op,
+				attributes))
 		}
 	}
 	return sides

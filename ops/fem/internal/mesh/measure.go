@@ -36,7 +36,8 @@ func (m *Mesh) SideExtents() []Extent {
 				x := &all[m.Side(el.Number, s)]
 				for q, w := range el.Weights {
 					n := el.Across(q, normal.Vec()).Scale(w)
-					x.Size, x.Centre, x.Normal = x.Size+n.Norm(), x.Centre.Add(el.Position(q).Scale(n.Norm())), x.Normal.Add(n)
+					x.Size, x.Centre, x.Normal = x.Size+n.Norm(), x.Centre.Add(el.Position(q).Scale(n.Norm())),
+						x.Normal.Add(n)
 				}
 				if x.Centre = x.Centre.Scale(1 / x.Size); x.Size == 0 { // it has shrunk to a point or an edge
 					x.Centre = el.Position(0)

@@ -18,7 +18,8 @@ const (
 // Geometry returns the kernel on dev for a quantity at a grid of points, for a block of quadrilaterals or hexahedra.
 func Geometry[T kernels.Real](b *Block, dev *kernels.Device, q tensor.Quantity, rule ref.Points) *tensor.Geometry[T] {
 	nodes, points := b.Nodes.Axes[0], rule.Axes[0]
-	return tensor.NewGeometry[T](dev, b.Dim, q, ref.Table(nodes, points, false), ref.Table(nodes, points, true), rule.Weights)
+	return tensor.NewGeometry[T](dev, b.Dim, q, ref.Table(nodes, points, false), ref.Table(nodes, points, true),
+		rule.Weights)
 }
 
 // orientations tells for each element whether det J is positive, negative, or neither (0), at 2·degree+1
@@ -27,14 +28,17 @@ func (m *Mesh) orientations() []orientation {
 	all := kernels.HostSlice[orientation](m.Elements())
 	for k, b := range m.Blocks {
 		if b.Affine() {
-			m.WalkBlock(k, b.Samples(1), Needs{Jacobians: true}, func(el *Element) { all[el.Number] = affineOrientation(el) })
+			m.WalkBlock(k, b.Samples(1), Needs{Jacobians: true}, func(el *Element) {
+				all[el.Number] = affineOrientation(el)
+			})
 			continue
 		}
 		points := b.Spread(2*m.Degree, ref.Closed)
 		points.List = append(points.List, b.Centre)
 		inner := make([]bool, len(points.List)-1)
 		for q, c := range b.Lattice(2 * m.Degree) {
-			inner[q] = slices.Min(c[:b.Dim]) > 0 && slices.Max(c[:]) < 2*m.Degree && (!b.Simplex || c[0]+c[1]+c[2] < 2*m.Degree)
+			inner[q] = slices.Min(c[:b.Dim]) > 0 && slices.Max(c[:]) < 2*m.Degree &&
+				(!b.Simplex || c[0]+c[1]+c[2] < 2*m.Degree)
 		}
 		if b.Simplex {
 			m.WalkBlock(k, points, Needs{Jacobians: true}, func(el *Element) {

@@ -199,7 +199,8 @@ func (r *refiner) link(e, k int) {
 		neighbour, facing := m.Split(l.Other)
 		j := int(r.kinds[neighbour])
 		for i, to := range r.across[k][s][j][facing][l.Turn] {
-			r.fine.Links[r.side(e, k, parts[i])] = Link{r.side(neighbour, j, r.cuttings[j].onSide[facing][to.Other]), to.Turn, l.Glued}
+			r.fine.Links[r.side(e, k, parts[i])] = Link{r.side(neighbour, j, r.cuttings[j].onSide[facing][to.Other]),
+				to.Turn, l.Glued}
 		}
 	}
 }

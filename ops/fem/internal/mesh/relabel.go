@@ -48,7 +48,8 @@ func (m *Mesh) WithBoundary(name string, chosen func(p Vec) bool) *Mesh {
 	c, attribute := m.Copy(), attributeFor(name, m.Names.Faces, slices.Collect(maps.Keys(m.Labels)))
 	c.Labels = map[int][]int32{}
 	for a, all := range m.Labels {
-		left := slices.DeleteFunc(slices.Clone(all), func(side int32) bool { _, moved := slices.BinarySearch(sides, side); return moved })
+		left := slices.DeleteFunc(slices.Clone(all),
+			func(side int32) bool { _, moved := slices.BinarySearch(sides, side); return moved })
 		if len(left) > 0 {
 			c.Labels[a] = left
 		}

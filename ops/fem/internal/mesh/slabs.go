@@ -161,6 +161,8 @@ func PollEvery(step int) {
 func (b *Block) Locator(points ref.Points) func(lo, hi int, x []float64) {
 	n, toPoints := len(points.List), b.To(points, ref.Value)
 	return func(lo, hi int, x []float64) {
-		kernels.For(hi-lo, chunkOf(n), func(from, to int) { toPoints.Apply(x[from*n*b.Dim:], b.CoordsOf(lo+from, lo+to)) })
+		kernels.For(hi-lo, chunkOf(n), func(from, to int) {
+			toPoints.Apply(x[from*n*b.Dim:], b.CoordsOf(lo+from, lo+to))
+		})
 	}
 }

@@ -70,7 +70,9 @@ func (st *Stitcher) vertexNumbers(side int32) (a, b, c, d int32) {
 // stitch links the sides that have the same vertices.
 func (st *Stitcher) stitch() error {
 	st.Links = kernels.HostSlice[Link](len(st.Widest.Sides) * st.Elements())
-	st.faces = newIndex(len(st.Links), st.draft.Corners, func(side int32) Key { return sortedKey(st.vertexNumbers(side)) })
+	st.faces = newIndex(len(st.Links), st.draft.Corners, func(side int32) Key {
+		return sortedKey(st.vertexNumbers(side))
+	})
 	st.eachGap(func(e int) { st.faces.firsts[st.Side(e, 3)] = st.Side(e, 3) })
 	for i, first := range st.faces.firsts {
 		PollEvery(i)
@@ -100,7 +102,8 @@ func (st *Stitcher) overlap(a, b int32) error {
 			return &geom.InvertedError{Element: e, Tag: st.draft.tag(e)}
 		}
 	}
-	return fmt.Errorf("%s and %s overlap: they lie on the same side of the face that they share", st.owner(a), st.owner(b))
+	return fmt.Errorf("%s and %s overlap: they lie on the same side of the face that they share", st.owner(a),
+		st.owner(b))
 }
 
 func (st *Stitcher) owner(side int32) string {

@@ -117,7 +117,8 @@ func (m *Mesh) WalkSides(sides []int32, points ref.Points, what Needs, visit fun
 			for place, side := range sides {
 				if e, own := m.Split(side); own == s {
 					if block, i := m.Place(e); block == k {
-						places, indices, part.Members = append(places, place), append(indices, i), append(part.Members, int32(e))
+						places, indices, part.Members = append(places, place), append(indices, i),
+							append(part.Members, int32(e))
 					}
 				}
 			}

@@ -77,7 +77,8 @@ func (g *gmshFile) inBlocks(what string, reserve func(total int), read func(e en
 // reserveNodes makes room for n nodes, or for as many as the rest of the file can hold.
 func (g *gmshFile) reserveNodes(n int) {
 	n = min(n, g.room()/4)
-	g.points, g.places = kernels.HostSlice[mesh.Vec](n)[:0], tagTable{dense: kernels.HostSlice[int32](2*n + 1), sparse: map[int]int32{}}
+	g.points, g.places = kernels.HostSlice[mesh.Vec](n)[:0],
+		tagTable{dense: kernels.HostSlice[int32](2*n + 1), sparse: map[int]int32{}}
 }
 
 // readNodes is told whether, in version 2.2, each node is followed by its entity and its place on that.
@@ -152,7 +153,8 @@ func (g *gmshFile) readElements() {
 	g.startBinary(g.binary)
 	for alike, kind, count := 0, 0, 0; left > 0 && g.ok(); alike-- {
 		if g.raw != nil && alike == 0 { // a binary file gives these once for a run
-			kind, alike, count = g.integer("an element type"), g.between(1, left, "the length of a run"), g.count("the number of tags")
+			kind, alike, count = g.integer("an element type"), g.between(1, left, "the length of a run"),
+				g.count("the number of tags")
 		}
 		tag := g.integer("an element tag")
 		if g.raw == nil {

@@ -129,7 +129,8 @@ func (g *gmshFile) addElements(d *mesh.Draft, all *gmshElements) {
 		if len(attributes) == 0 {
 			attributes = []int{0}
 		}
-		r.Class, d.Tags, d.Entities = append(r.Class, r.ClassOf(attributes...)), append(d.Tags, tag), append(d.Entities, run.entity)
+		r.Class, d.Tags, d.Entities = append(r.Class, r.ClassOf(attributes...)), append(d.Tags, tag),
+			append(d.Entities, run.entity)
 		if d.Add(run.kind.shape, nodes); d.Degree == 1 {
 			return
 		}

@@ -14,7 +14,8 @@ import (
 
 // MFEM's geometry types.
 var (
-	mfemNames  = [8]string{"point", "segment", "triangle", "quadrilateral", "tetrahedron", "hexahedron", "prism", "pyramid"}
+	mfemNames = [8]string{"point", "segment", "triangle", "quadrilateral", "tetrahedron", "hexahedron", "prism",
+		"pyramid"}
 	mfemShapes = [8]*ref.Shape{1: ref.Segment, ref.Triangle, ref.Quadrilateral, ref.Tetrahedron, ref.Hexahedron}
 )
 
@@ -25,7 +26,8 @@ func readMFEM(s *scanner) (*mesh.Mesh, error) {
 	case "inline":
 		return readInline(s)
 	default:
-		return nil, fmt.Errorf("an MFEM %.20q mesh is not supported: save it as a conforming \"MFEM mesh v1.0\"", strings.ToUpper(kind))
+		return nil, fmt.Errorf("an MFEM %.20q mesh is not supported: save it as a conforming \"MFEM mesh v1.0\"",
+			strings.ToUpper(kind))
 	}
 	if version := s.word(); version != "v1.0" && version != "v1.2" && version != "v1.3" {
 		s.failf("MFEM mesh version %.20q is not supported: the conforming versions are v1.0, v1.2 and v1.3", version)
@@ -61,7 +63,8 @@ func readMFEM(s *scanner) (*mesh.Mesh, error) {
 		return nil, s.err
 	}
 	if i := slices.IndexFunc(d.Corners, func(v int32) bool { return int(v) >= count }); i >= 0 {
-		return nil, fmt.Errorf("%s uses vertex %d, but there are only %d", mesh.ElementName(i/len(d.Widest.Corners), 0), d.Corners[i], count)
+		return nil, fmt.Errorf("%s uses vertex %d, but there are only %d", mesh.ElementName(i/len(d.Widest.Corners), 0),
+			d.Corners[i], count)
 	}
 	if s.peek() == "nodes" {
 		readNodes(s, d, count)
@@ -160,7 +163,8 @@ func readInline(s *scanner) (*mesh.Mesh, error) {
 			size[key[1]-'x'] = s.coordinate()
 		case "type":
 			name := s.word()
-			shape = map[string]*ref.Shape{"tri": ref.Triangle, "quad": ref.Quadrilateral, "tet": ref.Tetrahedron, "hex": ref.Hexahedron}[name]
+			shape = map[string]*ref.Shape{"tri": ref.Triangle, "quad": ref.Quadrilateral, "tet": ref.Tetrahedron,
+				"hex": ref.Hexahedron}[name]
 			if shape == nil {
 				s.failf("the element type is %.20q: %s", name, supported)
 			}
@@ -169,7 +173,8 @@ func readInline(s *scanner) (*mesh.Mesh, error) {
 		}
 	}
 	if shape == nil || !mesh.Fits(shape, n[:shape.Dim], maxInline) {
-		s.failf("an inline mesh needs a type and positive numbers of elements, at most %d in all; it has %v", maxInline, n)
+		s.failf("an inline mesh needs a type and positive numbers of elements, at most %d in all; it has %v", maxInline,
+			n)
 	} else if slices.Min(size[:shape.Dim]) <= 0 {
 		s.failf("an inline mesh needs positive lengths sx, sy and, in 3D, sz; it has %v", size[:shape.Dim])
 	}

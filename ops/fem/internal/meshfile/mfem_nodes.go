@@ -170,7 +170,8 @@ func (nb *numbering) edges() {
 	})
 }
 
-// faces numbers each face as its first element sees it: from its first vertex towards the second, then towards the last.
+// faces numbers each face as its first element sees it: from its first vertex towards the second, then towards the
+// last.
 func (nb *numbering) faces() {
 	shape, faces := nb.Widest, mfemFaces[nb.Widest]
 	inner := shape.Side.Lattice(innerDegree(shape.Side, nb.Degree))
@@ -184,7 +185,9 @@ func (nb *numbering) faces() {
 		}
 		return f
 	}
-	dofs, firsts := nb.number(nb.Elements()*len(faces), len(inner), func(item int32) mesh.Key { return vertices(item).Key() })
+	dofs, firsts := nb.number(nb.Elements()*len(faces), len(inner), func(item int32) mesh.Key {
+		return vertices(item).Key()
+	})
 	mesh.InRuns(len(dofs), 1<<12, func(lo, hi int) {
 		for item := lo; item < hi; item++ {
 			corners, own, first := faces[item%len(faces)], vertices(int32(item)), vertices(firsts[item])
@@ -201,7 +204,8 @@ func (nb *numbering) faces() {
 	})
 }
 
-// interiors numbers the nodes that belong to one element alone with x fastest, or else like the corners of a hexahedron.
+// interiors numbers the nodes that belong to one element alone with x fastest, or else like the corners of a
+// hexahedron.
 func (nb *numbering) interiors(continuous, likeCorners bool) {
 	places := map[*ref.Shape][]int{}
 	for _, shape := range []*ref.Shape{ref.Cube(nb.Widest.Dim), ref.Simplex(nb.Widest.Dim)} {
@@ -213,7 +217,8 @@ func (nb *numbering) interiors(continuous, likeCorners bool) {
 			if likeCorners {
 				k = shape.Around()[k]
 			}
-			places[shape] = append(places[shape], shape.Place(nb.Degree, nodes[k].Plus(inset, ref.Node{1, 1, shape.Dim - 2})))
+			places[shape] = append(places[shape],
+				shape.Place(nb.Degree, nodes[k].Plus(inset, ref.Node{1, 1, shape.Dim - 2})))
 		}
 	}
 	for e := range nb.Elements() {

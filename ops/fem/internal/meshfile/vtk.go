@@ -35,7 +35,8 @@ func (w vtkWriter) grid(m *mesh.Mesh, cuts int, fields map[string]mesh.Function)
 	}
 	lattice := func(s *ref.Shape) ref.Points { return s.Spread(cuts, ref.Even) }
 	positions, _ := m.Sample(lattice, m.Attribute())
-	w.printf("%s<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=%q header_type=\"UInt64\">\n", xml.Header, order)
+	w.printf("%s<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=%q header_type=\"UInt64\">\n", xml.Header,
+		order)
 	w.printf("<UnstructuredGrid>\n<Piece NumberOfPoints=\"%d\" NumberOfCells=\"%d\">\n<Points>\n",
 		len(positions)/m.Dim, m.Elements()*ref.Power(cuts, m.Dim))
 	w.atPoints("position", positions, m.Dim)

@@ -78,7 +78,8 @@ func (e *Element) share() {
 				shared[i] = true
 			}
 			if e.Family == RT {
-				e.Signs = append(e.Signs, int32(math.Copysign(1, e.Directions[dofs[0]].Vec().Dot(e.Normals[side].Vec()))))
+				e.Signs = append(e.Signs, int32(math.Copysign(1,
+					e.Directions[dofs[0]].Vec().Dot(e.Normals[side].Vec()))))
 			}
 		}
 		e.Turned, e.Means = e.Side.Turned(e.Trace.Nodes.List), make([]float64, e.Trace.Len())
@@ -113,7 +114,8 @@ func unit(axis int) (p Point) {
 }
 
 func (e *Element) add(nodes []Point, direction Point) {
-	e.Nodes, e.Directions = append(e.Nodes, nodes...), append(e.Directions, slices.Repeat([]Point{direction}, len(nodes))...)
+	e.Nodes, e.Directions = append(e.Nodes, nodes...),
+		append(e.Directions, slices.Repeat([]Point{direction}, len(nodes))...)
 }
 
 // fluxesInSimplex has MFEM's dofs: the normal component on the sides, and all components at nodes inside.

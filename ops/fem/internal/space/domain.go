@@ -46,7 +46,8 @@ func (d *domain) on(dev ops.Device, like *items) items {
 		for _, class := range m.Regions.Classes {
 			attributes = append(attributes, int64(class[0]))
 		}
-		all.coords, all.classes, all.attributes = place(dev, b.Coords), place(dev, m.Regions.Class), place(dev, attributes)
+		all.coords, all.classes, all.attributes = place(dev, b.Coords), place(dev, m.Regions.Class),
+			place(dev, attributes)
 	}
 	all.count, all.dim, all.nodes, all.affine, all.onSides = len(places), m.Dim, b.Len(), b.Affine(), d.sides != nil
 	all.elements, all.places = place(dev, d.members), place(dev, places)

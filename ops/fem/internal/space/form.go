@@ -30,7 +30,8 @@ type pairing struct {
 }
 
 func newTerm(test, trial *Space, d *domain, degree int, testPart, trialPart Part) term {
-	p := &pairing{items: d.items, test: test.basis(d, degree, testPart), trial: trial.basis(d, degree, trialPart), trialStep: 1}
+	p := &pairing{items: d.items, test: test.basis(d, degree, testPart), trial: trial.basis(d, degree, trialPart),
+		trialStep: 1}
 	p.testStep = p.trial.width
 	p.data = ops.Adopt(kernels.Zeros[float64](test.Dev, d.count*p.size()))
 	return term{d, p}
@@ -48,7 +49,8 @@ func (p *pairing) first(item, q int) int {
 func (f *Form[T]) Transposed() *Form[T] {
 	t := &Form[T]{Test: f.Trial, Trial: f.Test}
 	for _, own := range f.terms {
-		t.terms = append(t.terms, term{own.domain, &pairing{own.items, own.trial, own.test, own.data, own.trialStep, own.testStep}})
+		t.terms = append(t.terms, term{own.domain,
+			&pairing{own.items, own.trial, own.test, own.data, own.trialStep, own.testStep}})
 	}
 	return t
 }

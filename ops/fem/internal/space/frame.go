@@ -21,7 +21,8 @@ func (d *domain) frames(dev ops.Device, degree int) *frames {
 	b := d.mesh.Blocks[d.block]
 	rule, points := d.rule(degree)
 	jets := b.Element(ref.H1, d.mesh.Degree).Jets(points)
-	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, kernels.Cast[float64](jets)), place(dev, kernels.Cast[float64](b.Normals))}
+	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, kernels.Cast[float64](jets)),
+		place(dev, kernels.Cast[float64](b.Normals))}
 	if dev != d.coords.Device() {
 		g.items = d.on(dev, nil)
 	}
@@ -59,7 +60,8 @@ func (g *frames) move(f *frame, item, q int, position bool) {
 		f.tangents = geom.Mat{}
 		for k := range g.nodes {
 			p, at := g.node(index, k), first+4*k
-			f.tangents.X, f.tangents.Y = f.tangents.X.Add(p.Scale(g.jets.At(at+1))), f.tangents.Y.Add(p.Scale(g.jets.At(at+2)))
+			f.tangents.X, f.tangents.Y = f.tangents.X.Add(p.Scale(g.jets.At(at+1))),
+				f.tangents.Y.Add(p.Scale(g.jets.At(at+2)))
 			f.tangents.Z = f.tangents.Z.Add(p.Scale(g.jets.At(at + 3)))
 		}
 		g.measure(f)
@@ -125,7 +127,8 @@ func scalarOf(m Mapping, j Jets) geom.Scalar {
 func vectorOf(m Mapping, j Jets) geom.Vector {
 	return geom.Vector{
 		Value: Vec{X: j[0], Y: j[4], Z: j[8]},
-		Grad:  geom.Mat{X: combine(m.axes, j[1], j[2], j[3]), Y: combine(m.axes, j[5], j[6], j[7]), Z: combine(m.axes, j[9], j[10], j[11])},
+		Grad: geom.Mat{X: combine(m.axes, j[1], j[2], j[3]), Y: combine(m.axes, j[5], j[6], j[7]),
+			Z: combine(m.axes, j[9], j[10], j[11])},
 	}
 }
 
@@ -158,8 +161,10 @@ type basis struct {
 func (s *Space) basis(d *domain, degree int, part Part) *basis {
 	el := s.Elements[d.block]
 	rule, points := d.rule(degree)
-	b := &basis{dofs: el.Dofs(), stride: s.Stride, components: s.Components, points: len(rule.List), piola: s.Family == ref.RT}
-	b.first, b.slots = [...]int{Vectors: 1, Both: 0}[part], [...]int{Scalars: 1, Vectors: el.Dim, Both: 1 + el.Dim}[part]
+	b := &basis{dofs: el.Dofs(), stride: s.Stride, components: s.Components, points: len(rule.List),
+		piola: s.Family == ref.RT}
+	b.first, b.slots = [...]int{Vectors: 1, Both: 0}[part],
+		[...]int{Scalars: 1, Vectors: el.Dim, Both: 1 + el.Dim}[part]
 	b.width, b.jets = b.slots*b.components, place(s.Dev, kernels.Cast[float64](el.Jets(points)))
 	b.numbers = mesh.Once(&s.placed.numbers, func() *ops.Vector[int32] { return place(s.Dev, s.Numbers()) })
 	return b

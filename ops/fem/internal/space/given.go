@@ -107,7 +107,8 @@ func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, val
 		b.InSlabs(rule, f.Formula, fromHost)
 	default:
 		slab, locate := b.SlabOf(n), s.locator(d, degree, rule)
-		x, values := ops.Adopt(kernels.Make[float64](s.Dev, slab*n*b.Dim)), ops.Adopt(kernels.Make[float64](s.Dev, slab*n*f.Width))
+		x, values := ops.Adopt(kernels.Make[float64](s.Dev, slab*n*b.Dim)),
+			ops.Adopt(kernels.Make[float64](s.Dev, slab*n*f.Width))
 		defer x.Free()
 		defer values.Free()
 		for lo := 0; lo < d.count; lo += slab {

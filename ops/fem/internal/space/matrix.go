@@ -55,7 +55,8 @@ func (s *Space) pattern(trial *Space) *pattern {
 	for row := range s.Nodes {
 		starts[row+1] += starts[row]
 	}
-	p, _ := s.patterns.LoadOrStore(trial.Numbering, &pattern{place(s.Dev, starts), place(s.Dev, slices.Concat(runs...))})
+	p, _ := s.patterns.LoadOrStore(trial.Numbering,
+		&pattern{place(s.Dev, starts), place(s.Dev, slices.Concat(runs...))})
 	return p.(*pattern)
 }
 
@@ -63,7 +64,8 @@ func (s *Space) pattern(trial *Space) *pattern {
 func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	p, dev, rows, cols := f.Test.pattern(f.Trial), f.Test.Dev, f.Test.Components, f.Trial.Components
 	entries := p.columns.Len() * rows * cols
-	starts, columns := ops.Adopt(kernels.Zeros[int64](dev, f.Test.Dofs()+1)), ops.Adopt(kernels.Make[int32](dev, entries))
+	starts, columns := ops.Adopt(kernels.Zeros[int64](dev, f.Test.Dofs()+1)),
+		ops.Adopt(kernels.Make[int32](dev, entries))
 	values := ops.Adopt(kernels.Zeros[T](dev, entries))
 	ops.For(f.Test.Nodes, translated11(func(node int) {
 		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
@@ -96,8 +98,10 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	return adopt(f.Test.Dofs(), f.Trial.Dofs(), starts, columns, values)
 }
 
-func adopt[T ops.Real](rows, cols int, starts *ops.Vector[int64], columns *ops.Vector[int32], values *ops.Vector[T]) *sparse.Matrix[T] {
-	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: starts.Array(), Col: columns.Array(), Val: values.Array()})
+func adopt[T ops.Real](rows, cols int, starts *ops.Vector[int64], columns *ops.Vector[int32],
+	values *ops.Vector[T]) *sparse.Matrix[T] {
+	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: starts.Array(), Col: columns.Array(),
+		Val: values.Array()})
 }
 
 // span is how many entries of a row a kernel holds at a time.
@@ -187,7 +191,8 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 		}
 	}
 	counts.SetHost(firsts)
-	columns, values := ops.Adopt(kernels.Make[int32](dev, int(starts[n]))), ops.Adopt(kernels.Make[T](dev, int(starts[n])))
+	columns, values := ops.Adopt(kernels.Make[int32](dev, int(starts[n]))),
+		ops.Adopt(kernels.Make[T](dev, int(starts[n])))
 	ops.For(csr.Rows, translated15(func(i int) {
 		at := int(counts.At(i))
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {

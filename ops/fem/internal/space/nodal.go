@@ -71,14 +71,15 @@ func (s *Space) Project(f func(p Vec) Vec) []float64 {
 // AtTrace returns the dof that a formula gives each entry of a trace: its value, or for RT its outward flux.
 func (s *Space) AtTrace(t Trace, f mesh.Formula) []float64 {
 	values, flux := make([]float64, len(t.Nodes)), s.Family == ref.RT
-	s.Mesh.WalkSides(t.Sides, s.Elements[0].Trace.Nodes, mesh.Needs{Jacobians: flux, Given: f}, func(place int, el *mesh.Element) {
-		own := values[place*el.Points:][:el.Points]
-		for q := range own {
-			if own[q] = el.Given[q]; flux {
-				own[q] = el.GivenVec(q).Dot(el.Normal(q))
+	s.Mesh.WalkSides(t.Sides, s.Elements[0].Trace.Nodes, mesh.Needs{Jacobians: flux, Given: f},
+		func(place int, el *mesh.Element) {
+			own := values[place*el.Points:][:el.Points]
+			for q := range own {
+				if own[q] = el.Given[q]; flux {
+					own[q] = el.GivenVec(q).Dot(el.Normal(q))
+				}
 			}
-		}
-	})
+		})
 	return values
 }
 
@@ -134,7 +135,8 @@ func (s *Space) Polynomials(dofs []float64) (all [][]mesh.Polynomial) {
 		if el.ToParts == nil {
 			for c := range len(el.Parts) * s.Components {
 				part := el.Parts[c%len(el.Parts)]
-				parts = append(parts, mesh.Polynomial{Basis: part, Values: local(c/len(el.Parts), c%len(el.Parts)*part.Len(), part.Len())})
+				parts = append(parts, mesh.Polynomial{Basis: part,
+					Values: local(c/len(el.Parts), c%len(el.Parts)*part.Len(), part.Len())})
 			}
 		} else {
 			own := local(0, 0, el.Dofs())

@@ -83,7 +83,8 @@ func Balance[T ops.Real](p *Pockets, loads *ops.Vector[T], inflows []Inflow, wha
 	for k, nodes := range p.Nodes {
 		var net, gross, whole float64
 		for _, i := range nodes {
-			net, gross, whole = net+float64(values[i])+entering[i], gross+math.Abs(float64(values[i]))+passing[i], whole+p.volumes[i]
+			net, gross, whole = net+float64(values[i])+entering[i], gross+math.Abs(float64(values[i]))+passing[i],
+				whole+p.volumes[i]
 		}
 		if math.Abs(net) > 0.01*gross { // but the source may cancel within each element
 			all, sizes := 0.0, magnitudes()

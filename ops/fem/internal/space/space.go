@@ -50,12 +50,14 @@ func New(op string, m *mesh.Mesh, dev ops.Device, family ref.Family, order, comp
 	if dofs := m.Elements() * stride * components; dofs >= math.MaxInt32 {
 		panic(fmt.Sprintf("%s: the elements have %d dofs, the limit is %d", op, dofs, math.MaxInt32-1))
 	}
-	return &Space{Numbering: number(m, family, order), Dev: dev, Components: components, placed: new(placed), geometry: new(placedGeometry)}
+	return &Space{Numbering: number(m, family, order), Dev: dev, Components: components, placed: new(placed),
+		geometry: new(placedGeometry)}
 }
 
 // L2 returns the discontinuous scalars of the same order.
 func (s *Space) L2() *Space {
-	return &Space{Numbering: number(s.Mesh, ref.L2, s.Order), Dev: s.Dev, Components: 1, Points: s.Points, placed: new(placed), geometry: s.geometry}
+	return &Space{Numbering: number(s.Mesh, ref.L2, s.Order), Dev: s.Dev, Components: 1, Points: s.Points,
+		placed: new(placed), geometry: s.geometry}
 }
 
 // Dofs returns the length of the space's vectors.

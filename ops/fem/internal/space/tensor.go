@@ -165,7 +165,8 @@ type TensorDivergence[T ops.Real] struct {
 
 // NewTensorDivergence returns that of a space.
 func NewTensorDivergence[T ops.Real](s *Space) *TensorDivergence[T] {
-	return (&Tensor[T]{space: s, numbers: s.restricted(), work: &scratch[T]{in: kernels.Make[T](s.Dev, s.ElementDofs())}}).Divergence()
+	return (&Tensor[T]{space: s, numbers: s.restricted(),
+		work: &scratch[T]{in: kernels.Make[T](s.Dev, s.ElementDofs())}}).Divergence()
 }
 
 // Divergence returns the operator that leaves out the same dofs as a, and shares its memory.

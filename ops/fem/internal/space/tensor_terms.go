@@ -27,7 +27,8 @@ func tensorKernel[T ops.Real](s *Space, spec tensor.Spec) *tensor.Kernel[T] {
 
 // inTensorSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
 // another. If use is nil it returns all of it; otherwise it only hands each slab to use.
-func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given, use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
+func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
+	use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
 	b, d, degree := s.Mesh.Blocks[0], s.volume(0), s.ErrorExactness()
 	g, kept := mesh.Geometry[T](b, s.Dev, q, b.Rule(degree)), b.Count
 	defer g.Free()
@@ -100,7 +101,8 @@ var massSpec = tensor.Spec{From: tensor.Flux, Op: tensor.Symmetric, To: tensor.F
 func massTerm[T ops.Real](s *Space, c Given) tensorTerm[T] {
 	switch {
 	case s.Family == ref.L2:
-		return newTensorTerm(s, tensor.Spec{From: tensor.Scalar, Op: tensor.Scale, To: tensor.Scalar}, AtPoints[T](s, tensor.Volume, c))
+		return newTensorTerm(s, tensor.Spec{From: tensor.Scalar, Op: tensor.Scale, To: tensor.Scalar},
+			AtPoints[T](s, tensor.Volume, c))
 	case s.Order == 0:
 		return denseMass[T](s, c)
 	}

@@ -10,7 +10,8 @@ import (
 
 // Tightly runs a solve. Unless the options have a tolerance, it aims at package solve's usual one divided by
 // a factor, and is content with the usual one if rounding stops it on the way.
-func Tightly[T ops.Real](opt solve.Options, factor float64, run func(opt solve.Options) (*solve.Result, error)) (*solve.Result, error) {
+func Tightly[T ops.Real](opt solve.Options, factor float64,
+	run func(opt solve.Options) (*solve.Result, error)) (*solve.Result, error) {
 	usual := 0.0
 	if opt.Tol == 0 && opt.RelTol == 0 {
 		if usual = 1e-8; kernels.IsSingle[T]() {

@@ -117,14 +117,16 @@ func (in integrand[U, V]) check(op string, d *domain) {
 				sum, size = sum+b*term, size+math.Abs(b*term)
 			}
 		}
-		if whole := in.f(at.Point, in.trialOf(trial, u), in.testOf(test, v)); math.Abs(whole-sum) > 1e-6*(size+math.Abs(whole)) {
+		if whole := in.f(at.Point, in.trialOf(trial, u),
+			in.testOf(test, v)); math.Abs(whole-sum) > 1e-6*(size+math.Abs(whole)) {
 			panic(fmt.Sprintf("%s: the form is not linear in each of its functions: every term must have each of them once", op))
 		}
 	}
 }
 
 // Weak returns the form of a user's integrand.
-func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Where, f func(q geom.Point, u U, v V) float64) *Form[T] {
+func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Where,
+	f func(q geom.Point, u U, v V) float64) *Form[T] {
 	in := integrand[U, V]{f, trial.of, test.of, trial.shape(), test.shape()}
 	form := &Form[T]{Test: test.Space, Trial: trial.Space}
 	degree := trial.Exactness(test.Degree()+trial.Degree(), false)
@@ -138,7 +140,8 @@ func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Wh
 }
 
 // AddWeakLoad adds to y the integral of a user's integrand for each basis function.
-func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], where Where, f func(q geom.Point, v V) float64) {
+func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], where Where,
+	f func(q geom.Point, v V) float64) {
 	both := translated21(func(q geom.Point, _ geom.Scalar, v V) float64 { return f(q, v) }, &f)
 	in := integrand[geom.Scalar, V]{both, ScalarSide(nil).of, test.of, shape{slots: 1, width: 1}, test.shape()}
 	degree := test.LoadExactness()
