@@ -190,9 +190,9 @@ func (s *Shape) Clamp(p Point) Point {
 // a hexahedron as its bottom and then its top. The order is its own inverse.
 func (s *Shape) Around() []int {
 	if s.Simplex {
-		return []int{0, 1, 2, 3}[:len(s.Corners)]
+		return ascending[:len(s.Corners)]
 	}
 	return around[:len(s.Corners)]
 }
 
-var around = [8]int{0, 1, 3, 2, 4, 5, 7, 6}
+var ascending, around = [4]int{0, 1, 2, 3}, [8]int{0, 1, 3, 2, 4, 5, 7, 6}
