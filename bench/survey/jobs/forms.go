@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/ops/fem"
+	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/quad"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/plots"
@@ -66,7 +67,7 @@ func formJobs(n int) []Job {
 		{"rules and small values", 0, "", func() {
 			quad.Triangle(8)
 			quad.Tetrahedron(8)
-			smallValues(fem.Diag(1, 2, 3), vertices[1])
+			smallValues(fem.Diag(1, 2, 3).Add(geom.Diag(1, 1, 1)), vertices[1])
 		}},
 	}
 }
