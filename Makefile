@@ -48,7 +48,7 @@ SANITIZED = GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -shor
 racecheck: BLOCKING := --force-blocking-launches
 memcheck racecheck:
 	$(SANITIZED) $(LIBRARY)
-	$(SANITIZED) ./internal/kernel/session -run 'CUDACell|LongSolve|ReplacedVectors'
+	$(SANITIZED) ./internal/kernel/session -run 'CUDACell|LongSolve|ReplacedVectors|KernelsInCells'
 
 # One failing area does not cost the results of the others.
 bench: build

@@ -240,7 +240,7 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 	}
 	over := l.hold("temp", l.expr(s.X))
 	length := over
-	if basic, ok := t.Underlying().(*types.Basic); !(ok && basic.Info()&types.IsInteger != 0 || isTypeParam(t) && isInteger(t)) {
+	if !isInteger(t) {
 		length, t = l.hold("temp", form.New("len", over)), types.Typ[types.Int]
 	} else if s.Key != nil && l.info.TypeOf(s.Key) != nil {
 		t = l.info.TypeOf(s.Key) // which an untyped constant takes
@@ -262,5 +262,5 @@ func (l *lowerer) rangeStatement(s *ast.RangeStmt, name string) {
 	}, s.Body)
 }
 
-// isInteger reports whether a type parameter over which Go can range stands for integers.
+// isInteger reports whether a type over which Go can range is one of integers.
 func isInteger(t types.Type) bool { return types.ConvertibleTo(t, types.Typ[types.Int]) }

@@ -199,7 +199,9 @@ type declared struct {
 	name string
 }
 
-func declaredAs(object types.Object) declared { return declared{object.Pkg(), object.Pos(), object.Name()} }
+func declaredAs(object types.Object) declared {
+	return declared{object.Pkg(), object.Pos(), object.Name()}
+}
 
 // hold computes a value now, as a temp or with let as a variable, and returns its place.
 func (l *lowerer) hold(as string, value form.Form) form.Form {

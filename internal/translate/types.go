@@ -237,6 +237,4 @@ func decimal(v constant.Value) string {
 	return v.ExactString()
 }
 
-func integer(n int) form.Form { return form.New("const", form.New("int"), strconv.Itoa(n), "0") }
-
 var truth = form.New("const", form.New("bool"), "true", "0")

@@ -119,7 +119,7 @@ func jobOf(args []string) Job {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		isFile, first := strings.HasSuffix(args[i], ".go"), i
 		switch {
-		case args[0] == "run" && j.Patterns != nil && !(isFile && strings.HasSuffix(j.Patterns[0], ".go")):
+		case args[0] == "run" && j.Patterns != nil && (!isFile || !strings.HasSuffix(j.Patterns[0], ".go")):
 			return j // the rest is for the program
 		case !strings.HasPrefix(args[i], "-"):
 			j.Patterns = append(j.Patterns, args[i])

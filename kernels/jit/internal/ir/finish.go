@@ -13,9 +13,10 @@ func (p *Program) Finish() {
 		for _, n := range nodes {
 			if !used[n] {
 				used[n] = true
-				if n.Op == Read {
+				switch n.Op {
+				case Read:
 					used[n.Var] = true
-				} else if n.Op == Load {
+				case Load:
 					used[n.Memory] = true
 				}
 				use(n.Args...)
@@ -111,9 +112,10 @@ func (p *Program) number() {
 				nodes++
 				s.ID = nodes
 				operands(s.Args...)
-				if s.Op == Load {
+				switch s.Op {
+				case Load:
 					memory(s.Memory)
-				} else if s.Op == Read {
+				case Read:
 					variable(s.Var)
 				}
 			case Assign:
