@@ -120,7 +120,7 @@ type ScalarSpace[T ops.Real] interface {
 	scalars() space.Side[Scalar]
 }
 
-func (s *H1[T]) scalars() space.Side[Scalar] { return s.core }
+func (s *H1[T]) scalars() space.Side[Scalar] { return s.core } //nolint:unused // it is called through ScalarSpace
 
 // BoundaryDofs returns the dofs of all components on the boundaries with these attributes, or on the whole boundary
 // if none is given.

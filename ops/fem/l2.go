@@ -16,7 +16,7 @@ func NewL2[T ops.Real](m *Mesh, order int) *L2[T] {
 	return &L2[T]{scalars[T](m, newSpace("fem.NewL2", m, ref.L2, order, false))}
 }
 
-func (s *L2[T]) scalars() space.Side[Scalar] { return s.core }
+func (s *L2[T]) scalars() space.Side[Scalar] { return s.core } //nolint:unused // it is called through ScalarSpace
 
 // WithPoints returns the same space with rules of degree 2·q1d-1 in all its integrals: q1d points per axis.
 func (s *L2[T]) WithPoints(q1d int) *L2[T] { return &L2[T]{s.withPoints(q1d)} }

@@ -176,7 +176,7 @@ func (d *Draft) turnOver(orientations []orientation) (turned bool) {
 		if shape.Simplex && mostly != (o == mirrored) {
 			d.strays[e] = true
 		}
-		if shape.Simplex && o != mirrored || !shape.Simplex && !(mostly && shape.Dim == 2 && d.Entities != nil) {
+		if shape.Simplex && o != mirrored || !shape.Simplex && (!mostly || shape.Dim == 3 || d.Entities == nil) {
 			continue
 		}
 		if mirrors[shape] == nil {

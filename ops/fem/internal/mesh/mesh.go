@@ -178,7 +178,7 @@ func (m *Mesh) Corner(e, k int) Vec {
 	block, i := m.Place(e)
 	b := m.Blocks[block]
 	if m.Degree > 1 {
-		k = b.Place(m.Degree, b.Shape.Corner(m.Degree, k))
+		k = b.Place(m.Degree, b.Corner(m.Degree, k))
 	}
 	return Load(b.CoordsOf(i, i+1)[k:], m.Dim, b.Len())
 }
