@@ -130,10 +130,11 @@ func gaussian(x []float64) float64 {
 }
 
 func TestBoxes(t *testing.T) {
+	bell := translated201(func(x []float64) float64 { return gaussian(x) })
 	first := map[string]stats.Estimate{}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, rule := range boxRules(1<<14, 40) {
-			e, err := rule((gaussian), []float64{-inf, 0, -inf}, []float64{inf, inf, 0})
+			e, err := rule(bell, []float64{-inf, 0, -inf}, []float64{inf, inf, 0})
 			within := map[string]float64{"MonteCarlo": 0.02, "Sobol": 2e-3, "Tensor": 1e-4}[name]
 			if want := math.Pow(math.Pi, 1.5) / 4; err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > within || e.Short {
 				t.Errorf("%s over all space gives %v and %v, want %v", name, e, err, want)
@@ -148,7 +149,7 @@ func TestBoxes(t *testing.T) {
 				}
 				lo, hi := cube(axes, 0.5, -0.25) // backwards
 				want := math.Pow(-math.SqrtPi/2*(math.Erf(0.5)+math.Erf(0.25)), float64(axes))
-				if e, err := rule((gaussian), lo, hi); err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > 0.01*math.Abs(want) {
+				if e, err := rule(bell, lo, hi); err != nil || math.Abs(e.Value-want) > 4*e.Err || e.Err > 0.01*math.Abs(want) {
 					t.Errorf("%s on %d axes gives %v and %v, want %v", name, axes, e, err, want)
 				}
 			}
@@ -181,7 +182,7 @@ func TestHardIntegrandsSaySo(t *testing.T) {
 }
 
 func ExampleSobol() {
-	inBall := translated201(func(x []float64) float64 {
+	inBall := translated202(func(x []float64) float64 {
 		if x[0]*x[0]+x[1]*x[1]+x[2]*x[2] < 1 {
 			return 1
 		}
