@@ -154,8 +154,9 @@ func (g *grid[E]) String() string {
 // Like returns zeros of the type and size of a vector or grid, on its device.
 func Like[A interface{ like() A }](a A) A { return a.like() }
 
+//nolint:unused // through the constraint of Like
 func (v *Vector[T]) like() *Vector[T] {
 	return zerosOn[T](live("ops.Like", "the vector", v).Device(), v.Len())
 }
-func (g *Grid2[E]) like() *Grid2[E] { return g.entries.like().Grid2(g.Dims()) }
-func (g *Grid3[E]) like() *Grid3[E] { return g.entries.like().Grid3(g.Dims()) }
+func (g *Grid2[E]) like() *Grid2[E] { return g.entries.like().Grid2(g.Dims()) } //nolint:unused // as above
+func (g *Grid3[E]) like() *Grid3[E] { return g.entries.like().Grid3(g.Dims()) } //nolint:unused // as above

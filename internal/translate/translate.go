@@ -55,7 +55,7 @@ type Refusal struct {
 
 // Value translates a function literal, or a function or method that is used as a value.
 func (t *Translator) Value(x ast.Expr) Unit {
-	return t.unit(func(l *lowerer) form.Form {
+	return t.unit(x.Pos(), func(l *lowerer) form.Form {
 		return l.thunk("", func() form.Form {
 			if selector, ok := ast.Unparen(x).(*ast.SelectorExpr); ok && l.isMethodValue(selector) {
 				l.at(x.Pos())
@@ -71,7 +71,7 @@ func Key(f types.Object) string { return keyOf(f) }
 
 // Function translates the declaration of a function or method, for jit.Define.
 func (t *Translator) Function(decl *ast.FuncDecl) Unit {
-	return t.unit(func(l *lowerer) form.Form { return l.declaration(decl) })
+	return t.unit(decl.Pos(), func(l *lowerer) form.Form { return l.declaration(decl) })
 }
 
 // A unit collects the functions of other packages that its entry needs.
@@ -90,16 +90,19 @@ type need struct {
 	via    string    // what that code calls
 }
 
-func (t *Translator) unit(entry func(*lowerer) form.Form) (result Unit) {
+func (t *Translator) unit(pos token.Pos, entry func(*lowerer) form.Form) (result Unit) {
 	u := &unit{Translator: t}
 	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *Refusal:
-			result = Unit{Code: form.Write([]any{form.New(form.Refused, t.position(r.Pos), r.Reason)}), Refusal: r}
-		default:
-			panic(r)
+		failure := recover()
+		if failure == nil {
+			return
 		}
+		// Most functions that come here are never launched, so a fault of the translator must not stop their program.
+		r, ok := failure.(*Refusal)
+		if !ok {
+			r = &Refusal{pos, fmt.Sprintf("Gopherlab cannot translate this function (%v): please report that", failure)}
+		}
+		result = Unit{Code: form.Write([]any{form.New(form.Refused, t.position(r.Pos), r.Reason)}), Refusal: r}
 	}()
 	functions := []any{entry(u.newLowerer(t.Info, nil))}
 	// No source is read for code that is refused on its own.

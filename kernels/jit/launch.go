@@ -13,6 +13,7 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/cpu"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/expand"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A binding is a plan with the values of one launch.
@@ -52,10 +53,12 @@ func (l *Loop) launch(r *reducer) bool {
 		panic(located(err))
 	}
 	b.checkUpdates(l)
+	epoch := atomic.LoadInt64(&interrupts)
+	observe.Poll() // for an interrupt that has come while the kernel was compiled
 	switch {
 	case l.points() == 0:
 	case !b.device.IsGPU():
-		b.runOnCPU(l, r)
+		b.runOnCPU(l, r, epoch)
 	case r == nil:
 		b.onGPU.Run(b.inputs, l.Size, b.firstSite)
 	default:
@@ -132,9 +135,9 @@ func Settle() {
 	}
 }
 
-func (b *binding) runOnCPU(l *Loop, r *reducer) {
+func (b *binding) runOnCPU(l *Loop, r *reducer, epoch int64) {
 	n := l.points()
-	shared := &cpu.Launch{Size: l.Size, Piece: n, Epoch: atomic.LoadInt64(&interrupts), Interrupts: &interrupts}
+	shared := &cpu.Launch{Size: l.Size, Piece: n, Epoch: epoch, Interrupts: &interrupts}
 	// A core takes some ten microseconds of work at a time, and more of a long loop.
 	grain := (max(400_000/(b.Cost+4), n/(16*runtime.GOMAXPROCS(0))) + strands) &^ (strands - 1)
 	var partials []uint64

@@ -86,12 +86,11 @@ type expander struct {
 	trail     []change
 	exits     []exit
 
-	capture   *Capture
-	units     map[any]*unit // by the place of a function value, or the name of a definition
-	functions map[host]value
-	inputs    map[any]*ir.Input
-	memories  map[*ir.Input]*ir.Memory
-	sites     []Site
+	capture  *Capture
+	units    map[any]*unit // by the place of a function value, or the name of a definition
+	inputs   map[any]*ir.Input
+	memories map[*ir.Input]*ir.Memory
+	sites    []Site
 }
 
 // Expand expands the function at an address for rank indices. combine is the reduction of its results, if it has any.
@@ -140,7 +139,7 @@ func (x *expander) unknown(t reflect.Type) value {
 func (k *Kernel) expand(function unsafe.Pointer, t reflect.Type, target Target, arguments func(*expander) []value) (err error) {
 	x := &expander{
 		Target: target, reachable: true, capture: newCapture(function),
-		units: map[any]*unit{}, functions: map[host]value{}, inputs: map[any]*ir.Input{}, memories: map[*ir.Input]*ir.Memory{},
+		units: map[any]*unit{}, inputs: map[any]*ir.Input{}, memories: map[*ir.Input]*ir.Memory{},
 	}
 	defer func() {
 		switch r := recover().(type) {

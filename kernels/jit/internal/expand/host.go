@@ -122,13 +122,7 @@ func (x *expander) resolve(v value) value {
 	if !ok {
 		return v
 	}
-	if x.functions[c.at] == nil {
-		x.functions[c.at] = x.follow(c.at)
-	}
-	return x.functions[c.at]
-}
-
-func (x *expander) follow(h host) value {
+	h := c.at
 	if h.t.Kind() == reflect.Pointer {
 		if to, ok := x.capture.pointer(h.Address); ok {
 			return pointer{host{Address: to, t: h.t.Elem()}}
@@ -139,6 +133,8 @@ func (x *expander) follow(h host) value {
 	if !ok {
 		return null{}
 	}
-	u := x.newUnit(code, scope)
-	return x.thunk(u, u.entry)
+	if x.units[h] == nil {
+		x.units[h] = x.newUnit(code, scope)
+	}
+	return x.thunk(x.units[h], x.units[h].entry)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Program returns the result of [Source] with what NVRTC needs to compile it.
@@ -76,6 +77,7 @@ func (d *Device) Recover() error {
 	r.stop.Store(0)
 	fault := r.fault
 	if atomic.SwapInt64(&r.fault.Site, 0) == 0 {
+		observe.Poll() // no kernel has seen the interrupt, so the next one must not start
 		return nil
 	}
 	d.trap.Clear()

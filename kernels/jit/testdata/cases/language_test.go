@@ -131,6 +131,27 @@ func TestFunctionsAndMethods(t *testing.T) {
 	})
 }
 
+type gate struct {
+	open  bool
+	level int
+}
+
+func (g gate) pass(x int) int { return pick(g.open, x+g.level, 0) }
+
+func TestAMethodValueInALoop(t *testing.T) {
+	agree(t, 0, func(*data) func(int) int {
+		g := gate{true, 3}
+		pass := g.pass
+		g.level = 100 // after the receiver has been copied
+		return func(i int) (total int) {
+			for k := range i {
+				total += pass(k)
+			}
+			return total + pass(1)
+		}
+	})
+}
+
 func TestLargeArrays(t *testing.T) {
 	agree(t, 0, func(d *data) func(int) [3]int {
 		return func(i int) [3]int {
