@@ -22,8 +22,8 @@ import (
 type data struct {
 	Problem
 	evaluate func(y, p []float64) // sets y to the model at every point
-	free     []int // the parameters that are not held
-	guided   []int // those of them with a prior
+	free     []int                // the parameters that are not held
+	guided   []int                // those of them with a prior
 	weights  []float64
 	mixing   *mat.TriDense // the Cholesky factor of the correlations, if there are any
 	weighted bool          // the errors are known

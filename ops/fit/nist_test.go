@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/ops/fit"
 	"github.com/gopherlab/gopherlab/ops/stats"
 )
@@ -75,7 +74,7 @@ func columns(lines []string, skip int) (table [][]float64) {
 
 // readNIST returns the two starts with the certified values and errors, and y with the variables.
 func readNIST(t *testing.T, name string) (params, data [][]float64) {
-	lines := strings.Split(string(must(os.ReadFile(devtest.RefData(t, "nist", name+".dat")))), "\n")
+	lines := strings.Split(string(must(os.ReadFile("testdata/nist/"+name+".dat"))), "\n")
 	end := 40
 	for strings.Contains(lines[end], "=") {
 		end++
@@ -128,7 +127,7 @@ func TestNISTWithTwoVariables(t *testing.T) {
 
 // Filip is the hardest of NIST's linear problems: a polynomial of degree 10.
 func TestNISTFilip(t *testing.T) {
-	data := columns(strings.Split(string(must(os.ReadFile(devtest.RefData(t, "nist", "filip.txt")))), "\n"), 0)
+	data := columns(strings.Split(string(must(os.ReadFile("testdata/nist/filip.txt"))), "\n"), 0)
 	res, err := fit.Polynomial(10, data[1][11:], data[0][11:], nil)
 	certified(t, res, err, data[0][:11], data[1][:11], 1e-6, 1e-6)
 }

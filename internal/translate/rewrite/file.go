@@ -41,9 +41,9 @@ func position(fset *token.FileSet) func(token.Pos) string {
 }
 
 // mark puts a mark around the candidates that are chosen.
-func (f *file) mark(chosen func(translate.Candidate) bool, around func(translate.Candidate, translate.Unit) func(code string) string) {
+func (f *file) mark(chosen func(*translate.Candidate) bool, around func(translate.Candidate, translate.Unit) func(code string) string) {
 	for _, c := range translate.Candidates(f.Info, f.File, nil) {
-		if !chosen(c) {
+		if !chosen(&c) {
 			continue
 		}
 		unit := f.Value(c.Expr)

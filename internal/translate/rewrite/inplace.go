@@ -35,7 +35,10 @@ func Library(ctx context.Context, j Job) (Files, error) {
 		} else if p.ForTest != "" {
 			g.suffix, g.marks = "_test.go", 100
 		}
-		g.mark(func(c translate.Candidate) bool { return c.Launched || c.Paren != nil })
+		g.mark(func(c *translate.Candidate) bool {
+			c.Launched = c.Launched || c.Paren != nil // so that a mark is never dropped without a word
+			return c.Launched
+		})
 		err = errors.Join(err, g.finish(nil))
 	}
 	return files, err
@@ -52,7 +55,7 @@ func Program(ctx context.Context, j Job) (Files, error) {
 	p := c.packages[0]
 	g := &generator{checked: c, pkg: p, files: Files{}, suffix: ".go", prologue: "if _edited {\nreturn f\n}\n"}
 	g.translator = translate.Translator{Own: func(f *types.Func) bool { return f.Pkg() == p.Types }, Position: position(p.Fset)}
-	g.mark(func(translate.Candidate) bool { return true })
+	g.mark(func(*translate.Candidate) bool { return true })
 	var tests []string
 	for i, path := range slices.Sorted(maps.Keys(g.files)) {
 		g.code = append(g.code, fmt.Sprintf("//go:embed %s\nvar _source%d []byte", filepath.Base(path), i))
@@ -104,7 +107,7 @@ type generator struct {
 
 const jitName = "_jit"
 
-func (g *generator) mark(chosen func(translate.Candidate) bool) {
+func (g *generator) mark(chosen func(*translate.Candidate) bool) {
 	for _, fault := range g.pkg.Errors {
 		if fault.Kind != packages.ListError { // as when the marks are out of date
 			g.err = errors.Join(g.err, fault)

@@ -60,7 +60,7 @@ func isUsersOwn(path string) bool {
 func (f *file) overlaid(number int) []byte {
 	const jit = "_gopherlabJIT"
 	markers := map[string]string{}
-	f.mark(func(translate.Candidate) bool { return true }, func(c translate.Candidate, u translate.Unit) func(string) string {
+	f.mark(func(*translate.Candidate) bool { return true }, func(c translate.Candidate, u translate.Unit) func(string) string {
 		shape := translate.ShapeOf(c.Signature)
 		name := fmt.Sprintf("_gopherlabMark%d_%v", number, shape)
 		markers[name] = shape.Marker(name, "tag "+jit+".Tag", "")
