@@ -292,3 +292,29 @@ func TestBlockPreconditioners(t *testing.T) {
 		}
 	})
 }
+
+// Squares and saddle points of the hard matrices are singular to rounding, but their residuals can be small.
+func TestSolveOnWorseThanThePublicMatrices(t *testing.T) {
+	devtest.OnCPU(t)
+	type matrix = *sparse.Matrix[complex128]
+	for _, file := range must(filepath.Glob(devtest.RefData(t, "mtx", "hard", "*.gz"))) {
+		a := must(sparse.ReadMatrix[complex128](file))
+		n, _ := a.Dims()
+		if n > 1000 {
+			continue
+		}
+		h, small := a.Adjoint(), sparse.Axpby(1e-8, sparse.Identity[complex128](n), 0, a)
+		for name, m := range map[string]matrix{
+			"adjoint": h, "square": sparse.Mul(a, a), "normal": sparse.Mul(h, a), "skew": sparse.Axpby(1, a, -1, h),
+			"antidiagonal": sparse.Blocks([][]matrix{{nil, a}, {h, nil}}), "saddle": sparse.Blocks([][]matrix{{small, a}, {h, nil}}),
+		} {
+			p := problemOf(m)
+			res, err := attempt(solve.Solve[complex128], p, p.times(answer[complex128](p.n)), solve.Options{Tol: 1e-10})
+			if err != nil {
+				t.Errorf("%s of %s: %v", name, filepath.Base(file), err)
+			} else if len(res.Notes) > 1 {
+				t.Log(name, file, res)
+			}
+		}
+	}
+}

@@ -14,15 +14,11 @@ import (
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
 )
 
-// A pivot of LU is at least this share of the largest entry in its row. The lax
-// threshold keeps to the order that fills in least, and refinement makes up for it.
-const laxPivots, strictPivots = 0.01, 0.5
-
 // An analysis is a matrix in host memory and double precision, with its order of elimination.
 type analysis[T ops.Scalar] interface {
 	order() *direct.Plan
 	// factor builds LU or Cholesky. The factors of a singular matrix say so, and are no error.
-	factor(kind Kind, threshold float64) (*Built[T], error)
+	factor(kind Kind, pivots direct.Pivoting) (*Built[T], error)
 	incomplete() *Built[T]
 }
 
@@ -60,7 +56,7 @@ func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *assemble.CSR[W] {
 
 func (a analysed[W, T]) order() *direct.Plan { return a.plan }
 
-func (a analysed[W, T]) factor(kind Kind, threshold float64) (p *Built[T], err error) {
+func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], err error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -74,7 +70,7 @@ func (a analysed[W, T]) factor(kind Kind, threshold float64) (p *Built[T], err e
 	if kind == Cholesky {
 		f = direct.Cholesky(a.plan, a.host)
 	} else {
-		f = direct.LU(a.plan, a.host, threshold)
+		f = direct.LU(a.plan, a.host, pivots)
 	}
 	if f == nil {
 		return nil, fmt.Errorf("%w or singular matrix; use LU", ErrIndefinite)
@@ -117,7 +113,7 @@ func factorise[T ops.Scalar](kind Kind, a *spmv.Matrix[T], earlier *direct.Plan)
 			return nil, err
 		}
 	}
-	p, err := analyse(a, earlier).factor(kind, laxPivots)
+	p, err := analyse(a, earlier).factor(kind, direct.Lax)
 	if err == nil && p.singular {
 		return nil, fmt.Errorf("%w: %s; Solve finds an x if b is in its range", ErrSingular, dependent[T]())
 	}

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"math"
 	"math/cmplx"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
 )
 
 const (
@@ -50,7 +51,7 @@ func Solve[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 		ops.Copy(x, s.best)
 	}
 	for _, t := range s.tried {
-		if t.res != res {
+		if t.res != res && !slices.Contains(res.Notes, t.note) {
 			res.Notes = append(res.Notes, t.note)
 		}
 	}
@@ -68,6 +69,9 @@ type search[T ops.Scalar] struct {
 	b, guess, x *ops.Vector[T]
 	opt         Options
 	hermitian   bool
+
+	factored, singular bool // what factors have shown
+	tooLarge           error
 
 	res   *Result
 	err   error
@@ -96,12 +100,28 @@ func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
 		}
 	}
 	ordered := analyse(a, nil)
-	factor := sync.OnceValue(func() bool { return s.factor(ordered) })
-	_ = ordered.order().Work < heavyWork && factor() ||
-		multigrid != nil && s.krylov(multigrid, longTry) ||
+	heavy := ordered.order().Work > heavyWork
+	if !heavy && s.factor(ordered) {
+		return
+	}
+	// Where factors have failed, iterations are a faint hope, and worth it only if they are cheap.
+	over := (!s.factored || a.Rows <= smallRows || s.opt.NullSpace != nil) && s.iterate(multigrid, ordered)
+	if over || heavy && s.factor(ordered) {
+		return
+	}
+	if s.tooLarge != nil {
+		s.err = fmt.Errorf("%w; and %w", s.err, s.tooLarge)
+	} else if s.singular && s.opt.NullSpace == nil {
+		s.res.Reason = ErrSingular.Error()
+		s.err = &failure{s.res, ErrSingular, dependent[T]() + ", and b is outside A's range"}
+	}
+}
+
+// iterate gives the iterative methods a long try.
+func (s *search[T]) iterate(multigrid *Built[T], ordered analysis[T]) bool {
+	return multigrid != nil && s.krylov(multigrid, longTry) ||
 		multigrid == nil && s.hermitian && s.indefinite() ||
-		s.try(gmresMethod[T](), ordered.incomplete(), longTry) ||
-		factor()
+		s.try(gmresMethod[T](), ordered.incomplete(), longTry)
 }
 
 // indefinite takes MINRES, with blocks if A is a saddle point.
@@ -165,36 +185,23 @@ func (s *search[T]) withFactors(p *Built[T]) bool {
 	return over || s.try(gmresMethod[T](), p, quickTry)
 }
 
-// factor takes Cholesky if it can, then LU, and then LU with the safest pivots.
+// factor takes Cholesky if it can, and then LU with ever safer pivots.
 func (s *search[T]) factor(ordered analysis[T]) bool {
-	var p *Built[T]
-	var err error
-	if s.hermitian {
-		p, err = ordered.factor(Cholesky, 0)
-	}
-	if p != nil && s.withFactors(p) {
-		return true
-	}
-	for _, threshold := range []float64{laxPivots, strictPivots} {
-		if !errors.Is(err, ErrTooLarge) {
-			p, err = ordered.factor(LU, threshold)
-		}
-		if errors.Is(err, ErrTooLarge) {
-			s.tried = append(s.tried, trial{note: ErrTooLarge.Error()})
-			if s.res != nil {
-				s.err = fmt.Errorf("%w; and %w", s.err, err)
-			}
+	with := func(kind Kind, pivots direct.Pivoting) bool {
+		if s.tooLarge != nil {
 			return false
 		}
-		if s.withFactors(p) {
-			return true
+		p, err := ordered.factor(kind, pivots)
+		if errors.Is(err, ErrTooLarge) {
+			s.tooLarge, s.tried = err, append(s.tried, trial{note: ErrTooLarge.Error()})
 		}
+		if err != nil {
+			return false
+		}
+		s.factored, s.singular = true, s.singular || p.singular && pivots != direct.Unscaled
+		return s.withFactors(p)
 	}
-	if p.singular && s.opt.NullSpace == nil {
-		s.res.Reason = ErrSingular.Error()
-		s.err = &failure{s.res, ErrSingular, dependent[T]() + ", and b is outside A's range"}
-	}
-	return s.opt.NullSpace == nil
+	return s.hermitian && with(Cholesky, direct.Lax) || with(LU, direct.Lax) || with(LU, direct.Strict) || with(LU, direct.Unscaled)
 }
 
 // try runs a method for at most limit iterations, or the usual number if that is 0.

@@ -106,7 +106,7 @@ func (e *eigenSearch[T]) belowSpectrum(most float64) (*transform[T], error) {
 		if plan = ordered.order(); plan.Work > most {
 			break
 		}
-		p, err := ordered.factor(Cholesky, 0)
+		p, err := ordered.factor(Cholesky, direct.Lax)
 		if errors.Is(err, ErrTooLarge) {
 			break
 		}
@@ -162,7 +162,7 @@ func (e *eigenSearch[T]) nearShift() (t *transform[T], err error) {
 	for step := nudge[T]() * max(typical, math.Abs(shift)); ; shift, step = shift-step, 10*step {
 		a := e.shifted(shift)
 		defer a.Free()
-		p, err := analyse(a, nil).factor(LU, strictPivots/2)
+		p, err := analyse(a, nil).factor(LU, direct.Strict)
 		switch {
 		case err != nil:
 			return nil, err

@@ -63,9 +63,26 @@ func Cholesky[W Wide](p *Plan, a *assemble.CSR[W]) *Factors[W] {
 	return (&job[W]{Factors: &Factors[W]{plan: p, scaling: s, hermitian: true}, sign: s.sign}).run(a)
 }
 
-// LU factors a matrix with the plan's pattern. Each pivot is at least threshold times the largest entry of its row.
-func LU[W Wide](p *Plan, a *assemble.CSR[W], threshold float64) *Factors[W] {
-	return (&job[W]{Factors: &Factors[W]{plan: p, scaling: scalingFor(p, a)}, threshold: threshold}).run(a)
+// Pivoting says how large a pivot of LU must be beside the rest of its row.
+type Pivoting int
+
+const (
+	// Lax keeps to the order that fills in least, and leaves it to refinement to make up for that.
+	Lax Pivoting = iota
+	// Strict lets the factors grow little.
+	Strict
+	// Unscaled is Strict on the columns as they are given. Where a matrix is nearly
+	// singular, scales can magnify a residual that is small for the scaled one.
+	Unscaled
+)
+
+// LU factors a matrix with the plan's pattern.
+func LU[W Wide](p *Plan, a *assemble.CSR[W], how Pivoting) *Factors[W] {
+	s := scalingFor(p, a)
+	if how == Unscaled {
+		s.row, s.col = scaleRows(a)
+	}
+	return (&job[W]{Factors: &Factors[W]{plan: p, scaling: s}, threshold: [...]float64{0.01, 0.3, 0.9}[how]}).run(a)
 }
 
 func scalingFor[W Wide](p *Plan, a *assemble.CSR[W]) scaling {

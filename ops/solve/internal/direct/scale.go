@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -29,7 +30,7 @@ func scale[W Wide](a *assemble.CSR[W]) scaling {
 		} else if sign != s.sign {
 			s.sign = 0
 		}
-		s.row[i], s.colOf[i] = math.Ldexp(1, -math.Ilogb(size(d))/2), int32(i)
+		s.row[i], s.colOf[i] = powerOfTwo(-math.Logb(size(d))/2), int32(i)
 	}
 	const largest = 10
 	for i, own := range s.row {
@@ -50,18 +51,33 @@ func scaleByMatching[W Wide](a *assemble.CSR[W]) (s scaling) {
 		sizes[k] = size(v)
 	}
 	s.colOf, s.row, s.col = order.Match(a.RowPtr, a.Col, sizes)
-	// Along a chain the scales can grow beyond any number. Then the rows alone are scaled.
+	// Along a chain the scales can grow beyond any number.
 	const widest = 300
 	if slices.Max(s.col)-slices.Min(s.col) > widest {
-		clear(s.col)
-		for i := range s.row {
-			s.row[i] = -math.Logb(slices.Max(append([]float64{0x1p-1000}, sizes[a.RowPtr[i]:a.RowPtr[i+1]]...)))
-		}
+		s.row, s.col = scaleRows(a)
+		return s
 	}
 	for i := range s.row {
-		s.row[i], s.col[i] = math.Ldexp(1, int(math.Round(min(s.row[i], 1000)))), math.Ldexp(1, int(math.Round(s.col[i])))
+		s.row[i], s.col[i] = powerOfTwo(s.row[i]), powerOfTwo(s.col[i])
 	}
 	return s
+}
+
+// scaleRows leaves the columns as they are.
+func scaleRows[W Wide](a *assemble.CSR[W]) (row, col []float64) {
+	row = make([]float64, a.Rows)
+	for i := range row {
+		for _, v := range a.Values(i) {
+			row[i] = max(row[i], size(v))
+		}
+		row[i] = powerOfTwo(-math.Logb(cmp.Or(row[i], 1)))
+	}
+	return row, slices.Repeat([]float64{1}, a.Rows)
+}
+
+// powerOfTwo rounds the exponent, and keeps it within a float's range.
+func powerOfTwo(exponent float64) float64 {
+	return math.Float64frombits(uint64(min(max(int(exponent+1023.5), 23), 2023)) << 52)
 }
 
 // scaled returns the values of a under s.

@@ -56,7 +56,7 @@ func MinimumDegree(g Graph) (order, ends []int32) {
 		q.left++
 		q.file(i)
 	}
-	order = make([]int32, 0, n)
+	order, ends = make([]int32, 0, n), make([]int32, 0, n)
 	for q.left > 0 {
 		for q.byDegree[q.lowest] == none {
 			q.lowest++

@@ -22,6 +22,8 @@ type matcher struct {
 	settled  []bool    // its distance is final, or no path ever leads on from it
 	reached  []int32
 	frontier frontier
+	ties     []int32 // columns as near as the one last settled, which need no place in the heap
+	nextTie  int
 }
 
 // Match returns the column for each row that makes the product of their magnitudes
@@ -36,7 +38,7 @@ func Match(rowPtr []int64, col []int32, magnitude []float64) (colOf []int32, row
 		distance: slices.Repeat([]float64{math.Inf(1)}, n), via: make([]int32, n), settled: make([]bool, n),
 	}
 	for k, size := range magnitude {
-		m.cost[k] = -math.Log(size) / math.Ln2
+		m.cost[k] = -roughLog2(size)
 	}
 	m.start()
 	for i := range int32(n) {
@@ -55,6 +57,14 @@ func Match(rowPtr []int64, col []int32, magnitude []float64) (colOf []int32, row
 		}
 	}
 	return m.colOf, m.rowPrice, m.colPrice
+}
+
+// roughLog2 is the straight line between the logarithms at powers of two, which a float's bits are.
+func roughLog2(x float64) float64 {
+	if x == 0 {
+		return math.Inf(-1)
+	}
+	return float64(int64(math.Float64bits(x))-1023<<52) / (1 << 52)
 }
 
 func (m *matcher) row(i int32) ([]int32, []float64) {
@@ -93,7 +103,7 @@ func (m *matcher) start() {
 // augment matches a row by Dijkstra's search for the cheapest path to a free column.
 func (m *matcher) augment(root int32) {
 	end, shortest := int32(none), math.Inf(1)
-	m.reached, m.frontier = m.reached[:0], m.frontier[:0]
+	m.reached, m.frontier, m.ties, m.nextTie = m.reached[:0], m.frontier[:0], m.ties[:0], 0
 	for i, soFar := root, 0.0; i != none; i, soFar = m.nearest(shortest) {
 		col, cost := m.row(i)
 		for k, j := range col {
@@ -105,10 +115,13 @@ func (m *matcher) augment(root int32) {
 				m.reached = append(m.reached, j)
 			}
 			m.distance[j], m.via[j] = d, i
-			if m.rowOf[j] == none {
+			switch {
+			case m.rowOf[j] == none:
 				end, shortest = j, d
-			} else {
-				m.frontier = append(m.frontier, candidate{d, int32(len(m.reached)), j})
+			case d == soFar:
+				m.ties = append(m.ties, j)
+			default:
+				m.frontier = append(m.frontier, candidate{d, j})
 				heap.Fix(&m.frontier, len(m.frontier)-1)
 			}
 		}
@@ -132,6 +145,13 @@ func (m *matcher) augment(root int32) {
 
 // nearest settles the nearest column, and returns its row and distance, or none if that is not below a limit.
 func (m *matcher) nearest(limit float64) (row int32, distance float64) {
+	// In the order of their coming, or the search would wander far through a mesh of equal entries.
+	if m.nextTie < len(m.ties) && m.distance[m.ties[m.nextTie]] < limit {
+		j := m.ties[m.nextTie]
+		m.nextTie++
+		m.settled[j] = true
+		return m.rowOf[j], m.distance[j]
+	}
 	for len(m.frontier) > 0 && m.frontier[0].distance < limit {
 		c := m.frontier[0]
 		if heap.Pop(&m.frontier); !m.settled[c.column] {
@@ -142,22 +162,19 @@ func (m *matcher) nearest(limit float64) (row int32, distance float64) {
 	return none, 0
 }
 
-// A candidate is a column that has been reached. Of equally near ones the earliest
-// goes first, or the search would wander far through a mesh of equal entries.
+// A candidate is a column that has been reached.
 type candidate struct {
-	distance     float64
-	when, column int32
+	distance float64
+	column   int32
 }
 
 // A frontier is a heap of candidates. Its users read and add them directly, which allocates nothing.
 type frontier []candidate
 
-func (f frontier) Len() int      { return len(f) }
-func (f frontier) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
-func (f frontier) Less(i, j int) bool {
-	return f[i].distance < f[j].distance || f[i].distance == f[j].distance && f[i].when < f[j].when
-}
-func (f *frontier) Push(c any) { *f = append(*f, c.(candidate)) }
+func (f frontier) Len() int           { return len(f) }
+func (f frontier) Swap(i, j int)      { f[i], f[j] = f[j], f[i] }
+func (f frontier) Less(i, j int) bool { return f[i].distance < f[j].distance }
+func (f *frontier) Push(c any)        { *f = append(*f, c.(candidate)) }
 func (f *frontier) Pop() any {
 	*f = (*f)[:len(*f)-1]
 	return nil
