@@ -46,7 +46,8 @@ func direct(w *workshop) {
 		timeDirect(w, "Poisson 28³", solve.Cholesky, sparse.Poisson3D[float64](28)),
 		timeDirect(w, "Helmholtz 300², k = 60", solve.LU, helmholtz(300, 60)),
 	}
-	for _, file := range bench.Must(filepath.Glob(filepath.Join(os.Getenv("GOPHERLAB_REFDATA"), "mtx", "hard", "*.mtx.gz"))) {
+	for _, file := range bench.Must(filepath.Glob(filepath.Join(os.Getenv("GOPHERLAB_REFDATA"), "mtx", "hard",
+		"*.mtx.gz"))) {
 		name := strings.TrimSuffix(filepath.Base(file), ".mtx.gz")
 		if a, err := sparse.ReadMatrix[float64](file); err == nil {
 			rows = append(rows, timeDirect(w, name, solve.LU, a))

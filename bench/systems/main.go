@@ -32,7 +32,8 @@ type workshop struct {
 
 func main() {
 	flag.Parse()
-	w := &workshop{dev: bench.Start("Direct solves, eigenvalues and multigrid"), dir: bench.Must(os.MkdirTemp("", "gopherlab-bench"))}
+	w := &workshop{dev: bench.Start("Direct solves, eigenvalues and multigrid"),
+		dir: bench.Must(os.MkdirTemp("", "gopherlab-bench"))}
 	defer os.RemoveAll(w.dir)
 	for _, table := range []struct {
 		name string

@@ -17,7 +17,10 @@ func timeCG(w *workshop, a *sparse.Matrix[float64], p solve.Preconditioner) (ite
 	n, _ := a.Dims()
 	b, x := ops.Zeros[float64](n), ops.Zeros[float64](n)
 	rng.Uniform(rng.New(1), b, 0, 1)
-	ms = 1e3 * w.least(func() { iterations = bench.Must(solve.CG(a, b, ops.Fill(x, 0), solve.Options{Precond: p})).Iterations })
+	ms = 1e3 * w.least(func() {
+		iterations = bench.Must(solve.CG(a, b, ops.Fill(x, 0),
+			solve.Options{Precond: p})).Iterations
+	})
 	return iterations, ms
 }
 
@@ -34,7 +37,8 @@ func fields(w *workshop) {
 	for k, peer := range w.ask("elasticity") {
 		bench.Row(append(rows[k], 1e3*peer)...)
 	}
-	coupling := sparse.Diags(3, []int{-2, -1, 0, 1, 2}, []float64{0.5}, []float64{0.8}, []float64{1}, []float64{0.8}, []float64{0.5})
+	coupling := sparse.Diags(3, []int{-2, -1, 0, 1, 2}, []float64{0.5}, []float64{0.8}, []float64{1}, []float64{0.8},
+		[]float64{0.5})
 	iterations, ms := timeCG(w, sparse.Kron(sparse.Poisson3D[float64](80), coupling), solve.AMG)
 	bench.Row("three fields on 80³, found", iterations, 25, ms, 0.0)
 }
@@ -47,13 +51,15 @@ func steps(w *workshop) {
 	for _, c := range []struct {
 		name string
 		a    *sparse.Matrix[float64]
-	}{{"128²", sparse.Diffusion2D[float64](128, flat)}, {"512²", sparse.Diffusion2D[float64](512, flat)}, {"64³", sparse.Diffusion3D[float64](64, k)}} {
+	}{{"128²", sparse.Diffusion2D[float64](128, flat)}, {"512²", sparse.Diffusion2D[float64](512, flat)}, {"64³",
+		sparse.Diffusion3D[float64](64, k)}} {
 		p := bench.Must(solve.Build(solve.AMG, c.a))
 		setUp := w.least(func() { bench.Must(solve.Build(solve.AMG, c.a)).Free() })
 		refresh := w.least(func() { bench.Check(p.Refresh(c.a)) })
 		n, _ := c.a.Dims()
 		first := bench.Once(w.dev, func() {
-			bench.Must(solve.CG(c.a, ops.Fill(ops.Zeros[float64](n), 1), ops.Zeros[float64](n), solve.Options{Precond: p}))
+			bench.Must(solve.CG(c.a, ops.Fill(ops.Zeros[float64](n), 1), ops.Zeros[float64](n),
+				solve.Options{Precond: p}))
 		})
 		iterations, ms := timeCG(w, c.a, p)
 		bench.Row(c.name, 1e3*setUp, 1e3*refresh, refresh/setUp, 1e3*first, ms, iterations)

@@ -34,7 +34,8 @@ func Sheet[T ops.Scalar](n int, clamped bool) (*sparse.Matrix[T], []*ops.Vector[
 	right, up, turn := make([]T, 2*n*n), make([]T, 2*n*n), make([]T, 2*n*n)
 	for i := range n * n {
 		right[2*i], up[2*i+1] = 1, 1
-		turn[2*i], turn[2*i+1] = kernels.Narrow[T](complex(float64(-i/n), 0)), kernels.Narrow[T](complex(float64(i%n), 0))
+		turn[2*i], turn[2*i+1] = kernels.Narrow[T](complex(float64(-i/n), 0)), kernels.Narrow[T](complex(float64(i%n),
+			0))
 	}
 	return b.Matrix(), []*ops.Vector[T]{ops.FromSlice(right), ops.FromSlice(up), ops.FromSlice(turn)}
 }

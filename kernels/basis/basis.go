@@ -27,7 +27,8 @@ func Project[T kernels.Scalar](vectors, w kernels.Array[T]) []complex128 {
 		parts := min(mostParts, 1+n/(8*threads))
 		sums := kernels.Make[complex128](dev, parts*len(products))
 		defer sums.Free()
-		dev.Kernel(file, kernels.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums, vectors, w, n, parts)
+		dev.Kernel(file, kernels.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums, vectors, w, n,
+			parts)
 		for k, sum := range sums.OnHost() {
 			products[k/parts] += sum
 		}
@@ -58,7 +59,8 @@ func Add[T kernels.Scalar](dst, vectors kernels.Array[T], n int, weights []T) {
 	if dev.IsGPU() {
 		w := kernels.Upload(dev, weights)
 		defer w.Free()
-		dev.Kernel(file, kernels.Instance[T]("add")).Launch(cuda.Cover(dst.Len(), threads), dst, vectors, w, n, count, dst.Len())
+		dev.Kernel(file, kernels.Instance[T]("add")).Launch(cuda.Cover(dst.Len(), threads), dst, vectors, w, n, count,
+			dst.Len())
 		return
 	}
 	out, v := dst.Data(), vectors.Data()

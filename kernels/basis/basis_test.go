@@ -35,7 +35,8 @@ func TestAgainstLoops(t *testing.T) {
 			}
 			vectors, dst := kernels.Upload(dev, v), kernels.Upload(dev, v[:2*n])
 			basis.Add(dst, vectors, n, weights)
-			if got := basis.Project(vectors, vectors.Slice(0, n)); !slices.Equal(got, products) || !slices.Equal(dst.OnHost(), sums) {
+			if got := basis.Project(vectors, vectors.Slice(0, n)); !slices.Equal(got, products) ||
+				!slices.Equal(dst.OnHost(), sums) {
 				t.Errorf("n = %d: the products are %v, want %v; or the sums differ", n, got, products)
 			}
 		}

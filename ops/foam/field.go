@@ -24,7 +24,8 @@ type Field struct {
 // Field returns the field that has these values, such as those of a solution.
 func (m *Mesh) Field(values []float64) *Field {
 	if cells := len(m.Volumes); len(values) != cells && len(values) != 3*cells {
-		panic(fmt.Sprintf("foam.Mesh.Field: %d values for %d cells; there must be one or three for each", len(values), cells))
+		panic(fmt.Sprintf("foam.Mesh.Field: %d values for %d cells; there must be one or three for each", len(values),
+			cells))
 	}
 	return &Field{Values: values, mesh: m}
 }

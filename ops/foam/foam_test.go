@@ -78,7 +78,8 @@ func TestSamplesCoverTheChannel(t *testing.T) {
 	dim, p, values := field.Sample(2)
 	for e := range field.Elements() {
 		q := p[8*e:]
-		if area := math.Abs((q[6]-q[0])*(q[5]-q[3])-(q[7]-q[1])*(q[4]-q[2])) / 2; dim != 2 || math.Abs(0.1*area-values[4*e]) > 1e-14 {
+		if area := math.Abs((q[6]-q[0])*(q[5]-q[3])-(q[7]-q[1])*(q[4]-q[2])) / 2; dim != 2 ||
+			math.Abs(0.1*area-values[4*e]) > 1e-14 {
 			t.Fatalf("quadrilateral %d has the area %g, and its cell the volume %g", e, area, values[4*e])
 		}
 	}
@@ -92,7 +93,8 @@ func TestFilesAsTypedOrAtFault(t *testing.T) {
 		{"0/T", "FoamFile", "\ufeffFoamFile", ""},
 		{"0/T", "$internalField", "uniform ${ambient}", ""},
 		{"0/T", "List<scalar> 5(", "(", ""},
-		{"0/T", "uniform $ambient", "nonuniform List<scalar> 2{1.5}", "internalField has 2 numbers, but this mesh needs 66"},
+		{"0/T", "uniform $ambient", "nonuniform List<scalar> 2{1.5}",
+			"internalField has 2 numbers, but this mesh needs 66"},
 		{"0/T", "format ascii", "format binary", "foamFormatConvert"},
 		{"0/T", "5(1 2", "5(1,5 2", `line 20: found "1,5"`},
 		{"0/T", "5(1 2", "2000000000(1 2", "has 5 items"},
@@ -108,11 +110,13 @@ func TestFilesAsTypedOrAtFault(t *testing.T) {
 			t.Fatal(err)
 		}
 		path := filepath.Join(dir, c.file)
-		if err := os.WriteFile(path, []byte(strings.ReplaceAll(string(must(os.ReadFile(path))), c.old, c.new)), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(strings.ReplaceAll(string(must(os.ReadFile(path))), c.old, c.new)),
+			0o600); err != nil {
 			t.Fatal(err)
 		}
 		got, err := solution(dir, nil)
-		if c.fault == "" && (err != nil || !near(got, want)) || c.fault != "" && !strings.Contains(fmt.Sprint(err), c.fault) {
+		if c.fault == "" && (err != nil || !near(got, want)) || c.fault != "" &&
+			!strings.Contains(fmt.Sprint(err), c.fault) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}

@@ -28,7 +28,8 @@ func Laplacian[T ops.Scalar](field *Field, gamma []float64) (a *sparse.Matrix[T]
 	if field.boundary == nil || len(field.Values) != cells {
 		return nil, nil, errors.New("foam.Laplacian: the field must be a volScalarField from a file, which has its boundary conditions")
 	}
-	l := laplacian[T]{Field: field, gamma: gamma, matrix: sparse.NewBuilder[T](cells, cells), diagonal: make([]float64, cells), source: make([]float64, cells)}
+	l := laplacian[T]{Field: field, gamma: gamma, matrix: sparse.NewBuilder[T](cells, cells),
+		diagonal: make([]float64, cells), source: make([]float64, cells)}
 	for face, neighbour := range m.neighbour {
 		owner := m.owner[face]
 		own, other := r3.Sub(m.faceCentres[face], m.Centres[owner]), r3.Sub(m.Centres[neighbour], m.faceCentres[face])
@@ -107,7 +108,8 @@ func (l laplacian[T]) addPatch(p patch) error {
 			return nil
 		}
 	default:
-		return fmt.Errorf("the condition %.40q is not known; make it fixedValue, fixedGradient, zeroGradient or cyclic", kind)
+		return fmt.Errorf("the condition %.40q is not known; make it fixedValue, fixedGradient, zeroGradient or cyclic",
+			kind)
 	}
 	if kind == "totalPressure" && d.find(key) == nil {
 		key = "p0"

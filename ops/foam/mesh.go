@@ -51,7 +51,8 @@ func ReadMesh(dir string) (*Mesh, error) {
 	for _, part := range []struct {
 		name string
 		read func(s *scanner, class string)
-	}{{"points", m.readPoints}, {"faces", m.readFaces}, {"owner", m.readOwners}, {"neighbour", m.readNeighbours}, {"boundary", m.readPatches}} {
+	}{{"points", m.readPoints}, {"faces", m.readFaces}, {"owner", m.readOwners}, {"neighbour",
+		m.readNeighbours}, {"boundary", m.readPatches}} {
 		s, err := open(filepath.Join(dir, part.name))
 		if err != nil {
 			return nil, err
@@ -72,7 +73,8 @@ func (m *Mesh) String() string {
 	for _, p := range m.patches {
 		names = append(names, p.name)
 	}
-	return fmt.Sprintf("OpenFOAM mesh of %d cells and %d faces, with the patches %s", len(m.Volumes), len(m.faces), strings.Join(names, ", "))
+	return fmt.Sprintf("OpenFOAM mesh of %d cells and %d faces, with the patches %s", len(m.Volumes), len(m.faces),
+		strings.Join(names, ", "))
 }
 
 func (m *Mesh) readPoints(s *scanner, _ string) {
@@ -148,7 +150,8 @@ func (m *Mesh) readPatches(s *scanner, _ string) {
 	}
 }
 
-// measure finds the centres and sizes of faces from triangles, and of cells from pyramids, about the mean of their parts.
+// measure finds the centres and sizes of faces from triangles, and of cells from pyramids, about the mean of
+// their parts.
 func (m *Mesh) measure() error {
 	for _, face := range m.faces {
 		var mean, centre, area r3.Vec
@@ -159,9 +162,11 @@ func (m *Mesh) measure() error {
 		for k, i := range face {
 			p, q := r3.Sub(m.points[i], mean), r3.Sub(m.points[face[(k+1)%len(face)]], mean)
 			part := r3.Scale(0.5, r3.Cross(p, q))
-			area, size, centre = r3.Add(area, part), size+r3.Norm(part), r3.Add(centre, r3.Scale(r3.Norm(part)/3, r3.Add(p, q)))
+			area, size, centre = r3.Add(area, part), size+r3.Norm(part), r3.Add(centre,
+				r3.Scale(r3.Norm(part)/3, r3.Add(p, q)))
 		}
-		m.faceCentres, m.areas = append(m.faceCentres, r3.Add(mean, r3.Scale(1/cmp.Or(size, 1), centre))), append(m.areas, area)
+		m.faceCentres, m.areas = append(m.faceCentres,
+			r3.Add(mean, r3.Scale(1/cmp.Or(size, 1), centre))), append(m.areas, area)
 	}
 	cells := 1 + slices.Max(slices.Concat(m.owner, m.neighbour))
 	eachSide := func(do func(cell, face int, outward float64)) {

@@ -50,7 +50,8 @@ func open(path string) (*scanner, error) {
 		}
 	}
 	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), mostBytes)); err != nil {
+	if _, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)),
+		mostBytes)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if int64(text.Len()) == mostBytes {
@@ -61,7 +62,8 @@ func open(path string) (*scanner, error) {
 
 func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
-		s.err = fmt.Errorf("%s: line %d: %s", s.path, 1+strings.Count(s.text[:s.at], "\n"), fmt.Sprintf(format, args...))
+		s.err = fmt.Errorf("%s: line %d: %s", s.path, 1+strings.Count(s.text[:s.at], "\n"),
+			fmt.Sprintf(format, args...))
 	}
 }
 
@@ -97,7 +99,8 @@ func (s *scanner) next() string {
 		case strings.HasPrefix(rest, "${"):
 			s.skipPast("}")
 		default:
-			for s.at < len(s.text) && s.text[s.at] > ' ' && !isMark(s.text[s.at]) && !strings.HasPrefix(s.text[s.at:], "//") {
+			for s.at < len(s.text) && s.text[s.at] > ' ' && !isMark(s.text[s.at]) &&
+				!strings.HasPrefix(s.text[s.at:], "//") {
 				s.at++
 			}
 		}

@@ -75,7 +75,8 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 		return nil, errors.New("the matrix is no saddle point: its diagonal needs both entries of one sign, and zeros or the other sign")
 	}
 	// S = B·diag(A)⁻¹·Bᴴ − C, for the blocks [A Bᴴ; B C].
-	a, upper, lower, c := whole.Sub(free, free), whole.Sub(free, constraints), whole.Sub(constraints, free), whole.Sub(constraints, constraints)
+	a, upper, lower, c := whole.Sub(free, free), whole.Sub(free, constraints), whole.Sub(constraints,
+		free), whole.Sub(constraints, constraints)
 	d := sparse.Diag(ops.Adopt(kernels.Place(whole.Device(), weights)))
 	scaled := sparse.Mul(d, upper)
 	product := sparse.Mul(lower, scaled)

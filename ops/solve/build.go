@@ -63,7 +63,8 @@ func (p *Built[T]) Refresh(a Operator[T]) error {
 func build[T ops.Scalar](how recipe, a Operator[T]) (*Built[T], error) { return rebuild(how, a, nil) }
 
 // rebuild is build with a quicker way to do it for a matrix, if there is one.
-func rebuild[T ops.Scalar](how recipe, a Operator[T], again func(*spmv.Matrix[T]) (*Built[T], error)) (p *Built[T], err error) {
+func rebuild[T ops.Scalar](how recipe, a Operator[T], again func(*spmv.Matrix[T]) (*Built[T], error)) (p *Built[T],
+	err error) {
 	entries := entriesOf(a)
 	if entries != nil {
 		if err := checkFinite(entries); err != nil {

@@ -56,7 +56,8 @@ func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 }
 
 // operatorNorm estimates the 2-norm of a map, given its adjoint too, by so many Lanczos steps.
-func operatorNorm[T ops.Scalar](f, adjoint func(y, x *ops.Vector[T]), model *ops.Vector[T], steps int) (float64, error) {
+func operatorNorm[T ops.Scalar](f, adjoint func(y, x *ops.Vector[T]), model *ops.Vector[T], steps int) (float64,
+	error) {
 	l, between := newLanczos(model, nil, 0, steps), like(model)
 	defer kernels.FreeAll(l, between)
 	unit := 0.0 // by which the map is divided, so that its square does not overflow

@@ -88,9 +88,11 @@ func TestSolveFallsBack(t *testing.T) {
 		if res.Method != "LU" || !strings.Contains(res.String(), "tried CG + AMG: indefinite") {
 			t.Error(res)
 		}
-		for want, p := range map[string]*problem{"CG": grid(9, 1, 0, 0), "MINRES": grid(9, -1, 0, 0), "BiCGStab": grid(9, 1, 0, 1)} {
+		for want, p := range map[string]*problem{"CG": grid(9, 1, 0, 0), "MINRES": grid(9, -1, 0, 0),
+			"BiCGStab": grid(9, 1, 0, 1)} {
 			b := vectorOf[float64](answer[float64](p.n))
-			if res, err := solve.Solve(solve.Func(p.n, matrixOf[float64](p).Apply), b, ops.Zeros[float64](p.n), solve.Options{}); err != nil || res.Method != want {
+			if res, err := solve.Solve(solve.Func(p.n, matrixOf[float64](p).Apply), b, ops.Zeros[float64](p.n),
+				solve.Options{}); err != nil || res.Method != want {
 				t.Error(res, err)
 			}
 		}
@@ -130,7 +132,10 @@ func TestFactorsOfShuffledAndScaledMatrices(t *testing.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
 		spread := rapid.SampledFrom([]float64{0, 3, 30}).Draw(rt, "spread")
 		plain, disguised, rows := &problem{n: n}, &problem{n: n}, r.Perm(n)
-		scales := convert(make([]int, 2*n), func(int) complex128 { return complex(math.Pow(10, spread*(r.Float64()-0.5)), 0) })
+		scales := convert(make([]int, 2*n), func(int) complex128 {
+			return complex(math.Pow(10,
+				spread*(r.Float64()-0.5)), 0)
+		})
 		for i := range n {
 			plain.add(rows[i], i, cmplx.Rect(1, 7*r.Float64()))
 			for range perRow {
@@ -165,7 +170,8 @@ func TestFactorsAreReusedAndRefreshed(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		r := rand.New(rand.NewPCG(1, 1))
 		box := func() *problem {
-			return new(problem).box(devtest.Sized(14, 4), func(int) complex128 { return cmplx.Rect(1+r.Float64(), r.Float64()) })
+			return new(problem).box(devtest.Sized(14, 4),
+				func(int) complex128 { return cmplx.Rect(1+r.Float64(), r.Float64()) })
 		}
 		for _, kind := range []solve.Kind{solve.Cholesky, solve.LU} {
 			first := box()
@@ -188,7 +194,8 @@ func TestFactorsAreReusedAndRefreshed(t *testing.T) {
 					t.Errorf("%v: x is off by %g, or depends on the cores", kind, distance(answers[0], want))
 				}
 			}
-			if res, _ := solves(t, solve.Solve[complex128], other, ones(other.n), solve.Options{Precond: f}); res.Iterations != 1 {
+			if res, _ := solves(t, solve.Solve[complex128], other, ones(other.n),
+				solve.Options{Precond: f}); res.Iterations != 1 {
 				t.Error(res)
 			}
 			solves(t, solve.Solve[complex128], first, ones(first.n), solve.Options{Precond: f}) // with stale factors
@@ -229,7 +236,8 @@ func TestSingularMatricesAreNamed(t *testing.T) {
 				t.Error(res, err)
 			}
 		}
-		if _, err := solve.Build(solve.Cholesky, matrixOf[float64](grid(9, -1, 0, 0))); !errors.Is(err, solve.ErrIndefinite) {
+		if _, err := solve.Build(solve.Cholesky, matrixOf[float64](grid(9, -1, 0, 0))); !errors.Is(err,
+			solve.ErrIndefinite) {
 			t.Error(err)
 		}
 	})
@@ -238,8 +246,10 @@ func TestSingularMatricesAreNamed(t *testing.T) {
 // Kershaw's matrix is definite, but its incomplete Cholesky factors have a negative pivot.
 func TestShiftedIncompleteCholesky(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		kershaw := dense([]float64{3, -2, 0, 2}, []float64{-2, 3, -2, 0}, []float64{0, -2, 3, -2}, []float64{2, 0, -2, 3})
-		if res, _ := solves(t, solve.CG[float64], kershaw, ones(4), solve.Options{Precond: solve.IC}); len(res.Notes) != 1 {
+		kershaw := dense([]float64{3, -2, 0, 2}, []float64{-2, 3, -2, 0}, []float64{0, -2, 3, -2},
+			[]float64{2, 0, -2, 3})
+		if res, _ := solves(t, solve.CG[float64], kershaw, ones(4),
+			solve.Options{Precond: solve.IC}); len(res.Notes) != 1 {
 			t.Error(res)
 		}
 		// Within a full band nothing fills in, so the factors are exact.
@@ -249,7 +259,8 @@ func TestShiftedIncompleteCholesky(t *testing.T) {
 			band.link(i, i+2, 0.5i)
 		}
 		band.link(50, 51, 1)
-		if res, _ := solves(t, solve.CG[complex128], band, ones(band.n), solve.Options{Precond: solve.IC}); res.Iterations != 1 {
+		if res, _ := solves(t, solve.CG[complex128], band, ones(band.n),
+			solve.Options{Precond: solve.IC}); res.Iterations != 1 {
 			t.Error(res)
 		}
 	})
@@ -265,7 +276,8 @@ func TestBlockPreconditioners(t *testing.T) {
 			all[i] = i
 		}
 		whole, b := matrixOf[float64](p), answer[float64](p.n)
-		ofA, upper := must(solve.Build(solve.Cholesky, whole.Sub(all[:cells], all[:cells]))), whole.Sub(all[:cells], all[cells:])
+		ofA, upper := must(solve.Build(solve.Cholesky, whole.Sub(all[:cells], all[:cells]))), whole.Sub(all[:cells],
+			all[cells:])
 		schur, column, solved := &problem{n: p.n - cells}, ops.Zeros[float64](cells), ops.Zeros[float64](cells)
 		for j := range schur.n {
 			unit := ops.Zeros[float64](schur.n)
@@ -279,7 +291,8 @@ func TestBlockPreconditioners(t *testing.T) {
 		}
 		ofS := must(solve.Build(solve.Cholesky, matrixOf[float64](schur)))
 		diagonal, _ := solves(t, solve.MINRES[float64], p, b, solve.Options{Precond: solve.BlockDiagonal(ofA, ofS)})
-		triangle, _ := solves(t, solve.GMRES[float64], p, b, solve.Options{Precond: solve.BlockTriangular(ofA, upper, ofS)})
+		triangle, _ := solves(t, solve.GMRES[float64], p, b,
+			solve.Options{Precond: solve.BlockTriangular(ofA, upper, ofS)})
 		if diagonal.Iterations != 3 || triangle.Iterations != 2 {
 			t.Error(diagonal, triangle)
 		}
@@ -287,7 +300,8 @@ func TestBlockPreconditioners(t *testing.T) {
 		for k := range p.val { // with the constraints first
 			p.row[k], p.col[k] = p.n-1-p.row[k], p.n-1-p.col[k]
 		}
-		if res, _ := solves(t, solve.MINRES[float64], p.scaled(-1), answer[float64](p.n), solve.Options{Precond: solve.Saddle}); res.Iterations > 120 {
+		if res, _ := solves(t, solve.MINRES[float64], p.scaled(-1), answer[float64](p.n),
+			solve.Options{Precond: solve.Saddle}); res.Iterations > 120 {
 			t.Error(res)
 		}
 	})
@@ -306,7 +320,8 @@ func TestSolveOnWorseThanThePublicMatrices(t *testing.T) {
 		h, small := a.Adjoint(), sparse.Axpby(1e-8, sparse.Identity[complex128](n), 0, a)
 		for name, m := range map[string]matrix{
 			"adjoint": h, "square": sparse.Mul(a, a), "normal": sparse.Mul(h, a), "skew": sparse.Axpby(1, a, -1, h),
-			"antidiagonal": sparse.Blocks([][]matrix{{nil, a}, {h, nil}}), "saddle": sparse.Blocks([][]matrix{{small, a}, {h, nil}}),
+			"antidiagonal": sparse.Blocks([][]matrix{{nil, a},
+				{h, nil}}), "saddle": sparse.Blocks([][]matrix{{small, a}, {h, nil}}),
 		} {
 			p := problemOf(m)
 			res, err := attempt(solve.Solve[complex128], p, p.times(answer[complex128](p.n)), solve.Options{Tol: 1e-10})

@@ -30,7 +30,8 @@ type EigenOptions struct {
 // Eigen returns k eigenvalues of a symmetric (Hermitian) matrix or operator in rising order,
 // each as often as it occurs, and their vectors, which are orthonormal (with a Mass, in its
 // inner product). Every pair has had its residual checked. Beside an error come those found so far.
-func Eigen[T ops.Scalar](a Operator[T], k int, opt EigenOptions) (values []float64, vectors []*ops.Vector[T], err error) {
+func Eigen[T ops.Scalar](a Operator[T], k int, opt EigenOptions) (values []float64, vectors []*ops.Vector[T],
+	err error) {
 	e, err := newEigenSearch(a, k, opt)
 	if err == nil && k > 0 {
 		defer e.lanczos.Free()
@@ -179,8 +180,10 @@ func (e *eigenSearch[T]) round() ([]ritz, error) {
 			return pairs[:wanted], nil
 		}
 		if e.steps >= e.opt.MaxIter {
-			e.lock(slices.DeleteFunc(pairs[:min(e.k, len(pairs))], func(p ritz) bool { return math.Abs(p.residual) > e.need(p.value) }))
-			return nil, fmt.Errorf("%w after %d steps; raise MaxIter, or ask for eigenvalues Near a number", ErrMaxIter, e.steps)
+			e.lock(slices.DeleteFunc(pairs[:min(e.k, len(pairs))],
+				func(p ritz) bool { return math.Abs(p.residual) > e.need(p.value) }))
+			return nil, fmt.Errorf("%w after %d steps; raise MaxIter, or ask for eigenvalues Near a number", ErrMaxIter,
+				e.steps)
 		}
 		if e.size == e.most {
 			e.shrink(pairs[:min(e.k+(e.most-e.k)/3, e.most-1)])
@@ -234,7 +237,8 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 	formed, product := e.form(pairs, t.inverse), like(e.weighted)
 	defer kernels.FreeAll(formed, product)
 	vector := func(j int) *ops.Vector[T] { return ops.Adopt(formed.Slice(j*e.n, (j+1)*e.n)) }
-	values, residuals, floors, scale := make([]float64, len(pairs)), make([]float64, len(pairs)), make([]float64, len(pairs)), 0.0
+	values, residuals, floors, scale := make([]float64, len(pairs)), make([]float64, len(pairs)), make([]float64,
+		len(pairs)), 0.0
 	for _, f := range e.found {
 		scale = max(scale, math.Abs(f.ofA))
 	}
@@ -244,7 +248,8 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 		e.a.Apply(product, x)
 		values[j] = real(kernels.Widen(ops.Dot(x, product)))
 		mx := e.weigh(x)
-		residuals[j] = ops.Norm2(ops.Axpy(product, kernels.Narrow[T](complex(-values[j], 0)), mx, product)) / ops.Norm2(mx)
+		residuals[j] = ops.Norm2(ops.Axpy(product, kernels.Narrow[T](complex(-values[j], 0)), mx,
+			product)) / ops.Norm2(mx)
 		floors[j] = 30 * max(rounding(e.a, x, ops.Norm2)/ops.Norm2(mx), kernels.Epsilon[T]()*t.norm)
 		scale = max(scale, math.Abs(values[j]))
 	}
@@ -257,7 +262,10 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 		if place < e.k {
 			e.found = append(e.found, eigenvalue{})
 		} else {
-			last := slices.MinFunc(e.found, func(a, b eigenvalue) int { return cmp.Compare(t.rank(a.ofTransform), t.rank(b.ofTransform)) })
+			last := slices.MinFunc(e.found, func(a,
+				b eigenvalue) int {
+				return cmp.Compare(t.rank(a.ofTransform), t.rank(b.ofTransform))
+			})
 			if place = slices.Index(e.found, last); t.rank(p.value) <= t.rank(last.ofTransform) {
 				continue
 			}
@@ -278,7 +286,8 @@ func (e *eigenSearch[T]) results() (values []float64, vectors []*ops.Vector[T]) 
 	slices.SortStableFunc(places, func(i, j int) int { return cmp.Compare(e.found[i].ofA, e.found[j].ofA) })
 	for _, j := range places {
 		phase := cmplx.Rect(1, -cmplx.Phase(kernels.Widen(ops.Sum(e.vector(j)))))
-		values, vectors = append(values, e.found[j].ofA), append(vectors, ops.Scale(nil, kernels.Narrow[T](phase), e.vector(j)))
+		values, vectors = append(values, e.found[j].ofA), append(vectors,
+			ops.Scale(nil, kernels.Narrow[T](phase), e.vector(j)))
 	}
 	return values, vectors
 }

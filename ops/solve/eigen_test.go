@@ -27,14 +27,18 @@ type failer interface {
 }
 
 // finds checks Eigen against a whole spectrum, to a share of its largest value, and the vectors against the definition.
-func finds[T ops.Scalar](t failer, a solve.Operator[T], k int, opt solve.EigenOptions, spectrum []float64, share float64) {
+func finds[T ops.Scalar](t failer, a solve.Operator[T], k int, opt solve.EigenOptions, spectrum []float64,
+	share float64) {
 	t.Helper()
 	want := slices.Sorted(slices.Values(spectrum))
 	tol, name := share*max(-want[0], want[len(want)-1]), fmt.Sprintf("%T, k = %d, %+v", a, k, opt)
 	if opt.Largest {
 		slices.Reverse(want)
 	} else if opt.Near != nil {
-		slices.SortStableFunc(want, func(a, b float64) int { return cmp.Compare(math.Abs(a-*opt.Near), math.Abs(b-*opt.Near)) })
+		slices.SortStableFunc(want, func(a, b float64) int {
+			return cmp.Compare(math.Abs(a-*opt.Near),
+				math.Abs(b-*opt.Near))
+		})
 	}
 	want = slices.Sorted(slices.Values(want[:k]))
 	values, vectors, err := solve.Eigen(a, k, opt)
@@ -47,11 +51,13 @@ func finds[T ops.Scalar](t failer, a solve.Operator[T], k int, opt solve.EigenOp
 		if a.Apply(ax, x); opt.Mass != nil {
 			opt.Mass.(solve.Operator[T]).Apply(mx, x)
 		}
-		if r := ops.Norm2(ops.Axpy(ax, kernels.Narrow[T](complex(-values[i], 0)), mx, ax)) / ops.Norm2(mx); r > 1000*tol {
+		if r := ops.Norm2(ops.Axpy(ax, kernels.Narrow[T](complex(-values[i], 0)), mx,
+			ax)) / ops.Norm2(mx); r > 1000*tol {
 			t.Errorf("%s: vector %d has the residual %g", name, i, r)
 		}
 		for j, y := range vectors {
-			if dot := cmplx.Abs(kernels.Widen(ops.Dot(y, mx))); math.Abs(dot-map[bool]float64{true: 1}[i == j]) > 1000*share {
+			if dot := cmplx.Abs(kernels.Widen(ops.Dot(y,
+				mx))); math.Abs(dot-map[bool]float64{true: 1}[i == j]) > 1000*share {
 				t.Errorf("%s: vectors %d and %d have the product %g", name, i, j, dot)
 			}
 		}
@@ -135,7 +141,8 @@ func stringWithMass[T ops.Scalar](t *testing.T, share float64) {
 	}
 	spectrum := convert(waves(n, 1, float64(n+1)), func(v float64) float64 { return 1e3 * v / (6 - v) })
 	a, m := matrixOf[T](stiffness), matrixOf[T](mass)
-	for _, opt := range []solve.EigenOptions{{Mass: m}, {Mass: m, Largest: true}, {Mass: m, Near: new(300.0)}, {Mass: solve.Func(n, m.Apply)}} {
+	for _, opt := range []solve.EigenOptions{{Mass: m}, {Mass: m, Largest: true}, {Mass: m, Near: new(300.0)},
+		{Mass: solve.Func(n, m.Apply)}} {
 		finds(t, a, 3, opt, spectrum, share)
 	}
 }
@@ -148,7 +155,8 @@ func TestEigenvaluesWithAMass(t *testing.T) {
 		const n = 34
 		spectrum := convert(sums(waves(n, 1, n+1), 3), func(v float64) float64 { return v / (1 - v/24) })
 		a := sparse.Poisson3D[float64](n)
-		finds(t, a, 2, solve.EigenOptions{Mass: sparse.Axpby(1, sparse.Identity[float64](n*n*n), -1.0/24, a)}, spectrum, 1e-11)
+		finds(t, a, 2, solve.EigenOptions{Mass: sparse.Axpby(1, sparse.Identity[float64](n*n*n), -1.0/24, a)}, spectrum,
+			1e-11)
 	})
 }
 
@@ -227,7 +235,8 @@ func TestEigenRefuses(t *testing.T) {
 
 func TestCond(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, p := range []*problem{grid(10, 1e-4, 0, 0), grid(10, 0.01, 0, 2), grid(10, -1, 0, 0).scaled(1e-30), dense([]float64{3})} {
+		for _, p := range []*problem{grid(10, 1e-4, 0, 0), grid(10, 0.01, 0, 2), grid(10, -1, 0, 0).scaled(1e-30),
+			dense([]float64{3})} {
 			want := mat.Cond(mat.NewDense(p.n, p.n, matrixOf[float64](p).Dense()), 2)
 			if got, err := solve.Cond(matrixOf[float32](p)); err != nil || math.Abs(got/want-1) > 0.03 {
 				t.Errorf("got %g, %v; want %g", got, err, want)

@@ -30,7 +30,8 @@ func (f *failure) Error() string {
 var errPrecision = fmt.Errorf("%w", ErrStalled)
 
 func (d *driver[T]) precisionLimit() *failure {
-	return &failure{d.res, errPrecision, fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0))}
+	return &failure{d.res, errPrecision, fmt.Sprintf("rounding in %T keeps the true residual from falling further",
+		T(0))}
 }
 
 func (d *driver[T]) unsuitable() string {
@@ -53,15 +54,19 @@ func (d *driver[T]) indefinite(stop seq.Stop) *failure {
 	return &failure{d.res, fmt.Errorf("%w matrix", ErrIndefinite), "CG needs a definite one; use MINRES or solve.Solve"}
 }
 
+// longRun is the iterations from which running out of them is a failure to look into. Fewer may
+// be a rough solve on purpose, which must stay cheap; and CG's residual can rise for long before it falls.
+const longRun = 1000
+
 func (d *driver[T]) outOfIterations() error {
 	const tooFewToJudge = 20
 	history, half := d.res.History, len(d.res.History)/2
 	f := &failure{d.res, ErrMaxIter, "raise MaxIter or use a stronger preconditioner"}
-	if half < tooFewToJudge || slices.Min(history[half:]) < slices.Min(history[:half])/2 {
+	gaining := half < tooFewToJudge || slices.Min(history[half:]) < slices.Min(history[:half])/2
+	if gaining && d.opt.MaxIter < longRun {
 		return f
 	}
-	// CG's residual can rise for a long time before it falls.
-	if d.opt.MaxIter >= 1000 {
+	if !gaining && d.opt.MaxIter >= longRun {
 		f.advice = "the last half of them gained little or nothing, so " + d.unsuitable()
 	}
 	if found := d.explain(f); found != f {
@@ -79,7 +84,8 @@ func (d *driver[T]) explain(f *failure) *failure {
 		return &failure{d.res, fmt.Errorf("the operator is %w", ErrNotLinear),
 			"A·(u + v) differs from A·u + A·v; move constant terms to b, or use solve.Newton"}
 	case varies && !isLinear(d.precond.Apply, x):
-		return &failure{d.res, fmt.Errorf("the preconditioner is %w", ErrNotLinear), "use GMRES, which accepts one that varies"}
+		return &failure{d.res, fmt.Errorf("the preconditioner is %w", ErrNotLinear),
+			"use GMRES, which accepts one that varies"}
 	case hidden && d.method.needsSymmetry && !isHermitian(d.a.Apply, x):
 		return &failure{d.res, ErrNotSymmetric, "⟨u, A·v⟩ differs from ⟨A·u, v⟩; use BiCGStab or GMRES"}
 	case d.precond.varies && d.method.needsSymmetry && !isHermitian(d.precond.Apply, x):

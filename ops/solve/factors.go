@@ -61,7 +61,8 @@ func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], 
 		switch r := recover().(type) {
 		case nil:
 		case *cuda.MemoryError:
-			err = fmt.Errorf("%w, with %.2g entries in each: %w; use an iterative method", ErrTooLarge, a.plan.Entries, r)
+			err = fmt.Errorf("%w, with %.2g entries in each: %w; use an iterative method", ErrTooLarge, a.plan.Entries,
+				r)
 		default:
 			panic(r)
 		}
@@ -92,6 +93,10 @@ func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] {
 	p := newBuilt(inverse[T]{name: kind.String(), recipe: kind, dev: a.dev, n: len(wide)})
 	p.apply = func(z, r *ops.Vector[T]) {
 		host := r.Array().OnHost()
+		if b, isWide := any(host).([]W); isWide && !gpu {
+			solve(any(z.Array().Data()).([]W), b)
+			return
+		}
 		simd.Convert(wide, host)
 		if solve(wide, wide); !gpu {
 			simd.Convert(z.Array().Data(), wide)
@@ -133,7 +138,8 @@ func shiftedCholesky[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) (*Built[T],
 	}
 	narrow := make([]T, len(values))
 	simd.Convert(narrow, values)
-	factors := spmv.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr, Col: a.Col, Val: kernels.Place(a.Device(), narrow)}
+	factors := spmv.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr, Col: a.Col,
+		Val: kernels.Place(a.Device(), narrow)}
 	defer factors.Val.Free()
 	p := incomplete(factors)
 	if shift > 0 {

@@ -28,7 +28,8 @@ type filter[T ops.Scalar] struct {
 
 func newFilter[T ops.Scalar](a Operator[T], model *ops.Vector[T]) *filter[T] {
 	m := seq.New[T](model.Device())
-	f := &filter[T]{m: m, in: m.Bind(model.Array()), out: m.Bind(model.Array()), offset: m.Input(0), slope: m.Input(0), left: m.Input(0)}
+	f := &filter[T]{m: m, in: m.Bind(model.Array()), out: m.Bind(model.Array()), offset: m.Input(0), slope: m.Input(0),
+		left: m.Input(0)}
 	other, product, done, two := m.Temp(model.Len()), m.Temp(model.Len()), m.Var(), seq.Const(2)
 	f.first = m.Record(func() {
 		stateProduct(m, a, product, f.in)
@@ -63,10 +64,10 @@ func (f *filter[T]) original(value float64) float64 {
 	return f.cut - (math.Cosh(math.Acosh(max(value, 1))/float64(f.degree))-1)*(f.far-f.cut)/2
 }
 
-// aim cuts a little past an eigenvalue, and takes the degree that lifts the most wanted one to about 6.
+// aim cuts a little past an eigenvalue, and takes the degree that lifts the most wanted one to cosh 5, about 70.
 func (f *filter[T]) aim(wanted, cut float64, highest int) {
 	f.cut = cut + (cut-wanted)/20
-	degree := 2.5 / math.Acosh(1+2*(f.cut-wanted)/(f.far-f.cut))
+	degree := 5 / math.Acosh(1+2*(f.cut-wanted)/(f.far-f.cut))
 	if f.degree = 1; degree > 1 {
 		f.degree = int(min(degree, float64(highest))) | 1
 	}
@@ -104,7 +105,7 @@ func (e *eigenSearch[T]) polynomial() (*transform[T], error) {
 	f.cut, f.far, f.degree = wanted, last.value+away, 1
 
 	// A step on a GPU costs as much as more products do on the CPU. High degrees round too much in single precision.
-	enough, highest := 40, 1000
+	enough, highest := 30, 1000
 	if e.vectors.Device().IsGPU() {
 		enough = 150
 	}

@@ -75,7 +75,8 @@ func (l *lanczos[T]) length(v *ops.Vector[T]) float64 {
 func (l *lanczos[T]) remove(w *ops.Vector[T], lo, hi int) (last, norm float64) {
 	weights := make([]T, hi-lo)
 	for j, part := range basis.Project(l.span(lo, hi), l.weigh(w).Array()) {
-		weights[j], last, norm = kernels.Narrow[T](-part), real(part), math.Hypot(norm, math.Hypot(real(part), imag(part)))
+		weights[j], last, norm = kernels.Narrow[T](-part), real(part), math.Hypot(norm,
+			math.Hypot(real(part), imag(part)))
 	}
 	basis.Add(w.Array(), l.span(lo, hi), l.n, weights)
 	return last, norm

@@ -81,7 +81,8 @@ func minres[T ops.Scalar](s *system[T]) cycle {
 		s.Let(step, cos.Mul(eta))
 		s.Let(eta, sin.Mul(eta).Neg())
 
-		s.Combine(next.w, now.z.By(sign.Div(diagonal)), now.w.By(above.Div(diagonal).Neg()), next.w.By(farAbove.Div(diagonal).Neg()))
+		s.Combine(next.w, now.z.By(sign.Div(diagonal)), now.w.By(above.Div(diagonal).Neg()),
+			next.w.By(farAbove.Div(diagonal).Neg()))
 		s.Combine(x, x.Plain(), next.w.By(step.Mul(s.unit)))
 		s.Combine(r, r.By(sin.Mul(sin)), next.v.By(step.Div(diagonal).Neg()))
 		normalise(next)

@@ -59,7 +59,8 @@ func TestMultigridOnCoupledFields(t *testing.T) {
 		inverses := convert(scales, func(float64) float64 { return math.Exp(2 * r.NormFloat64()) })
 		d := sparse.Diag(ops.FromSlice(convert(inverses, func(v float64) float64 { return 1 / v })))
 		hidden := sparse.Mul(d, sparse.Mul(sparse.Poisson2D[float64](60), d))
-		if its := needs(t, solve.CG[float64], hidden, solve.Multigrid{NearNull: solve.Span(ops.FromSlice(inverses))}); its > 15 {
+		if its := needs(t, solve.CG[float64], hidden,
+			solve.Multigrid{NearNull: solve.Span(ops.FromSlice(inverses))}); its > 15 {
 			t.Errorf("%d iterations with rescaled unknowns", its)
 		}
 		if _, err := solve.Build(solve.Multigrid{Block: 7}, a); err == nil {
@@ -72,15 +73,18 @@ func TestRefreshFollowsNewValues(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		n := devtest.Sized(60, 13)
 		field := func(size float64) *sparse.Matrix[float64] {
-			return sparse.Diffusion2D[float64](n, func(x, y float64) float64 { return size * math.Exp(math.Sin(size*x)*y) })
+			return sparse.Diffusion2D[float64](n,
+				func(x, y float64) float64 { return size * math.Exp(math.Sin(size*x)*y) })
 		}
 		sheet, modes := elastic.Sheet[float64](n/2, true)
 		for _, c := range []struct {
 			kind     solve.Preconditioner
 			matrices []*sparse.Matrix[float64]
 		}{
-			{solve.AMG, []*sparse.Matrix[float64]{field(1), field(5), field(9), sparse.Axpby(1, field(2), 0.01, sparse.Mul(field(1), field(1)))}},
-			{solve.Multigrid{NearNull: solve.Span(modes...)}, []*sparse.Matrix[float64]{sheet.To(sheet.Device()), sparse.Axpby(7, sheet, 0, sheet), sheet}},
+			{solve.AMG, []*sparse.Matrix[float64]{field(1), field(5), field(9),
+				sparse.Axpby(1, field(2), 0.01, sparse.Mul(field(1), field(1)))}},
+			{solve.Multigrid{NearNull: solve.Span(modes...)},
+				[]*sparse.Matrix[float64]{sheet.To(sheet.Device()), sparse.Axpby(7, sheet, 0, sheet), sheet}},
 			{solve.DIC, []*sparse.Matrix[float64]{field(1), field(5)}},
 		} {
 			p := must(solve.Build(c.kind, c.matrices[0]))
@@ -89,7 +93,8 @@ func TestRefreshFollowsNewValues(t *testing.T) {
 				if err := p.Refresh(a); err != nil {
 					t.Fatal(err)
 				}
-				if got, fresh := needs(t, solve.CG[float64], a, p), needs(t, solve.CG[float64], a, c.kind); got > fresh+2 {
+				if got, fresh := needs(t, solve.CG[float64], a, p), needs(t, solve.CG[float64], a,
+					c.kind); got > fresh+2 {
 					t.Errorf("%v: %d iterations, but %d when built anew", c.kind, got, fresh)
 				}
 			}

@@ -20,7 +20,8 @@ import (
 // The residual is ‖F(x)‖₂ over that of the guess. Since a wild guess makes that easy to lower, the last
 // step must also have moved x by less than √Tol of itself. MaxIter counts Newton's steps, and is 100
 // if 0. Precond, Restart and NullSpace are for the linear solves; a kind is built once and refreshed.
-func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vector[T]) *sparse.Matrix[T], x *ops.Vector[T], opt Options) (*Result, error) {
+func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vector[T]) *sparse.Matrix[T],
+	x *ops.Vector[T], opt Options) (*Result, error) {
 	started := time.Now()
 	res := &Result{Method: "Newton", Precond: None.String(), Residual: math.NaN()}
 	if err := opt.validate(); err != nil {
@@ -30,7 +31,8 @@ func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vect
 		return res, res.conclude(errors.New("the norm must be Relative"))
 	}
 	res.Tol = cmp.Or(max(opt.Tol, opt.RelTol), withDefaults[T](Options{}, 0).Tol)
-	n := &newton[T]{f: f, jacobian: jacobian, opt: opt, res: res, x: x, r: like(x), step: like(x), trial: like(x), trialR: like(x)}
+	n := &newton[T]{f: f, jacobian: jacobian, opt: opt, res: res, x: x, r: like(x), step: like(x), trial: like(x),
+		trialR: like(x)}
 	defer kernels.FreeAll(n.r, n.step, n.trial, n.trialR)
 	err := n.run()
 	if n.built != nil {

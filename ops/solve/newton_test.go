@@ -13,7 +13,8 @@ import (
 )
 
 // pointwise returns F(x) = A·x + g(x) and its Jacobian, with g and its slope worked out on the host.
-func pointwise[T ops.Scalar](a *sparse.Matrix[T], g, slope func(complex128) complex128) (func(r, x *ops.Vector[T]), func(*ops.Vector[T]) *sparse.Matrix[T]) {
+func pointwise[T ops.Scalar](a *sparse.Matrix[T], g, slope func(complex128) complex128) (func(r, x *ops.Vector[T]),
+	func(*ops.Vector[T]) *sparse.Matrix[T]) {
 	return func(r, x *ops.Vector[T]) {
 			a.Apply(r, x)
 			ops.Add(r, r, vectorOf[T](convert(hostOf(x), g)))
@@ -68,7 +69,8 @@ func TestNewtonFromAfar(t *testing.T) {
 		} {
 			f, jacobian := pointwise(zero, c.g, c.slope)
 			x := ops.FromSlice([]float64{c.guess})
-			if res, err := solve.Newton(f, jacobian, x, solve.Options{}); err != nil || math.Abs(x.At(0)-c.root) > 1e-8 {
+			if res, err := solve.Newton(f, jacobian, x, solve.Options{}); err != nil ||
+				math.Abs(x.At(0)-c.root) > 1e-8 {
 				t.Errorf("%v, %v: x is %v, want %v", res, err, x.At(0), c.root)
 			}
 		}

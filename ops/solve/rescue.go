@@ -40,7 +40,7 @@ func (c *checkpoint[T]) restore(d *driver[T]) {
 // start of a cycle, and the result before the last one.
 func (d *driver[T]) salvage(best *checkpoint[T], stop seq.Stop, before *Result) {
 	res := d.res
-	if res.Residual <= best.residual && (stop == outOfIterations || stop == small) {
+	if res.Residual <= best.residual && (stop == outOfIterations && d.opt.MaxIter < longRun || stop == small) {
 		return
 	}
 	// The first iterate that comes near the lowest estimate is the least likely to have misled it.

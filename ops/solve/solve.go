@@ -201,7 +201,8 @@ func (s *search[T]) factor(ordered analysis[T]) bool {
 		s.factored, s.singular = true, s.singular || p.singular && pivots != direct.Unscaled
 		return s.withFactors(p)
 	}
-	return s.hermitian && with(Cholesky, direct.Lax) || with(LU, direct.Lax) || with(LU, direct.Strict) || with(LU, direct.Unscaled)
+	return s.hermitian && with(Cholesky, direct.Lax) || with(LU, direct.Lax) || with(LU, direct.Strict) ||
+		with(LU, direct.Unscaled)
 }
 
 // try runs a method for at most limit iterations, or the usual number if that is 0.

@@ -60,7 +60,8 @@ func Diags[T ops.Scalar](n int, offsets []int, diagonals ...[]T) *Matrix[T] {
 	for k, offset := range offsets {
 		d, length := diagonals[k], max(n-max(offset, -offset), 0)
 		if len(d) != 1 && len(d) != length {
-			panic(fmt.Sprintf("%s: the diagonal at offset %d has %d entries, but 1 or %d are needed", op, offset, len(d), length))
+			panic(fmt.Sprintf("%s: the diagonal at offset %d has %d entries, but 1 or %d are needed", op, offset,
+				len(d), length))
 		}
 		for i := range length {
 			b.Add(i+max(-offset, 0), i+max(offset, 0), d[min(i, len(d)-1)])

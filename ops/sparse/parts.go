@@ -63,7 +63,8 @@ func picker[T ops.Scalar](dev ops.Device, name string, indices []int, n int) *Ma
 // On a grid whose first index runs fastest, x acts along the second axis and y along the first.
 func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
 	checkPair("sparse.Kron", x, y, func() bool {
-		return assemble.CheckDims(int64(x.stored.Rows)*int64(y.stored.Rows), int64(x.stored.Cols)*int64(y.stored.Cols)) == nil
+		return assemble.CheckDims(int64(x.stored.Rows)*int64(y.stored.Rows),
+			int64(x.stored.Cols)*int64(y.stored.Cols)) == nil
 	})
 	p, q, entries := x.stored.Host(), y.stored.Host(), x.NNZ()*y.NNZ()
 	k := assemble.CSR[T]{

@@ -53,23 +53,26 @@ func TestMatricesFromParts(t *testing.T) {
 		sameEntries(t, "Sub of none", x.Sub([]int{}, nil), 0, 13, nil)
 
 		corner, dc := scattered(r, 17, 5)
-		sameEntries(t, "Blocks", sparse.Blocks([][]*sparse.Matrix[float64]{{x, corner}, {nil, y}}), 20, 18, func(i, j int) float64 {
-			switch {
-			case i < 17 && j < 13:
-				return dx.At(i, j)
-			case i < 17:
-				return dc.At(i, j-13)
-			case j < 13:
-				return 0
-			}
-			return dy.At(i-17, j-13)
-		})
+		sameEntries(t, "Blocks", sparse.Blocks([][]*sparse.Matrix[float64]{{x, corner}, {nil, y}}), 20, 18,
+			func(i, j int) float64 {
+				switch {
+				case i < 17 && j < 13:
+					return dx.At(i, j)
+				case i < 17:
+					return dc.At(i, j-13)
+				case j < 13:
+					return 0
+				}
+				return dy.At(i-17, j-13)
+			})
 		want := []float64{7, 0, 3, 1, 7, 0, 0, 2, 7}
-		if got := sparse.Diags(3, []int{-1, 0, 2, 5}, []float64{1, 2}, []float64{7}, []float64{3}, nil).Dense(); !slices.Equal(got, want) {
+		if got := sparse.Diags(3, []int{-1, 0, 2, 5}, []float64{1, 2}, []float64{7}, []float64{3},
+			nil).Dense(); !slices.Equal(got, want) {
 			t.Errorf("Diags is %v", got)
 		}
 		_, _, values := y.CSR()
-		sameEntries(t, "WithValues", y.WithValues(ops.Scale(nil, 2, ops.FromSlice(values))), 3, 5, func(i, j int) float64 { return 2 * dy.At(i, j) })
+		sameEntries(t, "WithValues", y.WithValues(ops.Scale(nil, 2, ops.FromSlice(values))), 3, 5,
+			func(i, j int) float64 { return 2 * dy.At(i, j) })
 
 		devtest.Panics(t, func() { sparse.Blocks([][]*sparse.Matrix[float64]{{x, y}}) }, "block (0, 1) is 3×5", "17×5")
 		devtest.Panics(t, func() { x.Sub([]int{17}, nil) }, "sparse.Sub", "17")
@@ -81,7 +84,8 @@ func TestMapIsAKernel(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		x, dx := scattered(rand.New(rand.NewPCG(3, 4)), 4, 3)
 		weights := ops.FromSlice([]float64{1, 10, 100})
-		mapped := x.Map(func(i, j int, v float64) float64 { return v * weights.At(j) * float64(i) })
+		mapped := x.Map(translated202(func(i, j int, v float64) float64 { return v * weights.At(j) * float64(i) },
+			&weights))
 		sameEntries(t, "Map", mapped, 4, 3, func(i, j int) float64 { return dx.At(i, j) * math.Pow10(j) * float64(i) })
 		sameEntries(t, "the original", x, 4, 3, dx.At)
 	})
@@ -115,7 +119,8 @@ func TestStencilsOnWaves(t *testing.T) {
 			for i := range u {
 				u[i] = math.Sin(wave.k*(float64(i/2)-wave.origin) + wave.phase)
 			}
-			flat, x, y := sparse.Axis{N: 2, Low: sparse.Neumann, High: sparse.Neumann}, ops.FromSlice(u), ops.Zeros[float64](2*n)
+			flat, x, y := sparse.Axis{N: 2, Low: sparse.Neumann,
+				High: sparse.Neumann}, ops.FromSlice(u), ops.Zeros[float64](2*n)
 			for a, eigenvalue := range map[*sparse.Matrix[float64]]float64{
 				sparse.Laplacian[float64](flat, axis):                                   2 - 2*math.Cos(wave.k),
 				sparse.Stencil(map[[3]int]float64{{1, 19}: 1, {0, -19}: 1}, flat, axis): 2 * math.Cos(19*wave.k),

@@ -20,9 +20,12 @@ line = sp.csr_matrix(scipy.sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(n,
 A = sp.csr_matrix(sp.kron(line, sp.identity(n)) + sp.kron(sp.identity(n), line))
 b, half = xp.ones(n * n), xp.arange(0, n * n, 2)`
 	add(
-		Group{Area: "solvers", Name: "whole solves on a plane", Dim: 2, CPU: [3]int{10, 50, 158}, GPU: [3]int{10, 100, 316}, Peer: peer, Jobs: wholeSolveJobs},
-		Group{Area: "matrices", Name: "from parts", Dim: 2, CPU: [3]int{10, 200, 632}, GPU: [3]int{10, 300, 948}, Peer: peer, Jobs: partJobs},
-		Group{Area: "matrices", Name: "an OpenFOAM case", Dim: 1, CPU: [3]int{10, 3000, 30000}, GPU: [3]int{10, 3000, 30000}, Jobs: foamJobs},
+		Group{Area: "solvers", Name: "whole solves on a plane", Dim: 2, CPU: [3]int{10, 50, 158},
+			GPU: [3]int{10, 100, 316}, Peer: peer, Jobs: wholeSolveJobs},
+		Group{Area: "matrices", Name: "from parts", Dim: 2, CPU: [3]int{10, 200, 632}, GPU: [3]int{10, 300, 948},
+			Peer: peer, Jobs: partJobs},
+		Group{Area: "matrices", Name: "an OpenFOAM case", Dim: 1, CPU: [3]int{10, 3000, 30000},
+			GPU: [3]int{10, 3000, 30000}, Jobs: foamJobs},
 	)
 }
 
@@ -30,7 +33,8 @@ func wholeSolveJobs(n int) []Job {
 	type vector = *ops.Vector[float64]
 	a, unit := sparse.Poisson2D[float64](n), sparse.Identity[float64](n*n)
 	b, x := ops.Fill(ops.Zeros[float64](n*n), 1), ops.Zeros[float64](n*n)
-	factors, multigrid, jacobi := must(solve.Build(solve.LU, a)), must(solve.Build(solve.AMG, a)), must(solve.Build(solve.Jacobi, unit))
+	factors, multigrid, jacobi := must(solve.Build(solve.LU, a)), must(solve.Build(solve.AMG,
+		a)), must(solve.Build(solve.Jacobi, unit))
 	diagonal, triangle := solve.BlockDiagonal(multigrid, jacobi), solve.BlockTriangular(multigrid, unit, jacobi)
 	long, longer := ops.Fill(ops.Zeros[float64](2*n*n), 1), ops.Zeros[float64](2*n*n)
 	cubic := func(r, x vector) {
@@ -40,9 +44,15 @@ func wholeSolveJobs(n int) []Job {
 	slope := func(x vector) *sparse.Matrix[float64] { return sparse.Axpby(1, a, 3, sparse.Diag(ops.Mul(nil, x, x))) }
 	return []Job{
 		{"Solve", 0, "linalg.spsolve(A, b)", func() { must(solve.Solve(a, b, ops.Fill(x, 0), solve.Options{})) }},
-		{"MINRES", 0, "linalg.minres(A, b)", func() { must(solve.MINRES(a, b, ops.Fill(x, 0), solve.Options{Tol: 1e-5})) }},
+		{"MINRES", 0, "linalg.minres(A, b)", func() {
+			must(solve.MINRES(a, b, ops.Fill(x, 0),
+				solve.Options{Tol: 1e-5}))
+		}},
 		{"Refresh of LU", 0, "linalg.splu(A.tocsc())", func() { check(factors.Refresh(a)) }},
-		{"Multigrid with a Span", 0, "", func() { must(solve.Build(solve.Multigrid{NearNull: solve.Span(b)}, a)).Free() }},
+		{"Multigrid with a Span", 0, "", func() {
+			must(solve.Build(solve.Multigrid{NearNull: solve.Span(b)},
+				a)).Free()
+		}},
 		{"BlockDiagonal", 0, "", func() { diagonal.Apply(longer, long) }},
 		{"BlockTriangular", 0, "", func() { triangle.Apply(longer, long) }},
 		{"Cond", 0, "", func() { must(solve.Cond(a)) }},
@@ -74,7 +84,8 @@ func partJobs(n int) []Job {
 		}},
 		{"Stencil", 0, "", func() { sparse.Stencil(map[[3]int]float64{{-1}: -1, {0, 1}: 1}, axis, axis).Free() }},
 		{"Kron", 0, "sp.kron(line, line, format='csr')", func() { sparse.Kron(line, line).Free() }},
-		{"Blocks", 0, "sp.bmat([[A, A], [A, None]], format='csr')", func() { sparse.Blocks([][]*sparse.Matrix[float64]{{a, a}, {a, nil}}).Free() }},
+		{"Blocks", 0, "sp.bmat([[A, A], [A, None]], format='csr')",
+			func() { sparse.Blocks([][]*sparse.Matrix[float64]{{a, a}, {a, nil}}).Free() }},
 		{"Sub", 0, "A[half][:, half]", func() { a.Sub(half, half).Free() }},
 		{"At", 0, "A[3, 4]", func() { a.At(3, 4) }},
 		{"Fix", 0, "", func() { a.Fix(b, half[:n/2], 1) }},

@@ -101,7 +101,7 @@ func (h *Hierarchy[T]) nodeSmoothers(m *seq.Machine[T], l level[T], x, other, b 
 // FitsOneKernel reports whether a GPU would spend most of a cycle on starting its kernels.
 // A system's cycle has too many passes for one, and a large level fills the GPU by itself.
 func (h *Hierarchy[T]) FitsOneKernel() bool {
-	const mostEntries, mostLevels = 6 << 20, 6
+	const mostEntries, mostLevels = 200_000, 5
 	l := h.levels[0]
 	return l.a.Device().IsGPU() && l.blocks == nil && l.a.Val.Len() <= mostEntries && len(h.levels) <= mostLevels
 }

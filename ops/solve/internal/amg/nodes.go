@@ -109,7 +109,8 @@ func square[T kernels.Scalar](v T) float64 {
 
 // fullRows returns a matrix with so many undefined entries in each row.
 func fullRows[T kernels.Scalar](rows, cols, length int) assemble.CSR[T] {
-	m := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: make([]int64, rows+1), Col: make([]int32, rows*length), Val: make([]T, rows*length)}
+	m := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: make([]int64, rows+1), Col: make([]int32, rows*length),
+		Val: make([]T, rows*length)}
 	for i := range m.RowPtr {
 		m.RowPtr[i] = int64(i * length)
 	}
@@ -162,10 +163,12 @@ func aggregateNodes[T kernels.Scalar](a *assemble.CSR[T], size int) assemble.CSR
 // tentative returns the prolongator whose columns are an orthonormal basis, on each aggregate, of the
 // near-null vectors, which lie row by row; and their coordinates in it, which are those of the next level.
 // Where an aggregate is too small to tell them all apart, a column is zero.
-func tentative[T kernels.Scalar](groups assemble.CSR[float64], size int, near []T, count int) (p assemble.CSR[T], coarse []T) {
+func tentative[T kernels.Scalar](groups assemble.CSR[float64], size int, near []T, count int) (p assemble.CSR[T],
+	coarse []T) {
 	members := spalg.Adjoint(spmv.Place(kernels.CPU, groups)).Host()
 	entries := len(groups.Col) * size * count
-	p = assemble.CSR[T]{Rows: groups.Rows * size, Cols: groups.Cols * count, Col: make([]int32, entries), Val: make([]T, entries)}
+	p = assemble.CSR[T]{Rows: groups.Rows * size, Cols: groups.Cols * count, Col: make([]int32, entries),
+		Val: make([]T, entries)}
 	p.RowPtr = make([]int64, p.Rows+1)
 	for i := range p.Rows {
 		p.RowPtr[i+1] = p.RowPtr[i] + int64(count*len(groups.Columns(i/size)))

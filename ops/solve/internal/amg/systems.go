@@ -71,7 +71,8 @@ func (l *level[T]) coarsenNodes(host *assemble.CSR[T], s System[T], hermitian bo
 	at := product(l.a.CSR, p)
 	defer at.Free()
 	// As on a single field, smoothing must not make the next level dense.
-	if at.Val.Len() <= widestSpread*s.Count*host.Rows && spalg.Terms(l.a.CSR, at) <= 2*widestSpread*s.Count*len(host.Val) {
+	if at.Val.Len() <= widestSpread*s.Count*host.Rows &&
+		spalg.Terms(l.a.CSR, at) <= 2*widestSpread*s.Count*len(host.Val) {
 		step := product(l.blocks.CSR, at)
 		defer kernels.FreeAll(step, left)
 		if p = spalg.Axpby(1, p, kernels.Narrow[T](complex(-1.5/l.radius, 0)), step); hermitian {
@@ -84,7 +85,8 @@ func (l *level[T]) coarsenNodes(host *assemble.CSR[T], s System[T], hermitian bo
 
 // sharesOf returns the matrix that averages over each column of a tentative prolongator.
 func sharesOf[T kernels.Scalar](p *assemble.CSR[T]) *spmv.Matrix[float64] {
-	squares := assemble.CSR[float64]{Rows: p.Rows, Cols: p.Cols, RowPtr: p.RowPtr, Col: p.Col, Val: make([]float64, len(p.Val))}
+	squares := assemble.CSR[float64]{Rows: p.Rows, Cols: p.Cols, RowPtr: p.RowPtr, Col: p.Col,
+		Val: make([]float64, len(p.Val))}
 	for k, v := range p.Val {
 		squares.Val[k] = square(v)
 	}

@@ -39,7 +39,8 @@ type quotient struct {
 func MinimumDegree(g Graph) (order, ends []int32) {
 	n := g.Len()
 	q := quotient{
-		nodes: make([]node, n), pool: append(make([]int32, 0, 2*len(g.Adjacent)+n), g.Adjacent...), marks: make([]int, n),
+		nodes: make([]node, n), pool: append(make([]int32, 0, 2*len(g.Adjacent)+n), g.Adjacent...), marks: make([]int,
+			n),
 		byDegree: slices.Repeat([]int32{none}, n+1), byHash: slices.Repeat([]int32{none}, n),
 	}
 	// A hub would be visited at nearly every step, and ends up last anyway.

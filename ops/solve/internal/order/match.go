@@ -34,7 +34,8 @@ func Match(rowPtr []int64, col []int32, magnitude []float64) (colOf []int32, row
 	n := len(rowPtr) - 1
 	m := matcher{
 		rowPtr: rowPtr, col: col, cost: make([]float64, len(col)), rowPrice: make([]float64, n),
-		colOf: slices.Repeat([]int32{none}, n), rowOf: slices.Repeat([]int32{none}, n), colPrice: slices.Repeat([]float64{math.Inf(1)}, n),
+		colOf: slices.Repeat([]int32{none}, n), rowOf: slices.Repeat([]int32{none},
+			n), colPrice: slices.Repeat([]float64{math.Inf(1)}, n),
 		distance: slices.Repeat([]float64{math.Inf(1)}, n), via: make([]int32, n), settled: make([]bool, n),
 	}
 	for k, size := range magnitude {
@@ -92,7 +93,8 @@ func (m *matcher) start() {
 		for i := range int32(len(m.colOf)) {
 			col, cost := m.row(i)
 			for k, j := range col {
-				if (anywhere || i == j) && m.colOf[i] == none && m.rowOf[j] == none && cost[k]-m.rowPrice[i] <= m.colPrice[j] {
+				if (anywhere || i == j) && m.colOf[i] == none && m.rowOf[j] == none &&
+					cost[k]-m.rowPrice[i] <= m.colPrice[j] {
 					m.colOf[i], m.rowOf[j] = j, i
 				}
 			}

@@ -50,7 +50,8 @@ func readSystem[T kernels.Scalar](h *header, r *bufio.Reader) (parts []assemble.
 		case 1, 2:
 			lines = append(lines, block{text: append(slices.Clone(rest.Bytes()), '\n'), firstLine: line, lines: 1})
 		default:
-			return nil, nil, atLine(line, fmt.Errorf("after the %d entries declared, AmgX's %s must follow", h.entries, h.appended[0]))
+			return nil, nil, atLine(line, fmt.Errorf("after the %d entries declared, AmgX's %s must follow", h.entries,
+				h.appended[0]))
 		}
 	}
 	if err := rest.Err(); err != nil {
@@ -66,7 +67,8 @@ func firstVector[T kernels.Scalar](h *header, lines []block) (values []T, err er
 	case len(h.appended) * h.rows:
 	case len(h.appended) * (h.rows + 1):
 		if length, _ := wholeNumber(string(fieldsOf(lines[0].text)[0])); length != int64(h.rows) {
-			return nil, atLine(lines[0].firstLine, fmt.Errorf("AmgX's %s must have the length %d", h.appended[0], h.rows))
+			return nil, atLine(lines[0].firstLine,
+				fmt.Errorf("AmgX's %s must have the length %d", h.appended[0], h.rows))
 		}
 		lines = lines[1:]
 	default:
