@@ -24,6 +24,7 @@ var exercises = []variation{
 var ranges = map[string][]string{
 	"quickstart":      {"finest=8", "finest=13", "finest=100"},
 	"preconditioners": {"n=8", "n=9 contrast=1e-4", "n=64", "n=100 contrast=1e6", "contrast=1e-4", "n=400"},
+	"cavity":          {"n=32", "n=50", "n=128"},
 	"darcy":           {"n=4 degree=0", "n=5 degree=3", "n=12", "n=7 degree=2", "n=35 degree=0", "n=64 degree=3"},
 	"drum":            {"order=2 refinements=0", "order=4 refinements=0", "order=2 refinements=3"},
 	"monte-carlo":     {"samples=256", "samples=257 seed=0", "samples=5000 seed=1", "samples=100000 seed=2", "seed=10"},

@@ -121,7 +121,9 @@ func TestEigenvaluesOfAComplexMatrix(t *testing.T) {
 		a := matrixOf[complex128](ring)
 		finds(t, a, 6, solve.EigenOptions{}, spectrum, 1e-11)
 		finds(t, solve.Func(n, a.Apply), 6, solve.EigenOptions{}, spectrum, 1e-11)
-		finds(t, solve.Func(n, a.Apply), 2, solve.EigenOptions{Near: new(0.1)}, spectrum, 1e-11)
+		if !a.Device().IsGPU() { // which would be waited for in each iteration of each inner solve
+			finds(t, solve.Func(n, a.Apply), 2, solve.EigenOptions{Near: new(0.1)}, spectrum, 1e-11)
+		}
 	})
 }
 
@@ -143,7 +145,10 @@ func stringWithMass[T ops.Scalar](t *testing.T, share float64) {
 	a, m := matrixOf[T](stiffness), matrixOf[T](mass)
 	for _, opt := range []solve.EigenOptions{{Mass: m}, {Mass: m, Largest: true}, {Mass: m, Near: new(300.0)},
 		{Mass: solve.Func(n, m.Apply)}} {
-		finds(t, a, 3, opt, spectrum, share)
+		// Thousands of tiny solves with the mass would take a GPU minutes.
+		if !a.Device().IsGPU() || opt.Mass == m && !opt.Largest {
+			finds(t, a, 3, opt, spectrum, share)
+		}
 	}
 }
 
