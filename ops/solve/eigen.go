@@ -114,10 +114,9 @@ func (e *eigenSearch[T]) run() (err error) {
 			e.found, e.locked, e.steps = nil, 0, 0
 			err = e.rounds()
 		}
-		if errors.Is(err, ErrMaxIter) {
+		if errors.Is(err, ErrMaxIter) || errors.Is(err, errPrecision) {
 			ranOut = err
-		}
-		if !errors.Is(err, errUnsuited) && !errors.Is(err, ErrMaxIter) {
+		} else if !errors.Is(err, errUnsuited) {
 			return err
 		}
 	}
@@ -132,6 +131,9 @@ func (e *eigenSearch[T]) rounds() error {
 			return err
 		}
 		kept, worst := e.lock(wanted)
+		if e.transform.err != nil {
+			return e.transform.err
+		}
 		if kept < len(wanted) {
 			e.strict /= 30
 		}
@@ -250,11 +252,18 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 		mx := e.weigh(x)
 		residuals[j] = ops.Norm2(ops.Axpy(product, kernels.Narrow[T](complex(-values[j], 0)), mx,
 			product)) / ops.Norm2(mx)
-		floors[j] = 30 * max(rounding(e.a, x, ops.Norm2)/ops.Norm2(mx), kernels.Epsilon[T]()*t.norm)
+		floors[j] = rounding(e.a, x, ops.Norm2) / ops.Norm2(mx)
 		scale = max(scale, math.Abs(values[j]))
 	}
 	for j, p := range pairs {
-		share := residuals[j] / max(e.opt.Tol*scale, floors[j])
+		// Rows with a huge penalty can drown the smallest eigenvalues in the rounding of a polynomial.
+		noise := kernels.Epsilon[T]() * t.norm
+		if !t.inverse && !e.opt.Largest && residuals[j] != 0 && noise > 1000*floors[j] && 300*noise > scale {
+			t.err = fmt.Errorf("%w: the smallest eigenvalues are lost in the rounding of the largest, %.3g; "+
+				"leave out rows with a penalty, or give a matrix that can be factored", errPrecision, t.norm)
+			break
+		}
+		share := residuals[j] / max(e.opt.Tol*scale, 30*floors[j], 30*noise)
 		if worst = max(worst, share); residuals[j] != 0 && !(share <= 1) {
 			continue
 		}

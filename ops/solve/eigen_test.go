@@ -217,6 +217,17 @@ func TestLShapedDrum(t *testing.T) {
 	})
 }
 
+func TestEigenIsNotDrownedByAPenalty(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		p := grid(12, 0.1, 0, 0)
+		p.add(5, 5, 1e30)
+		_, _, err := solve.Eigen(solve.Func(p.n, matrixOf[float64](p).Apply), 1, solve.EigenOptions{})
+		if !errors.Is(err, solve.ErrStalled) {
+			t.Error(err)
+		}
+	})
+}
+
 func TestEigenRefuses(t *testing.T) {
 	devtest.OnCPU(t)
 	a, windy := matrixOf[float64](grid(20, 0.1, 0, 0)), matrixOf[float64](grid(20, 0.1, 0, 1))
