@@ -3,6 +3,7 @@ package radix
 import (
 	"math"
 	"math/bits"
+	"sync"
 
 	"github.com/gopherlab/gopherlab/kernels"
 )
@@ -19,9 +20,18 @@ const (
 	fewEntries = 24      // which are quicker to sort by insertion
 )
 
+// rooms keeps memory from one sort for the next, since getting new pages takes as long as sorting them.
+var rooms sync.Pool
+
 // sortOnCPU sorts n entries, which load makes and store takes, in pieces.
 func sortOnCPU[E entry](n int, load, store func(lo int, entries []E)) {
-	entries, spare := kernels.UndefinedSlice[E](n), kernels.UndefinedSlice[E](n)
+	words := 2 * n * len(*new(E))
+	room, ok := rooms.Get().(*[]uint64)
+	if !ok || len(*room) < words {
+		room = new(kernels.UndefinedSlice[uint64](words))
+	}
+	defer rooms.Put(room)
+	entries, spare := kernels.Cast[E](*room)[:n], kernels.Cast[E](*room)[n:2*n]
 	kernels.For(n, piece, func(lo, hi int) { load(lo, entries[lo:hi]) })
 	sortLarge(entries, spare, entries)
 	kernels.For(n, piece, func(lo, hi int) { store(lo, entries[lo:hi]) })
@@ -154,4 +164,29 @@ func insert[E entry](to, from []E) {
 		}
 		to[i] = e
 	}
+}
+
+// orderByCounting is [Order] in one pass, for integers with fewer possible values than there are of
+// them, as the cells of particles have. For others it does nothing, and returns false.
+func orderByCounting[K kernels.Word](places []int, keys []K, sign K) bool {
+	least, greatest := ^K(0), K(0)
+	for _, key := range keys {
+		least, greatest = min(least, key^sign), max(greatest, key^sign)
+	}
+	const most = 1 << 20 // values, beyond which their counts leave the cache
+	if uint64(greatest-least) >= uint64(min(len(keys), most)) {
+		return false
+	}
+	next, first, at := make([]int, int(greatest-least)+1), least^sign, 0
+	for _, key := range keys {
+		next[key-first]++
+	}
+	for value, count := range next {
+		next[value], at = at, at+count
+	}
+	for i, key := range keys {
+		places[next[key-first]] = i
+		next[key-first]++
+	}
+	return true
 }

@@ -29,7 +29,7 @@ func sort[K kernels.Word](dst, x kernels.Column) {
 }
 
 // Order sets places to the indices of the numbers of x in ascending order. Equal ones keep their
-// order, and so do the two zeros and the NaNs. On a GPU, places must not overlap x.
+// order, and so do the two zeros and the NaNs. The two arrays must not overlap.
 func Order(places kernels.Array[int], x kernels.Column) {
 	if x.Len() > 0 {
 		kernels.ForSize(x, order[uint8], order[uint16], order[uint32], order[uint64])(places, x)
@@ -45,6 +45,9 @@ func order[K kernels.Word](places kernels.Array[int], x kernels.Column) {
 		return
 	}
 	out, keys := places.Data(), kernels.As[K](x).Data()
+	if !x.IsFloat() && orderByCounting(out, keys, K(c.sign)) {
+		return
+	}
 	sortOnCPU(len(keys), func(lo int, entries [][2]uint64) {
 		for i := range entries {
 			entries[i] = [2]uint64{uint64(rank(&c, keys[lo+i])), uint64(lo + i)}
