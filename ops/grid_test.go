@@ -110,7 +110,8 @@ func TestVectorsOfStructs(t *testing.T) {
 func TestLikeOnesAndLinspace(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		g := ops.FromSlice(tabulate(6, paddedOf)).Grid3(1, 2, 3)
-		if like := ops.Like(g); !slices.Equal(like.Shape(), g.Shape()) || !slices.Equal(like.Host(), make([]padded, 6)) {
+		like := ops.Like(g)
+		if !slices.Equal(like.Shape(), g.Shape()) || !slices.Equal(like.Host(), make([]padded, 6)) {
 			t.Errorf("Like gives %v", like)
 		}
 		ones := ops.Ones[complex64](3)
@@ -122,9 +123,14 @@ func TestLikeOnesAndLinspace(t *testing.T) {
 		}
 		const most = math.MaxFloat64
 		// The first four are what numpy.linspace gives.
-		for _, want := range [][]float64{{0, 0.25, 0.5, 0.75, 1}, {1, 0.7, 0.4, 0.1}, {2, 2}, {3}, {-most, -most / 2, 0, most / 2, most}} {
+		for _, want := range [][]float64{
+			{0, 0.25, 0.5, 0.75, 1}, {1, 0.7, 0.4, 0.1}, {2, 2}, {3}, {-most, -most / 2, 0, most / 2, most},
+		} {
 			got := ops.Linspace(want[0], want[len(want)-1], len(want)).Host()
-			if !slices.EqualFunc(got, want, func(a, b float64) bool { return a == b || math.Abs(a/b-1) < 1e-15 && len(want) > 4 }) {
+			if !slices.EqualFunc(got, want, func(a, b float64) bool {
+				return a == b ||
+					math.Abs(a/b-1) < 1e-15 && len(want) > 4
+			}) {
 				t.Errorf("Linspace gives %v, want %v", got, want)
 			}
 		}

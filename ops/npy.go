@@ -66,10 +66,12 @@ type Entries[T any] interface {
 	inNumPy() (*Vector[T], []int)
 }
 
+//nolint:unused // the linter misses calls through a generic interface
 func (v *Vector[T]) inNumPy() (*Vector[T], []int) {
 	return v, []int{live("ops.WriteNPY", "x", v).Len()}
 }
 
+//nolint:unused // as above
 func (g *grid[E]) inNumPy() (*Vector[E], []int) {
 	shape := g.Shape()
 	slices.Reverse(shape)

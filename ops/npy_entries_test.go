@@ -82,7 +82,8 @@ func gridReturns[E comparable](t *testing.T, header string, entry func(k int) E)
 	t.Helper()
 	want := ops.FromSlice(tabulate(25, entry)).Slice(1, 25).Grid3(2, 3, 4)
 	path := written(t, want)
-	if got, err := ops.ReadGrid3[E](path); err != nil || !slices.Equal(got.Shape(), want.Shape()) || !slices.Equal(got.Host(), want.Host()) {
+	got, err := ops.ReadGrid3[E](path)
+	if err != nil || !slices.Equal(got.Shape(), want.Shape()) || !slices.Equal(got.Host(), want.Host()) {
 		t.Errorf("%v reads back as %v, %v", want, got, err)
 	}
 	if data, err := os.ReadFile(path); err != nil || !strings.Contains(string(data), header) {

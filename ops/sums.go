@@ -61,7 +61,7 @@ func addends[T any](op string, x kernels.Array[T]) []kernels.Column {
 	columns := x.Columns()
 	for _, c := range columns {
 		if c.Size < 4 {
-			panic(fmt.Sprintf("%s: sums would overflow the type %v; make the entries int with ops.Map first", op, c.Kind))
+			panic(fmt.Sprintf("%s: sums would overflow the type %v; make the entries int with ops.Map", op, c.Kind))
 		}
 	}
 	return columns

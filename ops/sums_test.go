@@ -22,7 +22,8 @@ type mixture struct {
 
 func mixtureOf(k int) mixture {
 	x := float64(k)
-	return mixture{int32(k), [2]float64{x, -2 * x}, complex(float32(k), float32(-k)), uint64(k), float32(k), complex(x, 3*x)}
+	return mixture{int32(k), [2]float64{x, -2 * x}, complex(float32(k), float32(-k)),
+		uint64(k), float32(k), complex(x, 3*x)}
 }
 
 func mixtures(s []int) []mixture {
@@ -81,7 +82,8 @@ func scatters[I ops.Integer](t *testing.T, n, bins int) {
 	for i, k := range index {
 		want[k] += values[i]
 	}
-	if got := ops.ScatterAdd(dst, ops.FromSlice(index), ops.FromSlice(mixtures(values))).Host(); !slices.Equal(got, mixtures(want)) {
+	got := ops.ScatterAdd(dst, ops.FromSlice(index), ops.FromSlice(mixtures(values))).Host()
+	if !slices.Equal(got, mixtures(want)) {
 		t.Errorf("%d values into %d bins by %T: the sums are wrong", n, bins, I(0))
 	}
 }
@@ -89,8 +91,10 @@ func scatters[I ops.Integer](t *testing.T, n, bins int) {
 func TestScatterAddRepeatsAndKeepsDigits(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		n := devtest.Sized(1_000_000, 5000)
-		index, values := ops.FromSlice(tabulate(n, func(i int) int { return i * i % 7 })), ops.FromSlice(random[float64](1, n))
-		if a, b := ops.ScatterAdd(ops.Zeros[float64](7), index, values), ops.ScatterAdd(ops.Zeros[float64](7), index, values); !slices.Equal(a.Host(), b.Host()) {
+		index := ops.FromSlice(tabulate(n, func(i int) int { return i * i % 7 }))
+		values := ops.FromSlice(random[float64](1, n))
+		a, b := ops.ScatterAdd(ops.Zeros[float64](7), index, values), ops.ScatterAdd(ops.Zeros[float64](7), index, values)
+		if !slices.Equal(a.Host(), b.Host()) {
 			t.Errorf("one time gives %v, and another %v", a.Host(), b.Host())
 		}
 		got := ops.ScatterAdd(ops.Zeros[float32](1), ops.Zeros[int](n), ops.Fill(ops.Zeros[float32](n), 0.1)).At(0)
@@ -107,11 +111,16 @@ func TestScatterAddRepeatsAndKeepsDigits(t *testing.T) {
 func TestScatterAddNamesABadIndex(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		dst, values := ops.Zeros[float64](300), ops.Ones[float64](3)
-		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]int{0, 300, -1}), values) }, "entry 1 of index is 300", "length 300")
-		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]int8{0, 1, -1}), values) }, "entry 2 of index is -1")
-		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]uint64{1 << 63, 0, 0}), values) }, "is 9223372036854775808")
-		devtest.Panics(t, func() { ops.ScatterAdd(dst.Slice(0, 0), ops.Zeros[int](3), values) }, "entry 0 of index is 0", "length 0")
-		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.Zeros[int](2), values) }, "values has length 3", "2 is needed")
+		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]int{0, 300, -1}), values) },
+			"entry 1 of index is 300", "length 300")
+		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]int8{0, 1, -1}), values) },
+			"entry 2 of index is -1")
+		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.FromSlice([]uint64{1 << 63, 0, 0}), values) },
+			"is 9223372036854775808")
+		devtest.Panics(t, func() { ops.ScatterAdd(dst.Slice(0, 0), ops.Zeros[int](3), values) },
+			"entry 0 of index is 0", "length 0")
+		devtest.Panics(t, func() { ops.ScatterAdd(dst, ops.Zeros[int](2), values) },
+			"values has length 3", "2 is needed")
 		devtest.Panics(t, func() { ops.ScatterAdd(nil, ops.Zeros[int](3), values) }, "dst is nil")
 		if ops.Norm1(dst) != 0 {
 			t.Errorf("dst has changed to %v", dst)
@@ -126,7 +135,8 @@ func TestHistogram(t *testing.T) {
 			// The edges and their neighbours are where rounding would put an entry in the wrong bin.
 			const low, high = -0.3, 1.1
 			edges := ops.Linspace(low, high, bins+1).Host()
-			s := append(tabulate(devtest.Sized(100_000, 100), func(int) float64 { return r.NormFloat64() }), math.NaN(), math.Inf(1))
+			s := append(tabulate(devtest.Sized(100_000, 100), func(int) float64 { return r.NormFloat64() }),
+				math.NaN(), math.Inf(1))
 			for _, e := range edges {
 				s = append(s, math.Nextafter(e, -9), e, math.Nextafter(e, 9))
 			}
@@ -138,7 +148,8 @@ func TestHistogram(t *testing.T) {
 					want[k-1]++
 				}
 			}
-			if got := ops.Histogram(ops.FromSlice(want), ops.FromSlice(s), bins, low, high).Host(); !slices.Equal(got, want) {
+			got := ops.Histogram(ops.FromSlice(want), ops.FromSlice(s), bins, low, high).Host()
+			if !slices.Equal(got, want) {
 				t.Errorf("the counts of %d bins are wrong", bins)
 			}
 		}
@@ -155,7 +166,9 @@ func TestHistogram(t *testing.T) {
 		if got := ops.Histogram(nil, x, 2, 0, 1).Host(); !slices.Equal(got, []int{0, 0}) {
 			t.Errorf("no entries give %v", got)
 		}
-		for _, c := range [][3]float64{{0, 0, 1}, {-2, 1, 0}, {2, 1, 1}, {2, 1, 0}, {2, 0, math.Inf(1)}, {2, math.NaN(), 1}, {100, 1, 1 + 1e-15}} {
+		for _, c := range [][3]float64{
+			{0, 0, 1}, {-2, 1, 0}, {2, 1, 1}, {2, 1, 0}, {2, 0, math.Inf(1)}, {2, math.NaN(), 1}, {100, 1, 1 + 1e-15},
+		} {
 			devtest.Panics(t, func() { ops.Histogram(nil, x, int(c[0]), c[1], c[2]) }, "ops.Histogram", "bins from")
 		}
 		devtest.Panics(t, func() { ops.Histogram(ops.Zeros[int](3), x, 2, 0, 1) }, "length 3", "2 is needed")
@@ -184,14 +197,16 @@ func TestSumAlong(t *testing.T) {
 			if got := ops.SumAlong2(nil, x.Grid2(nx, ny*nz), 0); !slices.Equal(got.Host(), mixtures(want[0])) {
 				t.Errorf("%v as rows: the sums are wrong", size)
 			}
-			if got := ops.SumAlong2(ops.FromSlice(mixtures(want[2])), x.Grid2(nx*ny, nz), 1); !slices.Equal(got.Host(), mixtures(want[2])) {
+			got := ops.SumAlong2(ops.FromSlice(mixtures(want[2])), x.Grid2(nx*ny, nz), 1)
+			if !slices.Equal(got.Host(), mixtures(want[2])) {
 				t.Errorf("%v as columns: the sums are wrong", size)
 			}
 		}
 		g := ops.NewGrid3[float64](2, 3, 4)
 		devtest.Panics(t, func() { ops.SumAlong3(nil, g, 3) }, "2×3×4 has no axis 3")
 		devtest.Panics(t, func() { ops.SumAlong3(ops.NewGrid2[float64](4, 3), g, 0) }, "dst is 4×3, but 3×4 is needed")
-		devtest.Panics(t, func() { ops.SumAlong2(ops.Zeros[int](2), ops.NewGrid2[int](2, 3), 0) }, "length 2", "3 is needed")
+		devtest.Panics(t, func() { ops.SumAlong2(ops.Zeros[int](2), ops.NewGrid2[int](2, 3), 0) },
+			"length 2", "3 is needed")
 		devtest.Panics(t, func() { ops.SumAlong2(nil, ops.NewGrid2[bool](2, 3), 0) }, "bool", "ops.Map")
 		devtest.Panics(t, func() { ops.SumAlong2[int](nil, nil, 0) }, "grid is nil")
 	})

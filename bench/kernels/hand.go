@@ -18,7 +18,8 @@ func handKernel(name string) *cuda.Kernel { return ops.Default().Generated(handS
 // tiles covers nx×ny×nz points with blocks of 256 threads, which are width wide.
 func tiles(width, nx, ny, nz int) cuda.Shape {
 	height := 256 / width
-	return cuda.Shape{Grid: [3]int{(nx + width - 1) / width, (ny + height - 1) / height, nz}, Block: [3]int{width, height}}
+	blocks := [3]int{(nx + width - 1) / width, (ny + height - 1) / height, nz}
+	return cuda.Shape{Grid: blocks, Block: [3]int{width, height}}
 }
 
 func grayScottByHand(n int) work.Simulation {

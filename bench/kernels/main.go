@@ -26,7 +26,7 @@ var (
 	set      = flag.String("set", "usual", "the workloads: usual, further or all")
 	inCells  = flag.Bool("cells", true, "time from cells as well")
 	patience = flag.Duration("patience", 2*time.Minute, "how long the peers may take to compile")
-	peerList = flag.String("peers", "true", "false, or some of jax,torch,numba,numba_cuda; true is those for the device")
+	peerList = flag.String("peers", "true", "false, or some of jax,torch,numba,numba_cuda; true suits the device")
 )
 
 func main() {
@@ -59,7 +59,8 @@ func main() {
 		times := measure(dev, j, nb)
 		for _, peer := range peers {
 			m, err := owners[peer][k].ask(j.request(), time.Now().Add(*patience))
-			if times[peer] = m; err != nil {
+			times[peer] = m
+			if err != nil {
 				r.note("%s did not run %v: %v", peer, j, err)
 			}
 		}
@@ -95,7 +96,8 @@ func chooseJobs(dev ops.Device) (jobs []job) {
 			sizes = w.gpu
 		}
 		for _, s := range sizes {
-			if j := (job{w, s}); pattern.MatchString(j.String()) && (*set == "all" || w.further == (*set == "further")) {
+			j := job{w, s}
+			if pattern.MatchString(j.String()) && (*set == "all" || w.further == (*set == "further")) {
 				jobs = append(jobs, j)
 			}
 		}

@@ -36,7 +36,8 @@ func (r *report) add(j job, times map[string]work.Measurement) {
 	row, ours, fastest := []any{j}, times[program], math.Inf(1)
 	for _, way := range append([]string{program, cell, hand}, r.peers...) {
 		m := times[way]
-		if row = append(row, 1e6*m.Seconds); m.Seconds == 0 {
+		row = append(row, 1e6*m.Seconds)
+		if m.Seconds == 0 {
 			continue
 		}
 		if !(math.Abs(m.Result-ours.Result) <= j.tolerance*math.Abs(ours.Result)) {

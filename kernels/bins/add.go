@@ -40,7 +40,8 @@ func add[K kernels.Word](dst []kernels.Column, index kernels.Column, values []ke
 	}
 	for c, column := range values {
 		names := runKernels(index, column)
-		addRuns(dev.Kernel(file, names[0]), dev.Kernel(file, names[len(names)-1]), dst[c], sorted, column.Bytes(), places)
+		first, later := dev.Kernel(file, names[0]), dev.Kernel(file, names[len(names)-1])
+		addRuns(first, later, dst[c], sorted, column.Bytes(), places)
 	}
 	return -1
 }

@@ -14,7 +14,8 @@ struct Edges {
 };
 
 // With Local, a block counts in shared memory, and adds that to counts at its end.
-template <class T, bool Local> __global__ void histogram(uint64* counts, const T* __restrict__ x, int64 n, Edges edges) {
+template <class T, bool Local>
+__global__ void histogram(uint64* counts, const T* __restrict__ x, int64 n, Edges edges) {
     extern __shared__ uint32 local[];
     if (Local) {
         for (int k = threadIdx.x; k < edges.bins; k += blockDim.x) local[k] = 0;
@@ -43,7 +44,8 @@ template <class T, bool Local> __global__ void histogram(uint64* counts, const T
 // among 32 of them. It adds those in its middle to dst. The first and the last may go on in other warps, so they
 // make a shorter list for the next launch, unless outKeys is null. So each key is added to dst once, by one thread.
 template <class K, class T, class Sum, class In>
-__global__ void addRuns(T* dst, K* outKeys, Sum* outSums, const K* keys, const In* values, const int64* places, int64 n) {
+__global__ void addRuns(T* dst, K* outKeys, Sum* outSums,
+                        const K* keys, const In* values, const int64* places, int64 n) {
     const int64 i = threadIndex(), warp = i / 32;
     if (warp * 32 >= n) return;
     const int lane = threadIdx.x % 32;

@@ -42,7 +42,8 @@ func Histogram(counts kernels.Array[int], x kernels.Column, e Edges) {
 	case x.IsSigned():
 		kernels.ForSize(x, histogram[int8], histogram[int16], histogram[int32], histogram[int64])(counts.Data(), x, e)
 	default:
-		kernels.ForSize(x, histogram[uint8], histogram[uint16], histogram[uint32], histogram[uint64])(counts.Data(), x, e)
+		run := kernels.ForSize(x, histogram[uint8], histogram[uint16], histogram[uint32], histogram[uint64])
+		run(counts.Data(), x, e)
 	}
 }
 

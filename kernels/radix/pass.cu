@@ -82,11 +82,13 @@ template <class V, int PerThread> struct Share {
     // A null column holds the places of the entries.
     Share(const V* column, int64 base, int first, int count) {
 #pragma unroll
-        for (int u = 0, k = first; u < PerThread; u++, k += 32) own[u] = k < count && column ? column[base + k] : V(base + k);
+        for (int u = 0, k = first; u < PerThread; u++, k += 32)
+            own[u] = k < count && column ? column[base + k] : V(base + k);
     }
 
     // move orders the column in shared memory, and writes the entry at each place p to target(u, entry) + p.
-    template <class Target> void move(V* out, V* ordered, const int (&place)[PerThread], int count, Target target) const {
+    template <class Target>
+    void move(V* out, V* ordered, const int (&place)[PerThread], int count, Target target) const {
         __syncthreads();
 #pragma unroll
         for (int u = 0; u < PerThread; u++) ordered[place[u]] = own[u];

@@ -104,7 +104,8 @@ func sortOnGPU[K, A any](keys kernels.Array[K], places kernels.Array[A], x kerne
 }
 
 // passes is sortOnGPU for ranks of a known extent. Integers that lie close together need few.
-func passes[K, A any](keys kernels.Array[K], places kernels.Array[A], x kernels.Column, c coding, least, greatest uint64) {
+func passes[K, A any](keys kernels.Array[K], places kernels.Array[A], x kernels.Column,
+	c coding, least, greatest uint64) {
 	dev, n, digits := x.Device(), x.Len(), Digits(greatest-least)
 	lists := [2]List[K, A, None]{{Keys: keys, First: places}, {Keys: kernels.Make[K](dev, n)}}
 	if places.Len() > 0 {

@@ -12,7 +12,9 @@ import (
 // Through sets each number of dst, which may be x, to the sum of those of x up to and including it.
 func Through(dst, x kernels.Column) {
 	if !x.Device().IsGPU() {
-		kernels.ForSums(x, onCPU[uint32, uint32], onCPU[uint64, uint64], onCPU[float32, float64], onCPU[float64, float64])(dst, x)
+		run := kernels.ForSums(x, onCPU[uint32, uint32], onCPU[uint64, uint64],
+			onCPU[float32, float64], onCPU[float64, float64])
+		run(dst, x)
 		return
 	}
 	own, sum := x.SumNames()

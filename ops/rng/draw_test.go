@@ -55,9 +55,15 @@ func TestLanesAreIndependent(t *testing.T) {
 		first, second := g.Lanes(), g.Lanes()
 		one := first.At(7)
 		independent(t, name+" along a lane", func(int) (a, b float64) { return law(one), law(one) })
-		independent(t, name+" of neighbours", func(i int) (a, b float64) { return law(first.At(2 * i)), law(first.At(2*i + 1)) })
-		independent(t, name+" of two launches", func(i int) (a, b float64) { return law(first.At(i)), law(second.At(i)) })
-		independent(t, name+" of one index", func(int) (a, b float64) { return law(g.Lanes().At(0)), law(g.Lanes().At(0)) })
+		independent(t, name+" of neighbours", func(i int) (a, b float64) {
+			return law(first.At(2 * i)), law(first.At(2*i + 1))
+		})
+		independent(t, name+" of two launches", func(i int) (a, b float64) {
+			return law(first.At(i)), law(second.At(i))
+		})
+		independent(t, name+" of one index", func(int) (a, b float64) {
+			return law(g.Lanes().At(0)), law(g.Lanes().At(0))
+		})
 		independent(t, name+" of two seeds", func(i int) (a, b float64) {
 			return law(rng.NewStream(0, uint64(i)).Lanes().At(0)), law(rng.NewStream(1, uint64(i)).Lanes().At(0))
 		})

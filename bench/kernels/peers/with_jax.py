@@ -13,7 +13,8 @@ jax.config.update("jax_enable_x64", True)
 
 
 def looped(steps: int, step: Callable[..., State], state: State, result: Callable[..., Array]) -> Simulation:
-    run = jax.jit(lambda *start: lax.fori_loop(0, steps, lambda _, s: step(*s), start), donate_argnums=range(len(state)))
+    reused = range(len(state))
+    run = jax.jit(lambda *start: lax.fori_loop(0, steps, lambda _, s: step(*s), start), donate_argnums=reused)
     start = tuple(jnp.array(part) for part in state)
     return shared.stepping(1, lambda *s: jax.block_until_ready(run(*s)), start, result, lambda: None)
 

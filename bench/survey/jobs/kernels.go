@@ -18,8 +18,8 @@ np.save("peer.npy", np.random.rand(n, n, n))`},
 		Group{Area: "vectors", Name: "sorting and sums", Dim: 1, CPU: long, GPU: longer, Jobs: sortingJobs, Peer: `
 x, z, sums = xp.random.randn(n), xp.zeros(n), xp.zeros(n // 10)
 cell = xp.random.randint(0, n // 10, n)`},
-		Group{Area: "vectors", Name: "single draws", Dim: 1, CPU: [3]int{100, 1000, 10_000}, GPU: [3]int{100, 1000, 10_000},
-			Jobs: drawJobs, Peer: "import random"},
+		Group{Area: "vectors", Name: "single draws", Dim: 1, CPU: [3]int{100, 1000, 10_000},
+			GPU: [3]int{100, 1000, 10_000}, Jobs: drawJobs, Peer: "import random"},
 	)
 }
 
@@ -33,15 +33,21 @@ func kernelJobs(side int) []Job {
 	check(ops.WriteNPY("flat.npy", flat))
 	check(ops.WriteNPY("solid.npy", solid))
 	return []Job{
-		{"For", 16 * n, "xp.sqrt(x, out=z)", func() { ops.For(n, func(i int) { z.Set(i, math.Sqrt(x.At(i))) }) }},
+		{"For", 16 * n, "xp.sqrt(x, out=z)", func() {
+			ops.For(n, func(i int) { z.Set(i, math.Sqrt(x.At(i))) })
+		}},
 		{"For2", 16 * n, "xp.roll(flat, 1, 1) - flat", func() {
 			ops.For2(side*side, side, func(i, j int) { flatOut.Set(i, j, flat.Wrap(i-1, j)-flat.At(i, j)) })
 		}},
 		{"For3", 16 * n, "xp.roll(solid, 1, 0) - solid", func() {
-			ops.For3(side, side, side, func(i, j, k int) { solidOut.Set(i, j, k, solid.Wrap(i, j, k-1)-solid.At(i, j, k)) })
+			ops.For3(side, side, side, func(i, j, k int) {
+				solidOut.Set(i, j, k, solid.Wrap(i, j, k-1)-solid.At(i, j, k))
+			})
 		}},
 		{"Map", 16 * n, "xp.exp(x, out=z)", func() { ops.Map(z, x, math.Exp) }},
-		{"Map2", 24 * n, "xp.divide(x, y, out=z)", func() { ops.Map2(z, x, y, func(a, b float64) float64 { return a / b }) }},
+		{"Map2", 24 * n, "xp.divide(x, y, out=z)", func() {
+			ops.Map2(z, x, y, func(a, b float64) float64 { return a / b })
+		}},
 		{"Map3", 24 * n, "xp.where(x < 0.5, y, x)", func() {
 			ops.Map3(z, x, y, x, func(test, a, b float64) float64 {
 				if test < 0.5 {

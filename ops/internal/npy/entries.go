@@ -13,7 +13,8 @@ import (
 
 // LoadEntries is [Load] for all that a vector can hold, and rounds no integer. Structs are NumPy's records, and
 // arrays further axes, which the shape that it returns lacks. A struct may also be a last axis of numbers.
-func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64) (x kernels.Array[T], shape []int, err error) {
+func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64,
+) (x kernels.Array[T], shape []int, err error) {
 	t := reflect.TypeFor[T]()
 	if t.Kind() <= reflect.Complex128 {
 		return loadWith(dev, file, size, func(h *header) (decoder[T], error) {

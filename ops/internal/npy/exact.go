@@ -30,7 +30,8 @@ func converter(to, from string) (decoder[byte], error) {
 		}[to]
 	default:
 		choose = map[string]func(string) (decoder[byte], error){
-			"f4": exact[float32], "f8": exact[float64], "c8": paired[complex64, float32], "c16": paired[complex128, float64],
+			"f4": exact[float32], "f8": exact[float64],
+			"c8": paired[complex64, float32], "c16": paired[complex128, float64],
 		}[to]
 	}
 	return choose(from)

@@ -99,7 +99,7 @@ func describe(t reflect.Type) string {
 func locate(numbers []field, t reflect.Type, h header, offset int) (_ []field, err error) {
 	if t.Kind() != reflect.Struct {
 		if h.fields != nil {
-			return nil, fmt.Errorf("the array holds records with the fields %v; read it as a struct with some of them", h.names())
+			return nil, fmt.Errorf("the array holds records with the fields %v; read it as a struct", h.names())
 		}
 		return append(numbers, field{offset: offset, item: h}), nil
 	}
