@@ -28,6 +28,8 @@ var ranges = map[string][]string{
 	"darcy":           {"n=4 degree=0", "n=5 degree=3", "n=12", "n=7 degree=2", "n=35 degree=0", "n=64 degree=3"},
 	"drum":            {"order=2 refinements=0", "order=4 refinements=0", "order=2 refinements=3"},
 	"monte-carlo":     {"samples=256", "samples=257 seed=0", "samples=5000 seed=1", "samples=100000 seed=2", "seed=10"},
+	"kernels":         {"n=32 L=32 sweeps=2000 seed=0", "n=33 L=34 seed=2", "L=96 seed=3", "n=512 sweeps=10000 seed=4"},
+	"roofline":        {"n=65536", "n=1000003"},
 	"foam-residual":   {"n=4", "n=5 norm=Cufflink", "norm=Cufflink", "n=300"},
 	"confinement":     {"L=4", "L=4 sweeps=50 smearing=20 seed=0", "L=6 sweeps=50 seed=2", "sweeps=50 smearing=4 seed=3"},
 }
