@@ -133,11 +133,6 @@ func TestShippedNotebooks(t *testing.T) {
 		}
 		t.Run(runner.Beside(filepath.Base(path), ""), func(t *testing.T) {
 			f := newFolder(t)
-			nb, err := notebook.Read(path)
-			f.must(err)
-			if nb.Metadata.Child("gopherlab")["needs_gpu"] == true && !strings.HasPrefix(os.Getenv("GOPHERLAB_DEVICE"), "cuda") {
-				t.Skip("needs a GPU")
-			}
 			if testing.Short() && t.Name() != "TestShippedNotebooks/quickstart" {
 				t.Skip("takes up to a minute")
 			}
