@@ -6,7 +6,10 @@ import (
 
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/jit"
+	"github.com/gopherlab/gopherlab/ops/observe"
 )
+
+func init() { jit.Poll = observe.Poll }
 
 // For runs the kernel body for every i in [0, n), in any order and many at once, on
 // the device of the vectors and grids that it uses. Variables that body captures

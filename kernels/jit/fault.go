@@ -9,7 +9,6 @@ import (
 
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/expand"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Fault is the panic of a kernel: an index out of range, a division by zero or a call of panic.
@@ -31,6 +30,9 @@ func (f *Fault) Error() string {
 
 // RuntimeError makes a fault a runtime.Error, as those of plain Go are.
 func (f *Fault) RuntimeError() {}
+
+// Poll lets the program's host stop the calling goroutine. Package ops sets it, once.
+var Poll = func() {}
 
 // Locate returns a position of a translation as its user knows it. A notebook sets it, once.
 var Locate = func(position string) string { return position }
@@ -71,7 +73,7 @@ func register(op string, rank int, list []expand.Site) int {
 
 func explain(fault ir.Fault) error {
 	if fault.Site == ir.Stopped {
-		observe.Poll() // which in a notebook ends the cell
+		Poll() // which in a notebook ends the cell
 		return ErrInterrupted
 	}
 	sites.Lock()

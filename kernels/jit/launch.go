@@ -13,7 +13,6 @@ import (
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/cpu"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/expand"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A binding is a plan with the values of one launch.
@@ -54,7 +53,7 @@ func (l *Loop) launch(r *reducer) bool {
 	}
 	b.checkUpdates(l)
 	epoch := atomic.LoadInt64(&interrupts)
-	observe.Poll() // for an interrupt that has come while the kernel was compiled
+	Poll() // for an interrupt that has come while the kernel was compiled
 	switch {
 	case l.points() == 0:
 	case !b.device.IsGPU():

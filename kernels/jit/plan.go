@@ -96,7 +96,7 @@ func (b *binding) prepare(l *Loop, r *reducer) error {
 func (p *plan) compile() error {
 	var build func() (any, error)
 	if p.device.IsGPU() {
-		open, _ := gpus.LoadOrStore(p.device, sync.OnceValue(func() *gpu.Device { return gpu.Open(p.device, explain) }))
+		open, _ := gpus.LoadOrStore(p.device, sync.OnceValue(func() *gpu.Device { return gpu.Open(p.device, explain, Poll) }))
 		p.source = gpu.Source(&p.Program, p.target.Small)
 		build = func() (any, error) { return open.(openGPU)().Compile(&p.Program, p.source) }
 	} else {

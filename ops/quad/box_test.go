@@ -121,16 +121,14 @@ func TestErrorsCoverGenzsFamilies(t *testing.T) {
 	}
 }
 
-func gaussian(x []float64) float64 {
-	squares := 0.0
-	for _, v := range x {
-		squares += v * v
-	}
-	return math.Exp(-squares)
-}
-
 func TestBoxes(t *testing.T) {
-	bell := translated201(func(x []float64) float64 { return gaussian(x) })
+	bell := translated201(func(x []float64) float64 {
+		squares := 0.0
+		for _, v := range x {
+			squares += v * v
+		}
+		return math.Exp(-squares)
+	})
 	first := map[string]stats.Estimate{}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, rule := range boxRules(1<<14, 40) {

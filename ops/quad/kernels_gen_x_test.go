@@ -7,7 +7,7 @@ import (
 )
 
 func translated201[P0, R0 interface{}](f func(p0 P0) R0, addresses ...interface{}) func(p0 P0) R0 {
-	tag := _jit.NewTag(`[["refused","","a kernel cannot use quad_test.gaussian, since it needs gaussian, which has no source in portable Go: compute that before the kernel, or write the formula out"]]`, func() _jit.Addresses { return addresses })
+	tag := _jit.NewTag(`[["func","","",10,null,null,[["temp",0,["closure",["func","","",0,[1],[[2,["float64"]]],[["let",3,["const",["float64"],"0","0"]],["temp",4,["var",1]],["temp",5,["len",["var",4]]],["let",6,["zero",["int"]]],["loop",1,null,true,[],["binary","<",["var",6],["var",5]],[["block",2,[["let",7,["var",6]],["let",8,["index",["var",4],["var",6]]],["set",[["var",3]],[["binary","+",["var",3],["binary","*",["var",8],["var",8]]]]]]]],[["set",[["var",6]],[["binary","+",["var",6],["const",["int"],"1","0"]]]]]],["call",9,["builtin","math.Exp",""],["unary","-",["var",3]]],["set",[["var",2]],[["field",["var",9],0]]]]]]]]]]`, func() _jit.Addresses { return addresses })
 	return func(p0 P0) R0 { tag.Keep(); return f(p0) }
 }
 

@@ -258,8 +258,8 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 	for j, p := range pairs {
 		// Rows with a huge penalty can drown the smallest eigenvalues in the rounding of a polynomial.
 		noise := kernels.Epsilon[T]() * t.norm
-		if !t.inverse && !e.opt.Largest && residuals[j] != 0 && noise > 1000*floors[j] && 300*noise > scale {
-			t.err = fmt.Errorf("%w: the smallest eigenvalues are lost in the rounding of the largest, %.3g; "+
+		if !t.inverse && residuals[j] != 0 && noise > 1000*floors[j] && 300*noise > scale {
+			t.err = fmt.Errorf("%w: the wanted eigenvalues are lost in the rounding of the largest in size, %.3g; "+
 				"leave out rows with a penalty, or give a matrix that can be factored", errPrecision, t.norm)
 			break
 		}

@@ -225,6 +225,11 @@ func TestEigenIsNotDrownedByAPenalty(t *testing.T) {
 		if !errors.Is(err, solve.ErrStalled) {
 			t.Error(err)
 		}
+		p.add(5, 5, -2e30)
+		_, _, err = solve.Eigen(solve.Func(p.n, matrixOf[float64](p).Apply), 1, solve.EigenOptions{Largest: true})
+		if !errors.Is(err, solve.ErrStalled) {
+			t.Error("the largest:", err)
+		}
 	})
 }
 

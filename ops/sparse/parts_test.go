@@ -84,8 +84,7 @@ func TestMapIsAKernel(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		x, dx := scattered(rand.New(rand.NewPCG(3, 4)), 4, 3)
 		weights := ops.FromSlice([]float64{1, 10, 100})
-		mapped := x.Map(translated202(func(i, j int, v float64) float64 { return v * weights.At(j) * float64(i) },
-			&weights))
+		mapped := x.Map(translated202(func(i, j int, v float64) float64 { return v * weights.At(j) * float64(i) }, &weights))
 		sameEntries(t, "Map", mapped, 4, 3, func(i, j int) float64 { return dx.At(i, j) * math.Pow10(j) * float64(i) })
 		sameEntries(t, "the original", x, 4, 3, dx.At)
 	})

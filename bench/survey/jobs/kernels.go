@@ -93,7 +93,7 @@ func kernelJobs(side int) []Job {
 		{"accessors", 0, "", func() {
 			flat.Dims()
 			ops.NewGrid3[float32](1, 1, 1).Dims()
-			_ = ops.IsKernel(math.Exp)
+			_, _ = ops.IsKernel(math.Exp), ops.KernelSource()
 		}},
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Program returns the result of [Source] with what NVRTC needs to compile it.
@@ -25,6 +24,7 @@ func Program(source string) cuda.Program {
 type Device struct {
 	*kernels.Device
 	explain func(ir.Fault) error
+	poll    func()
 	trap    kernels.Array[[2]uint64]
 	mailbox *cuda.Mailbox[report]
 
@@ -47,9 +47,10 @@ type launch struct {
 	isLong, points         int32
 }
 
-// Open prepares a GPU, once. explain makes the error for a fault, or nil to let it pass.
-func Open(dev *kernels.Device, explain func(ir.Fault) error) *Device {
-	d := &Device{Device: dev, explain: explain, trap: kernels.Zeros[[2]uint64](dev, 1), mailbox: cuda.NewMailbox[report](dev.Context())}
+// Open prepares a GPU, once. explain makes the error for a fault, and poll is called after an interrupt.
+func Open(dev *kernels.Device, explain func(ir.Fault) error, poll func()) *Device {
+	d := &Device{Device: dev, explain: explain, poll: poll}
+	d.trap, d.mailbox = kernels.Zeros[[2]uint64](dev, 1), cuda.NewMailbox[report](dev.Context())
 	*d.mailbox.Shared() = report{}
 	dev.Context().Watch(d.Recover)
 	return d
@@ -77,7 +78,7 @@ func (d *Device) Recover() error {
 	r.stop.Store(0)
 	fault := r.fault
 	if atomic.SwapInt64(&r.fault.Site, 0) == 0 {
-		observe.Poll() // no kernel has seen the interrupt, so the next one must not start
+		d.poll() // no kernel has seen the interrupt, so the next one must not start
 		return nil
 	}
 	d.trap.Clear()
