@@ -42,12 +42,14 @@ test-gpu:
 sanitize: memcheck racecheck
 
 SANITIZED = GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m -short -p 3 $(TESTFLAGS) \
-	-exec 'compute-sanitizer --tool $@ $(BLOCKING) --error-exitcode 1 --report-api-errors no --require-cuda-init no'
+	-exec '$(SANITIZER)'
+SANITIZER = compute-sanitizer --tool $@ $(BLOCKING) --error-exitcode 1 --report-api-errors no --require-cuda-init no
 
 # Unless it waits after each launch, racecheck loses track of those that come from several threads.
 racecheck: BLOCKING := --force-blocking-launches
 memcheck racecheck:
 	$(SANITIZED) $(LIBRARY)
+	GOPHERLAB_DEVICE=cuda GOPHERLAB_CASES_EXEC='$(SANITIZER)' $(WITH) $(GO) test -count=1 -short ./kernels/jit -run Cases
 	$(SANITIZED) ./internal/kernel/session -run 'CUDACell|LongSolve|ReplacedVectors|KernelsInCells'
 
 # One failing area does not cost the results of the others.

@@ -51,7 +51,7 @@ func translated(t *testing.T, args ...string) (string, error) {
 }
 
 // TestCases runs the tests in testdata/cases, and as many random kernels as GOPHERLAB_KERNELS says, from RAPID_SEED.
-// GOPHERLAB_CASES chooses among them, like -run.
+// GOPHERLAB_CASES chooses among them, like -run, and GOPHERLAB_CASES_EXEC runs them, like -exec.
 func TestCases(t *testing.T) {
 	count, err := strconv.Atoi(os.Getenv("GOPHERLAB_KERNELS"))
 	if err != nil {
@@ -60,7 +60,8 @@ func TestCases(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("RAPID_SEED"), 10, 64)
 	t.Chdir(module(t, "cases"))
 	must(t, os.WriteFile("random_test.go", []byte(randomKernels(seed, count)), 0o600))
-	output, err := translated(t, "test", "-vet=off", "-count=1", fmt.Sprint("-v=", testing.Verbose()), fmt.Sprint("-short=", testing.Short()), "-run", os.Getenv("GOPHERLAB_CASES"), ".")
+	output, err := translated(t, "test", "-vet=off", "-count=1", "-exec="+os.Getenv("GOPHERLAB_CASES_EXEC"),
+		fmt.Sprint("-v=", testing.Verbose()), fmt.Sprint("-short=", testing.Short()), "-run", os.Getenv("GOPHERLAB_CASES"), ".")
 	if err != nil || strings.Contains(output, "no tests") {
 		t.Fatalf("%v\n%s", err, output)
 	}

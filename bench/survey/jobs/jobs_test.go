@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest"
 )
 
 // Under the race detector, this is the whole library in use from many goroutines.
@@ -13,6 +15,9 @@ func TestEveryJobRunsInSeveralGoroutines(t *testing.T) {
 		t.Run(g.Area+"/"+g.Name, func(t *testing.T) {
 			if g.Dim < 1 || !slices.IsSorted(g.CPU[:]) || !slices.IsSorted(g.GPU[:]) {
 				t.Fatalf("sizes %v and %v to the power %d", g.CPU, g.GPU, g.Dim)
+			}
+			if g.Name == "kernels in Go" {
+				devtest.OnCPU(t) // plain go test does not translate them
 			}
 			var wg sync.WaitGroup
 			for range 3 {
