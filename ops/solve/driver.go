@@ -21,9 +21,10 @@ type driver[T ops.Scalar] struct {
 
 	task     *observe.Task
 	reported time.Time
-	aimLower bool    // the method's estimate has proved too hopeful
-	mayRound bool    // the tolerance is the default, which gives way to the rounding of x
-	slack    float64 // the part of the tolerance that b's imbalance uses up
+	aimLower bool           // the method's estimate has proved too hopeful
+	mayRound bool           // the tolerance is the default, which gives way to the rounding of x
+	ownB     *ops.Vector[T] // the caller's, once a refinement has put a residual in its place
+	slack    float64        // the part of the tolerance that b's imbalance uses up
 }
 
 const (

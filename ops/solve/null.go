@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -77,7 +78,7 @@ func (o orthonormal[T]) checkNull(a Operator[T]) error {
 
 // imbalance returns the residual that the mean of b amounts to.
 func (d *driver[T]) imbalance() float64 {
-	sum := cmplx.Abs(kernels.Widen(ops.Sum(d.vector(d.b))))
+	sum := cmplx.Abs(kernels.Widen(ops.Sum(cmp.Or(d.ownB, d.vector(d.b)))))
 	if d.opt.Norm != Foam {
 		sum /= math.Sqrt(float64(d.b.Len()))
 	}

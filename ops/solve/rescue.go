@@ -106,6 +106,7 @@ func (d *driver[T]) refine() error {
 	d.mayRound, d.aimLower = false, true
 	d.Rebind(d.x, correction.Array())
 	d.Rebind(d.b, rest.Array())
+	d.ownB = b
 	err := d.iterate()
 	d.Rebind(d.x, x.Array())
 	d.Rebind(d.b, b.Array())
