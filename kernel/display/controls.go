@@ -28,7 +28,7 @@ func Slider[N sliding](name string, low, high, start N) Control {
 
 // LogSlider is [Slider] with the same room for each power of ten. low must be positive.
 func LogSlider[N sliding](name string, low, high, start N) Control {
-	if !(low > 0) {
+	if low <= 0 || math.IsNaN(float64(low)) {
 		panic(fmt.Sprintf("display.LogSlider %q: the low end is %v, but must be positive", name, low))
 	}
 	return slider(wire.LogSlider, name, float64(low), float64(high), float64(start))

@@ -52,7 +52,7 @@ func residualRows[R kernels.Real, T kernels.Scalar](a *assemble.CSR[T], r, b, x 
 type longSum struct{ high, low, doubt float64 }
 
 func (s longSum) plus(a, b float64) longSum {
-	product := float64(a * b) //nolint:unconvert // it must not be fused with the sum
+	product := float64(a * b) // it must not be fused with the sum
 	high := s.high + product
 	taken := high - s.high
 	lost := (s.high - (high - taken)) + (product - taken) + math.FMA(a, b, -product)

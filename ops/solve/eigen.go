@@ -34,7 +34,7 @@ func Eigen[T ops.Scalar](a Operator[T], k int, opt EigenOptions) (values []float
 	err error) {
 	e, err := newEigenSearch(a, k, opt)
 	if err == nil && k > 0 {
-		defer e.lanczos.Free()
+		defer e.Free()
 		e.task = observe.Begin("Eigen")
 		defer e.task.End()
 		err = e.run()

@@ -54,9 +54,9 @@ func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *assemble.CSR[W] {
 	return &assemble.CSR[W]{Rows: h.Rows, Cols: h.Cols, RowPtr: h.RowPtr, Col: h.Col, Val: values}
 }
 
-func (a analysed[W, T]) order() *direct.Plan { return a.plan }
+func (a analysed[W, T]) order() *direct.Plan { return a.plan } //nolint:unused // through an interface
 
-func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], err error) {
+func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], err error) { //nolint:unused // through an interface
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -83,12 +83,12 @@ func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], 
 	return p, nil
 }
 
-func (a analysed[W, T]) incomplete() *Built[T] {
+func (a analysed[W, T]) incomplete() *Built[T] { //nolint:unused // through an interface
 	return a.onHost(ILU, direct.ILU(a.plan, a.host).Solve)
 }
 
 // onHost returns the preconditioner that has solve work on a wide copy in host memory.
-func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] {
+func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] { //nolint:unused // through an interface
 	wide, gpu := make([]W, a.host.Rows), a.dev.IsGPU()
 	p := newBuilt(inverse[T]{name: kind.String(), recipe: kind, dev: a.dev, n: len(wide)})
 	p.apply = func(z, r *ops.Vector[T]) {

@@ -69,7 +69,7 @@ func (o orthonormal[T]) checkNull(a Operator[T]) error {
 		product := like(q)
 		defer product.Free()
 		if a.Apply(product, q); ops.Norm2(product) > 1e-5*rounding(a, q, ops.Norm2)/kernels.Epsilon[T]() {
-			return fmt.Errorf("A does not take vector %d of the NullSpace to zero: ‖A·v‖/‖v‖ is %.3g", k,
+			return fmt.Errorf("the matrix does not take vector %d of the NullSpace to zero: ‖A·v‖/‖v‖ is %.3g", k,
 				ops.Norm2(product))
 		}
 	}
