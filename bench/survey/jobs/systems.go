@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/foam"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -118,7 +119,7 @@ func foamJobs(n int) []Job {
 		"boundary":  fmt.Sprintf("(all {type empty; startFace %d; nFaces %d;})", n-1, 4*n+2),
 		"p":         "internalField uniform 0; boundaryField {}",
 	} {
-		check(os.WriteFile(filepath.Join("polyMesh", name), []byte("FoamFile {class volScalarField;} "+body), 0o666))
+		check(safefile.Write(filepath.Join("polyMesh", name), []byte("FoamFile {class volScalarField;} "+body), 0o666))
 	}
 	mesh := must(foam.ReadMesh("polyMesh"))
 	p := must(mesh.ReadField("polyMesh/p"))

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/custom"
 	"github.com/gopherlab/gopherlab/ops/gomat"
@@ -111,7 +112,7 @@ func vectorMoves(n int) []Job {
 	dense, complexDense := gomat.Dense(table, rows, 1000), mat.NewCDense(rows, 1000, nil)
 	check(ops.WriteNPY("x.npy", x))
 	check(ops.WriteNPY("f.npy", table, rows, 1000))
-	check(os.WriteFile("f.npy", []byte(strings.Replace(string(must(os.ReadFile("f.npy"))), "False", "True ", 1)), 0o600))
+	check(safefile.Write("f.npy", []byte(strings.Replace(string(must(os.ReadFile("f.npy"))), "False", "True ", 1)), 0o600))
 	return []Job{
 		{"Zeros, then Fill", 0, "xp.zeros(n).fill(1)", func() { ops.Fill(ops.Zeros[float64](n), 1).Free() }},
 		{"Add into a new vector", 24 * n, "x + z", func() { ops.Add(nil, x, z).Free() }},
