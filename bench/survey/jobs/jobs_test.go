@@ -6,18 +6,19 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/ops"
 )
 
 // Under the race detector, this is the whole library in use from many goroutines.
 func TestEveryJobRunsInSeveralGoroutines(t *testing.T) {
 	t.Chdir(t.TempDir())
+	if ops.IsKernel(func(int) {}) != nil {
+		devtest.OnCPU(t) // a GPU needs "gopherlab go test", which translates the jobs' kernels
+	}
 	for _, g := range Groups {
 		t.Run(g.Area+"/"+g.Name, func(t *testing.T) {
 			if g.Dim < 1 || !slices.IsSorted(g.CPU[:]) || !slices.IsSorted(g.GPU[:]) {
 				t.Fatalf("sizes %v and %v to the power %d", g.CPU, g.GPU, g.Dim)
-			}
-			if g.Name == "kernels in Go" {
-				devtest.OnCPU(t) // plain go test does not translate them
 			}
 			var wg sync.WaitGroup
 			for range 3 {
