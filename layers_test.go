@@ -11,7 +11,8 @@ import (
 func TestImportsRunOneWay(t *testing.T) {
 	const module = "github.com/gopherlab/gopherlab/"
 	layer := func(path string) int {
-		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
+		path = strings.Replace(strings.TrimPrefix(path, module), "internal/kernels", "kernels", 1)
+		top, _, _ := strings.Cut(path, "/")
 		return slices.Index([]string{"cuda", "kernels", "ops", "plots", "kernel", "cmd", "bench"}, top)
 	}
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports}, "./...")

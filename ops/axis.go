@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // SumAlong2 sets dst to the sums of g along an axis, which is 0 for x and 1 for y. So along x,
@@ -49,7 +49,7 @@ func (g *grid[E]) sumAlong(op string, dst *Vector[E], axis int) *Vector[E] {
 		inner *= extent
 	}
 	for c, x := range addends(op, separate(&g.entries, dst)) {
-		fold := kernels.ForSums(x, foldAll[uint32, uint32], foldAll[uint64, uint64], foldAll[float32, float64],
+		fold := device.ForSums(x, foldAll[uint32, uint32], foldAll[uint64, uint64], foldAll[float32, float64],
 			foldAll[float64, float64])
 		if dst.Len() > 0 {
 			fold(sums[c], x, inner*x.Parts(), g.dims[axis])
@@ -63,11 +63,11 @@ func (g *grid[E]) sumAlong(op string, dst *Vector[E], axis int) *Vector[E] {
 const fanIn = 16
 
 // foldAll sums the middle axis of x, which is inner × length × any, x fastest, in a tree.
-func foldAll[T, Sum kernels.Addend](dst, x kernels.Column, inner, length int) {
-	foldInto[T, Sum](Adopt(kernels.As[T](dst)), Adopt(kernels.As[T](x)), inner, length)
+func foldAll[T, Sum device.Addend](dst, x device.Column, inner, length int) {
+	foldInto[T, Sum](Adopt(device.As[T](dst)), Adopt(device.As[T](x)), inner, length)
 }
 
-func foldInto[T, Sum, X kernels.Addend](dst *Vector[T], x *Vector[X], inner, length int) {
+func foldInto[T, Sum, X device.Addend](dst *Vector[T], x *Vector[X], inner, length int) {
 	if length <= fanIn {
 		fold[Sum](dst, x, inner, inner*length)
 		return
@@ -81,7 +81,7 @@ func foldInto[T, Sum, X kernels.Addend](dst *Vector[T], x *Vector[X], inner, len
 
 // fold cuts each row of x into pieces as long as a row of dst, and adds them.
 // So neighbouring indices read neighbouring numbers, whichever axis is summed.
-func fold[Sum, T, X kernels.Addend](dst *Vector[T], x *Vector[X], dstRow, xRow int) {
+func fold[Sum, T, X device.Addend](dst *Vector[T], x *Vector[X], dstRow, xRow int) {
 	For2(dstRow, dst.Len()/dstRow, translated1(func(i, row int) {
 		var sum Sum
 		for k := i; k < xRow; k += dstRow {

@@ -10,18 +10,18 @@ import (
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // A Device is the CPU, with all its cores, or one GPU. Devices can be compared
 // with ==, and have the methods String, IsGPU, Info and Sync.
-type Device = *kernels.Device
+type Device = *device.Device
 
 // CPU returns the device that stands for all cores of this machine.
-func CPU() Device { return kernels.CPU }
+func CPU() Device { return device.CPU }
 
 var (
-	chosen atomic.Pointer[kernels.Device]
+	chosen atomic.Pointer[device.Device]
 	notice atomic.Pointer[string]
 )
 
@@ -36,13 +36,13 @@ func Open(name string) (Device, error) {
 	case !numbered && kind == "cpu":
 		return CPU(), nil
 	case kind == "cuda" && (!numbered || err == nil):
-		return kernels.OpenGPU(ordinal)
+		return device.OpenGPU(ordinal)
 	}
 	return nil, fmt.Errorf("unknown device %q: use auto, cpu, cuda or cuda:N", name)
 }
 
 var automatic = sync.OnceValue(func() Device {
-	dev, err := kernels.OpenGPU(0)
+	dev, err := device.OpenGPU(0)
 	if err == nil {
 		return dev
 	}

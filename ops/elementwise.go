@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // destination checks dst against x, or makes it if it is nil.
-func destination[D, S any](op string, dst *Vector[D], x kernels.Array[S]) *Vector[D] {
+func destination[D, S any](op string, dst *Vector[D], x device.Array[S]) *Vector[D] {
 	if dst == nil {
 		return undefinedOn[D](x.Device(), x.Len())
 	}
@@ -18,13 +20,13 @@ func destination[D, S any](op string, dst *Vector[D], x kernels.Array[S]) *Vecto
 }
 
 // shifted reports whether dst and x share entries at different indices.
-func shifted[D, S any](dst kernels.Array[D], x kernels.Array[S]) bool {
-	same, ok := any(x).(kernels.Array[D])
+func shifted[D, S any](dst device.Array[D], x device.Array[S]) bool {
+	same, ok := any(x).(device.Array[D])
 	return ok && same != dst && same.Overlaps(dst)
 }
 
 // unary checks the operands of an operation on one vector, and runs it.
-func unary[D, S Scalar](op string, dst *Vector[D], x *Vector[S], run func(dst kernels.Array[D], x kernels.Array[S])) *Vector[D] {
+func unary[D, S Scalar](op string, dst *Vector[D], x *Vector[S], run func(dst device.Array[D], x device.Array[S])) *Vector[D] {
 	xs := live(op, "x", x)
 	dst = destination(op, dst, xs)
 	if shifted(dst.data, xs) {
@@ -36,9 +38,9 @@ func unary[D, S Scalar](op string, dst *Vector[D], x *Vector[S], run func(dst ke
 }
 
 // binary is unary for two vectors.
-func binary[D, S Scalar](op string, dst *Vector[D], x, y *Vector[S], run func(dst kernels.Array[D], x, y kernels.Array[S])) *Vector[D] {
+func binary[D, S Scalar](op string, dst *Vector[D], x, y *Vector[S], run func(dst device.Array[D], x, y device.Array[S])) *Vector[D] {
 	ys := matching(op, "y", y, live(op, "x", x))
-	return unary(op, dst, x, func(dst kernels.Array[D], xs kernels.Array[S]) {
+	return unary(op, dst, x, func(dst device.Array[D], xs device.Array[S]) {
 		if shifted(dst, ys) {
 			ys = ys.To(ys.Device())
 			defer ys.Free()
@@ -68,51 +70,51 @@ func Copy[T Scalar](dst, x *Vector[T]) *Vector[T] {
 
 // Add sets dst to x + y.
 func Add[T Scalar](dst, x, y *Vector[T]) *Vector[T] {
-	return binary("ops.Add", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axpy(dst, 1, x, y) })
+	return binary("ops.Add", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axpy(dst, 1, x, y) })
 }
 
 // Sub sets dst to x - y.
 func Sub[T Scalar](dst, x, y *Vector[T]) *Vector[T] {
-	return binary("ops.Sub", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axpy(dst, -1, y, x) })
+	return binary("ops.Sub", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axpy(dst, -1, y, x) })
 }
 
 // Axpy sets dst to a·x + y.
 func Axpy[T Scalar](dst *Vector[T], a T, x, y *Vector[T]) *Vector[T] {
-	return binary("ops.Axpy", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axpy(dst, a, x, y) })
+	return binary("ops.Axpy", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axpy(dst, a, x, y) })
 }
 
 // Axpby sets dst to a·x + b·y. If b is 0, NaN and infinities in y have no effect.
 func Axpby[T Scalar](dst *Vector[T], a T, x *Vector[T], b T, y *Vector[T]) *Vector[T] {
-	return binary("ops.Axpby", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axpby(dst, a, x, b, y) })
+	return binary("ops.Axpby", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axpby(dst, a, x, b, y) })
 }
 
 // Scale sets dst to a·x.
 func Scale[T Scalar](dst *Vector[T], a T, x *Vector[T]) *Vector[T] {
-	return unary("ops.Scale", dst, x, func(dst, x kernels.Array[T]) { vec.Scale(dst, a, x) })
+	return unary("ops.Scale", dst, x, func(dst, x device.Array[T]) { vec.Scale(dst, a, x) })
 }
 
 // ScaleReal sets dst to a·x for a real a, such as the inverse of a norm,
 // whatever the type of x.
 func ScaleReal[T Scalar](dst *Vector[T], a float64, x *Vector[T]) *Vector[T] {
-	return unary("ops.ScaleReal", dst, x, func(dst, x kernels.Array[T]) {
+	return unary("ops.ScaleReal", dst, x, func(dst, x device.Array[T]) {
 		// A factor that single precision cannot hold is applied in steps.
-		for kernels.IsSingle[T]() && a != 0 && !math.IsInf(a, 0) && math.Abs(math.Logb(a)) > 126 {
+		for scalar.IsSingle[T]() && a != 0 && !math.IsInf(a, 0) && math.Abs(math.Logb(a)) > 126 {
 			step := math.Exp2(math.Copysign(64, math.Logb(a)))
-			vec.Scale(dst, kernels.Narrow[T](complex(step, 0)), x)
+			vec.Scale(dst, scalar.Narrow[T](complex(step, 0)), x)
 			a, x = a/step, dst
 		}
-		vec.Scale(dst, kernels.Narrow[T](complex(a, 0)), x)
+		vec.Scale(dst, scalar.Narrow[T](complex(a, 0)), x)
 	})
 }
 
 // Mul sets dst to x·y, entry by entry.
 func Mul[T Scalar](dst, x, y *Vector[T]) *Vector[T] {
-	return binary("ops.Mul", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axy(dst, 1, x, y) })
+	return binary("ops.Mul", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axy(dst, 1, x, y) })
 }
 
 // Axy sets dst to a·x·y, entry by entry.
 func Axy[T Scalar](dst *Vector[T], a T, x, y *Vector[T]) *Vector[T] {
-	return binary("ops.Axy", dst, x, y, func(dst, x, y kernels.Array[T]) { vec.Axy(dst, a, x, y) })
+	return binary("ops.Axy", dst, x, y, func(dst, x, y device.Array[T]) { vec.Axy(dst, a, x, y) })
 }
 
 // Conj sets dst to the complex conjugate of x, which for a real x is x.
@@ -146,7 +148,7 @@ func FromParts[C Complex, R Real](dst *Vector[C], x, y *Vector[R]) *Vector[C] {
 // Convert sets dst to x in another precision, as in Convert[float32](nil, x).
 // It panics if x is complex and dst is not; [RealPart] is for that.
 func Convert[D, S Scalar](dst *Vector[D], x *Vector[S]) *Vector[D] {
-	if kernels.IsComplex[S]() && !kernels.IsComplex[D]() {
+	if scalar.IsComplex[S]() && !scalar.IsComplex[D]() {
 		panic(fmt.Sprintf("ops.Convert: from %T to %T the imaginary parts would be lost; use ops.RealPart", *new(S), *new(D)))
 	}
 	return unary("ops.Convert", dst, x, vec.Convert[D, S])
@@ -161,7 +163,7 @@ func Linspace(first, last float64, n int) *Vector[float64] {
 		halves := Linspace(first/2, last/2, n)
 		return Scale(halves, 2, halves)
 	}
-	s, step := kernels.UndefinedSlice[float64](n), (last-first)/float64(n-1)
+	s, step := hostmem.Undefined[float64](n), (last-first)/float64(n-1)
 	for i := 1; i < n; i++ {
 		s[i] = first + float64(float64(i)*step)
 	}
@@ -169,5 +171,5 @@ func Linspace(first, last float64, n int) *Vector[float64] {
 		s[n-1] = last
 		s[0] = first
 	}
-	return Adopt(kernels.Place(Default(), s))
+	return Adopt(device.Place(Default(), s))
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/kernels/jit"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -74,7 +74,7 @@ func MaxOver[T any](n int, f func(i int) T) T {
 
 func reduce[T any](l jit.Loop, how jit.Reduction, f func(i, j, k int) T) (result T) {
 	l.Reduce(how, reflect.TypeFor[T](), unsafe.Pointer(&result), func(lo, j, k int, into []byte) {
-		values := kernels.Cast[T](into)
+		values := hostmem.Cast[T](into)
 		for i := range values {
 			values[i] = f(lo+i, j, k)
 		}

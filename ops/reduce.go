@@ -1,24 +1,25 @@
 package ops
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // Sum returns the sum of the entries. Like all reductions, it works in double
 // precision, and gives the same bits on any number of cores.
-func Sum[T Scalar](x *Vector[T]) T { return kernels.Narrow[T](vec.Sum(live("ops.Sum", "x", x))) }
+func Sum[T Scalar](x *Vector[T]) T { return scalar.Narrow[T](vec.Sum(live("ops.Sum", "x", x))) }
 
 // Dot returns the inner product, the sum of conj(x)·y.
 func Dot[T Scalar](x, y *Vector[T]) T {
 	xs := live("ops.Dot", "x", x)
-	return kernels.Narrow[T](vec.Dot(xs, matching("ops.Dot", "y", y, xs)))
+	return scalar.Narrow[T](vec.Dot(xs, matching("ops.Dot", "y", y, xs)))
 }
 
 // DotU returns the sum of x·y, with neither conjugated.
 func DotU[T Scalar](x, y *Vector[T]) T {
 	xs := live("ops.DotU", "x", x)
-	return kernels.Narrow[T](vec.DotU(xs, matching("ops.DotU", "y", y, xs)))
+	return scalar.Narrow[T](vec.DotU(xs, matching("ops.DotU", "y", y, xs)))
 }
 
 // Min returns the smallest entry, or NaN if there is one. x must not be empty.
@@ -27,7 +28,7 @@ func Min[T Real](x *Vector[T]) T { return vec.Min(filled("ops.Min", x)) }
 // Max returns the largest entry, or NaN if there is one. x must not be empty.
 func Max[T Real](x *Vector[T]) T { return vec.Max(filled("ops.Max", x)) }
 
-func filled[T Real](op string, x *Vector[T]) kernels.Array[T] {
+func filled[T Real](op string, x *Vector[T]) device.Array[T] {
 	if live(op, "x", x).Len() == 0 {
 		panic(op + ": x has length 0")
 	}

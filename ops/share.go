@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // Pointer returns the device address of a vector on a GPU, for another CUDA
@@ -31,5 +31,5 @@ func FromPointer[T Scalar](dev Device, addr uintptr, n int, owner any) *Vector[T
 	case addr == 0 || addr%size != 0:
 		panic(fmt.Sprintf("ops.FromPointer: the address %#x is null or not a multiple of %d", addr, size))
 	}
-	return Adopt(kernels.Borrow[T](dev, addr, n, owner))
+	return Adopt(device.Borrow[T](dev, addr, n, owner))
 }

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/radix"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/radix"
 )
 
 // Integer is any of Go's integer types.
@@ -29,7 +29,7 @@ func Argsort[T Ordered](dst *Vector[int], x *Vector[T]) *Vector[int] {
 }
 
 // separate returns the memory of x, or a copy if dst shares any of it.
-func separate[X, D any](x *Vector[X], dst *Vector[D]) kernels.Array[X] {
+func separate[X, D any](x *Vector[X], dst *Vector[D]) device.Array[X] {
 	if same, ok := any(dst).(*Vector[X]); ok && same.data.Overlaps(x.data) {
 		return x.Clone().data
 	}

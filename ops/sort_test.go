@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -70,7 +70,7 @@ func sorts[T ops.Ordered](t *testing.T, name string, entry func(i int) T) {
 
 // byteSum adds up the bytes of s, which gives the same in any order.
 func byteSum[T any](s []T) (sum int) {
-	for _, b := range kernels.Cast[byte](s) {
+	for _, b := range hostmem.Cast[byte](s) {
 		sum += int(b)
 	}
 	return sum

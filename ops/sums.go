@@ -3,10 +3,10 @@ package ops
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/bins"
+	"github.com/gopherlab/gopherlab/internal/kernels/scan"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/bins"
-	"github.com/gopherlab/gopherlab/kernels/scan"
 )
 
 // CumSum sets entry i of dst to the sum of the entries 0 to i of x. T is a float, a complex
@@ -57,7 +57,7 @@ func sized[T any](op string, dst *Vector[T], dev Device, n int) *Vector[T] {
 }
 
 // addends returns the columns of x, unless one is too narrow to hold its sums.
-func addends[T any](op string, x kernels.Array[T]) []kernels.Column {
+func addends[T any](op string, x device.Array[T]) []device.Column {
 	columns := x.Columns()
 	for _, c := range columns {
 		if c.Size < 4 {

@@ -23,26 +23,28 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // Scalar is float32, float64, complex64 or complex128.
-type Scalar = kernels.Scalar
+type Scalar = scalar.Type
 
 // Real is float32 or float64.
-type Real = kernels.Real
+type Real = scalar.Real
 
 // Complex is complex64 or complex128.
-type Complex = kernels.Complex
+type Complex = scalar.Complex
 
 // A Vector is a run of entries on one device. The arithmetic of this package and the
 // solvers take vectors of a [Scalar]. Kernels take those of any number or bool, and
 // of structs and arrays of them.
 type Vector[T any] struct {
-	data   kernels.Array[T]
-	planes []kernels.Field // if T is a struct or an array
+	data   device.Array[T]
+	planes []device.Field // if T is a struct or an array
 }
 
 // Zeros returns n zeros on the default device.
@@ -50,22 +52,22 @@ func Zeros[T any](n int) *Vector[T] { return zerosOn[T](Default(), n) }
 
 func zerosOn[T any](dev Device, n int) *Vector[T] {
 	planes := planesOf[T]()
-	return &Vector[T]{kernels.Zeros[T](dev, n), planes}
+	return &Vector[T]{device.Zeros[T](dev, n), planes}
 }
 
 // undefinedOn returns a vector whose entries are about to be written.
 func undefinedOn[T any](dev Device, n int) *Vector[T] {
 	planes := planesOf[T]()
-	return &Vector[T]{kernels.Make[T](dev, n), planes}
+	return &Vector[T]{device.Make[T](dev, n), planes}
 }
 
 // planesOf returns nil for a number, and panics for a type that no device can hold.
-func planesOf[T any]() []kernels.Field {
+func planesOf[T any]() []device.Field {
 	t := reflect.TypeFor[T]()
 	if t.Kind() <= reflect.Complex128 {
 		return nil
 	}
-	fields, err := kernels.FieldsOf(t)
+	fields, err := device.FieldsOf(t)
 	if err != nil {
 		panic("ops: a vector or grid cannot hold this type: " + err.Error())
 	}
@@ -80,11 +82,11 @@ func FromSlice[T any](s []T) *Vector[T] {
 }
 
 // Adopt returns the vector that shares the memory of a compute primitive's array.
-// Structs and arrays are stored in planes; see [kernels.Array.Plane].
-func Adopt[T any](a kernels.Array[T]) *Vector[T] { return &Vector[T]{a, planesOf[T]()} }
+// Structs and arrays are stored in planes; see [device.Array.Plane].
+func Adopt[T any](a device.Array[T]) *Vector[T] { return &Vector[T]{a, planesOf[T]()} }
 
 // Array returns the memory of v, for compute primitives.
-func (v *Vector[T]) Array() kernels.Array[T] { return v.data }
+func (v *Vector[T]) Array() device.Array[T] { return v.data }
 
 // Len returns the number of entries.
 func (v *Vector[T]) Len() int { return v.data.Len() }
@@ -98,7 +100,7 @@ func (v *Vector[T]) Host() []T {
 	if v.planes == nil {
 		return data.Download()
 	}
-	s := kernels.HostSlice[T](v.Len())
+	s := hostmem.Make[T](v.Len())
 	data.ReadPlanes(v.planes, s)
 	return s
 }
@@ -210,10 +212,10 @@ func (v *Vector[T]) preview() string {
 }
 
 // live returns the memory of the operand called name, which must have some.
-func live[T any](op, name string, v *Vector[T]) kernels.Array[T] { return need.Vector(op, name, v) }
+func live[T any](op, name string, v *Vector[T]) device.Array[T] { return need.Vector(op, name, v) }
 
 // matching is live for an operand that must have the length and device of like.
-func matching[T, S any](op, name string, v *Vector[T], like kernels.Array[S]) kernels.Array[T] {
+func matching[T, S any](op, name string, v *Vector[T], like device.Array[S]) device.Array[T] {
 	operand.Check(op, name, live(op, name, v), like.Device(), like.Len())
 	return v.data
 }

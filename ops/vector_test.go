@@ -10,8 +10,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -29,7 +30,7 @@ func forAllTypes(t *testing.T, tests ...func(t *testing.T)) {
 func random[T ops.Scalar](seed uint64, n int) []T {
 	r, s := rand.New(rand.NewPCG(seed, 0)), make([]T, n)
 	for i := range s {
-		s[i] = kernels.Narrow[T](complex(r.NormFloat64(), r.NormFloat64()))
+		s[i] = scalar.Narrow[T](complex(r.NormFloat64(), r.NormFloat64()))
 	}
 	return s
 }
@@ -55,8 +56,8 @@ func TestElementwise(t *testing.T) {
 }
 
 func elementwise[T ops.Scalar](t *testing.T) {
-	a, b := kernels.Narrow[T](0.75-1.5i), kernels.Narrow[T](-2+0.25i)
-	wa, wb := kernels.Widen(a), kernels.Widen(b)
+	a, b := scalar.Narrow[T](0.75-1.5i), scalar.Narrow[T](-2+0.25i)
+	wa, wb := scalar.Widen(a), scalar.Widen(b)
 	type vector = *ops.Vector[T]
 	type wide = complex128
 	for name, c := range map[string]struct {
@@ -99,11 +100,11 @@ func elementwise[T ops.Scalar](t *testing.T) {
 				}
 				c.run(whole.Slice(start, start+n), x, ops.FromSlice(ys))
 				for i, got := range whole.Host() {
-					want := kernels.Widen(xs[i])
+					want := scalar.Widen(xs[i])
 					if k := i - start; 0 <= k && k < n {
-						want = c.want(kernels.Widen(xs[offset+k]), kernels.Widen(ys[k]))
+						want = c.want(scalar.Widen(xs[offset+k]), scalar.Widen(ys[k]))
 					}
-					if d := kernels.Widen(got) - want; !(math.Abs(real(d))+math.Abs(imag(d)) <= 100*kernels.Epsilon[T]()) {
+					if d := scalar.Widen(got) - want; !(math.Abs(real(d))+math.Abs(imag(d)) <= 100*scalar.Epsilon[T]()) {
 						t.Fatalf("%s of %d entries at %d, shift %d: entry %d is %v, want %v", name, n, offset, shift, i, got, want)
 					}
 				}
@@ -124,17 +125,17 @@ func reductions[T ops.Scalar](t *testing.T) {
 		var sum, dot, dotU complex128
 		var one, squares, largest float64
 		for i := range ys {
-			u, v := kernels.Widen(xs[offset+i]), kernels.Widen(ys[i])
+			u, v := scalar.Widen(xs[offset+i]), scalar.Widen(ys[i])
 			sum, dot, dotU = sum+u, dot+cmplx.Conj(u)*v, dotU+u*v
 			one, squares, largest = one+cmplx.Abs(u), squares+real(u*cmplx.Conj(u)), max(largest, cmplx.Abs(u))
 		}
 		all := func(x *ops.Vector[T]) []complex128 {
-			return []complex128{kernels.Widen(ops.Sum(x)), kernels.Widen(ops.Dot(x, y)), kernels.Widen(ops.DotU(x, y)),
+			return []complex128{scalar.Widen(ops.Sum(x)), scalar.Widen(ops.Dot(x, y)), scalar.Widen(ops.DotU(x, y)),
 				complex(ops.Norm1(x), 0), complex(ops.Norm2(x), ops.NormInf(x))}
 		}
 		got := all(x)
 		for k, want := range []complex128{sum, dot, dotU, complex(one, 0), complex(math.Sqrt(squares), largest)} {
-			if !(cmplx.Abs(got[k]-want) <= kernels.Epsilon[T]()*cmplx.Abs(want)+1e-13*one) {
+			if !(cmplx.Abs(got[k]-want) <= scalar.Epsilon[T]()*cmplx.Abs(want)+1e-13*one) {
 				t.Errorf("reduction %d of %d entries is %v, want %v", k, n, got[k], want)
 			}
 		}
@@ -148,7 +149,7 @@ func reductions[T ops.Scalar](t *testing.T) {
 }
 
 func TestSumsDoNotDependOnCores(t *testing.T) {
-	x := ops.Adopt(kernels.Wrap(random[float64](5, 1<<19+3)))
+	x := ops.Adopt(device.Wrap(random[float64](5, 1<<19+3)))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := ops.Sum(x)
 	if runtime.GOMAXPROCS(5); ops.Sum(x) != want {
@@ -232,7 +233,7 @@ func TestMisuse(t *testing.T) {
 
 func TestSharedPointer(t *testing.T) {
 	dev := devtest.GPU(t)
-	x := ops.Adopt(kernels.Zeros[float32](dev, 3))
+	x := ops.Adopt(device.Zeros[float32](dev, 3))
 	view := ops.Fill(ops.FromPointer[float32](dev, x.Slice(1, 3).Pointer(), 2, x), 5)
 	if view.Free(); !slices.Equal(x.Host(), []float32{0, 5, 5}) {
 		t.Errorf("got %v", x)

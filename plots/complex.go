@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Complex draws a complex field, laid out as for [Heatmap], with its phase as hue
@@ -43,7 +43,7 @@ type direction struct{ x, y int8 }
 
 func polar[T complex64 | complex128](z []T) (modulus []float64, phase []direction) {
 	modulus, phase = make([]float64, len(z)), make([]direction, len(z))
-	kernels.For(len(z), grain, func(lo, hi int) {
+	parallel.For(len(z), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			x, y := real(complex128(z[i])), imag(complex128(z[i]))
 			r := math.Hypot(x, y)

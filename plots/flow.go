@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Arrows draws the vector field (u, v), laid out as for [Heatmap], as at most 20
@@ -25,7 +25,7 @@ func newFlow(op string, across, up Values, shape []int) flow {
 	u, nx, ny := planeOf(op, across, shape)
 	v, _, _ := planeOf(op, up, []int{nx, ny})
 	magnitude := make([]float64, len(u))
-	kernels.For(len(u), grain, func(lo, hi int) {
+	parallel.For(len(u), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			magnitude[i] = math.Hypot(u[i], v[i])
 		}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Order draws errors against the mesh size h on log axes, with the power law that
@@ -40,7 +40,7 @@ func order(h, errors []float64) *Figure {
 func fitPower(op string, h, errors []float64) (p float64, law func(h float64) float64) {
 	sameLength(op, "h", h, "errors", errors)
 	x, y := make([]float64, len(h)), make([]float64, len(h))
-	kernels.For(len(h), grain/8, func(lo, hi int) {
+	parallel.For(len(h), grain/8, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			x[i], y[i] = log10(h[i]), log10(errors[i])
 		}

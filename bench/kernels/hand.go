@@ -5,7 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/bench/kernels/work"
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -63,7 +63,7 @@ func meanByHand(n int) work.Simulation {
 }
 
 func gravityByHand(n int) work.Simulation {
-	bodies, pull, kernel := kernels.Upload(ops.Default(), work.Cloud(n)), ops.Zeros[float64](3*n), handKernel("gravity")
+	bodies, pull, kernel := device.Upload(ops.Default(), work.Cloud(n)), ops.Zeros[float64](3*n), handKernel("gravity")
 	step := func() { kernel.Launch(cuda.Cover(n, 128), int32(n), bodies, pull.Array()) }
 	return work.Simulation{Step: step, Result: func() float64 { return work.Squares(pull) }}
 }

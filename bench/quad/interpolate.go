@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
@@ -50,7 +51,7 @@ func noise[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
 	for i := range seed {
 		seed[i] = T(2*rand.Float64() - 1)
 	}
-	a := kernels.Make[T](dev, n)
+	a := device.Make[T](dev, n)
 	a.Slice(0, len(seed)).Write(seed)
 	for done := len(seed); done < n; done *= 2 {
 		a.Slice(done, min(2*done, n)).CopyFrom(a.Slice(0, min(done, n-done)))
@@ -78,7 +79,7 @@ type speed struct{ rate, percent float64 }
 func (w *workload[T]) measure(f func(), moved ...*ops.Vector[T]) speed {
 	seconds, bytes := bench.Seconds(w.dev, f), 0
 	for _, v := range moved {
-		bytes += v.Len() * len(kernels.Cast[byte](make([]T, 1)))
+		bytes += v.Len() * len(hostmem.Cast[byte](make([]T, 1)))
 	}
 	return speed{float64(w.scalars.Len()) / seconds / 1e9, 100 * float64(bytes) / seconds / w.bandwidth}
 }

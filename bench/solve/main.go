@@ -18,8 +18,10 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -119,24 +121,24 @@ func (p *problem) save(dir string) {
 		return // another job has saved it
 	}
 	for name, data := range map[string][]byte{
-		"ptr": kernels.Cast[byte](p.ptr), "col": kernels.Cast[byte](p.col), "val": kernels.Cast[byte](p.val), "b": kernels.Cast[byte](p.b),
+		"ptr": hostmem.Cast[byte](p.ptr), "col": hostmem.Cast[byte](p.col), "val": hostmem.Cast[byte](p.val), "b": hostmem.Cast[byte](p.b),
 	} {
 		bench.Check(os.WriteFile(filepath.Join(dir, name), data, 0o600))
 	}
 }
 
-func convert[To, From int32 | int64 | ops.Real](dev ops.Device, from []From) kernels.Array[To] {
+func convert[To, From int32 | int64 | ops.Real](dev ops.Device, from []From) device.Array[To] {
 	to := make([]To, len(from))
-	kernels.For(len(to), 1<<16, func(lo, hi int) {
+	parallel.For(len(to), 1<<16, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			to[i] = To(from[i])
 		}
 	})
-	return kernels.Place(dev, to)
+	return device.Place(dev, to)
 }
 
 func measure[T ops.Real](dev ops.Device, libraries *vendor, j *job, p *problem) {
-	csr := spmv.CSR[T]{Rows: p.rows(), Cols: p.rows(), RowPtr: convert[int64](dev, p.ptr), Col: kernels.Upload(dev, p.col), Val: convert[T](dev, p.val)}
+	csr := spmv.CSR[T]{Rows: p.rows(), Cols: p.rows(), RowPtr: convert[int64](dev, p.ptr), Col: device.Upload(dev, p.col), Val: convert[T](dev, p.val)}
 	first := sparse.Adopt(csr.To(dev))
 	first.Storage() // which compiles the kernels
 	first.Free()

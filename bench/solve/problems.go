@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // A problem is a matrix in plain CSR on the host, with a right-hand side.
@@ -31,7 +31,7 @@ func noise(i, j int) float64 {
 func diffusion(n int, wind float64, neighbours func(dst []int, i int) []int) *problem {
 	p := &problem{ptr: make([]int32, n+1), b: make([]float64, n)}
 	eachRow := func(do func(i int, walls int, cols []int)) {
-		kernels.For(n, 4096, func(lo, hi int) {
+		parallel.For(n, 4096, func(lo, hi int) {
 			var cols []int
 			for i := lo; i < hi; i++ {
 				cols = neighbours(append(cols[:0], i), i)

@@ -8,7 +8,8 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -56,27 +57,27 @@ type vendorSystem[T ops.Real] struct {
 
 type vendorVector struct{ addr, descriptor uintptr }
 
-func keep[T ops.Real, E any](s *vendorSystem[T], a kernels.Array[E]) uintptr {
+func keep[T ops.Real, E any](s *vendorSystem[T], a device.Array[E]) uintptr {
 	s.arrays = append(s.arrays, a)
 	return a.DeviceAddr(s.dev.Context())
 }
 
-func newVendorSystem[T ops.Real](v *vendor, p *problem, val, b, diagonal kernels.Array[T]) *vendorSystem[T] {
+func newVendorSystem[T ops.Real](v *vendor, p *problem, val, b, diagonal device.Array[T]) *vendorSystem[T] {
 	const index32, float64Kind = 2, 1
 	s := &vendorSystem[T]{vendor: v, n: uintptr(p.rows()), kind: float64Kind, prefix: "cublasD"}
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		s.kind, s.prefix = 0, "cublasS"
 	}
 	inverse := diagonal.Download()
 	for i := range inverse {
 		inverse[i] = 1 / inverse[i]
 	}
-	s.b, s.inverse = s.vector(b.To(v.dev)), s.vector(kernels.Upload(v.dev, inverse))
-	v.call("cusparseCreateCsr", uintptr(unsafe.Pointer(&s.matrix)), s.n, s.n, uintptr(len(p.col)), keep(s, kernels.Upload(v.dev, p.ptr)),
-		keep(s, kernels.Upload(v.dev, p.col)), keep(s, val.To(v.dev)), index32, index32, 0, s.kind)
+	s.b, s.inverse = s.vector(b.To(v.dev)), s.vector(device.Upload(v.dev, inverse))
+	v.call("cusparseCreateCsr", uintptr(unsafe.Pointer(&s.matrix)), s.n, s.n, uintptr(len(p.col)), keep(s, device.Upload(v.dev, p.ptr)),
+		keep(s, device.Upload(v.dev, p.col)), keep(s, val.To(v.dev)), index32, index32, 0, s.kind)
 	var bytes int
 	s.spmv("cusparseSpMV_bufferSize", s.inverse, s.b, uintptr(unsafe.Pointer(&bytes)))
-	s.buffer = keep(s, kernels.Make[byte](v.dev, bytes+1))
+	s.buffer = keep(s, device.Make[byte](v.dev, bytes+1))
 	s.spmv("cusparseSpMV_preprocess", s.inverse, s.b, s.buffer)
 	return s
 }
@@ -87,13 +88,13 @@ func (s *vendorSystem[T]) free() {
 	}
 }
 
-func (s *vendorSystem[T]) vector(a kernels.Array[T]) vendorVector {
+func (s *vendorSystem[T]) vector(a device.Array[T]) vendorVector {
 	v := vendorVector{addr: keep(s, a)}
 	s.call("cusparseCreateDnVec", uintptr(unsafe.Pointer(&v.descriptor)), s.n, v.addr, s.kind)
 	return v
 }
 
-func (s *vendorSystem[T]) temp() vendorVector { return s.vector(kernels.Zeros[T](s.dev, int(s.n))) }
+func (s *vendorSystem[T]) temp() vendorVector { return s.vector(device.Zeros[T](s.dev, int(s.n))) }
 
 //go:uintptrescapes
 func (s *vendorSystem[T]) spmv(name string, y, x vendorVector, last uintptr) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -33,7 +33,7 @@ const roofSource = `__global__ void roof(double* out, double a, int steps) {
 // arithmeticRoof measures the fused multiply-adds that a GPU does in a second.
 func arithmeticRoof(dev ops.Device) float64 {
 	const threads, steps = 1 << 20, 2048
-	out := kernels.Make[float64](dev, 1)
+	out := device.Make[float64](dev, 1)
 	k := dev.Generated(roofSource, "roof")
 	return 8 * steps * threads / bench.Seconds(dev, func() { k.Launch(cuda.Cover(threads, 256), out, 0.5, int32(steps)) })
 }

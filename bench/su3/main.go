@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -52,7 +52,7 @@ func (m machine) seconds(f func()) float64 { return bench.Seconds(m.dev, f) }
 // percent compares a time with that of moving so many entries of T at copy bandwidth.
 func percent[T ops.Complex](m machine, entries int, seconds float64) float64 {
 	bytes := 16.0
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		bytes = 8
 	}
 	return 100 * bytes * float64(entries) / m.bandwidth / seconds

@@ -3,7 +3,7 @@ package main
 import (
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -32,7 +32,7 @@ func operations[T ops.Scalar, R ops.Real, O ops.Scalar](n int) (all map[string]o
 	rng.Normal(g, x, 0, 1)
 	rng.Normal(g, y, 0, 1)
 	rng.Normal(g, r, 0, 1)
-	a, b := kernels.Narrow[T](0.75-1.5i), kernels.Narrow[T](-2+0.25i)
+	a, b := scalar.Narrow[T](0.75-1.5i), scalar.Narrow[T](-2+0.25i)
 	size, part := int(unsafe.Sizeof(a)), int(unsafe.Sizeof(R(0)))
 	all = map[string]operation{
 		"fill":    {size, func() { ops.Fill(z, a) }},

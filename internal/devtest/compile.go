@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/kernels"
 )
 
 // Arch is the architecture that tests compile for.

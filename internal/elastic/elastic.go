@@ -4,7 +4,7 @@ package elastic
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -26,7 +26,7 @@ func Sheet[T ops.Scalar](n int, clamped bool) (*sparse.Matrix[T], []*ops.Vector[
 			for k, v := range element {
 				row, rowFree := unknown(k / 8)
 				if col, free := unknown(k % 8); free && rowFree {
-					b.Add(row, col, kernels.Narrow[T](complex(v, 0)))
+					b.Add(row, col, scalar.Narrow[T](complex(v, 0)))
 				}
 			}
 		}
@@ -34,7 +34,7 @@ func Sheet[T ops.Scalar](n int, clamped bool) (*sparse.Matrix[T], []*ops.Vector[
 	right, up, turn := make([]T, 2*n*n), make([]T, 2*n*n), make([]T, 2*n*n)
 	for i := range n * n {
 		right[2*i], up[2*i+1] = 1, 1
-		turn[2*i], turn[2*i+1] = kernels.Narrow[T](complex(float64(-i/n), 0)), kernels.Narrow[T](complex(float64(i%n),
+		turn[2*i], turn[2*i+1] = scalar.Narrow[T](complex(float64(-i/n), 0)), scalar.Narrow[T](complex(float64(i%n),
 			0))
 	}
 	return b.Matrix(), []*ops.Vector[T]{ops.FromSlice(right), ops.FromSlice(up), ops.FromSlice(turn)}

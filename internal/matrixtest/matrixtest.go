@@ -8,8 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // Rows is a matrix as the entries of each row by column.
@@ -28,19 +29,19 @@ func Random(r *rand.Rand, rows, cols int, length func(i int) int) Rows {
 }
 
 // Place rounds m to T and puts it on a device.
-func Place[T kernels.Scalar](dev *kernels.Device, m Rows, cols int) spmv.CSR[T] {
+func Place[T scalar.Type](dev *device.Device, m Rows, cols int) spmv.CSR[T] {
 	ptr, col, val := []int64{0}, []int32{}, []T{}
 	for _, row := range m {
 		for _, j := range slices.Sorted(maps.Keys(row)) {
-			col, val = append(col, int32(j)), append(val, kernels.Narrow[T](row[j]))
+			col, val = append(col, int32(j)), append(val, scalar.Narrow[T](row[j]))
 		}
 		ptr = append(ptr, int64(len(col)))
 	}
-	return spmv.CSR[T]{Rows: len(m), Cols: cols, RowPtr: kernels.Place(dev, ptr), Col: kernels.Place(dev, col), Val: kernels.Place(dev, val)}
+	return spmv.CSR[T]{Rows: len(m), Cols: cols, RowPtr: device.Place(dev, ptr), Col: device.Place(dev, col), Val: device.Place(dev, val)}
 }
 
 // Fetch returns the entries of a, and fails unless its rows are strictly sorted and in range.
-func Fetch[T kernels.Scalar](t testing.TB, a spmv.CSR[T]) Rows {
+func Fetch[T scalar.Type](t testing.TB, a spmv.CSR[T]) Rows {
 	t.Helper()
 	m, ptr, col, val := make(Rows, a.Rows), a.RowPtr.OnHost(), a.Col.OnHost(), a.Val.OnHost()
 	for i := range m {
@@ -49,7 +50,7 @@ func Fetch[T kernels.Scalar](t testing.TB, a spmv.CSR[T]) Rows {
 			if col[k] <= last || int(col[k]) >= a.Cols {
 				t.Fatalf("row %d has the columns %v", i, col[ptr[i]:ptr[i+1]])
 			}
-			m[i][int(col[k])] = kernels.Widen(val[k])
+			m[i][int(col[k])] = scalar.Widen(val[k])
 		}
 	}
 	return m

@@ -5,12 +5,12 @@ package operand
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // Check panics unless the argument called name of the operation op has n
 // entries, is on dev, and has not been freed.
-func Check[E any](op, name string, a kernels.Array[E], dev *kernels.Device, n int) {
+func Check[E any](op, name string, a device.Array[E], dev *device.Device, n int) {
 	switch {
 	case a.Freed():
 		panic(fmt.Sprintf("%s: %s has been freed", op, name))

@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/cpu"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/expand"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
@@ -20,9 +22,9 @@ type binding struct {
 	*plan
 	function unsafe.Pointer // the variable that the plan starts from
 	found    expand.Found
-	grids    []kernels.Location
+	grids    []device.Location
 	inputs   []byte
-	device   *kernels.Device
+	device   *device.Device
 	target   expand.Target
 }
 
@@ -81,11 +83,11 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 	b.plan, b.grids, b.device = p, b.grids[:0], nil
 	small := max(l.Size[0], l.Size[1], l.Size[2]) < expand.SmallExtent(l.Rank)
 	for _, g := range p.Capture.Grids {
-		at := (*kernels.Array[byte])(b.found.At(g.Address)).Locate()
+		at := (*device.Array[byte])(b.found.At(g.Address)).Locate()
 		b.grids, small = append(b.grids, at), small && at.Len < expand.SmallSize
 	}
 	if cap(b.inputs) < max(p.Bytes, 8) {
-		b.inputs = kernels.Cast[byte](make([]uint64, p.Bytes/8+1))
+		b.inputs = hostmem.Cast[byte](make([]uint64, p.Bytes/8+1))
 	}
 	b.inputs = b.inputs[:max(p.Bytes, 8)]
 	first := ""
@@ -153,7 +155,7 @@ func (b *binding) runOnCPU(l *Loop, r *reducer, epoch int64) {
 		lo int
 	}
 	var first atomic.Pointer[failure]
-	kernels.ForShares(n, grain, func(lo, hi int) {
+	parallel.ForShares(n, grain, func(lo, hi int) {
 		if known := first.Load(); known != nil && known.lo < lo {
 			return
 		}

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // A Loop is a kernel with the indices for which it is to run.
@@ -14,7 +14,7 @@ type Loop struct {
 	Body    any    // a function of Rank ints
 	Size    [3]int
 	Rank    int
-	Default func() *kernels.Device // for a kernel that uses no vector or grid
+	Default func() *device.Device // for a kernel that uses no vector or grid
 }
 
 func (l *Loop) points() int { return l.Size[0] * l.Size[1] * l.Size[2] }

@@ -3,7 +3,8 @@ package jit
 import (
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Kernels that have not been translated run on the CPU as the Go functions that they are.
@@ -21,7 +22,7 @@ func (l *Loop) rows(lo, hi int, row func(lo, hi, j, k int)) {
 
 func (l *Loop) runPlain(row func(lo, hi, j, k int)) {
 	n := l.points()
-	kernels.For(n, min(max(n/256, 32), 1<<14), func(lo, hi int) { l.rows(lo, hi, row) })
+	parallel.For(n, min(max(n/256, 32), 1<<14), func(lo, hi int) { l.rows(lo, hi, row) })
 }
 
 // reducePlain adds in the same order as translated code does on the CPU.
@@ -30,12 +31,12 @@ func (l *Loop) reducePlain(r *reducer, fill func(i, j, k int, into []byte)) {
 	n, width := l.points(), len(r.parts)
 	piece := pieceLength(n)
 	partials := make([]uint64, (n+piece-1)/piece*strands*width)
-	kernels.For(n, piece, func(lo, hi int) {
+	parallel.For(n, piece, func(lo, hi int) {
 		sums := partials[lo/piece*strands*width:][:strands*width]
 		for s := range sums {
 			sums[s] = r.neutral(s / strands)
 		}
-		values := kernels.Cast[byte](make([]uint64, batch*(r.size+7)/8))
+		values := hostmem.Cast[byte](make([]uint64, batch*(r.size+7)/8))
 		l.rows(lo, hi, func(lo, hi, j, k int) {
 			for ; lo < hi; lo += batch {
 				count := min(batch, hi-lo)

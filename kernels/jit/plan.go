@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/cpu"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/expand"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/gpu"
@@ -18,7 +18,7 @@ import (
 // types that it had captured then. It serves any values of the numbers and grids.
 type plan struct {
 	*expand.Kernel
-	device    *kernels.Device
+	device    *device.Device
 	target    expand.Target
 	source    string
 	firstSite int
@@ -40,7 +40,7 @@ const mostPlans = 64 // of a family; an older one is expanded again, but not com
 var (
 	plans    sync.Map // family to []*plan, the latest first
 	compiled sync.Map // a codeKey to a func() (any, error)
-	gpus     sync.Map // *kernels.Device to openGPU
+	gpus     sync.Map // *device.Device to openGPU
 	// lastTarget is tried first, since the target is only known after an expansion.
 	lastTarget atomic.Pointer[expand.Target]
 )
@@ -48,7 +48,7 @@ var (
 type openGPU = func() *gpu.Device
 
 type codeKey struct {
-	device *kernels.Device
+	device *device.Device
 	source string
 }
 

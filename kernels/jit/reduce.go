@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 )
 
 // A Reduction says how the results of a kernel are combined.
@@ -44,7 +44,7 @@ func (p part) float() bool  { return p.kind >= reflect.Float32 }
 func (p part) signed() bool { return p.kind <= reflect.Int64 }
 
 func newReducer(how Reduction, t reflect.Type) (*reducer, error) {
-	fields, err := kernels.FieldsOf(t)
+	fields, err := device.FieldsOf(t)
 	if err != nil {
 		return nil, err
 	}

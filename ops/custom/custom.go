@@ -22,7 +22,7 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/kernels"
 )
 
 // sourceName is what the compiler calls the user's source.

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -48,7 +49,7 @@ func Func[F any](m *Module, name string) (f F, err error) {
 }
 
 // Instance returns the name of a template's kernel for T, such as "axpy<float>".
-func Instance[T ops.Scalar](template string) string { return kernels.Instance[T](template) }
+func Instance[T ops.Scalar](template string) string { return scalar.Instance[T](template) }
 
 // Launch queues a kernel, and panics unless the arguments have the types that
 // [Func] would ask for. A nil vector is a null pointer.

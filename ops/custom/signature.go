@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -17,7 +17,7 @@ type Stream = philox.Stream
 
 // An Array is memory for a kernel's pointer to integers or booleans. Its method
 // Download returns the elements.
-type Array[E any] = kernels.Array[E]
+type Array[E any] = device.Array[E]
 
 // Element is a type of which kernels can take an [Array].
 type Element interface {
@@ -25,7 +25,7 @@ type Element interface {
 }
 
 // ArrayOf returns a copy of s on the default device.
-func ArrayOf[E Element](s []E) Array[E] { return kernels.Upload(ops.Default(), s) }
+func ArrayOf[E Element](s []E) Array[E] { return device.Upload(ops.Default(), s) }
 
 // A parameter says how Go passes a C type. For a type that it cannot, it is zero.
 type parameter struct {

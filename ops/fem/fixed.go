@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -161,7 +162,7 @@ func (s *functions[T, U]) interior(attributes []int) *Interior[T] {
 }
 
 func newInterior[T ops.Real](s *space.Space, held []int) *Interior[T] {
-	numbers, dofs := kernels.HostSlice[int32](s.Dofs()), kernels.HostSlice[int32](s.Dofs())[:0]
+	numbers, dofs := hostmem.Make[int32](s.Dofs()), hostmem.Make[int32](s.Dofs())[:0]
 	for _, dof := range held {
 		numbers[dof] = -1
 	}
@@ -170,7 +171,7 @@ func newInterior[T ops.Real](s *space.Space, held []int) *Interior[T] {
 			numbers[dof], dofs = int32(len(dofs)), append(dofs, int32(dof))
 		}
 	}
-	return &Interior[T]{s, numbers, ops.Adopt(kernels.Place(s.Dev, dofs))}
+	return &Interior[T]{s, numbers, ops.Adopt(device.Place(s.Dev, dofs))}
 }
 
 // Dofs returns how many there are.

@@ -3,7 +3,7 @@ package fem
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -30,7 +30,7 @@ type Side struct {
 
 // Cells returns the geometry of each element, on the default device.
 func (m *Mesh) Cells() *ops.Vector[Cell] {
-	cells := kernels.HostSlice[Cell](m.Elements())
+	cells := hostmem.Make[Cell](m.Elements())
 	for e, x := range m.core.Extents() {
 		cells[e] = Cell{x.Centre, x.Size, m.Attribute(e), len(m.core.Shape(e).Sides)}
 	}
@@ -40,7 +40,7 @@ func (m *Mesh) Cells() *ops.Vector[Cell] {
 // Sides returns, on the default device, the grid whose entry (s, e) is side s of element e. A triangle among
 // quadrilaterals has a fourth side with no area, and -1 for its neighbour and face.
 func (m *Mesh) Sides() *ops.Grid2[Side] {
-	core, sides, faces := m.core, kernels.HostSlice[Side](len(m.core.Links)), 0
+	core, sides, faces := m.core, hostmem.Make[Side](len(m.core.Links)), 0
 	for i, x := range core.SideExtents() {
 		side, l := Side{Centre: x.Centre, Area: x.Size, Neighbour: -1, Facing: -1, Face: -1}, core.Links[i]
 		if x.Size > 0 {
@@ -72,7 +72,7 @@ func (m *Mesh) Sides() *ops.Grid2[Side] {
 // or of [NewMesh], less those that no element uses.
 func (m *Mesh) Vertices() *ops.Vector[Vec] {
 	all, stride := m.core.Vertices(), len(m.core.Widest.Corners)
-	points := kernels.HostSlice[Vec](all.Count)
+	points := hostmem.Make[Vec](all.Count)
 	for i, v := range all.Corners {
 		if v >= 0 {
 			points[v] = m.core.Corner(i/stride, i%stride)
@@ -85,7 +85,7 @@ func (m *Mesh) Vertices() *ops.Vector[Vec] {
 // order that [NewMesh] takes, and anticlockwise in 2D. A triangle among quadrilaterals has -1 for its fourth.
 func (m *Mesh) ElementVertices() *ops.Grid2[int] {
 	corners, stride := m.core.Vertices().Corners, len(m.core.Widest.Corners)
-	numbers := kernels.HostSlice[int](len(corners))
+	numbers := hostmem.Make[int](len(corners))
 	for e := range m.Elements() {
 		numbers[(e+1)*stride-1] = -1
 		for k, corner := range m.core.Shape(e).Around() {

@@ -3,8 +3,8 @@ package fem
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -88,7 +88,7 @@ func (s saddle[T]) Matrix() *sparse.Matrix[T] {
 func embedded[T ops.Real](a *sparse.Matrix[T], size, row, column int) *sparse.Matrix[T] {
 	csr := a.Arrays()
 	own, columns := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col)
-	starts, rows := ops.Adopt(kernels.Make[int64](a.Device(), size+1)), csr.Rows
+	starts, rows := ops.Adopt(device.Make[int64](a.Device(), size+1)), csr.Rows
 	ops.For(size+1, translated7(func(i int) { starts.Set(i, own.At(min(max(i-row, 0), rows))) }, &starts, &own, &row, &rows))
 	ops.For(columns.Len(), translated8(func(k int) { columns.Set(k, columns.At(k)+int32(column)) }, &columns, &column))
 	return sparse.Adopt(spmv.CSR[T]{Rows: size, Cols: size, RowPtr: starts.Array(), Col: csr.Col, Val: csr.Val})

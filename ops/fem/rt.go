@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -107,7 +107,7 @@ func (s *RT[T]) onlyCubes(op string) *space.Space {
 func (s *RT[T]) Restrict(dst, x *ops.Vector[T]) *ops.Vector[T] {
 	V := s.onlyCubes("fem.RT.Restrict")
 	if dst == nil {
-		dst = ops.Adopt(kernels.Make[T](V.Dev, V.ElementDofs()))
+		dst = ops.Adopt(device.Make[T](V.Dev, V.ElementDofs()))
 	}
 	checkPair("fem.RT.Restrict", dst, x, V.Dev, V.ElementDofs(), V.Dofs())
 	space.Restrict(V, dst, x)
@@ -136,5 +136,5 @@ func (s *RT[T]) Corners() *ops.Vector[T] {
 	if m.Degree != 1 {
 		panic(fmt.Sprintf("fem.RT.Corners: the mesh is curved, of degree %d", m.Degree))
 	}
-	return ops.Adopt(kernels.Place(s.core.Dev, space.Convert[T](m.Blocks[0].Coords, 0)))
+	return ops.Adopt(device.Place(s.core.Dev, space.Convert[T](m.Blocks[0].Coords, 0)))
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -72,7 +72,7 @@ func (s *functions[T, U]) String() string {
 func (s *functions[T, U]) Zeros() *ops.Vector[T] { return zeros[T](s.core.Dev, s.Dofs()) }
 
 func zeros[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
-	return ops.Adopt(kernels.Zeros[T](dev, n))
+	return ops.Adopt(device.Zeros[T](dev, n))
 }
 
 func (s *functions[T, U]) withPoints(q1d int) functions[T, U] {
@@ -116,7 +116,7 @@ func (s *functions[T, U]) place(values []float64) *ops.Vector[T] {
 	if !ok {
 		same = space.Convert[T](values, 0)
 	}
-	return ops.Adopt(kernels.Place(s.core.Dev, same))
+	return ops.Adopt(device.Place(s.core.Dev, same))
 }
 
 // download returns a copy on the host of the dofs x, for a field.

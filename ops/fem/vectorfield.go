@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -48,7 +49,7 @@ func (f *VectorField) L2Error(exact func(p Vec) Vec) float64 {
 // Integral returns the integral of the field over the mesh.
 func (f *VectorField) Integral() Vec {
 	m, n, needs := f.mesh.core, f.Elements(), f.function.Needs
-	sums := kernels.HostSlice[float64](3 * n)
+	sums := hostmem.Make[float64](3 * n)
 	needs.Jacobians = true
 	m.Walk(mesh.Rule(f.space.ErrorExactness()), needs, func(el *mesh.Element) {
 		var sum Vec
@@ -70,7 +71,7 @@ func (f *VectorField) Flux(attributes ...int) float64 {
 // its side s, as [Mesh.Sides] has them.
 func (f *VectorField) SideFluxes() *ops.Grid2[float64] {
 	m := f.mesh.core
-	sides, all := kernels.HostSlice[int32](len(m.Links))[:0], kernels.HostSlice[float64](len(m.Links))
+	sides, all := hostmem.Make[int32](len(m.Links))[:0], hostmem.Make[float64](len(m.Links))
 	for side, l := range m.Links {
 		if l.Other >= mesh.Outside {
 			sides = append(sides, int32(side))
@@ -83,7 +84,7 @@ func (f *VectorField) SideFluxes() *ops.Grid2[float64] {
 }
 
 func (f *VectorField) fluxes(sides []int32) []float64 {
-	m, fluxes, needs := f.mesh.core, kernels.HostSlice[float64](len(sides)), f.function.Needs
+	m, fluxes, needs := f.mesh.core, hostmem.Make[float64](len(sides)), f.function.Needs
 	if f.space.Family == ref.RT {
 		mesh.InRuns(len(sides), 1<<12, func(lo, hi int) {
 			for i := lo; i < hi; i++ {
@@ -118,8 +119,8 @@ func (f *VectorField) Div() *ScalarField {
 	reference := func(b *mesh.Block, parts []mesh.Polynomial) []mesh.Polynomial {
 		sum := parts[0].Slope(b, 0, b.Lagrange(f.Order(), ref.Open))
 		for c := 1; c < len(parts); c++ {
-			total := ops.Adopt(kernels.Wrap(sum.Values))
-			ops.Add(total, total, ops.Adopt(kernels.Wrap(parts[c].Slope(b, c, sum.Basis).Values)))
+			total := ops.Adopt(device.Wrap(sum.Values))
+			ops.Add(total, total, ops.Adopt(device.Wrap(parts[c].Slope(b, c, sum.Basis).Values)))
 		}
 		return []mesh.Polynomial{sum}
 	}

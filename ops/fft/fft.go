@@ -13,9 +13,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fourier"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/fourier"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
@@ -92,7 +93,7 @@ func toReals[R ops.Real, C ops.Complex](op string, dst *ops.Vector[R], x *ops.Ve
 
 // symmetrize makes half a spectrum that of reals. Only its planes kx = 0 and, for an even length,
 // kx = n/2 hold both an entry and its mirror image, which must be conjugates.
-func symmetrize[C ops.Complex](half kernels.Array[C], shape []int) {
+func symmetrize[C ops.Complex](half device.Array[C], shape []int) {
 	x, dims := ops.Adopt(half), [3]int{1, 1, 1}
 	copy(dims[:], shape)
 	last, ny, nz := dims[0]/2, dims[1], dims[2]
@@ -121,14 +122,14 @@ func points(op string, shape []int) int {
 // operands checks that dst has m entries and x has n, and makes dst if it is nil.
 func operands[D, S ops.Scalar](
 	op string, dst *ops.Vector[D], m int, x *ops.Vector[S], n int,
-) (*ops.Vector[D], kernels.Array[S]) {
+) (*ops.Vector[D], device.Array[S]) {
 	in := need.Vector(op, "x", x)
 	operand.Check(op, "x", in, in.Device(), n)
-	if kernels.IsSingle[D]() != kernels.IsSingle[S]() {
+	if scalar.IsSingle[D]() != scalar.IsSingle[S]() {
 		panic(fmt.Sprintf("%s: dst is of %T and x of %T, but they need the same precision", op, *new(D), *new(S)))
 	}
 	if dst == nil {
-		return ops.Adopt(kernels.Make[D](in.Device(), m)), in
+		return ops.Adopt(device.Make[D](in.Device(), m)), in
 	}
 	operand.Check(op, "dst", need.Vector(op, "dst", dst), in.Device(), m)
 	return dst, in

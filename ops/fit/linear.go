@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 )
 

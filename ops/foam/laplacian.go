@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -44,13 +44,13 @@ func Laplacian[T ops.Scalar](field *Field, gamma []float64) (a *sparse.Matrix[T]
 	}
 	source := make([]T, cells)
 	for i, d := range l.diagonal {
-		l.matrix.Add(i, i, scalar[T](d))
-		source[i] = scalar[T](l.source[i])
+		l.matrix.Add(i, i, number[T](d))
+		source[i] = number[T](l.source[i])
 	}
 	return l.matrix.Matrix(), ops.FromSlice(source), nil
 }
 
-func scalar[T ops.Scalar](v float64) T { return kernels.Narrow[T](complex(v, 0)) }
+func number[T ops.Scalar](v float64) T { return scalar.Narrow[T](complex(v, 0)) }
 
 type laplacian[T ops.Scalar] struct {
 	*Field
@@ -80,7 +80,7 @@ func (l laplacian[T]) between(face, neighbour int, own, other, distance float64)
 }
 
 func (l laplacian[T]) couple(cell, other int, weight float64) {
-	l.matrix.Add(cell, other, scalar[T](weight))
+	l.matrix.Add(cell, other, number[T](weight))
 	l.diagonal[cell] -= weight
 }
 

@@ -8,7 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -43,17 +44,17 @@ func convert[T, S ops.Scalar](data []S, rows, cols, stride int) *ops.Vector[T] {
 	if same, ok := any(data).([]T); ok {
 		return ops.FromSlice(same)
 	}
-	return ops.Adopt(kernels.Place(ops.Default(), converted[T](data)))
+	return ops.Adopt(device.Place(ops.Default(), converted[T](data)))
 }
 
 func converted[D, S ops.Scalar](data []S) []D {
-	return ops.Convert[D](nil, ops.Adopt(kernels.Wrap(data))).Array().Data()
+	return ops.Convert[D](nil, ops.Adopt(device.Wrap(data))).Array().Data()
 }
 
 // gather calls at for each entry, in bands of rows so that a transpose stays in a cache.
 func gather[T, S ops.Scalar](rows, cols int, at func(i, j int) S) *ops.Vector[T] {
 	const band = 8
-	data := kernels.UndefinedSlice[S](rows * cols)
+	data := hostmem.Undefined[S](rows * cols)
 	for top := 0; top < rows; top += band {
 		observe.Poll()
 		for j := range cols {

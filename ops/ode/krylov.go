@@ -3,7 +3,7 @@ package ode
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -43,10 +43,10 @@ func (k *krylov[V, T]) solve(b V, c, t float64, y, dy V) float64 {
 			return
 		}
 		step := math.Sqrt(k.epsilon) * max(largest, k.absTol()/k.RelTol) / size
-		ops.Axpy(k.moved, kernels.Narrow[T](complex(step, 0)), v, k.vector(y))
+		ops.Axpy(k.moved, scalar.Narrow[T](complex(step, 0)), v, k.vector(y))
 		k.call(k.state(out), t, k.state(k.moved))
 		ops.Sub(out, out, k.vector(dy))
-		ops.Axpy(out, kernels.Narrow[T](complex(-c/step, 0)), out, v)
+		ops.Axpy(out, scalar.Narrow[T](complex(-c/step, 0)), out, v)
 	})
 	// The differences are too noisy for a smaller Tol. Newton's method gains the rest.
 	tol := min(max(enough/residual, 30*math.Sqrt(k.epsilon)), 0.1)

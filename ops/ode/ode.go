@@ -13,7 +13,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
@@ -75,7 +76,7 @@ func Solve(f func(dy []float64, t float64, y []float64), y, times []float64, o O
 	if o.Stiff && len(y) <= mostDirect {
 		p.newton = &direct{problem: p}
 	} else if o.Stiff {
-		p.newton = newKrylov(p, func(v []float64) *ops.Vector[float64] { return ops.Adopt(kernels.Wrap(v)) },
+		p.newton = newKrylov(p, func(v []float64) *ops.Vector[float64] { return ops.Adopt(device.Wrap(v)) },
 			func(v *ops.Vector[float64]) []float64 { return v.Array().Data() })
 	}
 	states, err := p.run(y)
@@ -88,7 +89,7 @@ func SolveVector[T ops.Scalar](
 ) (*VectorSolution[T], error) {
 	const op = "ode.SolveVector"
 	need.Vector(op, "y", y)
-	p := newProblem(op, vectors[T]{y}, f, times, o, kernels.Epsilon[T](), 1e-2)
+	p := newProblem(op, vectors[T]{y}, f, times, o, scalar.Epsilon[T](), 1e-2)
 	if o.Stiff {
 		same := func(v *ops.Vector[T]) *ops.Vector[T] { return v }
 		p.newton = newKrylov(p, same, same)

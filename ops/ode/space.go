@@ -3,8 +3,8 @@ package ode
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -79,7 +79,7 @@ func (vectors[T]) Combine(dst *ops.Vector[T], weights []float64, terms []*ops.Ve
 		v[k] = terms[min(k, len(terms)-1)]
 	}
 	for k := range terms {
-		w[k] = kernels.Narrow[T](complex(weights[k], 0))
+		w[k] = scalar.Narrow[T](complex(weights[k], 0))
 	}
 	a, b, c, d, e, f, g := v[0], v[1], v[2], v[3], v[4], v[5], v[6] // a repeated term is read from the cache
 	ops.For(dst.Len(), translated1(func(i int) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -104,13 +104,13 @@ func (p *interpolator[T]) run(method string, s tensor.Spec, layout Layout, dst, 
 		fail("the input has %d entries, which is no multiple of the %d of an element", src.Len(), srcSize)
 	}
 	operand.Check(op, "the input", src.Array(), dev, src.Len())
-	var g kernels.Array[T]
+	var g device.Array[T]
 	if geometrySize > 0 {
 		g = geometry.Array()
 		operand.Check(op, "the geometry", g, dev, elements*geometrySize)
 	}
 	if dst == nil {
-		dst = ops.Adopt(kernels.Make[T](dev, elements*dstSize))
+		dst = ops.Adopt(device.Make[T](dev, elements*dstSize))
 	}
 	operand.Check(op, "the destination", dst.Array(), dev, elements*dstSize)
 	if dst.Array().Overlaps(src.Array()) || dst.Array().Overlaps(g) {

@@ -1,7 +1,7 @@
 package quad
 
 import (
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 )
 
 // A Rule is a quadrature rule on [0, 1]. Its points ascend and its weights sum to 1.

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 )
 
 // A window is the next draws of a generator, computed ahead with vector
@@ -42,8 +42,8 @@ func (g *Generator) openWindow() uint64 {
 	g.lock()
 	defer g.mu.Unlock()
 	at := g.state.advance(1, 2, false)
-	draws := kernels.UndefinedSlice[uint64](size)
-	philox.Stream{Key: g.state.Seed, Lane: g.state.Lane}.Blocks(kernels.Cast[uint32](draws), at/4)
+	draws := hostmem.Undefined[uint64](size)
+	philox.Stream{Key: g.state.Seed, Lane: g.state.Lane}.Blocks(hostmem.Cast[uint32](draws), at/4)
 	draws = draws[at%4/2:]
 	draws = draws[:min(uint64(len(draws)), (lastWord-at)/2)]
 	g.window.Store(&window{draws: draws[1:]})

@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 	"github.com/gopherlab/gopherlab/internal/property"
-	"github.com/gopherlab/gopherlab/kernels/philox"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )

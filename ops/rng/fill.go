@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -18,11 +19,11 @@ func Uniform[T ops.Scalar](g *Generator, x *ops.Vector[T], low, high T) {
 	lo, hi := parts(low), parts(high)
 	var m philox.Affine[float64]
 	for k := range 2 {
-		if !finite(lo[k]) || !finite(hi[k]) || lo[k] > hi[k] || lo[k] == hi[k] && !kernels.IsComplex[T]() {
+		if !finite(lo[k]) || !finite(hi[k]) || lo[k] > hi[k] || lo[k] == hi[k] && !scalar.IsComplex[T]() {
 			panic(fmt.Sprintf("rng.Uniform: the bounds must be finite and in order, but low is %v and high is %v", low, high))
 		}
 		largest, top := math.MaxFloat64, math.Nextafter(hi[k], lo[k])
-		if kernels.IsSingle[T]() {
+		if scalar.IsSingle[T]() {
 			largest, top = math.MaxFloat32, float64(math.Nextafter32(float32(hi[k]), float32(lo[k])))
 		}
 		gain := 1.0
@@ -38,7 +39,7 @@ func Uniform[T ops.Scalar](g *Generator, x *ops.Vector[T], low, high T) {
 // numbers are independent, and each has the standard deviation sd.
 func Normal[T ops.Scalar](g *Generator, x *ops.Vector[T], mean T, sd float64) {
 	centre := parts(mean)
-	if !finite(centre[0]) || !finite(centre[1]) || sd < 0 || !finite(parts(kernels.Narrow[T](complex(sd, 0)))[0]) {
+	if !finite(centre[0]) || !finite(centre[1]) || sd < 0 || !finite(parts(scalar.Narrow[T](complex(sd, 0)))[0]) {
 		panic(fmt.Sprintf("rng.Normal: mean and sd must be finite and sd not negative, but mean is %v and sd is %v", mean, sd))
 	}
 	fill("rng.Normal", g, x, philox.Normal, philox.Affine[float64]{Offset: centre, Scale: [2]float64{sd, sd}})
@@ -55,7 +56,7 @@ func Exponential[T ops.Real](g *Generator, x *ops.Vector[T], mean T) {
 // Integers fills x with whole numbers that are uniform on [low, high). T must
 // hold them all: they are within ±2^24 for float32 and ±2^53 for float64.
 func Integers[T ops.Real](g *Generator, x *ops.Vector[T], low, high int) {
-	if limit := int(2 / kernels.Epsilon[T]()); low >= high || low < -limit || high-1 > limit {
+	if limit := int(2 / scalar.Epsilon[T]()); low >= high || low < -limit || high-1 > limit {
 		panic(fmt.Sprintf("rng.Integers: the bounds must be in order and within ±%d for %T, but low is %d and high is %d", limit, T(0), low, high))
 	}
 	need.Vector("rng.Integers", "x", x)
@@ -76,8 +77,8 @@ func Ints[I Integer](g *Generator, dst []I, low, high I) {
 
 // parts returns the real and imaginary part of a complex v, and a real v twice.
 func parts[T ops.Scalar](v T) [2]float64 {
-	z := kernels.Widen(v)
-	if kernels.IsComplex[T]() {
+	z := scalar.Widen(v)
+	if scalar.IsComplex[T]() {
 		return [2]float64{real(z), imag(z)}
 	}
 	return [2]float64{real(z), real(z)}
@@ -87,7 +88,7 @@ func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 
 func fill[T ops.Scalar](op string, g *Generator, x *ops.Vector[T], law philox.Law, m philox.Affine[float64]) {
 	need.Vector(op, "x", x)
-	if !kernels.IsSingle[T]() {
+	if !scalar.IsSingle[T]() {
 		fillAs(g, x.Array(), 2, law, m)
 		return
 	}
@@ -96,9 +97,9 @@ func fill[T ops.Scalar](op string, g *Generator, x *ops.Vector[T], law philox.La
 }
 
 // fillAs fills x with real numbers of type R, each of which takes size words.
-func fillAs[R ops.Real, T ops.Scalar](g *Generator, x kernels.Array[T], size int, law philox.Law, m philox.Affine[R]) {
+func fillAs[R ops.Real, T ops.Scalar](g *Generator, x device.Array[T], size int, law philox.Law, m philox.Affine[R]) {
 	reals := 1
-	if kernels.IsComplex[T]() {
+	if scalar.IsComplex[T]() {
 		reals = 2
 	}
 	s, skip := g.take(uint64(reals*x.Len()), uint64(size), law == philox.Normal)

@@ -3,7 +3,7 @@ package rng
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 )
 
 // Lanes has a sequence of random numbers for every index of a kernel, with the

@@ -13,10 +13,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 	"github.com/gopherlab/gopherlab/internal/property"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -36,7 +38,7 @@ func TestWordsAreThoseOfCuRAND(t *testing.T) {
 type filler[T ops.Scalar] func(g *rng.Generator, x *ops.Vector[T])
 
 func fillers[T ops.Scalar]() []filler[T] {
-	low, high := kernels.Narrow[T](-1.5+2i), kernels.Narrow[T](0.3+7i)
+	low, high := scalar.Narrow[T](-1.5+2i), scalar.Narrow[T](0.3+7i)
 	return []filler[T]{
 		func(g *rng.Generator, x *ops.Vector[T]) { rng.Uniform(g, x, low, high) },
 		func(g *rng.Generator, x *ops.Vector[T]) { rng.Normal(g, x, low, 0.7) },
@@ -53,7 +55,7 @@ func checksums[T ops.Scalar](all []filler[T]) (sums []uint32) {
 	for _, fill := range all {
 		x := ops.Zeros[T](1<<20 + 3)
 		fill(rng.New(2027), x)
-		sums = append(sums, crc32.ChecksumIEEE(kernels.Cast[byte](x.Host())))
+		sums = append(sums, crc32.ChecksumIEEE(hostmem.Cast[byte](x.Host())))
 	}
 	return sums
 }
@@ -78,7 +80,7 @@ func splitting[T ops.Scalar](all []filler[T]) func(*rapid.T) {
 		g := rng.New(rapid.Uint64().Draw(t, "seed"))
 		g.Skip(rapid.Uint64Range(0, 1<<35).Draw(t, "skip"))
 		whole, n := g.Clone(), rapid.IntRange(1, 300).Draw(t, "n")
-		want, got := ops.Adopt(kernels.Zeros[T](kernels.CPU, n+1)), ops.Zeros[T](n+1)
+		want, got := ops.Adopt(device.Zeros[T](device.CPU, n+1)), ops.Zeros[T](n+1)
 		fill(whole, want.Slice(0, n))
 		for lo := 0; lo < n; {
 			hi := rapid.IntRange(lo, n).Draw(t, "cut")
@@ -113,7 +115,7 @@ func TestSkipReachesTheEndOfALongFill(t *testing.T) {
 		} else if dev.IsGPU() && dev.Info().Memory > 32<<30 {
 			n = 1<<31 + 100
 		}
-		x, tail, g := ops.Zeros[float32](n), ops.Adopt(kernels.Zeros[float32](kernels.CPU, 9000)), rng.New(1)
+		x, tail, g := ops.Zeros[float32](n), ops.Adopt(device.Zeros[float32](device.CPU, 9000)), rng.New(1)
 		defer x.Free()
 		g.Skip(1)
 		rng.Normal(g.Clone(), x, 0, 1)

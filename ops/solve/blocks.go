@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -34,7 +35,7 @@ func BlockTriangular[T ops.Scalar](a *Built[T], upperRight Operator[T], s *Built
 	if rows, cols := upperRight.Dims(); rows != a.n || cols != s.n {
 		panic(fmt.Sprintf("%s: the upper right block is %d×%d, but must be %d×%d", op, rows, cols, a.n, s.n))
 	}
-	rest := ops.Adopt(kernels.Make[T](a.dev, a.n))
+	rest := ops.Adopt(device.Make[T](a.dev, a.n))
 	m.name, m.free, m.apply = "block triangular", rest.Free, func(z, r *ops.Vector[T]) {
 		second := z.Slice(a.n, m.n)
 		s.Apply(second, r.Slice(a.n, m.n))
@@ -63,9 +64,9 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 	defer diagonal.Free()
 	var free, constraints []int
 	var weights []T
-	trace := kernels.Widen(ops.Sum(diagonal))
+	trace := scalar.Widen(ops.Sum(diagonal))
 	for i, d := range diagonal.Host() {
-		if real(kernels.Widen(d)/trace) > 0 {
+		if real(scalar.Widen(d)/trace) > 0 {
 			free, weights = append(free, i), append(weights, 1/d)
 		} else {
 			constraints = append(constraints, i)
@@ -77,11 +78,11 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 	// S = B·diag(A)⁻¹·Bᴴ − C, for the blocks [A Bᴴ; B C].
 	a, upper, lower, c := whole.Sub(free, free), whole.Sub(free, constraints), whole.Sub(constraints,
 		free), whole.Sub(constraints, constraints)
-	d := sparse.Diag(ops.Adopt(kernels.Place(whole.Device(), weights)))
+	d := sparse.Diag(ops.Adopt(device.Place(whole.Device(), weights)))
 	scaled := sparse.Mul(d, upper)
 	product := sparse.Mul(lower, scaled)
 	s := sparse.Axpby(1, product, -1, c)
-	defer kernels.FreeAll(upper, lower, c, d, scaled, product)
+	defer device.FreeAll(upper, lower, c, d, scaled, product)
 
 	ofA, err := build(AMG, a)
 	if err != nil {
@@ -102,6 +103,6 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 			both.Apply(out, in)
 			unsort.Apply(z, out)
 		},
-		free: func() { kernels.FreeAll(ofA, ofS, a, s, in, out, sort, unsort) },
+		free: func() { device.FreeAll(ofA, ofS, a, s, in, out, sort, unsort) },
 	}), nil
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -113,7 +113,7 @@ func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T]) (*Built[T], error)
 		return nil, err
 	case kind == DIC || kind == DILU:
 		return incomplete(a.CSR), nil
-	case kind == IC && kernels.IsComplex[T]():
+	case kind == IC && scalar.IsComplex[T]():
 		return shiftedCholesky[complex128](a)
 	case kind == IC:
 		return shiftedCholesky[float64](a)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -45,7 +45,7 @@ func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 	if adjoint != a {
 		solveAdjoint = inverse(adjoint)
 	}
-	model := ops.Adopt(kernels.Make[T](a.Device(), n))
+	model := ops.Adopt(device.Make[T](a.Device(), n))
 	defer model.Free()
 	largest, err := operatorNorm(a.Apply, adjoint.Apply, model, 30)
 	ofInverse, errInverse := operatorNorm(solve, solveAdjoint, model, 8)
@@ -59,7 +59,7 @@ func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 func operatorNorm[T ops.Scalar](f, adjoint func(y, x *ops.Vector[T]), model *ops.Vector[T], steps int) (float64,
 	error) {
 	l, between := newLanczos(model, nil, 0, steps), like(model)
-	defer kernels.FreeAll(l, between)
+	defer device.FreeAll(l, between)
 	unit := 0.0 // by which the map is divided, so that its square does not overflow
 	pairs, err := l.survey(func(y, x *ops.Vector[T]) {
 		if f(between, x); unit == 0 {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/kernels/trisolve"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
-	"github.com/gopherlab/gopherlab/kernels/trisolve"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -22,7 +22,7 @@ func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
 }
 
 // inverseDiagonal returns the reciprocals of a's diagonal, or names a row that has none.
-func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse kernels.Array[T], err error) {
+func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse device.Array[T], err error) {
 	if entries := entriesOf(a); entries != nil {
 		if err = checkDiagonal(entries); err == nil {
 			inverse = entries.Diagonal()
@@ -37,7 +37,7 @@ func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse kernels.Array[T], err
 	n, _ := a.Dims()
 	diagonal := source.Diagonal() // which may be the operator's own
 	operand.Check("solve.Jacobi", "the diagonal", diagonal.Array(), diagonal.Device(), n)
-	inverse = kernels.Make[T](diagonal.Device(), n)
+	inverse = device.Make[T](diagonal.Device(), n)
 	invert(inverse, diagonal.Array())
 	if ops.DotU(diagonal, ops.Adopt(inverse))*0 == 0 {
 		return inverse, nil
@@ -49,8 +49,8 @@ func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse kernels.Array[T], err
 	return inverse, zeroDiagonal(firstNotFinite(inverse))
 }
 
-func invert[T ops.Scalar](dst, src kernels.Array[T]) {
-	m := seq.New[T](dst.Device())
+func invert[T ops.Scalar](dst, src device.Array[T]) {
+	m := fuse.New[T](dst.Device())
 	defer m.Free()
 	m.Record(func() { m.Invert(m.Bind(dst), m.Bind(src)) }).Run()
 }

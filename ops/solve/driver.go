@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -141,12 +141,12 @@ func (d *driver[T]) aim(last int) {
 	if d.aimLower {
 		target /= margin
 	}
-	if d.method.direct && !kernels.IsSingle[T]() {
+	if d.method.direct && !scalar.IsSingle[T]() {
 		target = min(target, 1e-12) // one more step costs little beside factoring
 	}
 	// Healthy methods have peaks too, but none from which so few digits are left.
 	growth := 1e10
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		growth = 1e6
 	}
 	d.Set(d.target, complex(target, 0))
@@ -176,7 +176,7 @@ func (d *driver[T]) report() {
 
 // verdict says why a solve that has not converged ends after a cycle, given
 // the result before that cycle, or returns nil if another one may help.
-func (d *driver[T]) verdict(stop seq.Stop, before *Result) error {
+func (d *driver[T]) verdict(stop fuse.Stop, before *Result) error {
 	res := d.res
 	hoped := res.History[res.Iterations]
 	misled := stop == small || stop == outOfBasis && hoped < res.Residual/margin
@@ -198,7 +198,7 @@ func (d *driver[T]) verdict(stop seq.Stop, before *Result) error {
 		return d.explain(d.precisionLimit())
 	case misled:
 		d.aimLower = true
-	case math.Abs(res.Residual-before.Residual) <= kernels.Epsilon[T]()*res.Residual:
+	case math.Abs(res.Residual-before.Residual) <= scalar.Epsilon[T]()*res.Residual:
 		return d.explain(&failure{res, ErrStalled,
 			"starting again gains nothing; b may be outside the range of a singular matrix, or GMRES may need a larger Restart"})
 	}

@@ -8,7 +8,8 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -82,7 +83,7 @@ func newEigenSearch[T ops.Scalar](a Operator[T], k int, opt EigenOptions) (*eige
 	} else {
 		dev = ops.Default()
 	}
-	model := ops.Adopt(kernels.Make[T](dev, n))
+	model := ops.Adopt(device.Make[T](dev, n))
 	defer model.Free()
 	if err := checkHermitian(a, model); err != nil {
 		return nil, err
@@ -237,7 +238,7 @@ func (e *eigenSearch[T]) isOver(pairs []ritz) (wanted int, over bool) {
 func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 	t := e.transform
 	formed, product := e.form(pairs, t.inverse), like(e.weighted)
-	defer kernels.FreeAll(formed, product)
+	defer device.FreeAll(formed, product)
 	vector := func(j int) *ops.Vector[T] { return ops.Adopt(formed.Slice(j*e.n, (j+1)*e.n)) }
 	values, residuals, floors, scale := make([]float64, len(pairs)), make([]float64, len(pairs)), make([]float64,
 		len(pairs)), 0.0
@@ -248,16 +249,16 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 		x := vector(j)
 		ops.ScaleReal(x, 1/e.length(x), x)
 		e.a.Apply(product, x)
-		values[j] = real(kernels.Widen(ops.Dot(x, product)))
+		values[j] = real(scalar.Widen(ops.Dot(x, product)))
 		mx := e.weigh(x)
-		residuals[j] = ops.Norm2(ops.Axpy(product, kernels.Narrow[T](complex(-values[j], 0)), mx,
+		residuals[j] = ops.Norm2(ops.Axpy(product, scalar.Narrow[T](complex(-values[j], 0)), mx,
 			product)) / ops.Norm2(mx)
 		floors[j] = rounding(e.a, x, ops.Norm2) / ops.Norm2(mx)
 		scale = max(scale, math.Abs(values[j]))
 	}
 	for j, p := range pairs {
 		// Rows with a huge penalty can drown the smallest eigenvalues in the rounding of a polynomial.
-		noise := kernels.Epsilon[T]() * t.norm
+		noise := scalar.Epsilon[T]() * t.norm
 		if !t.inverse && residuals[j] != 0 && noise > 1000*floors[j] && 300*noise > scale {
 			t.err = fmt.Errorf("%w: the wanted eigenvalues are lost in the rounding of the largest in size, %.3g; "+
 				"leave out rows with a penalty, or give a matrix that can be factored", errPrecision, t.norm)
@@ -294,9 +295,9 @@ func (e *eigenSearch[T]) results() (values []float64, vectors []*ops.Vector[T]) 
 	}
 	slices.SortStableFunc(places, func(i, j int) int { return cmp.Compare(e.found[i].ofA, e.found[j].ofA) })
 	for _, j := range places {
-		phase := cmplx.Rect(1, -cmplx.Phase(kernels.Widen(ops.Sum(e.vector(j)))))
+		phase := cmplx.Rect(1, -cmplx.Phase(scalar.Widen(ops.Sum(e.vector(j)))))
 		values, vectors = append(values, e.found[j].ofA), append(vectors,
-			ops.Scale(nil, kernels.Narrow[T](phase), e.vector(j)))
+			ops.Scale(nil, scalar.Narrow[T](phase), e.vector(j)))
 	}
 	return values, vectors
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -51,12 +51,12 @@ func finds[T ops.Scalar](t failer, a solve.Operator[T], k int, opt solve.EigenOp
 		if a.Apply(ax, x); opt.Mass != nil {
 			opt.Mass.(solve.Operator[T]).Apply(mx, x)
 		}
-		if r := ops.Norm2(ops.Axpy(ax, kernels.Narrow[T](complex(-values[i], 0)), mx,
+		if r := ops.Norm2(ops.Axpy(ax, scalar.Narrow[T](complex(-values[i], 0)), mx,
 			ax)) / ops.Norm2(mx); r > 1000*tol {
 			t.Errorf("%s: vector %d has the residual %g", name, i, r)
 		}
 		for j, y := range vectors {
-			if dot := cmplx.Abs(kernels.Widen(ops.Dot(y,
+			if dot := cmplx.Abs(scalar.Widen(ops.Dot(y,
 				mx))); math.Abs(dot-map[bool]float64{true: 1}[i == j]) > 1000*share {
 				t.Errorf("%s: vectors %d and %d have the product %g", name, i, j, dot)
 			}

@@ -7,8 +7,9 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -42,10 +43,10 @@ func (d *driver[T]) unsuitable() string {
 	return d.method.name + with + " does not suit this system; solve.Solve finds what does"
 }
 
-func (d *driver[T]) indefinite(stop seq.Stop) *failure {
+func (d *driver[T]) indefinite(stop fuse.Stop) *failure {
 	// On a singular matrix, signs stop meaning anything once only rounding is left.
 	switch {
-	case slices.Min(d.res.History) < 100*kernels.Epsilon[T]()*d.res.History[0]:
+	case slices.Min(d.res.History) < 100*scalar.Epsilon[T]()*d.res.History[0]:
 		return d.precisionLimit()
 	case stop == indefinitePrecond:
 		return &failure{d.res, fmt.Errorf("%w preconditioner (%v)", ErrIndefinite, d.precond),
@@ -91,7 +92,7 @@ func (d *driver[T]) explain(f *failure) *failure {
 	case d.precond.varies && d.method.needsSymmetry && !isHermitian(d.precond.Apply, x):
 		return &failure{d.res, fmt.Errorf("%w: it is the preconditioner's", ErrNotSymmetric), "use BiCGStab or GMRES"}
 	}
-	atRounding := errors.Is(f, ErrStalled) && d.res.Residual < 1000*kernels.Epsilon[T]()
+	atRounding := errors.Is(f, ErrStalled) && d.res.Residual < 1000*scalar.Epsilon[T]()
 	if advice := d.singularity(); advice != "" && !atRounding {
 		return &failure{d.res, ErrSingular, advice}
 	}
@@ -102,10 +103,10 @@ func (d *driver[T]) explain(f *failure) *failure {
 func (d *driver[T]) singularity() string {
 	x := d.vector(d.x)
 	probe, product := random(x, 2), like(x)
-	defer kernels.FreeAll(probe, product)
+	defer device.FreeAll(probe, product)
 	d.a.Apply(product, probe)
-	noise := 30 * kernels.Epsilon[T]() * ops.Norm2(product)
-	if d.null == nil && cmplx.Abs(kernels.Widen(ops.Sum(product))) < noise {
+	noise := 30 * scalar.Epsilon[T]() * ops.Norm2(product)
+	if d.null == nil && cmplx.Abs(scalar.Widen(ops.Sum(product))) < noise {
 		if imbalance := d.imbalance(); imbalance > d.res.Tol/10 {
 			d.res.Imbalance = imbalance
 			return d.outOfBalance()
@@ -122,21 +123,21 @@ func (d *driver[T]) singularity() string {
 // isLinear tries f on random vectors like v.
 func isLinear[T ops.Scalar](f func(y, x *ops.Vector[T]), v *ops.Vector[T]) bool {
 	p, q, fp, fq := random(v, 3), random(v, 4), like(v), like(v)
-	defer kernels.FreeAll(p, q, fp, fq)
+	defer device.FreeAll(p, q, fp, fq)
 	f(fp, p)
 	f(fq, q)
 	ops.Axpby(fp, 0.7, fp, -0.01, fq)
 	f(fq, ops.Axpby(p, 0.7, p, -0.01, q))
-	return !(ops.Norm2(ops.Sub(fq, fq, fp)) > math.Sqrt(kernels.Epsilon[T]())/10*ops.Norm2(fp))
+	return !(ops.Norm2(ops.Sub(fq, fq, fp)) > math.Sqrt(scalar.Epsilon[T]())/10*ops.Norm2(fp))
 }
 
 // isHermitian tries f on random vectors like v.
 func isHermitian[T ops.Scalar](f func(y, x *ops.Vector[T]), v *ops.Vector[T]) bool {
 	p, q, fp, fq := random(v, 3), random(v, 4), like(v), like(v)
-	defer kernels.FreeAll(p, q, fp, fq)
+	defer device.FreeAll(p, q, fp, fq)
 	f(fp, p)
 	f(fq, q)
-	return !(cmplx.Abs(kernels.Widen(ops.Dot(p, fq)-ops.Dot(fp, q))) > math.Sqrt(kernels.Epsilon[T]())*ops.Norm2(fp))
+	return !(cmplx.Abs(scalar.Widen(ops.Dot(p, fq)-ops.Dot(fp, q))) > math.Sqrt(scalar.Epsilon[T]())*ops.Norm2(fp))
 }
 
 // badInput says why the first residual is not finite.

@@ -5,11 +5,12 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/seq"
-	"github.com/gopherlab/gopherlab/kernels/simd"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
 )
@@ -24,13 +25,13 @@ type analysis[T ops.Scalar] interface {
 
 type analysed[W direct.Wide, T ops.Scalar] struct {
 	dev  ops.Device
-	host *assemble.CSR[W]
+	host *buildcsr.CSR[W]
 	plan *direct.Plan
 }
 
 // analyse orders a, unless it has the pattern of an earlier plan.
 func analyse[T ops.Scalar](a *spmv.Matrix[T], earlier *direct.Plan) analysis[T] {
-	if kernels.IsComplex[T]() {
+	if scalar.IsComplex[T]() {
 		return analyseAs[complex128](a, earlier)
 	}
 	return analyseAs[float64](a, earlier)
@@ -44,14 +45,14 @@ func analyseAs[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T], plan *direct.Plan
 	return analysed[W, T]{a.Device(), host, plan}
 }
 
-func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *assemble.CSR[W] {
+func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *buildcsr.CSR[W] {
 	h := a.Host()
 	values, same := any(h.Val).([]W)
 	if !same {
 		values = make([]W, len(h.Val))
 		simd.Convert(values, h.Val)
 	}
-	return &assemble.CSR[W]{Rows: h.Rows, Cols: h.Cols, RowPtr: h.RowPtr, Col: h.Col, Val: values}
+	return &buildcsr.CSR[W]{Rows: h.Rows, Cols: h.Cols, RowPtr: h.RowPtr, Col: h.Col, Val: values}
 }
 
 func (a analysed[W, T]) order() *direct.Plan { return a.plan } //nolint:unused // through an interface
@@ -76,7 +77,7 @@ func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], 
 	if f == nil {
 		return nil, fmt.Errorf("%w or singular matrix; use LU", ErrIndefinite)
 	}
-	noise := max(kernels.Epsilon[T]()/8, 2*kernels.Epsilon[float64]()) // of the entries, or of elimination
+	noise := max(scalar.Epsilon[T]()/8, 2*scalar.Epsilon[float64]()) // of the entries, or of elimination
 	p, plan := a.onHost(kind, f.Solve), a.plan
 	p.exact, p.sign, p.singular = true, f.Sign(), f.IsSingular(noise)
 	p.again = func(next *spmv.Matrix[T]) (*Built[T], error) { return factorise(kind, next, plan) }
@@ -139,7 +140,7 @@ func shiftedCholesky[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) (*Built[T],
 	narrow := make([]T, len(values))
 	simd.Convert(narrow, values)
 	factors := spmv.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr, Col: a.Col,
-		Val: kernels.Place(a.Device(), narrow)}
+		Val: device.Place(a.Device(), narrow)}
 	defer factors.Val.Free()
 	p := incomplete(factors)
 	if shift > 0 {
@@ -159,6 +160,6 @@ func refinementMethod[T ops.Scalar](name string) method[T] {
 			s.Combine(s.r, s.r.Plain(), s.work.By(one.Neg()))
 			s.endIteration()
 		})
-		return func() seq.Stop { return repeated.Run(s.between) }
+		return func() fuse.Stop { return repeated.Run(s.between) }
 	}}
 }

@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -19,18 +20,18 @@ type filter[T ops.Scalar] struct {
 	cut, far float64
 	degree   int
 
-	m                   *seq.Machine[T]
-	in, out             seq.Vec
-	offset, slope, left *seq.Scalar
-	first               *seq.Program[T]
-	twoMore             seq.Loop[T]
+	m                   *fuse.Machine[T]
+	in, out             fuse.Vec
+	offset, slope, left *fuse.Scalar
+	first               *fuse.Program[T]
+	twoMore             fuse.Loop[T]
 }
 
 func newFilter[T ops.Scalar](a Operator[T], model *ops.Vector[T]) *filter[T] {
-	m := seq.New[T](model.Device())
+	m := fuse.New[T](model.Device())
 	f := &filter[T]{m: m, in: m.Bind(model.Array()), out: m.Bind(model.Array()), offset: m.Input(0), slope: m.Input(0),
 		left: m.Input(0)}
-	other, product, done, two := m.Temp(model.Len()), m.Temp(model.Len()), m.Var(), seq.Const(2)
+	other, product, done, two := m.Temp(model.Len()), m.Temp(model.Len()), m.Var(), fuse.Const(2)
 	f.first = m.Record(func() {
 		stateProduct(m, a, product, f.in)
 		m.Combine(f.out, f.in.By(f.offset), product.By(f.slope))
@@ -38,7 +39,7 @@ func newFilter[T ops.Scalar](a Operator[T], model *ops.Vector[T]) *filter[T] {
 		m.Let(done, one)
 	})
 	f.twoMore = m.RecordLoop(func() {
-		for _, v := range [][2]seq.Vec{{other, f.out}, {f.out, other}} {
+		for _, v := range [][2]fuse.Vec{{other, f.out}, {f.out, other}} {
 			stateProduct(m, a, product, v[1])
 			m.Combine(v[0], v[0].By(one.Neg()), v[1].By(f.offset.Mul(two)), product.By(f.slope.Mul(two)))
 		}
@@ -98,7 +99,7 @@ func (e *eigenSearch[T]) polynomial() (*transform[T], error) {
 	}
 	wanted, last := pairs[0].value, pairs[len(pairs)-1]
 	t.norm = cmp.Or(max(math.Abs(wanted), math.Abs(last.value)), 1)
-	away := math.Abs(last.residual) + max(math.Abs(last.value-wanted)/100, math.Sqrt(kernels.Epsilon[T]())*t.norm)
+	away := math.Abs(last.residual) + max(math.Abs(last.value-wanted)/100, math.Sqrt(scalar.Epsilon[T]())*t.norm)
 	if e.opt.Largest {
 		away = -away
 	}
@@ -109,7 +110,7 @@ func (e *eigenSearch[T]) polynomial() (*transform[T], error) {
 	if e.vectors.Device().IsGPU() {
 		enough = 150
 	}
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		highest = 100
 	}
 	for original, before := itself, 0; !e.exhausted && len(pairs) == steps; original = f.original {
@@ -124,7 +125,7 @@ func (e *eigenSearch[T]) polynomial() (*transform[T], error) {
 	}
 	t.tolerance = func(value float64) float64 {
 		size := max(math.Abs(wanted), math.Abs(f.original(value)))
-		return max(math.Abs(value), 1) * max(e.opt.Tol*size/t.norm, 10*kernels.Epsilon[T]())
+		return max(math.Abs(value), 1) * max(e.opt.Tol*size/t.norm, 10*scalar.Epsilon[T]())
 	}
 	return t, nil
 }
@@ -151,5 +152,5 @@ func (e *eigenSearch[T]) overMass(t *transform[T]) (b Operator[T], free func(), 
 		} else {
 			t.err = cmp.Or(t.err, e.innerSolve(CG[T], e.mass, y, product, Options{Precond: p}))
 		}
-	}), func() { kernels.FreeAll(p, product) }, nil
+	}), func() { device.FreeAll(p, product) }, nil
 }

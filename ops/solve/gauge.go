@@ -1,24 +1,25 @@
 package solve
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/philox"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
 // A gauge measures the true residual of a system, and allows for its own rounding.
 type gauge[T ops.Scalar] struct {
 	*system[T]
-	subtract, normalise *seq.Program[T]
-	length              *seq.Scalar
+	subtract, normalise *fuse.Program[T]
+	length              *fuse.Scalar
 
 	careful bool    // the matrix's sums are taken in twice double precision
 	outside float64 // the norm of the part of the residual that lay in the null space
 }
 
 func newGauge[T ops.Scalar](s *system[T]) *gauge[T] {
-	g := &gauge[T]{system: s, careful: entriesOf(s.a) != nil && kernels.IsSingle[T]()}
+	g := &gauge[T]{system: s, careful: entriesOf(s.a) != nil && scalar.IsSingle[T]()}
 	if !g.careful {
 		g.subtract = s.Record(func() {
 			s.apply(s.work, s.x)
@@ -26,7 +27,7 @@ func newGauge[T ops.Scalar](s *system[T]) *gauge[T] {
 		})
 	}
 	g.normalise = s.Record(func() {
-		var unit *seq.Scalar
+		var unit *fuse.Scalar
 		unit, g.length = s.rescale(s.r, s.r)
 		s.Let(s.unit, unit)
 	})
@@ -59,7 +60,7 @@ func (g *gauge[T]) confirm(residual, tol, factor float64) float64 {
 	switch {
 	case g.careful:
 	case a != nil:
-		doubt := kernels.Epsilon[T]() * float64(a.Val.Len()) / float64(a.Rows) * a.Sizes().Largest * g.size(x)
+		doubt := scalar.Epsilon[T]() * float64(a.Val.Len()) / float64(a.Rows) * a.Sizes().Largest * g.size(x)
 		if g.careful = doubt/factor > max(residual, tol)/100; g.careful {
 			return g.read() / factor
 		}
@@ -67,7 +68,7 @@ func (g *gauge[T]) confirm(residual, tol, factor float64) float64 {
 		// An operator's sums cannot be seen, but they round in another way for a multiple of x.
 		const multiple = 0.73686
 		scaled, product := ops.ScaleReal(nil, multiple, x), like(x)
-		defer kernels.FreeAll(scaled, product)
+		defer device.FreeAll(scaled, product)
 		g.a.Apply(product, scaled)
 		noise := g.size(ops.Axpy(product, -multiple, g.vector(g.work), product)) / factor
 		if noise > 0.1 {
@@ -83,9 +84,9 @@ func (g *gauge[T]) confirm(residual, tol, factor float64) float64 {
 // rounding returns about the norm by which A·x moves if each entry of x moves by ε of itself.
 func rounding[T ops.Scalar](a Operator[T], x *ops.Vector[T], norm func(*ops.Vector[T]) float64) float64 {
 	shaken, product := random(x, 1), like(x)
-	defer kernels.FreeAll(shaken, product)
+	defer device.FreeAll(shaken, product)
 	a.Apply(product, ops.Mul(shaken, shaken, x))
-	return kernels.Epsilon[T]() * norm(product)
+	return scalar.Epsilon[T]() * norm(product)
 }
 
 // size returns the norm that the options ask for.
@@ -98,13 +99,13 @@ func (s *system[T]) size(v *ops.Vector[T]) float64 {
 
 // like returns zeros of the length and on the device of v.
 func like[T ops.Scalar](v *ops.Vector[T]) *ops.Vector[T] {
-	return ops.Adopt(kernels.Zeros[T](v.Device(), v.Len()))
+	return ops.Adopt(device.Zeros[T](v.Device(), v.Len()))
 }
 
 // random returns normal numbers like v, which depend on the seed alone.
 func random[T ops.Scalar](v *ops.Vector[T], seed uint64) *ops.Vector[T] {
 	out, stream := like(v), philox.Stream{Key: 0x501fe, Lane: seed}
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		philox.Fill(out.Array(), stream, 0, philox.Normal, philox.Affine[float32]{Scale: [2]float32{1, 1}})
 	} else {
 		philox.Fill(out.Array(), stream, 0, philox.Normal, philox.Affine[float64]{Scale: [2]float64{1, 1}})

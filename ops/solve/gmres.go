@@ -5,8 +5,9 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -31,24 +32,24 @@ const group = 4
 // what projecting one after another would (Świrydowicz et al., Numer. Linear Algebra Appl. 28, 2021).
 type arnoldi[T ops.Scalar] struct {
 	*system[T]
-	basis    []kernels.Array[T]
-	images   []kernels.Array[T] // of the basis under a preconditioner that varies
-	z        seq.Vec            // where the next image goes
-	overlaps [][]complex128     // of each basis vector with those before it in its group
+	basis    []device.Array[T]
+	images   []device.Array[T] // of the basis under a preconditioner that varies
+	z        fuse.Vec          // where the next image goes
+	overlaps [][]complex128    // of each basis vector with those before it in its group
 
 	// The programs work on the groups v and u. A short one repeats its last vector with weight 0.
-	v, u              [group]seq.Vec
-	weight            [group]*seq.Scalar
-	overlap           [group][]*seq.Scalar // within u
-	keep, add, shrink *seq.Scalar
+	v, u              [group]fuse.Vec
+	weight            [group]*fuse.Scalar
+	overlap           [group][]*fuse.Scalar // within u
+	keep, add, shrink *fuse.Scalar
 
-	begin, expand, project, measure, advance, gather, finish *seq.Program[T]
+	begin, expand, project, measure, advance, gather, finish *fuse.Program[T]
 }
 
 func gmres[T ops.Scalar](s *system[T]) cycle {
 	g := &arnoldi[T]{system: s, keep: s.Input(0), add: s.Input(0), shrink: s.Input(0)}
-	var h [group]*seq.Scalar
-	less, more := []seq.Term{s.work.Plain()}, []seq.Term{s.r.Plain()}
+	var h [group]*fuse.Scalar
+	less, more := []fuse.Term{s.work.Plain()}, []fuse.Term{s.r.Plain()}
 	for k := range group {
 		g.v[k], g.u[k], g.weight[k], h[k] = s.Bind(g.column(0)), s.Bind(g.column(0)), s.Input(0), s.Var()
 		for range k {
@@ -109,7 +110,7 @@ func gmres[T ops.Scalar](s *system[T]) cycle {
 }
 
 // column returns a basis vector, which is allocated when it is first needed.
-func (g *arnoldi[T]) column(j int) kernels.Array[T] {
+func (g *arnoldi[T]) column(j int) device.Array[T] {
 	if j == len(g.basis) {
 		g.basis = append(g.basis, g.Alloc(g.x.Len()))
 	}
@@ -117,14 +118,14 @@ func (g *arnoldi[T]) column(j int) kernels.Array[T] {
 }
 
 // bind makes vectors stand for the basis from first on, as far as last.
-func (g *arnoldi[T]) bind(vectors [group]seq.Vec, first, last int) {
+func (g *arnoldi[T]) bind(vectors [group]fuse.Vec, first, last int) {
 	for k, v := range vectors {
 		g.Rebind(v, g.column(min(first+k, last)))
 	}
 }
 
 // setAll sets inputs to the first of some values, and to 0 where there is none.
-func (g *arnoldi[T]) setAll(inputs []*seq.Scalar, values []complex128) {
+func (g *arnoldi[T]) setAll(inputs []*fuse.Scalar, values []complex128) {
 	for k, in := range inputs {
 		g.Set(in, 0)
 		if k < len(values) {
@@ -133,12 +134,12 @@ func (g *arnoldi[T]) setAll(inputs []*seq.Scalar, values []complex128) {
 	}
 }
 
-func (g *arnoldi[T]) cycle() seq.Stop {
+func (g *arnoldi[T]) cycle() fuse.Stop {
 	g.bind(g.v, 0, 0)
 	g.begin.Run()
 	fit := leastSquares{rhs: g.Records()}
 	g.overlaps = [][]complex128{nil}
-	var stop seq.Stop
+	var stop fuse.Stop
 	for j := 0; stop == 0; j++ {
 		if stop = g.iterate(j, &fit); stop == 0 && j+1 == g.opt.Restart {
 			stop = outOfBasis
@@ -197,13 +198,13 @@ func (g *arnoldi[T]) orthogonalise(j int) []complex128 {
 	return append(records[:j+1], length)
 }
 
-func (g *arnoldi[T]) iterate(j int, fit *leastSquares) seq.Stop {
+func (g *arnoldi[T]) iterate(j int, fit *leastSquares) fuse.Stop {
 	column := g.orthogonalise(j)
 	length := real(column[j+1])
 	if !isFinite(length) {
 		return notFinite
 	}
-	rot, ok := fit.add(column, kernels.Epsilon[T]())
+	rot, ok := fit.add(column, scalar.Epsilon[T]())
 	if !ok {
 		return breakdown
 	}

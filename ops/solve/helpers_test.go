@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -120,20 +120,20 @@ func convert[A, B any](v []A, f func(A) B) []B {
 }
 
 func matrixOf[T ops.Scalar](p *problem) *sparse.Matrix[T] {
-	return must(sparse.FromTriplets(p.n, p.n, p.row, p.col, convert(p.val, kernels.Narrow[T])))
+	return must(sparse.FromTriplets(p.n, p.n, p.row, p.col, convert(p.val, scalar.Narrow[T])))
 }
 
 func vectorOf[T ops.Scalar](v []complex128) *ops.Vector[T] {
-	return ops.FromSlice(convert(v, kernels.Narrow[T]))
+	return ops.FromSlice(convert(v, scalar.Narrow[T]))
 }
 
-func hostOf[T ops.Scalar](v *ops.Vector[T]) []complex128 { return convert(v.Host(), kernels.Widen[T]) }
+func hostOf[T ops.Scalar](v *ops.Vector[T]) []complex128 { return convert(v.Host(), scalar.Widen[T]) }
 
 // answer returns n random numbers that T can hold.
 func answer[T ops.Scalar](n int) []complex128 {
 	r := rand.New(rand.NewPCG(9, 9))
 	return convert(make([]int, n), func(int) complex128 {
-		return kernels.Widen(kernels.Narrow[T](complex(r.NormFloat64(), r.NormFloat64())))
+		return scalar.Widen(scalar.Narrow[T](complex(r.NormFloat64(), r.NormFloat64())))
 	})
 }
 

@@ -9,8 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/basis"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/basis"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -21,7 +22,7 @@ import (
 type lanczos[T ops.Scalar] struct {
 	mass     Operator[T] // nil for the identity
 	n        int
-	vectors  kernels.Array[T]
+	vectors  device.Array[T]
 	weighted *ops.Vector[T] // room for the mass times a vector
 	locked   int
 	most     int // the size of a full basis
@@ -44,13 +45,13 @@ func newLanczos[T ops.Scalar](v *ops.Vector[T], mass Operator[T], locked, most i
 	most = min(most, v.Len())
 	return &lanczos[T]{
 		mass: mass, n: v.Len(), most: most, weighted: like(v), projected: mat.NewSymDense(most, nil),
-		vectors: kernels.Make[T](v.Device(), (locked+most+1)*v.Len()),
+		vectors: device.Make[T](v.Device(), (locked+most+1)*v.Len()),
 	}
 }
 
-func (l *lanczos[T]) Free() { kernels.FreeAll(l.vectors, l.weighted) }
+func (l *lanczos[T]) Free() { device.FreeAll(l.vectors, l.weighted) }
 
-func (l *lanczos[T]) span(lo, hi int) kernels.Array[T] { return l.vectors.Slice(lo*l.n, hi*l.n) }
+func (l *lanczos[T]) span(lo, hi int) device.Array[T] { return l.vectors.Slice(lo*l.n, hi*l.n) }
 
 func (l *lanczos[T]) vector(j int) *ops.Vector[T] { return ops.Adopt(l.span(j, j+1)) }
 
@@ -75,7 +76,7 @@ func (l *lanczos[T]) length(v *ops.Vector[T]) float64 {
 func (l *lanczos[T]) remove(w *ops.Vector[T], lo, hi int) (last, norm float64) {
 	weights := make([]T, hi-lo)
 	for j, part := range basis.Project(l.span(lo, hi), l.weigh(w).Array()) {
-		weights[j], last, norm = kernels.Narrow[T](-part), real(part), math.Hypot(norm,
+		weights[j], last, norm = scalar.Narrow[T](-part), real(part), math.Hypot(norm,
 			math.Hypot(real(part), imag(part)))
 	}
 	basis.Add(w.Array(), l.span(lo, hi), l.n, weights)
@@ -136,7 +137,7 @@ func (l *lanczos[T]) extend(apply func(y, x *ops.Vector[T])) error {
 		l.projected.SetSym(i, l.size, c)
 	}
 	l.size++
-	err := l.normalise(w, length, 10*kernels.Epsilon[T]()*known)
+	err := l.normalise(w, length, 10*scalar.Epsilon[T]()*known)
 	if l.coupling = make([]float64, l.size); !l.exhausted {
 		l.coupling[l.size-1] = length
 	}
@@ -166,7 +167,7 @@ func (l *lanczos[T]) ritzPairs(rank func(float64) float64) ([]ritz, error) {
 }
 
 // form returns the vectors of some pairs. With improved, each is as if the map had been applied once more.
-func (l *lanczos[T]) form(pairs []ritz, improved bool) kernels.Array[T] {
+func (l *lanczos[T]) form(pairs []ritz, improved bool) device.Array[T] {
 	var weights []T
 	for _, p := range pairs {
 		ofNext := 0.0
@@ -174,10 +175,10 @@ func (l *lanczos[T]) form(pairs []ritz, improved bool) kernels.Array[T] {
 			ofNext = p.residual / p.value
 		}
 		for _, w := range append(p.weights, ofNext) {
-			weights = append(weights, kernels.Narrow[T](complex(w, 0)))
+			weights = append(weights, scalar.Narrow[T](complex(w, 0)))
 		}
 	}
-	formed := kernels.Zeros[T](l.vectors.Device(), len(pairs)*l.n)
+	formed := device.Zeros[T](l.vectors.Device(), len(pairs)*l.n)
 	basis.Add(formed, l.span(l.locked, l.locked+l.size+1), l.n, weights)
 	return formed
 }

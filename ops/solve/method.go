@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels/seq"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -20,7 +20,7 @@ type method[T ops.Scalar] struct {
 }
 
 // A cycle starts from the system's residual, and improves x until it stops.
-type cycle func() seq.Stop
+type cycle func() fuse.Stop
 
 func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Result, error) {
 	started := time.Now()

@@ -1,7 +1,7 @@
 package solve
 
 import (
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -19,7 +19,7 @@ func minresMethod[T ops.Scalar]() method[T] {
 // A lanczosStep holds the vectors of every other iteration: the Lanczos vector v,
 // z = M⁻¹·v, and the direction w in which x moves.
 type lanczosStep struct {
-	v, z, w      seq.Vec
+	v, z, w      fuse.Vec
 	precondition func()
 }
 
@@ -44,7 +44,7 @@ func minres[T ops.Scalar](s *system[T]) cycle {
 	}
 	start := func() {
 		s.Combine(even.v, r.Plain())
-		for _, v := range []seq.Vec{odd.v, even.w, odd.w} {
+		for _, v := range []fuse.Vec{odd.v, even.w, odd.w} {
 			s.Combine(v, r.By(zero))
 		}
 		even.precondition()
@@ -92,7 +92,7 @@ func minres[T ops.Scalar](s *system[T]) cycle {
 		iteration(even, odd)
 		iteration(odd, even)
 	})
-	return func() seq.Stop {
+	return func() fuse.Stop {
 		first.Run()
 		return repeated.Run(s.between)
 	}

@@ -3,8 +3,8 @@ package solve
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/amg"
 )
@@ -35,7 +35,7 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid) (*Built[T], error
 		s.Size = amg.FindNodes(a.CSR)
 	}
 	if how.NearNull != nil {
-		model := ops.Adopt(kernels.Make[T](a.Device(), a.Rows))
+		model := ops.Adopt(device.Make[T](a.Device(), a.Rows))
 		defer model.Free()
 		basis, err := basisOf(how.NearNull, model)
 		if err != nil {

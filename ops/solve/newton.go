@@ -7,7 +7,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -33,7 +34,7 @@ func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vect
 	res.Tol = cmp.Or(max(opt.Tol, opt.RelTol), withDefaults[T](Options{}, 0).Tol)
 	n := &newton[T]{f: f, jacobian: jacobian, opt: opt, res: res, x: x, r: like(x), step: like(x), trial: like(x),
 		trialR: like(x)}
-	defer kernels.FreeAll(n.r, n.step, n.trial, n.trialR)
+	defer device.FreeAll(n.r, n.step, n.trial, n.trialR)
 	err := n.run()
 	if n.built != nil {
 		n.built.Free()
@@ -67,7 +68,7 @@ func (n *newton[T]) run() error {
 	defer task.End()
 	for gain := 1.0; res.Iterations < limit; {
 		// The linear solve need be no better than the step will be (Eisenstat and Walker, 1996).
-		exact, err := n.findStep(min(0.01, max(gain*gain, 10*math.Sqrt(kernels.Epsilon[T]()))))
+		exact, err := n.findStep(min(0.01, max(gain*gain, 10*math.Sqrt(scalar.Epsilon[T]()))))
 		if err != nil {
 			return err
 		}
@@ -137,7 +138,7 @@ func (n *newton[T]) differences(scale float64) Operator[T] {
 			ops.Fill(y, 0)
 			return
 		}
-		h := math.Sqrt(kernels.Epsilon[T]()) * scale / length
+		h := math.Sqrt(scalar.Epsilon[T]()) * scale / length
 		n.f(y, ops.Add(n.trial, n.x, ops.ScaleReal(n.trial, h, v)))
 		ops.ScaleReal(y, 1/h, ops.Sub(y, y, n.r))
 	})
@@ -148,7 +149,7 @@ func (n *newton[T]) differences(scale float64) Operator[T] {
 func (n *newton[T]) searchLine() (gain float64) {
 	res := n.res
 	for share := 1.0; share > 1e-10; share /= 2 {
-		n.f(n.trialR, ops.Axpy(n.trial, kernels.Narrow[T](complex(-share, 0)), n.step, n.x))
+		n.f(n.trialR, ops.Axpy(n.trial, scalar.Narrow[T](complex(-share, 0)), n.step, n.x))
 		residual := ops.Norm2(n.trialR) / res.NormFactor
 		if gain = residual / res.Residual; gain < 1-1e-4*share {
 			ops.Copy(n.x, n.trial)

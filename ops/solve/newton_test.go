@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -37,7 +37,7 @@ func bratu[T ops.Scalar](t *testing.T, n int, tol float64) {
 		}
 		for _, guess := range []string{"zero", "the answer"} {
 			res, err := solve.Newton(f, j, u, opt)
-			off := cmplx.Abs(kernels.Widen(u.At(n/2)) - complex(2*math.Log(math.Cosh(theta/4.0)), 0))
+			off := cmplx.Abs(scalar.Widen(u.At(n/2)) - complex(2*math.Log(math.Cosh(theta/4.0)), 0))
 			if err != nil || res.Iterations > 7 || off > tol || len(res.History) != res.Iterations+1 {
 				t.Errorf("%T by %s from %s: %v, %v; off by %g", T(0), name, guess, res, err, off)
 			}

@@ -7,7 +7,7 @@ import (
 	"math/cmplx"
 
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -30,7 +30,7 @@ func basisOf[T ops.Scalar](s *Space, v *ops.Vector[T]) (basis orthonormal[T], er
 		return nil, nil
 	}
 	if s.vectors == nil {
-		return orthonormal[T]{ops.Fill(like(v), kernels.Narrow[T](complex(1/math.Sqrt(float64(v.Len())), 0)))}, nil
+		return orthonormal[T]{ops.Fill(like(v), scalar.Narrow[T](complex(1/math.Sqrt(float64(v.Len())), 0)))}, nil
 	}
 	vectors, ok := s.vectors.([]*ops.Vector[T])
 	if !ok {
@@ -42,7 +42,7 @@ func basisOf[T ops.Scalar](s *Space, v *ops.Vector[T]) (basis orthonormal[T], er
 		basis.remove(w)
 		basis.remove(w)
 		length := ops.Norm2(w)
-		if !(length > 100*kernels.Epsilon[T]()*ops.Norm2(given)) {
+		if !(length > 100*scalar.Epsilon[T]()*ops.Norm2(given)) {
 			return nil, fmt.Errorf("vector %d of the Span is zero, not finite, or a combination of those before it", k)
 		}
 		basis = append(basis, ops.ScaleReal(w, 1/length, w))
@@ -68,7 +68,7 @@ func (o orthonormal[T]) checkNull(a Operator[T]) error {
 	for k, q := range o {
 		product := like(q)
 		defer product.Free()
-		if a.Apply(product, q); ops.Norm2(product) > 1e-5*rounding(a, q, ops.Norm2)/kernels.Epsilon[T]() {
+		if a.Apply(product, q); ops.Norm2(product) > 1e-5*rounding(a, q, ops.Norm2)/scalar.Epsilon[T]() {
 			return fmt.Errorf("the matrix does not take vector %d of the NullSpace to zero: ‖A·v‖/‖v‖ is %.3g", k,
 				ops.Norm2(product))
 		}
@@ -78,7 +78,7 @@ func (o orthonormal[T]) checkNull(a Operator[T]) error {
 
 // imbalance returns the residual that the mean of b amounts to.
 func (d *driver[T]) imbalance() float64 {
-	sum := cmplx.Abs(kernels.Widen(ops.Sum(cmp.Or(d.ownB, d.vector(d.b)))))
+	sum := cmplx.Abs(scalar.Widen(ops.Sum(cmp.Or(d.ownB, d.vector(d.b)))))
 	if d.opt.Norm != Foam {
 		sum /= math.Sqrt(float64(d.b.Len()))
 	}
@@ -89,7 +89,7 @@ func (d *driver[T]) imbalance() float64 {
 func (d *driver[T]) isOutOfBalance() bool {
 	a := entriesOf(d.a)
 	return a != nil && a.Sizes().Balanced && a.Survey().Asymmetric == nil &&
-		d.imbalance() > max(d.res.Tol/100, 2*kernels.Epsilon[T]())
+		d.imbalance() > max(d.res.Tol/100, 2*scalar.Epsilon[T]())
 }
 
 // convergeInRange solves for b less its mean, on which any method would diverge.

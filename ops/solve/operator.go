@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -65,13 +66,13 @@ func checkSymmetric[T ops.Scalar](a *spmv.Matrix[T], advice string) error {
 		return nil
 	}
 	relation := "differs from"
-	if kernels.IsComplex[T]() {
+	if scalar.IsComplex[T]() {
 		relation = "must, in a Hermitian matrix, be the conjugate of"
 	}
 	return fmt.Errorf("%w: entry (%d, %d) %s (%d, %d); %s", ErrNotSymmetric, e.Row, e.Col, relation, e.Col, e.Row, advice)
 }
 
 // firstNotFinite returns the place of the first NaN or infinity in v, or -1.
-func firstNotFinite[T ops.Scalar](v kernels.Array[T]) int {
+func firstNotFinite[T ops.Scalar](v device.Array[T]) int {
 	return slices.IndexFunc(v.OnHost(), func(x T) bool { return x*0 != 0 })
 }

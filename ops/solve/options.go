@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -78,7 +78,7 @@ func withDefaults[T ops.Scalar](o Options, n int) Options {
 	if o.Norm == Foam {
 		tol, maxIter = 1e-6, 1000
 	}
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		tol = 1e-4
 	}
 	if o.Tol == 0 && o.RelTol == 0 {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -78,7 +78,7 @@ type inverse[T ops.Scalar] struct {
 	n          int
 
 	apply func(z, r *ops.Vector[T]) // nil for none
-	scale kernels.Array[T]          // M⁻¹ if that is diagonal, which solves fuse into their steps
+	scale device.Array[T]           // M⁻¹ if that is diagonal, which solves fuse into their steps
 	steps steps[T]                  // apply as steps for a solve's own loop, if it can be
 	free  func()
 	// whenKept is steps that take seconds to compile, which only a preconditioner from Build repays.
@@ -95,7 +95,7 @@ type inverse[T ops.Scalar] struct {
 func newBuilt[T ops.Scalar](m inverse[T]) *Built[T] { return &Built[T]{inverse: m} }
 
 // steps returns the function that states z = M⁻¹·r on a machine.
-type steps[T ops.Scalar] func(m *seq.Machine[T], z, r seq.Vec) (state func())
+type steps[T ops.Scalar] func(m *fuse.Machine[T], z, r fuse.Vec) (state func())
 
 func (*Built[T]) isPreconditioner() {}
 

@@ -5,8 +5,9 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -38,7 +39,7 @@ func (c *checkpoint[T]) restore(d *driver[T]) {
 
 // salvage leaves in x the best that a failed solve has passed, given the best
 // start of a cycle, and the result before the last one.
-func (d *driver[T]) salvage(best *checkpoint[T], stop seq.Stop, before *Result) {
+func (d *driver[T]) salvage(best *checkpoint[T], stop fuse.Stop, before *Result) {
 	res := d.res
 	if res.Residual <= best.residual && (stop == outOfIterations && d.opt.MaxIter < longRun || stop == small) {
 		return
@@ -84,13 +85,13 @@ func (d *driver[T]) replay(start *ops.Vector[T], iterations int) {
 func (d *driver[T]) shorten(start *ops.Vector[T]) {
 	x := d.vector(d.x)
 	r, change := like(x), like(x)
-	defer kernels.FreeAll(r, change)
+	defer device.FreeAll(r, change)
 	d.a.Apply(r, start)
 	ops.Sub(r, d.vector(d.b), r)
 	d.a.Apply(change, ops.Sub(x, x, start))
 	length := ops.Norm2(change)
-	step := kernels.Widen(ops.Dot(ops.ScaleReal(change, 1/length, change), r)) / complex(length, 0)
-	ops.Axpy(x, kernels.Narrow[T](step), x, start)
+	step := scalar.Widen(ops.Dot(ops.ScaleReal(change, 1/length, change), r)) / complex(length, 0)
+	ops.Axpy(x, scalar.Narrow[T](step), x, start)
 	d.measure()
 }
 
@@ -101,7 +102,7 @@ func (d *driver[T]) refine() error {
 	res, x, b := d.res, d.vector(d.x), d.vector(d.b)
 	start, correction := d.checkpoint(), like(x)
 	rest := ops.ScaleReal(nil, d.real(d.unit), d.vector(d.r))
-	defer kernels.FreeAll(start.x, correction, rest)
+	defer device.FreeAll(start.x, correction, rest)
 
 	d.mayRound, d.aimLower = false, true
 	d.Rebind(d.x, correction.Array())
@@ -134,7 +135,7 @@ func (d *driver[T]) isOnlyRounding() bool {
 	x, b := d.vector(d.x), d.vector(d.b)
 	direction := ops.ScaleReal(nil, 1/ops.Norm2(x), x)
 	defer direction.Free()
-	drive := cmplx.Abs(kernels.Widen(ops.Dot(direction, b))) / ops.Norm2(b)
+	drive := cmplx.Abs(scalar.Widen(ops.Dot(direction, b))) / ops.Norm2(b)
 	norm := d.res.Residual * d.res.NormFactor
 	return norm < 8*rounding(d.a, x, d.size) && norm/d.size(b) < drive/4
 }

@@ -9,8 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
 )
@@ -32,7 +33,7 @@ func Solve[T ops.Scalar](a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 	started := time.Now()
 	method[T]{name: "Solve"}.checkOperands(a, b, x)
 	s := &search[T]{a: a, b: b, guess: x.Clone(), x: x, opt: opt}
-	defer func() { kernels.FreeAll(s.guess, s.best) }()
+	defer func() { device.FreeAll(s.guess, s.best) }()
 	err := opt.validate()
 	if entries := entriesOf(a); err == nil && entries != nil {
 		err = checkFinite(entries)
@@ -142,8 +143,8 @@ func isLikeDiffusion[T ops.Scalar](a *spmv.Matrix[T]) bool {
 	}
 	diagonal := ops.Adopt(a.Diagonal())
 	defer diagonal.Free()
-	trace := kernels.Widen(ops.Sum(diagonal))
-	return cmplx.Abs(trace) > 0.999*ops.Norm1(diagonal) && real(a.Sizes().Total/trace) > -10*kernels.Epsilon[T]()
+	trace := scalar.Widen(ops.Sum(diagonal))
+	return cmplx.Abs(trace) > 0.999*ops.Norm1(diagonal) && real(a.Sizes().Total/trace) > -10*scalar.Epsilon[T]()
 }
 
 // shortMethod returns the method that keeps few vectors.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -23,7 +23,7 @@ import (
 func everyPair[T ops.Scalar](t *testing.T) {
 	t.Parallel() // within one device; on a GPU the time goes into compiling
 	twist, shift := 0.0, devtest.Sized(0.1, 4)
-	if kernels.IsComplex[T]() {
+	if scalar.IsComplex[T]() {
 		twist = 0.3
 	}
 	for name, method := range methods[T]() {

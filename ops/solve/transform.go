@@ -7,9 +7,10 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -57,11 +58,11 @@ func (e *eigenSearch[T]) transforms() []func() (*transform[T], error) {
 func (e *eigenSearch[T]) shifted(shift float64) *spmv.Matrix[T] {
 	a := entriesOf(e.a)
 	if e.mass != nil {
-		return spmv.NewMatrix(spalg.Axpby(1, a.CSR, kernels.Narrow[T](complex(-shift, 0)), entriesOf(e.mass).CSR))
+		return spmv.NewMatrix(spalg.Axpby(1, a.CSR, scalar.Narrow[T](complex(-shift, 0)), entriesOf(e.mass).CSR))
 	}
 	identity := spalg.Identity[T](a.Device(), a.Rows)
 	defer identity.Free()
-	return spmv.NewMatrix(spalg.Axpby(1, a.CSR, kernels.Narrow[T](complex(-shift, 0)), identity))
+	return spmv.NewMatrix(spalg.Axpby(1, a.CSR, scalar.Narrow[T](complex(-shift, 0)), identity))
 }
 
 // scales returns a typical eigenvalue, which a few huge rows do not sway, and a guess at one
@@ -70,13 +71,13 @@ func (e *eigenSearch[T]) scales() (typical, bound float64) {
 	a, masses := entriesOf(e.a).Host(), func(int) float64 { return 1 }
 	if bound = math.Inf(1); e.mass != nil {
 		m := entriesOf(e.mass).Host()
-		bound, masses = 0, func(i int) float64 { return real(kernels.Widen(m.At(i, i))) }
+		bound, masses = 0, func(i int) float64 { return real(scalar.Widen(m.At(i, i))) }
 	}
 	logs, rows := 0.0, 0.0
 	for i := range a.Rows {
-		diagonal, sum := real(kernels.Widen(a.At(i, i))), 0.0
+		diagonal, sum := real(scalar.Widen(a.At(i, i))), 0.0
 		for _, v := range a.Values(i) {
-			sum += cmplx.Abs(kernels.Widen(v))
+			sum += cmplx.Abs(scalar.Widen(v))
 		}
 		if e.mass == nil {
 			bound = min(bound, diagonal+math.Abs(diagonal)-sum)
@@ -89,7 +90,7 @@ func (e *eigenSearch[T]) scales() (typical, bound float64) {
 }
 
 // nudge is the share of a typical eigenvalue by which a shift first moves off one.
-func nudge[T ops.Scalar]() float64 { return max(1e-9, 30*kernels.Epsilon[T]()) }
+func nudge[T ops.Scalar]() float64 { return max(1e-9, 30*scalar.Epsilon[T]()) }
 
 // belowSpectrum inverts A − σ·M for a σ that Cholesky's success shows to be below all eigenvalues,
 // if that takes at most so much work.
@@ -139,7 +140,7 @@ func (e *eigenSearch[T]) byMultigrid() (*transform[T], error) {
 		if e.innerSolve(CG[T], a, y, x, Options{Precond: p, MaxIter: 300}) != nil {
 			t.err = errUnsuited
 		}
-	}, func() { kernels.FreeAll(p, a) })
+	}, func() { device.FreeAll(p, a) })
 	return t, nil
 }
 
@@ -149,7 +150,7 @@ func (e *eigenSearch[T]) nearShift() (t *transform[T], err error) {
 	if entriesOf(e.a) == nil || e.mass != nil && entriesOf(e.mass) == nil {
 		a := Func(e.n, func(y, x *ops.Vector[T]) {
 			e.a.Apply(y, x)
-			ops.Axpy(y, kernels.Narrow[T](complex(-shift, 0)), e.weigh(x), y)
+			ops.Axpy(y, scalar.Narrow[T](complex(-shift, 0)), e.weigh(x), y)
 		})
 		rhs := like(e.weighted) // since the operator overwrites what weigh returns
 		t = e.inverseBy(shift, func(y, x *ops.Vector[T]) {
@@ -185,14 +186,14 @@ func (e *eigenSearch[T]) inverseBy(shift float64, solve func(y, x *ops.Vector[T]
 		}, rank: itself, inverse: true, free: free, norm: math.Abs(shift),
 		tolerance: func(value float64) float64 {
 			// The residual comes out as a share of λ − shift, but is judged against λ.
-			return math.Abs(value) * max(e.opt.Tol*min(1, math.Abs(1+shift*value)), kernels.Epsilon[T]())
+			return math.Abs(value) * max(e.opt.Tol*min(1, math.Abs(1+shift*value)), scalar.Epsilon[T]())
 		},
 	}
 }
 
 // innerSolve solves from zero, well within the search's tolerance or as far as rounding allows.
 func (e *eigenSearch[T]) innerSolve(by solver[T], a Operator[T], y, x *ops.Vector[T], opt Options) error {
-	opt.Tol = max(e.opt.Tol*e.strict/10, kernels.Epsilon[T]())
+	opt.Tol = max(e.opt.Tol*e.strict/10, scalar.Epsilon[T]())
 	if _, err := by(a, x, ops.Fill(y, 0), opt); err != nil && !errors.Is(err, errPrecision) {
 		return fmt.Errorf("a solve within it failed: %w", err)
 	}

@@ -3,8 +3,8 @@ package sparse
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -25,7 +25,7 @@ func Diag[T ops.Scalar](d *ops.Vector[T]) *Matrix[T] {
 }
 
 func checkOrder(op string, n int) {
-	if err := assemble.CheckDims(int64(n), int64(n)); err != nil {
+	if err := buildcsr.CheckDims(int64(n), int64(n)); err != nil {
 		panic(op + ": " + err.Error())
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -17,17 +19,17 @@ import (
 // order, and duplicates are added in the order given.
 func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matrix[T], error) {
 	return build("sparse.FromTriplets", func(dev ops.Device) (a spmv.CSR[T], err error) {
-		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
+		if err := buildcsr.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
 		if len(row) != len(val) || len(col) != len(val) {
 			return a, fmt.Errorf("row, col and val have %d, %d and %d elements; want the same number", len(row), len(col), len(val))
 		}
-		t := assemble.Triplets[T]{Val: val}
-		if t.Row, err = assemble.Narrow("row", row, rows); err != nil {
+		t := buildcsr.Triplets[T]{Val: val}
+		if t.Row, err = buildcsr.Narrow("row", row, rows); err != nil {
 			return a, err
 		}
-		if t.Col, err = assemble.Narrow("col", col, cols); err != nil {
+		if t.Col, err = buildcsr.Narrow("col", col, cols); err != nil {
 			return a, err
 		}
 		return spalg.Assemble(observe.Poll, dev, rows, cols, t), nil
@@ -40,21 +42,21 @@ func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matri
 // duplicates are added. The slices are checked and copied.
 func FromCSR[T ops.Scalar](rows, cols int, rowPtr, col []int, val []T) (*Matrix[T], error) {
 	return build("sparse.FromCSR", func(dev ops.Device) (a spmv.CSR[T], err error) {
-		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
+		if err := buildcsr.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
 		if len(col) != len(val) {
 			return a, fmt.Errorf("col and val have %d and %d elements; want the same number", len(col), len(val))
 		}
-		host := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: convert[int64](rowPtr)}
-		if err := assemble.CheckOffsets("rowPtr", host.RowPtr, rows, len(val)); err != nil {
+		host := buildcsr.CSR[T]{Rows: rows, Cols: cols, RowPtr: convert[int64](rowPtr)}
+		if err := buildcsr.CheckOffsets("rowPtr", host.RowPtr, rows, len(val)); err != nil {
 			return a, err
 		}
-		if host.Col, err = assemble.Narrow("col", col, cols); err != nil {
+		if host.Col, err = buildcsr.Narrow("col", col, cols); err != nil {
 			return a, err
 		}
 		if host.Val = val; host.IsCanonical() {
-			return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: kernels.Place(dev, host.RowPtr), Col: kernels.Place(dev, host.Col), Val: kernels.Upload(dev, val)}, nil
+			return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Place(dev, host.RowPtr), Col: device.Place(dev, host.Col), Val: device.Upload(dev, val)}, nil
 		}
 		return spalg.Assemble(observe.Poll, dev, rows, cols, host.Triplets()), nil
 	})
@@ -75,19 +77,19 @@ func FromLDU[T ops.Scalar](lowerAddr, upperAddr []int, lower, diag, upper []T) (
 			return a, fmt.Errorf("lowerAddr, upperAddr, lower and upper have %d, %d, %d and %d elements; want one for each internal face",
 				len(lowerAddr), len(upperAddr), len(lower), faces)
 		}
-		l, errLower := assemble.Narrow("lowerAddr", lowerAddr, n)
-		u, errUpper := assemble.Narrow("upperAddr", upperAddr, n)
-		if err := errors.Join(assemble.CheckDims(int64(n), int64(n)), errLower, errUpper); err != nil {
+		l, errLower := buildcsr.Narrow("lowerAddr", lowerAddr, n)
+		u, errUpper := buildcsr.Narrow("upperAddr", upperAddr, n)
+		if err := errors.Join(buildcsr.CheckDims(int64(n), int64(n)), errLower, errUpper); err != nil {
 			return a, err
 		}
-		cells := kernels.HostSlice[int32](n)
+		cells := hostmem.Make[int32](n)
 		for i := range cells {
 			cells[i] = int32(i)
 		}
 		return spalg.Assemble(observe.Poll, dev, n, n,
-			assemble.Triplets[T]{Row: u, Col: l, Val: lower},
-			assemble.Triplets[T]{Row: cells, Col: cells, Val: diag},
-			assemble.Triplets[T]{Row: l, Col: u, Val: upper}), nil
+			buildcsr.Triplets[T]{Row: u, Col: l, Val: lower},
+			buildcsr.Triplets[T]{Row: cells, Col: cells, Val: diag},
+			buildcsr.Triplets[T]{Row: l, Col: u, Val: upper}), nil
 	})
 }
 
@@ -115,8 +117,8 @@ func (a *Matrix[T]) Dense() []T { return a.use("sparse.Dense").Host().Dense() }
 
 // convert returns a copy of s in integers that are wide enough.
 func convert[To, From int | int32 | int64](s []From) []To {
-	ints := kernels.UndefinedSlice[To](len(s))
-	kernels.For(len(s), 1<<16, func(lo, hi int) {
+	ints := hostmem.Undefined[To](len(s))
+	parallel.For(len(s), 1<<16, func(lo, hi int) {
 		dst := ints[lo:hi]
 		for k, v := range s[lo:hi][:len(dst)] {
 			dst[k] = To(v)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -13,8 +13,8 @@ import (
 // A Builder gathers the entries of a matrix one at a time, on the host, from one goroutine.
 type Builder[T ops.Scalar] struct {
 	rows, cols int
-	full       []assemble.Triplets[T] // lists are begun anew rather than grown, which would copy them
-	last       assemble.Triplets[T]
+	full       []buildcsr.Triplets[T] // lists are begun anew rather than grown, which would copy them
+	last       buildcsr.Triplets[T]
 }
 
 // NewBuilder returns the builder of a rows×cols matrix of zeros.
@@ -23,7 +23,7 @@ func NewBuilder[T ops.Scalar](rows, cols int) *Builder[T] {
 }
 
 func newBuilder[T ops.Scalar](op string, rows, cols int) *Builder[T] {
-	if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
+	if err := buildcsr.CheckDims(int64(rows), int64(cols)); err != nil {
 		panic(op + ": " + err.Error())
 	}
 	return &Builder[T]{rows: rows, cols: cols}
@@ -35,7 +35,7 @@ func (b *Builder[T]) Add(i, j int, v T) {
 		panic(fmt.Sprintf("sparse.Builder.Add: entry (%d, %d) of a %d×%d matrix", i, j, b.rows, b.cols))
 	}
 	if n := len(b.last.Val); n == cap(b.last.Val) {
-		b.full, b.last = append(b.full, b.last), assemble.NewTriplets[T](min(64+2*n, 1<<20))
+		b.full, b.last = append(b.full, b.last), buildcsr.NewTriplets[T](min(64+2*n, 1<<20))
 	}
 	b.last.Add(i, j, v)
 }

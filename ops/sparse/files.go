@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/safefile"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/input"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
@@ -32,7 +32,7 @@ func ReadMatrix[T ops.Scalar](path string) (*Matrix[T], error) {
 	}
 	defer file.Close()
 	return build(path, func(dev ops.Device) (none spmv.CSR[T], err error) {
-		var a assemble.CSR[T]
+		var a buildcsr.CSR[T]
 		switch {
 		case startsWith(file, npz.ArchiveMagic):
 			a, err = npz.Read[T](file, size)
@@ -67,7 +67,7 @@ func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
 	return ops.Adopt(x), nil
 }
 
-func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none kernels.Array[T], err error) {
+func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none device.Array[T], err error) {
 	switch {
 	case startsWith(file, npz.ArchiveMagic):
 		return none, errors.New("the file is an archive; save the vector by itself, with numpy.save")
@@ -83,7 +83,7 @@ func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none k
 	if err != nil {
 		return none, err
 	}
-	return kernels.Place(dev, x), nil
+	return device.Place(dev, x), nil
 }
 
 func startsWith(file *os.File, magic string) bool {

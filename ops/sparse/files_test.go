@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -54,7 +54,7 @@ func testRoundTrip[T ops.Scalar](t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	ptr, col, val := sparse.Poisson3D[T](18).CSR()
 	for k := range val {
-		val[k] = kernels.Narrow[T](complex(r.NormFloat64()*math.Pow(10, float64(r.IntN(70)-40)), r.NormFloat64()))
+		val[k] = scalar.Narrow[T](complex(r.NormFloat64()*math.Pow(10, float64(r.IntN(70)-40)), r.NormFloat64()))
 	}
 	a, dir := built(sparse.FromCSR(len(ptr)-1, len(ptr), ptr, col, val)), t.TempDir()
 	for matrix, vector := range map[string]string{"A.mtx": "b.mtx", "A.mtx.GZ": "b.gz", "A.npz": "b.npy"} {

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/stencil"
-	"github.com/gopherlab/gopherlab/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/stencil"
+	"github.com/gopherlab/gopherlab/internal/kernels/vec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -56,7 +56,7 @@ func ConvectionDiffusion3D[T ops.Scalar](n int, nu float64, velocity func(x, y, 
 }
 
 func generate[T ops.Scalar](p problem) *Matrix[T] {
-	defer kernels.FreeAll(p.coefficient, p.velocity)
+	defer device.FreeAll(p.coefficient, p.velocity)
 	return Adopt(stencil.Build[T](p.dev, p.Grid, p.coefficient, p.velocity))
 }
 
@@ -65,7 +65,7 @@ type problem struct {
 	stencil.Grid
 	name                  string
 	dev                   ops.Device
-	coefficient, velocity kernels.Array[float64]
+	coefficient, velocity device.Array[float64]
 }
 
 func newProblem(name string, dim, n int) problem {
@@ -96,9 +96,9 @@ func (p problem) coordinate(i int) float64 { return float64(i+1) / float64(p.N+1
 const worthCompiling = 1 << 22
 
 // sample returns width values for each unknown.
-func (p problem) sample(width int, f sampler) kernels.Array[float64] {
+func (p problem) sample(width int, f sampler) device.Array[float64] {
 	if (p.dev.IsGPU() || p.Rows() >= worthCompiling) && ops.IsKernel(f) == nil {
-		values := ops.Adopt(kernels.Make[float64](p.dev, width*p.Rows()))
+		values := ops.Adopt(device.Make[float64](p.dev, width*p.Rows()))
 		ops.For3(p.N, p.N, p.Rows()/max(p.N*p.N, 1), translated4(func(i, j, k int) {
 			a, b, c := f(p.coordinate(i), p.coordinate(j), p.coordinate(k))
 			for component, value := range [3]float64{a, b, c} {

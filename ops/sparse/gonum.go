@@ -4,10 +4,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -24,10 +25,10 @@ type Table[T ops.Scalar] interface {
 func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
 	return build("sparse.FromGonum", func(dev ops.Device) (a spmv.CSR[T], err error) {
 		rows, cols := m.Dims()
-		if err := assemble.CheckDims(int64(rows), int64(cols)); err != nil {
+		if err := buildcsr.CheckDims(int64(rows), int64(cols)); err != nil {
 			return a, err
 		}
-		var t assemble.Triplets[T]
+		var t buildcsr.Triplets[T]
 		add := func(i, j int, v T) {
 			if v != 0 {
 				t.Add(i, j, v)
@@ -52,15 +53,15 @@ func FromGonum[T ops.Scalar](m Table[T]) (*Matrix[T], error) {
 
 // compressRows returns the entries that are not zero of a matrix whose rows lie in
 // memory. It finds their columns on all cores, and then fetches their values.
-func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) assemble.CSR[T] {
-	lengths := kernels.Make[int64](kernels.CPU, rows+1)
+func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) buildcsr.CSR[T] {
+	lengths := device.Make[int64](device.CPU, rows+1)
 	length, grain := lengths.Data(), 1+(1<<15)/(cols+1)
 	columns := make([][]int32, (rows+grain-1)/grain)
 	var scratches sync.Pool
-	assemble.Each(observe.Poll, len(columns), func(task int) {
+	buildcsr.Each(observe.Poll, len(columns), func(task int) {
 		room, ok := scratches.Get().(*[]int32)
 		if !ok {
-			room = new(kernels.UndefinedSlice[int32](min(grain, rows) * cols))
+			room = new(hostmem.Undefined[int32](min(grain, rows) * cols))
 		}
 		defer scratches.Put(room)
 		found := 0
@@ -71,7 +72,7 @@ func compressRows[T ops.Scalar](rows, cols int, view func(i int) []T) assemble.C
 		columns[task] = slices.Clone((*room)[:found])
 	})
 	a := spalg.Allocate[T](cols, lengths).Host()
-	assemble.Each(observe.Poll, len(columns), func(task int) {
+	buildcsr.Each(observe.Poll, len(columns), func(task int) {
 		copy(a.Col[a.RowPtr[task*grain]:], columns[task])
 		for i := task * grain; i < min((task+1)*grain, rows); i++ {
 			row, val := view(i), a.Values(i)

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
@@ -43,13 +45,13 @@ func (a *Matrix[T]) Sub(rows, cols []int) *Matrix[T] {
 	}
 	pick := picker[T](a.Device(), "cols", cols, m.Cols)
 	spread := pick.Adjoint()
-	defer kernels.FreeAll(pick, spread)
+	defer device.FreeAll(pick, spread)
 	return Mul(a, spread)
 }
 
 // picker returns the matrix that takes the given entries of a vector of length n.
 func picker[T ops.Scalar](dev ops.Device, name string, indices []int, n int) *Matrix[T] {
-	col, err := assemble.Narrow(name, indices, n)
+	col, err := buildcsr.Narrow(name, indices, n)
 	if err != nil {
 		panic("sparse.Sub: " + err.Error())
 	}
@@ -63,15 +65,15 @@ func picker[T ops.Scalar](dev ops.Device, name string, indices []int, n int) *Ma
 // On a grid whose first index runs fastest, x acts along the second axis and y along the first.
 func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
 	checkPair("sparse.Kron", x, y, func() bool {
-		return assemble.CheckDims(int64(x.stored.Rows)*int64(y.stored.Rows),
+		return buildcsr.CheckDims(int64(x.stored.Rows)*int64(y.stored.Rows),
 			int64(x.stored.Cols)*int64(y.stored.Cols)) == nil
 	})
 	p, q, entries := x.stored.Host(), y.stored.Host(), x.NNZ()*y.NNZ()
-	k := assemble.CSR[T]{
-		Rows: p.Rows * q.Rows, Cols: p.Cols * q.Cols, RowPtr: kernels.HostSlice[int64](p.Rows*q.Rows + 1),
-		Col: kernels.UndefinedSlice[int32](entries), Val: kernels.UndefinedSlice[T](entries),
+	k := buildcsr.CSR[T]{
+		Rows: p.Rows * q.Rows, Cols: p.Cols * q.Cols, RowPtr: hostmem.Make[int64](p.Rows*q.Rows + 1),
+		Col: hostmem.Undefined[int32](entries), Val: hostmem.Undefined[T](entries),
 	}
-	kernels.For(k.Rows, 1<<12, func(lo, hi int) {
+	parallel.For(k.Rows, 1<<12, func(lo, hi int) {
 		for row := lo; row < hi; row++ {
 			i, m := row/q.Rows, row%q.Rows
 			outer, inner, col := p.Values(i), q.Values(m), q.Columns(m)
@@ -93,9 +95,9 @@ func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
 //	sparse.Blocks([][]*sparse.Matrix[float64]{{A, B.Adjoint()}, {B, nil}})
 func Blocks[T ops.Scalar](blocks [][]*Matrix[T]) *Matrix[T] {
 	heights, widths, dev := measureBlocks(blocks)
-	whole := assemble.CSR[T]{RowPtr: []int64{0}}
+	whole := buildcsr.CSR[T]{RowPtr: []int64{0}}
 	for i, row := range blocks {
-		hosts := make([]assemble.CSR[T], len(row))
+		hosts := make([]buildcsr.CSR[T], len(row))
 		for j, block := range row {
 			if block != nil {
 				hosts[j] = block.stored.Host()
@@ -166,7 +168,7 @@ func (a *Matrix[T]) Fix(b *ops.Vector[T], at []int, values ...T) (*Matrix[T], *o
 	const op = "sparse.Fix"
 	m := a.use(op)
 	operand.Check(op, "b", need.Vector(op, "b", b), a.Device(), m.Rows)
-	if _, err := assemble.Narrow("at", at, m.Rows); err != nil {
+	if _, err := buildcsr.Narrow("at", at, m.Rows); err != nil {
 		panic(op + ": " + err.Error())
 	}
 	if m.Rows != m.Cols || len(values) != 1 && len(values) != len(at) {
@@ -178,7 +180,7 @@ func (a *Matrix[T]) Fix(b *ops.Vector[T], at []int, values ...T) (*Matrix[T], *o
 	for k, i := range at {
 		free[i], kept[i], known[i] = 0, cmp.Or(own[i], 1), values[min(k, len(values)-1)]
 	}
-	place := func(v []T) *ops.Vector[T] { return ops.Adopt(kernels.Place(a.Device(), v)) }
+	place := func(v []T) *ops.Vector[T] { return ops.Adopt(device.Place(a.Device(), v)) }
 	mask, pivots, x, rhs := place(free), place(kept), place(known), b.Clone()
 	a.Apply(diagonal, x)
 	ops.Add(rhs, ops.Mul(rhs, mask, ops.Sub(rhs, b, diagonal)), ops.Mul(x, pivots, x))
@@ -186,6 +188,6 @@ func (a *Matrix[T]) Fix(b *ops.Vector[T], at []int, values ...T) (*Matrix[T], *o
 	keep, fixed := Diag(mask), Diag(pivots)
 	rows := Mul(keep, a)
 	both := Mul(rows, keep)
-	defer kernels.FreeAll(diagonal, mask, pivots, x, keep, fixed, rows, both)
+	defer device.FreeAll(diagonal, mask, pivots, x, keep, fixed, rows, both)
 	return Axpby(1, both, 1, fixed), rhs
 }

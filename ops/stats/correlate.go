@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/fourier"
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/fourier"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -28,7 +30,7 @@ func Autocorrelation(series any) ([]float64, error) {
 
 // standardize returns the mean, the root mean square deviation, and the deviations scaled to norm 1.
 func standardize(series []float64) (mean, sd float64, unit []float64) {
-	mean, unit = average(series), kernels.HostSlice[float64](len(series))
+	mean, unit = average(series), hostmem.Make[float64](len(series))
 	for i, x := range series {
 		unit[i] = x - mean
 	}
@@ -47,15 +49,15 @@ func standardize(series []float64) (mean, sd float64, unit []float64) {
 // allLags returns the autocorrelations of a standardized series, in time n log n.
 func allLags(unit []float64) []float64 {
 	n := 2 * fourier.FastLength(len(unit)) // so that no lag wraps around
-	padded, spectrum := kernels.HostSlice[float64](n), kernels.Make[complex128](kernels.CPU, n/2+1)
+	padded, spectrum := hostmem.Make[float64](n), device.Make[complex128](device.CPU, n/2+1)
 	copy(padded, unit)
 	observe.Poll()
-	fourier.Real(spectrum, kernels.Wrap(padded), []int{n})
+	fourier.Real(spectrum, device.Wrap(padded), []int{n})
 	power := spectrum.Data()
 	for k, z := range power {
 		power[k] = complex(real(z)*real(z)+imag(z)*imag(z), 0)
 	}
-	fourier.InverseReal(kernels.Wrap(padded), spectrum, []int{n}, nil)
+	fourier.InverseReal(device.Wrap(padded), spectrum, []int{n}, nil)
 	for t := range unit {
 		unit[t] = padded[t] / padded[0]
 	}
@@ -70,7 +72,7 @@ const directLags = 128
 func integrate(unit []float64) (tau float64, window int) {
 	n := len(unit)
 	pair := func(t int) (sum float64) {
-		for _, part := range kernels.Partials(n-t-1, 1<<15, func(lo, hi int) complex128 {
+		for _, part := range parallel.Partials(n-t-1, 1<<15, func(lo, hi int) complex128 {
 			return simd.Dot(unit[lo:hi], unit[lo+t:hi+t]) + simd.Dot(unit[lo:hi], unit[lo+t+1:hi+t+1])
 		}) {
 			sum += real(part)

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )

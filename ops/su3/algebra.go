@@ -3,24 +3,24 @@ package su3
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
 // Add sets dst to a + b, matrix by matrix.
 func Add[T ops.Complex](dst, a, b *Batch[T]) *Batch[T] {
-	return combine("su3.Add", dst, a, b, func(out, a, b kernels.Array[T]) { ops.Add(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
+	return combine("su3.Add", dst, a, b, func(out, a, b device.Array[T]) { ops.Add(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
 }
 
 // Sub sets dst to a - b.
 func Sub[T ops.Complex](dst, a, b *Batch[T]) *Batch[T] {
-	return combine("su3.Sub", dst, a, b, func(out, a, b kernels.Array[T]) { ops.Sub(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
+	return combine("su3.Sub", dst, a, b, func(out, a, b device.Array[T]) { ops.Sub(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
 }
 
 // Scale sets dst to s·a.
 func Scale[T ops.Complex](dst *Batch[T], s T, a *Batch[T]) *Batch[T] {
-	return mapBatch("su3.Scale", dst, a, func(out, a kernels.Array[T]) { ops.Scale(ops.Adopt(out), s, ops.Adopt(a)) })
+	return mapBatch("su3.Scale", dst, a, func(out, a device.Array[T]) { ops.Scale(ops.Adopt(out), s, ops.Adopt(a)) })
 }
 
 // Mul sets dst to a·b.
@@ -39,7 +39,7 @@ func AdjMul[T ops.Complex](dst, a, b *Batch[T]) *Batch[T] {
 }
 
 func product[T ops.Complex](op string, dst, a, b *Batch[T], form mat3.Form) *Batch[T] {
-	return combine(op, dst, a, b, func(out, a, b kernels.Array[T]) { mat3.Products(out, a, b, form) })
+	return combine(op, dst, a, b, func(out, a, b device.Array[T]) { mat3.Products(out, a, b, form) })
 }
 
 // RealMulEach sets dst to r·b, where r holds real matrices row by row.
@@ -90,7 +90,7 @@ func Col[T ops.Complex](dst *ops.Vector[T], a *Batch[T], j int) *ops.Vector[T] {
 	if j < 0 || j > 2 {
 		panic(fmt.Sprintf("su3.Col: column %d is not in 0..2", j))
 	}
-	return extract("su3.Col", dst, 3, a, func(out, a kernels.Array[T]) { mat3.Columns(out, a, j) })
+	return extract("su3.Col", dst, 3, a, func(out, a device.Array[T]) { mat3.Columns(out, a, j) })
 }
 
 // Flatten sets dst to the 18 reals of each matrix, in the order of [FromReals].

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -22,7 +23,7 @@ func batchEntries(n int) int {
 }
 
 func makeBatch[T ops.Complex](dev ops.Device, n int) *Batch[T] {
-	return &Batch[T]{ops.Adopt(kernels.Make[T](dev, batchEntries(n)))}
+	return &Batch[T]{ops.Adopt(device.Make[T](dev, batchEntries(n)))}
 }
 
 // Zeros returns n zero matrices on the default device.
@@ -46,7 +47,7 @@ func Random[T ops.Complex](g *rng.Generator, n int) *Batch[T] {
 
 // FromSlice returns a copy of the matrices on the default device.
 func FromSlice[T ops.Complex](matrices []Mat[T]) *Batch[T] {
-	return &Batch[T]{ops.FromSlice(kernels.Cast[T](matrices))}
+	return &Batch[T]{ops.FromSlice(hostmem.Cast[T](matrices))}
 }
 
 // AsBatch returns the batch that shares the memory of v, nine entries a matrix.
@@ -59,7 +60,7 @@ func AsBatch[T ops.Complex](v *ops.Vector[T]) *Batch[T] {
 // that memory to su3::Mat<T>*.
 func (b *Batch[T]) Vector() *ops.Vector[T] { return b.entries }
 
-func (b *Batch[T]) array() kernels.Array[T] { return b.entries.Array() }
+func (b *Batch[T]) array() device.Array[T] { return b.entries.Array() }
 
 // Len returns the number of matrices.
 func (b *Batch[T]) Len() int { return b.entries.Len() / 9 }
@@ -68,7 +69,7 @@ func (b *Batch[T]) Len() int { return b.entries.Len() / 9 }
 func (b *Batch[T]) Device() ops.Device { return b.entries.Device() }
 
 // Host returns a copy of the matrices.
-func (b *Batch[T]) Host() []Mat[T] { return kernels.Cast[Mat[T]](b.entries.Host()) }
+func (b *Batch[T]) Host() []Mat[T] { return hostmem.Cast[Mat[T]](b.entries.Host()) }
 
 // Slice returns the matrices [lo, hi) of b, sharing its memory.
 func (b *Batch[T]) Slice(lo, hi int) *Batch[T] {
@@ -96,7 +97,7 @@ func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(need.Vector("su3.Fill", "b", b.ent
 // FillHaar sets the matrices to independent ones that are uniform on SU(3).
 func (b *Batch[T]) FillHaar(g *rng.Generator) {
 	all := matrices("b", b)
-	unary("su3.FillHaar", all, all, func(part, _ kernels.Array[T]) { mat3.FillHaar(part, normals[T](g, part.Len()/9)) })
+	unary("su3.FillHaar", all, all, func(part, _ device.Array[T]) { mat3.FillHaar(part, normals[T](g, part.Len()/9)) })
 }
 
 // normals takes the random numbers for n Haar-random matrices.

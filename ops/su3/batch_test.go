@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -62,7 +63,7 @@ func entriesOf[T, V any](n int, f func(i int) V) []T {
 	for i := range items {
 		items[i] = f(i)
 	}
-	return kernels.Cast[T](items)
+	return hostmem.Cast[T](items)
 }
 
 func TestBatchesAgreeWithValues(t *testing.T) {
@@ -75,11 +76,11 @@ func testBatches[T ops.Complex, R ops.Real](t *testing.T) {
 		g := rng.New(uint64(n))
 		a, b := su3.AsBatch(normals[T](g, 9*n)), su3.AsBatch(normals[T](g, 9*n))
 		u, v, p, q, r := normals[T](g, 3*n), normals[T](g, 3*n), normals[T](g, 4*n), normals[T](g, 4*n), normals[R](g, 9*n)
-		x, y, hr := a.Host(), b.Host(), kernels.Cast[[3][3]R](r.Host())
-		hu, hv := kernels.Cast[su3.Vec[T]](u.Host()), kernels.Cast[su3.Vec[T]](v.Host())
-		hp, hq := kernels.Cast[su3.Mat2[T]](p.Host()), kernels.Cast[su3.Mat2[T]](q.Host())
+		x, y, hr := a.Host(), b.Host(), hostmem.Cast[[3][3]R](r.Host())
+		hu, hv := hostmem.Cast[su3.Vec[T]](u.Host()), hostmem.Cast[su3.Vec[T]](v.Host())
+		hp, hq := hostmem.Cast[su3.Mat2[T]](p.Host()), hostmem.Cast[su3.Mat2[T]](q.Host())
 
-		tolerance := 20 * kernels.Epsilon[T]()
+		tolerance := 20 * scalar.Epsilon[T]()
 		vectors := func(what string, got *ops.Vector[T], want []T) { closeTo(t, what, got.Host(), want, tolerance) }
 		// Each operation runs into a new batch, and in place.
 		batches := func(what string, op func(dst, a *su3.Batch[T]) *su3.Batch[T], f func(i int) M) {
@@ -112,7 +113,7 @@ func testBatches[T ops.Complex, R ops.Real](t *testing.T) {
 		vectors("Zeros", su3.Zeros[T](n).Vector(), make([]T, 9*n))
 
 		flat := su3.Flatten[R](nil, a)
-		reals := kernels.Cast[[18]R](flat.Host())
+		reals := hostmem.Cast[[18]R](flat.Host())
 		vectors("Unflatten", su3.Unflatten[T](nil, flat).Vector(), entriesOf[T](n, func(i int) M { return su3.FromReals[T](reals[i]) }))
 		closeTo(t, "Flatten", entriesOf[T](n, func(i int) M { return su3.FromReals[T](reals[i]) }), a.Vector().Host(), 1e-7)
 
@@ -127,7 +128,7 @@ func TestProjectAtTheEndsOfTheRange(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		u := su3.Haar[complex128](rng.New(1))
 		b := su3.FromSlice([]su3.Mat[complex128]{u.Scale(1.7e308), u.Scale(1e300), u.Scale(1e-300), u.Scale(1e-308)})
-		closeTo(t, "the projections", must(su3.Project(nil, b)).Vector().Host(), kernels.Cast[complex128](slices.Repeat([]su3.Mat[complex128]{u}, 4)), 1e-14)
+		closeTo(t, "the projections", must(su3.Project(nil, b)).Vector().Host(), hostmem.Cast[complex128](slices.Repeat([]su3.Mat[complex128]{u}, 4)), 1e-14)
 
 		tiny := su3.Mat[complex128]{{1}, {0, 6e-309}, {0, 0, 6e-309}} // whose inverse has no finite sum
 		if p, err := su3.Project(nil, su3.FromSlice([]su3.Mat[complex128]{tiny})); !errors.Is(err, su3.ErrSingular) || p.At(0) != tiny {
@@ -179,7 +180,7 @@ func testHaarDraws[T ops.Complex, R ops.Real](t *testing.T) {
 		for k, u := range got.Host() {
 			// Orthonormal rows make the overlaps with the drawn ones triangular.
 			w := drawn[k].MulAdj(u)
-			closeTo(t, "the overlaps", []T{w[0][1], w[0][2], w[1][2]}, make([]T, 3), 50*kernels.Epsilon[T]())
+			closeTo(t, "the overlaps", []T{w[0][1], w[0][2], w[1][2]}, make([]T, 3), 50*scalar.Epsilon[T]())
 		}
 		closeTo(t, "a hot start", entries(su3.Hot[T](i, 5, 7, 2)), got.Vector().Host(), 0)
 		if g.String() != h.String() || i.String() != h.String() {
@@ -197,8 +198,8 @@ func testHaar[T ops.Complex](t *testing.T) {
 	const n = 200_000
 	b := su3.Random[T](rng.New(3), n)
 	first := su3.Haar[T](rng.New(3))
-	closeTo(t, "Haar", kernels.Cast[T]([]su3.Mat[T]{first}), b.Slice(0, 1).Vector().Host(), 1e-6)
-	within(t, "the defect", first.Defect(), 0, 10*kernels.Epsilon[T]())
+	closeTo(t, "Haar", hostmem.Cast[T]([]su3.Mat[T]{first}), b.Slice(0, 1).Vector().Host(), 1e-6)
+	within(t, "the defect", first.Defect(), 0, 10*scalar.Epsilon[T]())
 	traces := su3.Trace(nil, b).Host()
 	// The mean of tr^p·conj(tr)^q counts the singlets in p triplets and q antitriplets.
 	for _, m := range []struct {

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -78,7 +78,7 @@ func testInvariance[T ops.Complex](t *testing.T) {
 			}
 			smooth(f)
 			smooth(h)
-			closeTo(t, fmt.Sprint(dims, " after ", name), invariants(h), invariants(f), 200*kernels.Epsilon[T]())
+			closeTo(t, fmt.Sprint(dims, " after ", name), invariants(h), invariants(f), 200*scalar.Epsilon[T]())
 		}
 	}
 }
@@ -186,7 +186,7 @@ func testLongSmoothing[T ops.Complex](t *testing.T) {
 	f.Stout(0.3, 300)
 	flowed.Flow(0.02, 1000)
 	for _, u := range append(f.Links(nil).Host(), flowed.Links(nil).Host()...) {
-		within(t, "a link's defect", u.Defect(), 0, max(1e-12, 4*kernels.Epsilon[T]()))
+		within(t, "a link's defect", u.Defect(), 0, max(1e-12, 4*scalar.Epsilon[T]()))
 	}
 }
 

@@ -7,10 +7,11 @@ import (
 	"io"
 	"math"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/safefile"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/gauge"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/input"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -81,9 +82,9 @@ func read[T ops.Complex](file *io.SectionReader, dims []int, accept func(gaugefi
 
 // inChunks offers visit room on the host for one range of sites after the other,
 // until it returns false.
-func (f *Field[T]) inChunks(visit func(chunk kernels.Array[T], layout gauge.Layout) bool) {
+func (f *Field[T]) inChunks(visit func(chunk device.Array[T], layout gauge.Layout) bool) {
 	const sites = 1 << 13
-	room := kernels.Make[T](ops.CPU(), 9*f.links.Dims*min(sites, f.Sites()))
+	room := device.Make[T](ops.CPU(), 9*f.links.Dims*min(sites, f.Sites()))
 	for layout := range f.links.Chunks(sites) {
 		observe.Poll()
 		if !visit(room.Slice(0, layout.Count*layout.Site), layout) {
@@ -94,8 +95,8 @@ func (f *Field[T]) inChunks(visit func(chunk kernels.Array[T], layout gauge.Layo
 
 func (f *Field[T]) decode(r *gaugefile.Reader) (err error) {
 	var failures mat3.Failures
-	f.inChunks(func(chunk kernels.Array[T], layout gauge.Layout) bool {
-		if err = gaugefile.Read(r, kernels.Cast[Mat[T]](chunk.Data())); err == nil {
+	f.inChunks(func(chunk device.Array[T], layout gauge.Layout) bool {
+		if err = gaugefile.Read(r, hostmem.Cast[Mat[T]](chunk.Data())); err == nil {
 			failures.Merge(f.links.Gather(chunk, layout), 0)
 		}
 		return err == nil
@@ -160,8 +161,8 @@ func (f *Field[T]) write(op, path string, needsFour bool, encode func(io.Writer,
 }
 
 func (f *Field[T]) hostChunks(yield func([]Mat[T]) bool) {
-	f.inChunks(func(chunk kernels.Array[T], layout gauge.Layout) bool {
+	f.inChunks(func(chunk device.Array[T], layout gauge.Layout) bool {
 		f.links.Scatter(chunk, layout)
-		return yield(kernels.Cast[Mat[T]](chunk.Data()))
+		return yield(hostmem.Cast[Mat[T]](chunk.Data()))
 	})
 }

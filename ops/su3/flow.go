@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -34,7 +34,7 @@ func (f *Field[T]) stout(op string, rho float64, steps, directions int) {
 	defer task.End()
 	to := &spare
 	for step := 1; step <= steps; step++ {
-		from.Smear(to, kernels.Array[complex128]{}, gauge.Stage{Plaquette: rho, Directions: directions})
+		from.Smear(to, device.Array[complex128]{}, gauge.Stage{Plaquette: rho, Directions: directions})
 		from, to = to, from
 		task.Advance(step, float64(step)/float64(steps), nil)
 	}

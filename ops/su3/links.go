@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/gauge"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -38,7 +38,7 @@ func (f *Field[T]) Strided(dst *ops.Vector[T], stride int) *ops.Vector[T] {
 	links := f.use(op)
 	n := stridedLen(op, &links.Lattice, stride)
 	if dst == nil {
-		dst = ops.Adopt(kernels.Zeros[T](f.Device(), n))
+		dst = ops.Adopt(device.Zeros[T](f.Device(), n))
 	}
 	vector("dst", dst, 1).check(op, f.Device(), n)
 	links.Scatter(dst.Array(), links.Strided(stride))
@@ -61,7 +61,7 @@ func stridedLen(op string, l *gauge.Lattice, stride int) int {
 	return 9 * l.Dims * stride
 }
 
-func gather[T ops.Complex](op string, l gauge.Lattice, from kernels.Array[T], layout gauge.Layout) (*Field[T], error) {
+func gather[T ops.Complex](op string, l gauge.Lattice, from device.Array[T], layout gauge.Layout) (*Field[T], error) {
 	f := makeField[T](from.Device(), l)
 	if err := linkError(&l, f.links.Gather(from, layout)); err != nil {
 		f.Free()

@@ -3,7 +3,7 @@ package su3
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )

@@ -3,9 +3,9 @@ package su3
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -16,7 +16,7 @@ const cpuSlab = 1 << 18
 // An argument is an array of items with so many entries each.
 type argument[E any] struct {
 	name  string
-	array kernels.Array[E]
+	array device.Array[E]
 	width int
 }
 
@@ -26,7 +26,7 @@ func vector[E ops.Scalar](name string, v *ops.Vector[E], width int) argument[E] 
 	return argument[E]{name, v.Array(), width}
 }
 
-func (a argument[E]) slice(lo, hi int) kernels.Array[E] { return a.array.Slice(lo*a.width, hi*a.width) }
+func (a argument[E]) slice(lo, hi int) device.Array[E] { return a.array.Slice(lo*a.width, hi*a.width) }
 
 func count[E any](op string, a argument[E]) int {
 	if a.array.Len()%a.width != 0 {
@@ -46,7 +46,7 @@ func (a argument[E]) check(op string, dev ops.Device, n int) {
 // checkBeside panics unless a fits dst, and is dst or apart from it.
 func checkBeside[D, E any](op string, dst argument[D], a argument[E], dev ops.Device, n int) {
 	a.check(op, dev, n)
-	if same, ok := any(dst.array).(kernels.Array[E]); ok && same != a.array && same.Overlaps(a.array) {
+	if same, ok := any(dst.array).(device.Array[E]); ok && same != a.array && same.Overlaps(a.array) {
 		panic(fmt.Sprintf("%s: %s overlaps part of %s", op, dst.name, a.name))
 	}
 }
@@ -54,7 +54,7 @@ func checkBeside[D, E any](op string, dst argument[D], a argument[E], dev ops.De
 // orVector returns dst, or if that is nil a vector of n entries.
 func orVector[E ops.Scalar](dst *ops.Vector[E], dev ops.Device, n int) *ops.Vector[E] {
 	if dst == nil {
-		return ops.Adopt(kernels.Make[E](dev, n))
+		return ops.Adopt(device.Make[E](dev, n))
 	}
 	return dst
 }
@@ -77,14 +77,14 @@ func inSlabs(dev ops.Device, n int, work func(lo, hi int)) {
 	}
 }
 
-func unary[D, E any](op string, dst argument[D], a argument[E], f func(kernels.Array[D], kernels.Array[E])) {
+func unary[D, E any](op string, dst argument[D], a argument[E], f func(device.Array[D], device.Array[E])) {
 	dev, n := a.array.Device(), count(op, a)
 	dst.check(op, dev, n)
 	checkBeside(op, dst, a, dev, n)
 	inSlabs(dev, n, func(lo, hi int) { f(dst.slice(lo, hi), a.slice(lo, hi)) })
 }
 
-func binary[T, E any](op string, dst argument[T], a argument[E], b argument[T], f func(kernels.Array[T], kernels.Array[E], kernels.Array[T])) {
+func binary[T, E any](op string, dst argument[T], a argument[E], b argument[T], f func(device.Array[T], device.Array[E], device.Array[T])) {
 	dev, n := a.array.Device(), count(op, a)
 	checkBeside(op, dst, a, dev, n)
 	checkBeside(op, dst, b, dev, n)
@@ -92,30 +92,30 @@ func binary[T, E any](op string, dst argument[T], a argument[E], b argument[T], 
 	inSlabs(dev, n, func(lo, hi int) { f(dst.slice(lo, hi), a.slice(lo, hi), b.slice(lo, hi)) })
 }
 
-func mapBatch[T ops.Complex](op string, dst, a *Batch[T], f func(out, a kernels.Array[T])) *Batch[T] {
+func mapBatch[T ops.Complex](op string, dst, a *Batch[T], f func(out, a device.Array[T])) *Batch[T] {
 	dst = orBatch(dst, a.Device(), a.Len())
 	unary(op, matrices("dst", dst), matrices("a", a), f)
 	return dst
 }
 
-func combine[T ops.Complex](op string, dst, a, b *Batch[T], f func(out, a, b kernels.Array[T])) *Batch[T] {
+func combine[T ops.Complex](op string, dst, a, b *Batch[T], f func(out, a, b device.Array[T])) *Batch[T] {
 	dst = orBatch(dst, a.Device(), a.Len())
 	binary(op, matrices("dst", dst), matrices("a", a), matrices("b", b), f)
 	return dst
 }
 
 // extract maps each matrix to width entries of a vector.
-func extract[E ops.Scalar, T ops.Complex](op string, dst *ops.Vector[E], width int, a *Batch[T], f func(kernels.Array[E], kernels.Array[T])) *ops.Vector[E] {
+func extract[E ops.Scalar, T ops.Complex](op string, dst *ops.Vector[E], width int, a *Batch[T], f func(device.Array[E], device.Array[T])) *ops.Vector[E] {
 	dst = orVector(dst, a.Device(), width*a.Len())
 	unary(op, vector("dst", dst, width), matrices("a", a), f)
 	return dst
 }
 
 // invertible is mapBatch for an operation that refuses singular matrices.
-func invertible[T ops.Complex](op string, dst, a *Batch[T], f func(out, a kernels.Array[T]) mat3.Failures) (*Batch[T], error) {
+func invertible[T ops.Complex](op string, dst, a *Batch[T], f func(out, a device.Array[T]) mat3.Failures) (*Batch[T], error) {
 	var failures mat3.Failures
 	done := 0
-	dst = mapBatch(op, dst, a, func(out, a kernels.Array[T]) {
+	dst = mapBatch(op, dst, a, func(out, a device.Array[T]) {
 		failures.Merge(f(out, a), done)
 		done += a.Len() / 9
 	})

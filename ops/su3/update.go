@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
 

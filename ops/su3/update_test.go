@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/stats"
@@ -175,7 +175,7 @@ func testAgreement[T ops.Complex](t *testing.T, gpu ops.Device) {
 			want := got.To(ops.CPU())
 			change(got)
 			change(want)
-			tolerance := 200 * kernels.Epsilon[T]()
+			tolerance := 200 * scalar.Epsilon[T]()
 			if name == "Overrelax" || name == "Heatbath" {
 				tolerance *= 500 // a weak pull amplifies rounding, once for each colour
 			}

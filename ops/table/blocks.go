@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -49,7 +49,7 @@ func readBlocks(text []byte, l layout) ([]*block, error) {
 	}
 	for batch := range slices.Chunk(blocks, 256) {
 		observe.Poll()
-		kernels.For(len(batch), 1, func(i, _ int) { batch[i].read(l) })
+		parallel.For(len(batch), 1, func(i, _ int) { batch[i].read(l) })
 		for _, b := range batch {
 			if b.err != nil {
 				return nil, b.err
@@ -151,7 +151,7 @@ func fetchTexts(blocks []*block, l layout, found []*cells, wanted func(c *cells)
 			chosen = append(chosen, k)
 		}
 	}
-	kernels.For(len(blocks), 1, func(i, _ int) {
+	parallel.For(len(blocks), 1, func(i, _ int) {
 		b := blocks[i]
 		lacking := slices.DeleteFunc(slices.Clone(chosen), func(k int) bool { return len(b.columns[k].texts) == b.rows })
 		if len(lacking) > 0 {

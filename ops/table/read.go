@@ -15,8 +15,8 @@ import (
 	"golang.org/x/text/transform"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/spreadsheet"
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/internal/input"
 )
 
@@ -97,7 +97,7 @@ func (f Format) parse(text []byte) (*Table, error) {
 	for _, b := range blocks {
 		t.rows += b.rows
 	}
-	found := kernels.Partials(len(l.names), 1, func(k, _ int) *cells { return summarize(blocks, k) })
+	found := parallel.Partials(len(l.names), 1, func(k, _ int) *cells { return summarize(blocks, k) })
 	if err := f.interpret(l, blocks, found); err != nil {
 		return nil, err
 	}
@@ -179,7 +179,7 @@ func (f Format) interpret(l layout, blocks []*block, found []*cells) error {
 }
 
 func eachColumn(found []*cells, do func(c *cells)) {
-	kernels.For(len(found), 1, func(k, _ int) { do(found[k]) })
+	parallel.For(len(found), 1, func(k, _ int) { do(found[k]) })
 }
 
 // convert turns the texts of an odd column into numbers, if all of them are.

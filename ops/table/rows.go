@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 )
 
@@ -61,7 +61,7 @@ func (t *Table) keep(wanted func(i int) bool) *Table {
 
 func (t *Table) pick(rows []int) *Table {
 	part := &Table{columns: make([]*column, len(t.columns)), rows: len(rows)}
-	kernels.For(len(t.columns), 1+1<<16/(len(rows)+1), func(lo, hi int) {
+	parallel.For(len(t.columns), 1+1<<16/(len(rows)+1), func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			c := *t.columns[k]
 			c.floats, c.texts = gather(c.floats, rows), gather(c.texts, rows)

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/internal/spreadsheet"
-	"github.com/gopherlab/gopherlab/kernels"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -26,7 +26,7 @@ func (t *Table) WriteCSV(path string) error {
 		for start, batch := 0, 4*grain*runtime.GOMAXPROCS(0); start < t.rows; start += batch {
 			observe.Poll()
 			encode := func(lo, hi int) []byte { return t.encode(start+lo, start+hi) }
-			for _, text := range kernels.Partials(min(batch, t.rows-start), grain, encode) {
+			for _, text := range parallel.Partials(min(batch, t.rows-start), grain, encode) {
 				if _, err := w.Write(text); err != nil {
 					return err
 				}

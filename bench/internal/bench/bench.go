@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -84,7 +84,7 @@ func CopyBandwidth(dev ops.Device) float64 {
 	if dev.IsGPU() {
 		n = 1 << 28
 	}
-	src, dst := kernels.Make[float64](dev, n), kernels.Make[float64](dev, n)
+	src, dst := device.Make[float64](dev, n), device.Make[float64](dev, n)
 	defer src.Free()
 	defer dst.Free()
 	src.Clear()

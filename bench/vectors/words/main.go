@@ -8,7 +8,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
 
@@ -32,7 +32,7 @@ func main() {
 				mixed[i*len(generators)+k] = w
 			}
 		}
-		if _, err := os.Stdout.Write(kernels.Cast[byte](mixed)); err != nil {
+		if _, err := os.Stdout.Write(hostmem.Cast[byte](mixed)); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
-	"github.com/gopherlab/gopherlab/kernels"
 )
 
-func openOn(t *testing.T, dev *kernels.Device) *notebook {
+func openOn(t *testing.T, dev *device.Device) *notebook {
 	name := "cpu"
 	if dev.IsGPU() {
 		name = "cuda"
@@ -22,7 +22,7 @@ func openOn(t *testing.T, dev *kernels.Device) *notebook {
 
 func TestInterruptInALongSolve(t *testing.T) {
 	t.Parallel()
-	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+	devtest.Each(t, func(t *testing.T, dev *device.Device) {
 		n := openOn(t, dev)
 		n.run(`A := sparse.Poisson3D[float64](` + devtest.Sized("64", "12") + `)
 			n, _ := A.Dims()
@@ -46,7 +46,7 @@ func TestInterruptInALongSolve(t *testing.T) {
 }
 
 func TestReplacedVectorsAreCollected(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+	devtest.Each(t, func(t *testing.T, dev *device.Device) {
 		const cell = "v := ops.Zeros[float64](1 << 27)" // 1 GB
 		used, limit := "var m runtime.MemStats; runtime.ReadMemStats(&m); m.HeapSys >> 30", 10
 		if dev.IsGPU() {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/kernels"
 )
 
 // The cells have the marks of TestNotebooks.
@@ -77,7 +77,7 @@ ops.SumOver(3, scaled)
 ?? scale`
 
 func TestKernelsInCells(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, dev *kernels.Device) {
+	devtest.Each(t, func(t *testing.T, dev *device.Device) {
 		n := openOn(t, dev)
 		for cell := range strings.SplitSeq(kernelCells, "\n----\n") {
 			n.check(cell)

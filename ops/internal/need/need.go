@@ -4,15 +4,15 @@ package need
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/operand"
-	"github.com/gopherlab/gopherlab/kernels"
 )
 
 // Vector returns the memory of the *ops.Vector that op calls name, which must be neither nil nor freed.
 func Vector[E, V any, P interface {
 	*V
-	Array() kernels.Array[E]
-}](op, name string, v P) (a kernels.Array[E]) {
+	Array() device.Array[E]
+}](op, name string, v P) (a device.Array[E]) {
 	if v != nil {
 		a = v.Array()
 	}
@@ -24,7 +24,7 @@ func Vector[E, V any, P interface {
 }
 
 // Device returns dev, which must not be nil.
-func Device(op string, dev *kernels.Device) *kernels.Device {
+func Device(op string, dev *device.Device) *device.Device {
 	if dev == nil {
 		panic(op + ": the device is nil; use ops.CPU or ops.Default")
 	}

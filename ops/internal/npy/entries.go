@@ -7,14 +7,16 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // LoadEntries is [Load] for all that a vector can hold, and rounds no integer. Structs are NumPy's records, and
 // arrays further axes, which the shape that it returns lacks. A struct may also be a last axis of numbers.
-func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64,
-) (x kernels.Array[T], shape []int, err error) {
+func LoadEntries[T any](dev *device.Device, file io.ReaderAt, size int64,
+) (x device.Array[T], shape []int, err error) {
 	t := reflect.TypeFor[T]()
 	if t.Kind() <= reflect.Complex128 {
 		return loadWith(dev, file, size, func(h *header) (decoder[T], error) {
@@ -25,7 +27,7 @@ func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64,
 			if convert == nil {
 				return nil, err
 			}
-			return func(dst []T, raw []byte) error { return convert(kernels.Cast[byte](dst), raw) }, err
+			return func(dst []T, raw []byte) error { return convert(hostmem.Cast[byte](dst), raw) }, err
 		})
 	}
 	r := io.NewSectionReader(file, 0, size)
@@ -42,7 +44,7 @@ func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64,
 		return x, nil, err
 	}
 	shape = h.shape[:len(h.shape)-len(axes)]
-	x = kernels.Make[T](dev, h.entries/product(axes))
+	x = device.Make[T](dev, h.entries/product(axes))
 	for c, column := range x.Columns() {
 		observe.Poll()
 		if err := fillColumn(column, numbers[c], data, h.size*product(axes)); err != nil {
@@ -57,7 +59,7 @@ func LoadEntries[T any](dev *kernels.Device, file io.ReaderAt, size int64,
 func layout(t reflect.Type, h *header) (numbers []field, axes []int, err error) {
 	axes, item := peel(t)
 	if item.Kind() == reflect.Struct && h.fields == nil {
-		fields, _ := kernels.FieldsOf(item)
+		fields, _ := device.FieldsOf(item)
 		axes, item = append(axes, len(fields)), reflect.TypeFor[float64]() // or any other number
 	}
 	if !slices.Equal(axes, h.shape[max(len(h.shape)-len(axes), 0):]) || product(axes) == 0 {
@@ -70,19 +72,19 @@ func layout(t reflect.Type, h *header) (numbers []field, axes []int, err error) 
 }
 
 // fillColumn takes one number from each of the records in data, which have a size.
-func fillColumn(column kernels.Column, number field, data []byte, size int) error {
+func fillColumn(column device.Column, number field, data []byte, size int) error {
 	convert, err := converter(dtypeFor(column.Kind, column.Size), number.item.dtype)
 	if err != nil {
 		return err
 	}
 	width, host := number.item.size, aligned(column.Bytes().Len())
-	err = cmp.Or(kernels.Partials(column.Len(), pieceLength, func(lo, hi int) error {
+	err = cmp.Or(parallel.Partials(column.Len(), pieceLength, func(lo, hi int) error {
 		dst := host[lo*column.Size : hi*column.Size]
 		raw := dst
 		if convert != nil {
 			raw = aligned((hi - lo) * width)
 		}
-		kernels.CopyStrided(raw, width, data[lo*size+number.offset:], size, width, hi-lo)
+		device.CopyStrided(raw, width, data[lo*size+number.offset:], size, width, hi-lo)
 		number.item.toLittleEndian(raw)
 		if convert == nil {
 			return nil
@@ -94,7 +96,7 @@ func fillColumn(column kernels.Column, number field, data []byte, size int) erro
 }
 
 // saveRecords writes the entries of an array that is stored in planes, one after another.
-func saveRecords[T any](w io.Writer, x kernels.Array[T]) error {
+func saveRecords[T any](w io.Writer, x device.Array[T]) error {
 	length := max(1, slabBytes/sizeOf[T]())
 	buffer := aligned(min(length, x.Len()) * sizeOf[T]())
 	for lo := 0; lo < x.Len(); lo += length {
@@ -105,7 +107,7 @@ func saveRecords[T any](w io.Writer, x kernels.Array[T]) error {
 			size += c.Size
 		}
 		for _, c := range columns {
-			kernels.CopyStrided(buffer[offset:], size, c.Bytes().OnHost(), c.Size, c.Size, slab.Len())
+			device.CopyStrided(buffer[offset:], size, c.Bytes().OnHost(), c.Size, c.Size, slab.Len())
 			offset += c.Size
 		}
 		if _, err := w.Write(buffer[:size*slab.Len()]); err != nil {

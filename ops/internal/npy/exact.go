@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 )
 
@@ -37,13 +39,13 @@ func converter(to, from string) (decoder[byte], error) {
 	return choose(from)
 }
 
-func rounded[T kernels.Scalar](from string) (decoder[byte], error) {
+func rounded[T scalar.Type](from string) (decoder[byte], error) {
 	decode, err := decoderOf[T](from)
-	return func(dst, raw []byte) error { return decode(kernels.Cast[T](dst), raw) }, err
+	return func(dst, raw []byte) error { return decode(hostmem.Cast[T](dst), raw) }, err
 }
 
 type realNumber interface {
-	int8 | int16 | int32 | int64 | kernels.Word | kernels.Real
+	int8 | int16 | int32 | int64 | device.Word | scalar.Real
 }
 
 func exact[To realNumber](from string) (decoder[byte], error) {
@@ -68,8 +70,8 @@ func fit[To, From realNumber](dst, raw []byte) error {
 	if to, from := dtypeOf[To](), dtypeOf[From](); to[0] == 'f' || from[0] == 'f' {
 		limit = min(bound[To](), bound[From]())
 	}
-	out := kernels.Cast[To](dst)
-	for i, v := range kernels.Cast[From](raw)[:len(out)] {
+	out := hostmem.Cast[To](dst)
+	for i, v := range hostmem.Cast[From](raw)[:len(out)] {
 		t := To(v)
 		if From(t) != v || (t < 0) != (v < 0) || float64(v) >= limit {
 			return fmt.Errorf("the type %T cannot hold %v exactly; the file's own type is %T", t, v, v)
@@ -85,12 +87,12 @@ func bound[E realNumber]() float64 {
 }
 
 // paired is exact for complex numbers, whose parts are R.
-func paired[C kernels.Complex, R kernels.Real](from string) (decoder[byte], error) {
+func paired[C scalar.Complex, R scalar.Real](from string) (decoder[byte], error) {
 	decode, err := exact[R](from)
 	return func(dst, raw []byte) error {
 		parts := make([]R, len(dst)/sizeOf[C]())
-		err := decode(kernels.Cast[byte](parts), raw)
-		simd.Convert(kernels.Cast[C](dst), parts)
+		err := decode(hostmem.Cast[byte](parts), raw)
+		simd.Convert(hostmem.Cast[C](dst), parts)
 		return err
 	}, err
 }

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 func file(dictionary string, order binary.ByteOrder, data any) []byte {
@@ -22,9 +23,9 @@ func file(dictionary string, order binary.ByteOrder, data any) []byte {
 }
 
 // both returns what Load gives, which Read and Values must give too.
-func both[T kernels.Scalar](t *testing.T, data []byte) ([]T, error) {
+func both[T scalar.Type](t *testing.T, data []byte) ([]T, error) {
 	t.Helper()
-	x, _, err := Load[T](kernels.CPU, bytes.NewReader(data), int64(len(data)))
+	x, _, err := Load[T](device.CPU, bytes.NewReader(data), int64(len(data)))
 	a, other := Read(bytes.NewReader(data), int64(len(data)))
 	var values []T
 	if other == nil {

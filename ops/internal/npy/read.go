@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -56,17 +59,17 @@ func (h *header) readData(r io.Reader) ([]byte, error) {
 
 // aligned returns bytes that can be cast to any type of number.
 func aligned(bytes int) []byte {
-	return kernels.Cast[byte](kernels.UndefinedSlice[uint64]((bytes + 7) / 8))[:bytes]
+	return hostmem.Cast[byte](hostmem.Undefined[uint64]((bytes + 7) / 8))[:bytes]
 }
 
 // Load is [Read] and [Values] onto a device, on all cores, for a file of size
 // bytes. Unless that is in Fortran's order, it needs little memory besides the result.
-func Load[T kernels.Scalar](dev *kernels.Device, file io.ReaderAt, size int64) (x kernels.Array[T], shape []int, err error) {
+func Load[T scalar.Type](dev *device.Device, file io.ReaderAt, size int64) (x device.Array[T], shape []int, err error) {
 	return loadWith(dev, file, size, func(h *header) (decoder[T], error) { return decoderOf[T](h.dtype) })
 }
 
-func loadWith[T any](dev *kernels.Device, file io.ReaderAt, size int64,
-	decoderFor func(*header) (decoder[T], error)) (x kernels.Array[T], shape []int, err error) {
+func loadWith[T any](dev *device.Device, file io.ReaderAt, size int64,
+	decoderFor func(*header) (decoder[T], error)) (x device.Array[T], shape []int, err error) {
 	r := io.NewSectionReader(file, 0, size)
 	h, err := readHeader(r, size)
 	if err != nil {
@@ -82,18 +85,18 @@ func loadWith[T any](dev *kernels.Device, file io.ReaderAt, size int64,
 		x, err = load(dev, h, data, decode)
 		return x, h.shape, err
 	}
-	if x, err = load(kernels.CPU, h, data, decode); err != nil {
+	if x, err = load(device.CPU, h, data, decode); err != nil {
 		return x, nil, err
 	}
-	bytes := kernels.Cast[byte](x.Data())
-	return kernels.Place(dev, kernels.Cast[T](transpose(bytes, h.shape, len(bytes)/h.entries))), h.shape, nil
+	bytes := hostmem.Cast[byte](x.Data())
+	return device.Place(dev, hostmem.Cast[T](transpose(bytes, h.shape, len(bytes)/h.entries))), h.shape, nil
 }
 
 // load returns the entries in the order of the file.
-func load[T any](dev *kernels.Device, h *header, data io.ReaderAt, decode decoder[T]) (kernels.Array[T], error) {
-	x := kernels.Make[T](dev, h.entries)
+func load[T any](dev *device.Device, h *header, data io.ReaderAt, decode decoder[T]) (device.Array[T], error) {
+	x := device.Make[T](dev, h.entries)
 	for lo, slab := range slabs(x) {
-		err := cmp.Or(kernels.Partials(len(slab), pieceLength, func(from, to int) error {
+		err := cmp.Or(parallel.Partials(len(slab), pieceLength, func(from, to int) error {
 			return readPiece(slab[from:to], h, data, lo+from, decode)
 		})...)
 		if err != nil {
@@ -109,12 +112,12 @@ func load[T any](dev *kernels.Device, h *header, data io.ReaderAt, decode decode
 
 // slabs yields the starts of the slabs of x, each with its memory on the CPU or
 // else with a buffer of its length. It polls before each.
-func slabs[T any](x kernels.Array[T]) func(yield func(lo int, slab []T) bool) {
+func slabs[T any](x device.Array[T]) func(yield func(lo int, slab []T) bool) {
 	return func(yield func(int, []T) bool) {
 		length := slabBytes / sizeOf[T]()
 		var buffer []T
 		if x.Device().IsGPU() {
-			buffer = kernels.UndefinedSlice[T](min(length, x.Len()))
+			buffer = hostmem.Undefined[T](min(length, x.Len()))
 		}
 		for lo := 0; lo < x.Len(); lo += length {
 			observe.Poll()
@@ -131,11 +134,11 @@ func slabs[T any](x kernels.Array[T]) func(yield func(lo int, slab []T) bool) {
 
 // readPiece fills dst with the entries from first on.
 func readPiece[T any](dst []T, h *header, data io.ReaderAt, first int, decode decoder[T]) error {
-	raw := kernels.Cast[byte](dst)
+	raw := hostmem.Cast[byte](dst)
 	if decode != nil {
 		scratch := scratches.Get().(*[pieceLength]complex128)
 		defer scratches.Put(scratch)
-		raw = kernels.Cast[byte](scratch[:])[:len(dst)*h.size]
+		raw = hostmem.Cast[byte](scratch[:])[:len(dst)*h.size]
 	}
 	if n, err := data.ReadAt(raw, int64(first*h.size)); n < len(raw) {
 		return truncated(err)
@@ -160,12 +163,12 @@ func (h *header) toLittleEndian(data []byte) {
 	}
 	switch size {
 	case 4:
-		words := kernels.Cast[uint32](data)
+		words := hostmem.Cast[uint32](data)
 		for i, w := range words {
 			words[i] = bits.ReverseBytes32(w)
 		}
 	case 8:
-		words := kernels.Cast[uint64](data)
+		words := hostmem.Cast[uint64](data)
 		for i, w := range words {
 			words[i] = bits.ReverseBytes64(w)
 		}

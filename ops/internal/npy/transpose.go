@@ -3,7 +3,8 @@ package npy
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -14,11 +15,11 @@ func transpose(data []byte, shape []int, size int) []byte {
 	shape = slices.DeleteFunc(slices.Clone(shape), func(extent int) bool { return extent == 1 })
 	switch size {
 	case 4:
-		reorder(kernels.Cast[uint32](out), kernels.Cast[uint32](data), shape, 1)
+		reorder(hostmem.Cast[uint32](out), hostmem.Cast[uint32](data), shape, 1)
 	case 8:
-		reorder(kernels.Cast[uint64](out), kernels.Cast[uint64](data), shape, 1)
+		reorder(hostmem.Cast[uint64](out), hostmem.Cast[uint64](data), shape, 1)
 	case 16:
-		reorder(kernels.Cast[[2]uint64](out), kernels.Cast[[2]uint64](data), shape, 1)
+		reorder(hostmem.Cast[[2]uint64](out), hostmem.Cast[[2]uint64](data), shape, 1)
 	default:
 		for b := range size {
 			reorder(out[b:], data[b:], shape, size)
@@ -38,7 +39,7 @@ func reorder[E any](dst, src []E, shape []int, step int) {
 	}
 	down, across := (rows+height-1)/height, (columns+width-1)/width
 	observe.Poll()
-	kernels.For(planes*down*across, 8, func(lo, hi int) {
+	parallel.For(planes*down*across, 8, func(lo, hi int) {
 		for t := lo; t < hi; t++ {
 			plane, top, left := t/across/down, t/across%down*height, t%across*width
 			target, rest := 0, plane

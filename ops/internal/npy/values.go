@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 )
 
@@ -34,7 +36,7 @@ func unsupported(dtype string) error {
 type decoder[E any] func(dst []E, raw []byte) error
 
 // decoderOf returns the decoder from a type to T, which is nil if they are the same.
-func decoderOf[T kernels.Scalar](dtype string) (decoder[T], error) {
+func decoderOf[T scalar.Type](dtype string) (decoder[T], error) {
 	switch dtype {
 	case dtypeOf[T]():
 		return nil, nil
@@ -64,11 +66,11 @@ func decoderOf[T kernels.Scalar](dtype string) (decoder[T], error) {
 	}, nil
 }
 
-func rounding[To, From kernels.Scalar]() (decoder[To], error) {
-	if kernels.IsComplex[From]() && !kernels.IsComplex[To]() {
+func rounding[To, From scalar.Type]() (decoder[To], error) {
+	if scalar.IsComplex[From]() && !scalar.IsComplex[To]() {
 		return nil, narrow.ErrComplex
 	}
-	return func(dst []To, raw []byte) error { return narrow.Into(dst, kernels.Cast[From](raw)) }, nil
+	return func(dst []To, raw []byte) error { return narrow.Into(dst, hostmem.Cast[From](raw)) }, nil
 }
 
 // wideningOf returns the loop that converts integers or booleans, and nil for other types.
@@ -80,7 +82,7 @@ func wideningOf[To int64 | float64](dtype string) func(dst []To, raw []byte) {
 }
 
 func widen[To int64 | float64, From uint8 | int8 | uint16 | int16 | uint32 | int32 | uint64 | int64](dst []To, raw []byte) {
-	for i, v := range kernels.Cast[From](raw)[:len(dst)] {
+	for i, v := range hostmem.Cast[From](raw)[:len(dst)] {
 		dst[i] = To(v)
 	}
 }
@@ -88,11 +90,11 @@ func widen[To int64 | float64, From uint8 | int8 | uint16 | int16 | uint32 | int
 // decoded returns the entries of a, whose type is a number's, through decode.
 func decoded[E any](a *Array, decode decoder[E]) ([]E, error) {
 	if decode == nil {
-		return kernels.Cast[E](a.Data), nil
+		return hostmem.Cast[E](a.Data), nil
 	}
 	size, _ := strconv.Atoi(a.Dtype[1:])
-	out := kernels.UndefinedSlice[E](len(a.Data) / size)
-	return out, cmp.Or(kernels.Partials(len(out), pieceLength, func(lo, hi int) error { return decode(out[lo:hi], a.Data[lo*size:hi*size]) })...)
+	out := hostmem.Undefined[E](len(a.Data) / size)
+	return out, cmp.Or(parallel.Partials(len(out), pieceLength, func(lo, hi int) error { return decode(out[lo:hi], a.Data[lo*size:hi*size]) })...)
 }
 
 // Integers returns the elements of an array of integers or booleans.
@@ -111,7 +113,7 @@ func (a *Array) Integers() ([]int64, error) {
 }
 
 // Values returns the elements of a numeric array as T.
-func Values[T kernels.Scalar](a *Array) ([]T, error) {
+func Values[T scalar.Type](a *Array) ([]T, error) {
 	decode, err := decoderOf[T](a.Dtype)
 	if err != nil {
 		return nil, err

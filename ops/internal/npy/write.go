@@ -5,13 +5,15 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Of returns the one-dimensional array that shares the memory of s.
-func Of[E kernels.Scalar | int32 | int64](s []E) *Array {
-	return &Array{dtypeOf[E](), []int{len(s)}, kernels.Cast[byte](s)}
+func Of[E scalar.Type | int32 | int64](s []E) *Array {
+	return &Array{dtypeOf[E](), []int{len(s)}, hostmem.Cast[byte](s)}
 }
 
 // Write writes a .npy file of version 1.0.
@@ -30,7 +32,7 @@ func (a *Array) Write(w io.Writer) error {
 
 // Save is [Array.Write] for an array on any device, which it takes slab by slab.
 // Structs become records, and arrays further axes.
-func Save[T any](w io.Writer, x kernels.Array[T], shape ...int) error {
+func Save[T any](w io.Writer, x device.Array[T], shape ...int) error {
 	axes, item := peel(reflect.TypeFor[T]())
 	if err := writeHeader(w, describe(item), slices.Concat(shape, axes)); err != nil {
 		return err
@@ -42,7 +44,7 @@ func Save[T any](w io.Writer, x kernels.Array[T], shape ...int) error {
 		if x.Device().IsGPU() {
 			x.Slice(lo, lo+len(slab)).Read(slab)
 		}
-		if _, err := w.Write(kernels.Cast[byte](slab)); err != nil {
+		if _, err := w.Write(hostmem.Cast[byte](slab)); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
 )
 
@@ -24,7 +24,7 @@ func (x *expander) findGrid(h host, name string) (g grid) {
 		}
 		h = h.field(0)
 	}
-	g.vector, g.element = h, kernels.ElementOf(h.field(0).t)
+	g.vector, g.element = h, device.ElementOf(h.field(0).t)
 	g.number = x.capture.grid(h.Address, name)
 	return g
 }
@@ -87,7 +87,7 @@ func (x *expander) offset(g grid, f builtin, indices []value) *ir.Node {
 
 // planes returns the memory of each real number of a grid's elements, in Go's order, and which of a pair it is.
 func (x *expander) planes(g grid, offset *ir.Node) (all []ir.Store) {
-	fields, err := kernels.FieldsOf(g.element)
+	fields, err := device.FieldsOf(g.element)
 	if err != nil {
 		x.refuse("use this vector: " + err.Error())
 	}

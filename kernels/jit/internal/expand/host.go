@@ -3,7 +3,7 @@ package expand
 import (
 	"reflect"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
 )
 
@@ -41,7 +41,7 @@ func (x *expander) hostEntry(h host, index *ir.Node) (entry host, ok bool) {
 	for element.Kind() == reflect.Array {
 		element = element.Elem()
 	}
-	if _, err := kernels.FieldsOf(element); err != nil || index.Op == ir.Const {
+	if _, err := device.FieldsOf(element); err != nil || index.Op == ir.Const {
 		return h, false
 	}
 	if h.array == nil {
@@ -63,7 +63,7 @@ type (
 	// A Plane is the address of a field of the first element of a grid, by its number in the capture.
 	Plane struct {
 		Grid  int
-		Field kernels.Field
+		Field device.Field
 	}
 
 	// A Length is that of a grid's vector.

@@ -6,7 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gopherlab/gopherlab/cuda"
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
 )
 
@@ -22,21 +23,21 @@ func Program(source string) cuda.Program {
 // A Device is a GPU with the memory through which its kernels report.
 // Launches do not wait, so a fault is found by a later launch, or when a result is read.
 type Device struct {
-	*kernels.Device
+	*device.Device
 	explain func(ir.Fault) error
 	poll    func()
-	trap    kernels.Array[[2]uint64]
+	trap    device.Array[[2]uint64]
 	mailbox *cuda.Mailbox[report]
 
 	recovering sync.Mutex
 	reducing   sync.Mutex // guards partials and the report's results
-	partials   kernels.Array[uint64]
+	partials   device.Array[uint64]
 }
 
 type report struct {
 	stop    atomic.Int64
 	fault   ir.Fault
-	results [2 * kernels.MostFields]uint64
+	results [2 * device.MostFields]uint64
 }
 
 // launch is a Launch of launch.cuh.
@@ -48,9 +49,9 @@ type launch struct {
 }
 
 // Open prepares a GPU, once. explain makes the error for a fault, and poll is called after an interrupt.
-func Open(dev *kernels.Device, explain func(ir.Fault) error, poll func()) *Device {
+func Open(dev *device.Device, explain func(ir.Fault) error, poll func()) *Device {
 	d := &Device{Device: dev, explain: explain, poll: poll}
-	d.trap, d.mailbox = kernels.Zeros[[2]uint64](dev, 1), cuda.NewMailbox[report](dev.Context())
+	d.trap, d.mailbox = device.Zeros[[2]uint64](dev, 1), cuda.NewMailbox[report](dev.Context())
 	*d.mailbox.Shared() = report{}
 	dev.Context().Watch(d.Recover)
 	return d
@@ -168,9 +169,9 @@ func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 	}
 	ctx := k.Context()
 	l.trap, l.report = k.trap.DeviceAddr(ctx), k.mailbox.DeviceAddr(ctx)
-	var far kernels.Array[byte]
+	var far device.Array[byte]
 	if len(inputs) > mostArgumentBytes {
-		far = kernels.Upload(k.Device.Device, inputs)
+		far = device.Upload(k.Device.Device, inputs)
 		defer far.Free()
 	}
 	k.code.LaunchWith(shape, func(args *cuda.Arguments) {
@@ -189,7 +190,7 @@ func (k Kernel) Reduce(inputs []byte, size [3]int, firstSite int, totals []uint6
 	defer k.reducing.Unlock()
 	blocks := min((size[0]*size[1]*size[2]-1)/threads+1, mostReducingBlocks)
 	if k.partials.Len() < blocks*len(totals) {
-		k.partials = kernels.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
+		k.partials = device.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
 	}
 	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(k.Context()), isLong: int32(min(blocks/mostReducingBlocks, 1))}
 	rest := blocks * threads

@@ -1,7 +1,8 @@
 package darcy
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -41,13 +42,13 @@ func solveHybrid[T ops.Real](V, P *space.Space, k *permeability, b *loads[T], tw
 		}
 	})
 	defer S.Free()
-	lambda, method := ops.Adopt(kernels.Zeros[float64](V.Dev, len(rhs))), solve.CG[float64]
+	lambda, method := ops.Adopt(device.Zeros[float64](V.Dev, len(rhs))), solve.CG[float64]
 	defer lambda.Free()
 	if twisted {
 		method = solve.GMRES[float64]
 	}
 	result, err := space.Tightly[float64](opt, tightening(V, k), func(opt solve.Options) (*solve.Result, error) {
-		return method(S, ops.Adopt(kernels.Place(V.Dev, rhs)), lambda, opt)
+		return method(S, ops.Adopt(device.Place(V.Dev, rhs)), lambda, opt)
 	})
 	x := h.recover(lambda.Host())
 	for i, dof := range b.walls.Nodes {
@@ -61,7 +62,7 @@ func solveHybrid[T ops.Real](V, P *space.Space, k *permeability, b *loads[T], tw
 }
 
 func newHybrid(V, P *space.Space, open space.Trace, varying bool) *hybrid {
-	h, degree := &hybrid{V: V, P: P, lambdas: kernels.HostSlice[int32](V.Nodes)}, 2*V.Degree()
+	h, degree := &hybrid{V: V, P: P, lambdas: hostmem.Make[int32](V.Nodes)}, 2*V.Degree()
 	if varying {
 		degree += 2
 	}
@@ -100,7 +101,7 @@ func (h *hybrid) lambda(e, i int) int {
 // eliminate finds the response of each element.
 func (h *hybrid) eliminate(resistance mesh.Formula, open space.Trace, forces, sources []float64, twisted bool) {
 	m := h.V.Mesh
-	h.responses = kernels.HostSlice[float64](m.Elements() * h.size)
+	h.responses = hostmem.Make[float64](m.Elements() * h.size)
 	for k, local := range open.Local {
 		e, i := int(local)/h.V.Stride, int(local)%h.V.Stride
 		_, sign := space.Split(h.V.Numbers()[local])
@@ -109,7 +110,7 @@ func (h *hybrid) eliminate(resistance mesh.Formula, open space.Trace, forces, so
 	}
 	var sides []mesh.Extent
 	if twisted {
-		sides, h.twists = m.SideExtents(), kernels.UndefinedSlice[twist](m.Elements())
+		sides, h.twists = m.SideExtents(), hostmem.Undefined[twist](m.Elements())
 	}
 	for k, c := range h.cells {
 		m.WalkBlock(k, c.rule, mesh.Needs{Jacobians: true, Given: resistance}, func(el *mesh.Element) {
@@ -138,7 +139,7 @@ func (h *hybrid) sharing(i int, visit func(e int, c *cell, own int)) {
 
 // outflows returns what would leave the elements through the faces if all λ were 0. With no λ it has a spare one.
 func (h *hybrid) outflows() []float64 {
-	sums := kernels.HostSlice[float64](max(1, len(h.faceDofs)))
+	sums := hostmem.Make[float64](max(1, len(h.faceDofs)))
 	mesh.InRuns(len(h.faceDofs), 1<<12, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			h.sharing(i, func(e int, c *cell, own int) {
@@ -173,8 +174,8 @@ func (h *hybrid) fill(r *row, i int) {
 // recover returns the solution for λ. The flux through a face is that of its first element.
 func (h *hybrid) recover(lambda []float64) *Solution {
 	V, numbers := h.V, h.V.Numbers()
-	s := &Solution{Velocity: kernels.UndefinedSlice[float64](V.Nodes),
-		Pressure: kernels.UndefinedSlice[float64](h.P.Nodes)}
+	s := &Solution{Velocity: hostmem.Undefined[float64](V.Nodes),
+		Pressure: hostmem.Undefined[float64](h.P.Nodes)}
 	mesh.InRuns(V.Mesh.Elements(), 1<<14/h.size+1, func(lo, hi int) {
 		var own []float64
 		for e := lo; e < hi; e++ {
@@ -210,7 +211,7 @@ func (h *hybrid) separate(s *Solution) {
 	if h.twists == nil {
 		return
 	}
-	s.Drift, s.Rest = kernels.HostSlice[Vec](len(h.twists)), kernels.UndefinedSlice[float64](6*len(h.twists))
+	s.Drift, s.Rest = hostmem.Make[Vec](len(h.twists)), hostmem.Undefined[float64](6*len(h.twists))
 	for e := range h.twists {
 		t, rest := &h.twists[e], s.Rest[6*e:][:6]
 		for i := range rest {

@@ -1,8 +1,10 @@
 package darcy
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -48,7 +50,7 @@ func (r *row) tie(i int) (added float64) {
 // assemble returns the square matrix to whose empty rows fill adds, on all cores.
 func assemble[T ops.Real](dev ops.Device, n int, fill func(i int, r *row)) *sparse.Matrix[T] {
 	const grain = 1 << 11
-	starts, runs := kernels.HostSlice[int64](n+1), make([]row, (n+grain-1)/grain)
+	starts, runs := hostmem.Make[int64](n+1), make([]row, (n+grain-1)/grain)
 	mesh.InRuns(n, grain, func(lo, hi int) {
 		var r row
 		run := row{make([]int32, 0, 7*(hi-lo)), make([]float64, 0, 7*(hi-lo))}
@@ -63,14 +65,14 @@ func assemble[T ops.Real](dev ops.Device, n int, fill func(i int, r *row)) *spar
 	for i := range n {
 		starts[i+1] += starts[i]
 	}
-	columns, values := kernels.UndefinedSlice[int32](int(starts[n])), kernels.UndefinedSlice[T](int(starts[n]))
-	kernels.For(len(runs), 1, func(k, _ int) {
+	columns, values := hostmem.Undefined[int32](int(starts[n])), hostmem.Undefined[T](int(starts[n]))
+	parallel.For(len(runs), 1, func(k, _ int) {
 		first := int(starts[k*grain])
 		copy(columns[first:], runs[k].columns)
 		for j, v := range runs[k].values {
 			values[first+j] = T(v)
 		}
 	})
-	return sparse.Adopt(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: kernels.Place(dev, starts),
-		Col: kernels.Place(dev, columns), Val: kernels.Place(dev, values)})
+	return sparse.Adopt(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: device.Place(dev, starts),
+		Col: device.Place(dev, columns), Val: device.Place(dev, values)})
 }

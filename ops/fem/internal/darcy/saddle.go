@@ -3,8 +3,10 @@ package darcy
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -15,12 +17,12 @@ import (
 // solved by block elimination, with an approximate inverse of the Schur complement S = B D⁻¹ Bᵀ.
 // Residuals are scaled so that M and S have unit diagonals.
 type saddle[T ops.Real] struct {
-	*seq.Machine[T]
+	*fuse.Machine[T]
 	mass   *space.Tensor[T]
 	div    *space.TensorDivergence[T]
 	matrix *sparse.Matrix[T] // S
 	schur  *solve.Built[T]
-	scales kernels.Array[T]
+	scales device.Array[T]
 	nu, np int // the dofs of the velocity and of the pressure
 }
 
@@ -70,11 +72,11 @@ func massOf[T ops.Real](V *space.Space, k *permeability) *space.Tensor[T] {
 // right-hand side for what remains.
 func (b *loads[T]) lift(V *space.Space, mass *space.Tensor[T]) (rhs, lifted *ops.Vector[T]) {
 	n := V.Dofs()
-	rhs = ops.Adopt(kernels.Zeros[T](V.Dev, n+b.sources.Len()))
+	rhs = ops.Adopt(device.Zeros[T](V.Dev, n+b.sources.Len()))
 	space.Put(rhs.Array(), b.open.Nodes, space.Convert[T](b.forces, 0))
 	ops.Copy(rhs.Slice(n, rhs.Len()), b.sources)
 	if b.fluxes != nil {
-		lifted = ops.Adopt(kernels.Zeros[T](V.Dev, n))
+		lifted = ops.Adopt(device.Zeros[T](V.Dev, n))
 		space.Put(lifted.Array(), b.walls.Nodes, space.Convert[T](b.fluxes, 0))
 		image := ops.Like(rhs)
 		defer image.Free()
@@ -92,14 +94,14 @@ func newSaddle[T ops.Real](V *space.Space, mass *space.Tensor[T], b *loads[T], k
 		mass = mass.Without(b.walls)
 	}
 	a := &saddle[T]{mass: mass, div: mass.Divergence(), nu: V.Dofs(), np: b.sources.Len()}
-	diagonals, own := kernels.UndefinedSlice[T](a.nu+a.np), mass.Diagonal()
+	diagonals, own := hostmem.Undefined[T](a.nu+a.np), mass.Diagonal()
 	own.Array().Read(diagonals[:a.nu])
 	own.Free()
 	for _, dof := range b.walls.Nodes {
 		diagonals[dof] = T(math.Inf(1))
 	}
 	a.matrix = schurComplement(V, diagonals[a.nu:], diagonals[:a.nu], b.pockets)
-	kernels.For(len(diagonals), 1<<15, func(lo, hi int) {
+	parallel.For(len(diagonals), 1<<15, func(lo, hi int) {
 		for i, d := range diagonals[lo:hi] {
 			diagonals[lo+i] = T(1 / math.Sqrt(float64(d)))
 		}
@@ -108,7 +110,7 @@ func newSaddle[T ops.Real](V *space.Space, mass *space.Tensor[T], b *loads[T], k
 	if a.schur, err = solve.Build(kind, a.matrix); err != nil {
 		return nil, err
 	}
-	a.Machine, a.scales = seq.New[T](V.Dev), kernels.Place(V.Dev, diagonals)
+	a.Machine, a.scales = fuse.New[T](V.Dev), device.Place(V.Dev, diagonals)
 	return a, nil
 }
 
@@ -127,30 +129,30 @@ func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.
 	su, sp := a.Bind(a.scales.Slice(0, nu)), a.Bind(a.scales.Slice(nu, nu+np))
 	u, force, mu, p, q, unscale := a.Temp(nu), a.Temp(nu), a.Temp(nu), a.Temp(np), a.Temp(np), a.Temp(np)
 	xu, xp, yu, yp := a.Bind(a.Array(u)), a.Bind(a.Array(p)), a.Bind(a.Array(u)), a.Bind(a.Array(p)) // bound anew for each run
-	bind := func(velocity, pressure seq.Vec, v *ops.Vector[T]) {
+	bind := func(velocity, pressure fuse.Vec, v *ops.Vector[T]) {
 		a.Rebind(velocity, v.Array().Slice(0, nu))
 		a.Rebind(pressure, v.Array().Slice(nu, nu+np))
 	}
-	vector, minus := func(v seq.Vec) *ops.Vector[T] { return ops.Adopt(a.Array(v)) }, seq.Const(-1)
+	vector, minus := func(v fuse.Vec) *ops.Vector[T] { return ops.Adopt(a.Array(v)) }, fuse.Const(-1)
 	a.Record(func() { a.Invert(unscale, sp) }).Run()
 	eliminate := a.Record(func() {
-		a.Combine(u, seq.Times(su, xu).Plain())
+		a.Combine(u, fuse.Times(su, xu).Plain())
 		a.Call(func() { a.div.Apply(vector(p), vector(u)) })
-		a.Combine(q, seq.Times(unscale, xp).Plain(), p.By(minus))
+		a.Combine(q, fuse.Times(unscale, xp).Plain(), p.By(minus))
 		a.Call(func() {
 			a.schur.Apply(vector(p), vector(q))
 			a.div.ApplyT(vector(force), vector(p))
 		})
-		a.Combine(force, seq.Times(su, force).Plain())
-		a.Combine(u, u.Plain(), seq.Times(su, force).Plain())
+		a.Combine(force, fuse.Times(su, force).Plain())
+		a.Combine(u, u.Plain(), fuse.Times(su, force).Plain())
 	})
 	multiply := a.Record(func() {
 		a.Call(func() {
 			a.mass.Apply(vector(mu), vector(u))
 			a.div.OfLast(vector(q))
 		})
-		a.Combine(yu, seq.Times(su, mu).Plain(), force.By(minus))
-		a.Combine(yp, seq.Times(sp, q).Plain())
+		a.Combine(yu, fuse.Times(su, mu).Plain(), force.By(minus))
+		a.Combine(yp, fuse.Times(sp, q).Plain())
 	})
 	precondition = func(x *ops.Vector[T]) (_, _ *ops.Vector[T]) {
 		bind(xu, xp, x)

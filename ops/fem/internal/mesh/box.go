@@ -3,7 +3,8 @@ package mesh
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -33,9 +34,9 @@ func Box(shape *ref.Shape, sizes []int) *Mesh {
 	n := ref.Node{1, 1, 1}
 	copy(n[:], sizes)
 	m, inCell := newMesh(shape, 1, n[0]*n[1]*n[2]*len(parts), nil), boxLinks(shape, parts)
-	m.Links = kernels.UndefinedSlice[Link](m.Elements() * len(shape.Sides))
+	m.Links = hostmem.Undefined[Link](m.Elements() * len(shape.Sides))
 	m.given = &Vertices{(n[0] + 1) * (n[1] + 1) * (n[2] + 1) / (4 - shape.Dim),
-		kernels.UndefinedSlice[int32](m.Elements() * len(shape.Corners))}
+		hostmem.Undefined[int32](m.Elements() * len(shape.Corners))}
 	strides, vertexStrides := ref.Node{1, n[0], n[0] * n[1]}, ref.Node{1, n[0] + 1, (n[0] + 1) * (n[1] + 1)}
 	corners := slices.Concat(parts...)
 	InRuns(m.Elements()/len(parts), 1<<9, func(lo, hi int) {
@@ -125,9 +126,9 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 	w.Degree, w.Blocks = degree, nil
 	for _, b := range m.Blocks {
 		moved := &Block{Basis: b.Lagrange(degree, ref.Closed), Count: b.Count, Members: b.Members}
-		moved.Coords = kernels.UndefinedSlice[float64](b.Count * moved.PerElement())
+		moved.Coords = hostmem.Undefined[float64](b.Count * moved.PerElement())
 		b.InSlabs(moved.Nodes, m.Vectors(f), func(lo, hi int, coords []float64) {
-			kernels.Wrap(moved.CoordsOf(lo, hi)).Write(coords)
+			device.Wrap(moved.CoordsOf(lo, hi)).Write(coords)
 		})
 		w.Blocks = append(w.Blocks, moved)
 	}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )

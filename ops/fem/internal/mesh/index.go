@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 )
 
 // A Key holds four vertex numbers, two to a word.
@@ -36,13 +36,13 @@ type keyed struct {
 
 // newIndex indexes n items, whose vertices are among these.
 func newIndex(n int, vertices []int32, keyOf func(item int32) Key) *index {
-	x := &index{firsts: kernels.UndefinedSlice[int32](n), keyOf: keyOf, order: kernels.UndefinedSlice[int32](n),
+	x := &index{firsts: hostmem.Undefined[int32](n), keyOf: keyOf, order: hostmem.Undefined[int32](n),
 		shift: 32}
 	last := int(slices.Max(vertices))
 	for ; last > n; last /= 2 {
 		x.shift++
 	}
-	buckets, next := x.firsts, kernels.HostSlice[int32](last+3)
+	buckets, next := x.firsts, hostmem.Make[int32](last+3)
 	InRuns(n, 1<<13, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			buckets[i] = int32(keyOf(int32(i)).high >> x.shift)

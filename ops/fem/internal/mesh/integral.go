@@ -1,7 +1,7 @@
 package mesh
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -12,7 +12,7 @@ func Rule(degree int) func(*ref.Shape) ref.Points {
 
 // Integrals returns what onElement makes of each element, with the Jacobians at the points of a rule of a degree.
 func (m *Mesh) Integrals(degree int, what Needs, onElement func(el *Element) float64) []float64 {
-	sums := kernels.UndefinedSlice[float64](m.Elements())
+	sums := hostmem.Undefined[float64](m.Elements())
 	what.Jacobians = true
 	m.Walk(Rule(degree), what, func(el *Element) { sums[el.Number] = onElement(el) })
 	return sums
@@ -58,7 +58,7 @@ func (m *Mesh) Sample(points func(*ref.Shape) ref.Points, f Function) (positions
 	for k, b := range m.Blocks {
 		total += b.Count * counts[k]
 	}
-	positions, values = kernels.UndefinedSlice[float64](total*m.Dim), kernels.UndefinedSlice[float64](total*f.Width)
+	positions, values = hostmem.Undefined[float64](total*m.Dim), hostmem.Undefined[float64](total*f.Width)
 	f.Positions = true
 	m.Walk(points, f.Needs, func(el *Element) {
 		first := before(el.Number)

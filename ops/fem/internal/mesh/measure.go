@@ -3,7 +3,7 @@ package mesh
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 )
 
 // An Extent is the size and centroid of an element or a side.
@@ -15,7 +15,7 @@ type Extent struct {
 
 // Extents returns that of each element.
 func (m *Mesh) Extents() []Extent {
-	all := kernels.HostSlice[Extent](m.Elements())
+	all := hostmem.Make[Extent](m.Elements())
 	m.Walk(Rule(m.VolumeDegree()+m.Degree), Needs{Positions: true, Jacobians: true}, func(el *Element) {
 		x := &all[el.Number]
 		for q, w := range el.Weights {
@@ -28,7 +28,7 @@ func (m *Mesh) Extents() []Extent {
 
 // SideExtents returns that of each side, and zeros in the gaps.
 func (m *Mesh) SideExtents() []Extent {
-	all := kernels.HostSlice[Extent](len(m.Links))
+	all := hostmem.Make[Extent](len(m.Links))
 	for k, b := range m.Blocks {
 		rule := b.Side.Rule(m.VolumeDegree() + m.Degree)
 		for s, normal := range b.Normals {

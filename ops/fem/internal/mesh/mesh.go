@@ -7,7 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -76,7 +77,7 @@ func newMesh(widest *ref.Shape, degree, elements int, simplex func(e int) bool) 
 	m.Blocks = []*Block{{Basis: widest.Lagrange(degree, ref.Closed), Count: elements}}
 	if simplex != nil {
 		m.Blocks = append(m.Blocks, &Block{Basis: ref.Triangle.Lagrange(degree, ref.Closed)})
-		m.places = kernels.UndefinedSlice[int32](elements)
+		m.places = hostmem.Undefined[int32](elements)
 		for e := range m.places {
 			k := 0
 			if simplex(e) {
@@ -88,9 +89,9 @@ func newMesh(widest *ref.Shape, degree, elements int, simplex func(e int) bool) 
 		}
 	}
 	for _, b := range m.Blocks {
-		b.Coords = kernels.UndefinedSlice[float64](b.Count * b.PerElement())
+		b.Coords = hostmem.Undefined[float64](b.Count * b.PerElement())
 	}
-	m.Regions = Regions{kernels.HostSlice[int32](elements), [][]int{{1}}}
+	m.Regions = Regions{hostmem.Make[int32](elements), [][]int{{1}}}
 	return m
 }
 
@@ -144,7 +145,7 @@ func (m *Mesh) Inside(side int32) bool { return m.Links[side].Other >= 0 && !m.L
 func (m *Mesh) Outer() []int32 { return Once(&m.outer, m.unlinked) }
 
 func (m *Mesh) unlinked() []int32 {
-	return slices.Concat(kernels.Partials(len(m.Links), 1<<16, func(lo, hi int) (outer []int32) {
+	return slices.Concat(parallel.Partials(len(m.Links), 1<<16, func(lo, hi int) (outer []int32) {
 		for i, l := range m.Links[lo:hi] {
 			if l.Other == Outside {
 				outer = append(outer, int32(lo+i))

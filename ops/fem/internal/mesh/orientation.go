@@ -3,8 +3,10 @@ package mesh
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -16,7 +18,7 @@ const (
 )
 
 // Geometry returns the kernel on dev for a quantity at a grid of points, for a block of quadrilaterals or hexahedra.
-func Geometry[T kernels.Real](b *Block, dev *kernels.Device, q tensor.Quantity, rule ref.Points) *tensor.Geometry[T] {
+func Geometry[T scalar.Real](b *Block, dev *device.Device, q tensor.Quantity, rule ref.Points) *tensor.Geometry[T] {
 	nodes, points := b.Nodes.Axes[0], rule.Axes[0]
 	return tensor.NewGeometry[T](dev, b.Dim, q, ref.Table(nodes, points, false), ref.Table(nodes, points, true),
 		rule.Weights)
@@ -25,7 +27,7 @@ func Geometry[T kernels.Real](b *Block, dev *kernels.Device, q tensor.Quantity, 
 // orientations tells for each element whether det J is positive, negative, or neither (0), at 2·degree+1
 // points per axis. On the element's surface it may also vanish, as it does at a corner of 180°.
 func (m *Mesh) orientations() []orientation {
-	all := kernels.HostSlice[orientation](m.Elements())
+	all := hostmem.Make[orientation](m.Elements())
 	for k, b := range m.Blocks {
 		if b.Affine() {
 			m.WalkBlock(k, b.Samples(1), Needs{Jacobians: true}, func(el *Element) {
@@ -52,11 +54,11 @@ func (m *Mesh) orientations() []orientation {
 			continue
 		}
 		points.Weights = slices.Repeat([]float64{1}, len(inner))
-		volumes := Geometry[float64](b, kernels.CPU, tensor.Volume, points)
+		volumes := Geometry[float64](b, device.CPU, tensor.Volume, points)
 		b.InChunks(len(inner), func(lo, hi int) {
 			dets := borrow((hi - lo) * len(inner))
 			defer buffers.Put(dets)
-			volumes.Run(kernels.Wrap(*dets), kernels.Wrap(b.CoordsOf(lo, hi)), kernels.Array[float64]{})
+			volumes.Run(device.Wrap(*dets), device.Wrap(b.CoordsOf(lo, hi)), device.Array[float64]{})
 			for i := lo; i < hi; i++ {
 				own := (*dets)[(i-lo)*len(inner):][:len(inner)]
 				all[b.Member(i)] = orientationOf(own, own[len(own)/2], inner)

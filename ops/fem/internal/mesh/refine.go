@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -78,7 +78,7 @@ func (m *Mesh) Refine() *Mesh {
 	}
 	r := &refiner{coarse: m, fine: newMesh(m.Widest, m.Degree, m.Elements()<<m.Dim, simplex)}
 	r.fine.Names, r.fine.Regions.Classes = m.Names, m.Regions.Classes
-	r.fine.Links = kernels.UndefinedSlice[Link](len(m.Links) << m.Dim)
+	r.fine.Links = hostmem.Undefined[Link](len(m.Links) << m.Dim)
 	r.tabulate()
 	for k := range r.cuttings {
 		r.refine(k)
@@ -98,7 +98,7 @@ func (m *Mesh) Refine() *Mesh {
 
 func (r *refiner) tabulate() {
 	m := r.coarse
-	r.kinds = kernels.HostSlice[uint8](m.Elements())
+	r.kinds = hostmem.Make[uint8](m.Elements())
 	m.eachGap(func(e int) { r.kinds[e] = 1 })
 	for _, b := range m.Blocks {
 		r.cuttings = append(r.cuttings, newCutting(b.Shape, 0))

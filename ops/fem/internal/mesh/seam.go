@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -29,7 +29,7 @@ type Sets []int32
 
 // NewSets returns n sets of one number each.
 func NewSets(n int) Sets {
-	s := kernels.UndefinedSlice[int32](n)
+	s := hostmem.Undefined[int32](n)
 	for i := range s {
 		s[i] = int32(i)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -140,11 +140,11 @@ func (b *Block) InChunks(points int, body func(lo, hi int)) {
 	InRuns(b.Count, chunkOf(points), body)
 }
 
-// InRuns is kernels.For with polls in between.
+// InRuns is parallel.For with polls in between.
 func InRuns(n, grain int, body func(lo, hi int)) {
 	for first, round := 0, 256*runtime.GOMAXPROCS(0)*grain; first < n; first += round {
 		observe.Poll()
-		kernels.For(min(round, n-first), grain, func(lo, hi int) { body(first+lo, first+hi) })
+		parallel.For(min(round, n-first), grain, func(lo, hi int) { body(first+lo, first+hi) })
 	}
 }
 
@@ -161,7 +161,7 @@ func PollEvery(step int) {
 func (b *Block) Locator(points ref.Points) func(lo, hi int, x []float64) {
 	n, toPoints := len(points.List), b.To(points, ref.Value)
 	return func(lo, hi int, x []float64) {
-		kernels.For(hi-lo, chunkOf(n), func(from, to int) {
+		parallel.For(hi-lo, chunkOf(n), func(from, to int) {
 			toPoints.Apply(x[from*n*b.Dim:], b.CoordsOf(lo+from, lo+to))
 		})
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -69,7 +69,7 @@ func (st *Stitcher) vertexNumbers(side int32) (a, b, c, d int32) {
 
 // stitch links the sides that have the same vertices.
 func (st *Stitcher) stitch() error {
-	st.Links = kernels.HostSlice[Link](len(st.Widest.Sides) * st.Elements())
+	st.Links = hostmem.Make[Link](len(st.Widest.Sides) * st.Elements())
 	st.faces = newIndex(len(st.Links), st.draft.Corners, func(side int32) Key {
 		return sortedKey(st.vertexNumbers(side))
 	})

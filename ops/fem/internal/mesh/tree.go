@@ -1,7 +1,8 @@
 package mesh
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -41,7 +42,7 @@ func (m *Mesh) newTree(n int, element func(i int) int) tree {
 	if m.Degree > 1 {
 		margin = 0.5 // a curved element bulges between its nodes
 	}
-	t, leaves := tree(kernels.UndefinedSlice[bounds](2*n-1)), kernels.UndefinedSlice[bounds](n)
+	t, leaves := tree(hostmem.Undefined[bounds](2*n-1)), hostmem.Undefined[bounds](n)
 	InRuns(n, 1<<9, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			e := element(i)
@@ -70,7 +71,7 @@ func (t tree) grow(leaves []bounds) {
 		observe.Poll() // so these stay on the calling goroutine
 	}
 	if len(leaves) > 1<<13 && len(leaves) <= 1<<20 {
-		kernels.For(2, 1, func(i, _ int) { trees[i].grow(parts[i]) })
+		parallel.For(2, 1, func(i, _ int) { trees[i].grow(parts[i]) })
 	} else {
 		trees[0].grow(parts[0])
 		trees[1].grow(parts[1])

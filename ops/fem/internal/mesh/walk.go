@@ -1,8 +1,9 @@
 package mesh
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -19,7 +20,7 @@ func (p Polynomial) Slope(b *Block, axis int, basis *ref.Basis) Polynomial {
 
 // Apply returns the product with the values of each element.
 func (b *Block) Apply(to *tensor.Product, values []float64) []float64 {
-	result := kernels.UndefinedSlice[float64](b.Count * to.Points)
+	result := hostmem.Undefined[float64](b.Count * to.Points)
 	b.InChunks(to.Points, func(lo, hi int) { to.Apply(result[lo*to.Points:], values[lo*to.Nodes:hi*to.Nodes]) })
 	return result
 }
@@ -83,7 +84,7 @@ func (b *Block) walk(template Element, points ref.Points, what Needs, field []Po
 	n, width := len(points.List), len(points.List)*what.Given.Width
 	template.Dim, template.Points, template.Weights, template.affine = b.Dim, n, points.Weights, b.Affine()
 	b.InSlabs(points, what.Given, func(first, end int, given []float64) {
-		kernels.For(end-first, chunkOf(n), func(lo, hi int) {
+		parallel.For(end-first, chunkOf(n), func(lo, hi int) {
 			buffer, el := borrow((hi-lo)*size), new(template)
 			defer buffers.Put(buffer)
 			var targets [4 + len(el.Field)]*[]float64
@@ -142,7 +143,7 @@ func (m *Mesh) WalkSides(sides []int32, points ref.Points, what Needs, visit fun
 
 // pick returns some of the runs of a size that make up values.
 func pick(values []float64, size int, indices []int) []float64 {
-	picked := kernels.UndefinedSlice[float64](size * len(indices))
+	picked := hostmem.Undefined[float64](size * len(indices))
 	for k, i := range indices {
 		copy(picked[k*size:], values[i*size:][:size])
 	}

@@ -3,7 +3,7 @@ package meshfile
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 )
 
@@ -77,8 +77,8 @@ func (g *gmshFile) inBlocks(what string, reserve func(total int), read func(e en
 // reserveNodes makes room for n nodes, or for as many as the rest of the file can hold.
 func (g *gmshFile) reserveNodes(n int) {
 	n = min(n, g.room()/4)
-	g.points, g.places = kernels.HostSlice[mesh.Vec](n)[:0],
-		tagTable{dense: kernels.HostSlice[int32](2*n + 1), sparse: map[int]int32{}}
+	g.points, g.places = hostmem.Make[mesh.Vec](n)[:0],
+		tagTable{dense: hostmem.Make[int32](2*n + 1), sparse: map[int]int32{}}
 }
 
 // readNodes is told whether, in version 2.2, each node is followed by its entity and its place on that.
@@ -183,7 +183,7 @@ func (g *gmshFile) startRun(tag, number, entity int, groups []int, left int) *gm
 	all := &g.elements[kind.dim]
 	if all.runs == nil && kind.dim >= 2 { // these are usually most of the rest
 		n := max(0, min(left, g.room()/kind.nodes))
-		all.tags, all.nodes = kernels.HostSlice[int](n)[:0], kernels.HostSlice[int32](n * kind.nodes)[:0]
+		all.tags, all.nodes = hostmem.Make[int](n)[:0], hostmem.Make[int32](n * kind.nodes)[:0]
 	}
 	all.runs = append(all.runs, gmshRun{kind, entity, groups, len(all.tags), len(all.tags), len(all.nodes)})
 	return &all.runs[len(all.runs)-1]

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -92,7 +92,7 @@ func (g *gmshFile) repeats(all *gmshElements) []int32 {
 	if g.blocks {
 		return nil
 	}
-	keys := kernels.HostSlice[mesh.Face](len(all.tags))[:0]
+	keys := hostmem.Make[mesh.Face](len(all.tags))[:0]
 	all.each(func(run *gmshRun, _ int, nodes []int32) {
 		own := nodes[:len(run.kind.shape.Corners)]
 		if len(own) == 8 { // no other element has both ends of a diagonal through it
@@ -107,10 +107,10 @@ func (g *gmshFile) repeats(all *gmshElements) []int32 {
 // addElements adds each element once.
 func (g *gmshFile) addElements(d *mesh.Draft, all *gmshElements) {
 	n, size, grouped, firsts := len(all.tags), d.Widest.Count(d.Degree), all.grouped(), g.repeats(all)
-	d.Corners, d.Tags = kernels.HostSlice[int32](n * len(d.Widest.Corners))[:0], all.tags[:0]
-	d.Entities, d.Regions.Class = kernels.HostSlice[int](n)[:0], kernels.HostSlice[int32](n)[:0]
+	d.Corners, d.Tags = hostmem.Make[int32](n * len(d.Widest.Corners))[:0], all.tags[:0]
+	d.Entities, d.Regions.Class = hostmem.Make[int](n)[:0], hostmem.Make[int32](n)[:0]
 	if d.Degree > 1 {
-		d.Nodes = kernels.HostSlice[int32](n * size)[:0]
+		d.Nodes = hostmem.Make[int32](n * size)[:0]
 	}
 	e, r := -1, &d.Regions
 	all.each(func(run *gmshRun, tag int, nodes []int32) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -37,7 +37,7 @@ func readMFEM(s *scanner) (*mesh.Mesh, error) {
 	s.expect("elements")
 	readCells(s, dim, "element", func(left, attribute int, shape *ref.Shape, vertices []int32) {
 		if d.Widest == nil {
-			d.Corners = kernels.HostSlice[int32](min(left*len(vertices), s.room()))[:0]
+			d.Corners = hostmem.Make[int32](min(left*len(vertices), s.room()))[:0]
 		}
 		if err := d.Widen(shape); err != nil {
 			s.failf("%v", err)
@@ -127,7 +127,7 @@ func readPoints(s *scanner, n, coordinates int, interleaved bool) []mesh.Vec {
 		s.failf("the file is cut short or damaged: the rest of it cannot hold %d points", n)
 		return nil
 	}
-	points := kernels.HostSlice[ref.Point](n)
+	points := hostmem.Make[ref.Point](n)
 	for r := 0; r < coordinates && !interleaved; r++ {
 		for i := 0; i < n && s.ok(); i++ {
 			points[i][r] = s.coordinate()
@@ -138,7 +138,7 @@ func readPoints(s *scanner, n, coordinates int, interleaved bool) []mesh.Vec {
 			points[i][r] = s.coordinate()
 		}
 	}
-	return kernels.Cast[mesh.Vec](points)
+	return hostmem.Cast[mesh.Vec](points)
 }
 
 // maxInline limits the mesh that a few bytes can ask for.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -81,7 +81,7 @@ func readNodes(s *scanner, d *mesh.Draft, vertices int) {
 	}
 	d.Degree, d.ToClosed = c.degree, c.toClosed
 	nb := numbering{Draft: d, size: d.Widest.Count(d.Degree)}
-	d.Nodes = kernels.HostSlice[int32](d.Elements() * nb.size)
+	d.Nodes = hostmem.Make[int32](d.Elements() * nb.size)
 	if c.continuous {
 		nb.next = vertices
 		if nb.vertices(); d.Degree > 1 {
@@ -127,7 +127,7 @@ func (nb *numbering) vertices() {
 // number gives each of n items the first of so many new dofs, unless an earlier one has its key. It
 // returns those dofs, and for each item the first like it.
 func (nb *numbering) number(n, each int, keyOf func(item int32) mesh.Key) (dofs, firsts []int32) {
-	dofs, firsts = kernels.HostSlice[int32](n), mesh.Firsts(n, nb.Corners, keyOf)
+	dofs, firsts = hostmem.Make[int32](n), mesh.Firsts(n, nb.Corners, keyOf)
 	for i, first := range firsts {
 		if dofs[i] = dofs[first]; int(first) == i {
 			dofs[i], nb.next = int32(nb.next), nb.next+each

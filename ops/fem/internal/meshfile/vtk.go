@@ -10,7 +10,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -53,13 +53,13 @@ func (w vtkWriter) grid(m *mesh.Mesh, cuts int, fields map[string]mesh.Function)
 // atPoints writes scalars or vectors, which in VTK always have three components.
 func (w vtkWriter) atPoints(name string, values []float64, width int) {
 	if width == 2 {
-		padded := kernels.HostSlice[float64](len(values) / 2 * 3)
+		padded := hostmem.Make[float64](len(values) / 2 * 3)
 		for i, v := range values {
 			padded[i+i/2] = v
 		}
 		values, width = padded, 3
 	}
-	w.array("Float64", name, width, kernels.Cast[byte](values))
+	w.array("Float64", name, width, hostmem.Cast[byte](values))
 }
 
 var vtkTypes = map[*ref.Shape]byte{ref.Triangle: 5, ref.Quadrilateral: 9, ref.Tetrahedron: 10, ref.Hexahedron: 12}
@@ -76,7 +76,7 @@ func (w vtkWriter) cells(m *mesh.Mesh, cuts int) {
 	}
 	each := ref.Power(cuts, m.Dim)
 	count, first := m.Elements()*each, int64(0)
-	connectivity, ends := kernels.HostSlice[int64](count * len(m.Widest.Corners))[:0], make([]int64, count)
+	connectivity, ends := hostmem.Make[int64](count * len(m.Widest.Corners))[:0], make([]int64, count)
 	elements, attributes, types := make([]int32, count), make([]int64, count), make([]byte, count)
 	for e := range m.Elements() {
 		k, _ := m.Place(e)
@@ -91,12 +91,12 @@ func (w vtkWriter) cells(m *mesh.Mesh, cuts int) {
 		first += int64(m.Blocks[k].Shape.Count(cuts))
 	}
 	w.printf("<Cells>\n")
-	w.array("Int64", "connectivity", 1, kernels.Cast[byte](connectivity))
-	w.array("Int64", "offsets", 1, kernels.Cast[byte](ends))
+	w.array("Int64", "connectivity", 1, hostmem.Cast[byte](connectivity))
+	w.array("Int64", "offsets", 1, hostmem.Cast[byte](ends))
 	w.array("UInt8", "types", 1, types)
 	w.printf("</Cells>\n<CellData>\n")
-	w.array("Int32", "element", 1, kernels.Cast[byte](elements))
-	w.array("Int64", "attribute", 1, kernels.Cast[byte](attributes))
+	w.array("Int32", "element", 1, hostmem.Cast[byte](elements))
+	w.array("Int64", "attribute", 1, hostmem.Cast[byte](attributes))
 	w.printf("</CellData>\n")
 }
 

@@ -1,7 +1,7 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -30,7 +30,7 @@ type items struct {
 // on returns the items on a device. With like, it shares what does not depend on them.
 func (d *domain) on(dev ops.Device, like *items) items {
 	m, b := d.mesh, d.mesh.Blocks[d.block]
-	places := kernels.UndefinedSlice[int32](len(d.members))
+	places := hostmem.Undefined[int32](len(d.members))
 	for item, e := range d.members {
 		_, i := m.Place(int(e))
 		if places[item] = int32(8 * i); d.sides != nil {
@@ -123,7 +123,7 @@ type incidence struct {
 func (s *Space) incidence(d *domain) *incidence {
 	build := func() *incidence {
 		numbers, dofs := s.Numbers(), s.Elements[d.block].Dofs()
-		next, list := kernels.HostSlice[int32](s.Nodes+2), kernels.UndefinedSlice[int32](len(d.members)*dofs)
+		next, list := hostmem.Make[int32](s.Nodes+2), hostmem.Undefined[int32](len(d.members)*dofs)
 		for _, e := range d.members {
 			for _, number := range numbers[int(e)*s.Stride:][:dofs] {
 				next[max(number, -number)+1]++

@@ -1,7 +1,7 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -33,7 +33,7 @@ func newTerm(test, trial *Space, d *domain, degree int, testPart, trialPart Part
 	p := &pairing{items: d.items, test: test.basis(d, degree, testPart), trial: trial.basis(d, degree, trialPart),
 		trialStep: 1}
 	p.testStep = p.trial.width
-	p.data = ops.Adopt(kernels.Zeros[float64](test.Dev, d.count*p.size()))
+	p.data = ops.Adopt(device.Zeros[float64](test.Dev, d.count*p.size()))
 	return term{d, p}
 }
 
@@ -136,7 +136,7 @@ func (f *Form[T]) Apply(y, x *ops.Vector[T]) {
 // Diagonal returns that of a form on one space. Where an element is its own periodic neighbour, it leaves out
 // what couples two of its dofs that are the same.
 func (f *Form[T]) Diagonal() *ops.Vector[T] {
-	y := ops.Adopt(kernels.Zeros[T](f.Test.Dev, f.Test.Dofs()))
+	y := ops.Adopt(device.Zeros[T](f.Test.Dev, f.Test.Dofs()))
 	for _, t := range f.terms {
 		p, b, local := t.pairing, t.test, newLocal(t.domain, t.test)
 		ops.For2(b.dofs*b.components, p.count, translated3(func(k, item int) {

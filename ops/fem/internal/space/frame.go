@@ -1,7 +1,7 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
@@ -21,8 +21,8 @@ func (d *domain) frames(dev ops.Device, degree int) *frames {
 	b := d.mesh.Blocks[d.block]
 	rule, points := d.rule(degree)
 	jets := b.Element(ref.H1, d.mesh.Degree).Jets(points)
-	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, kernels.Cast[float64](jets)),
-		place(dev, kernels.Cast[float64](b.Normals))}
+	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, hostmem.Cast[float64](jets)),
+		place(dev, hostmem.Cast[float64](b.Normals))}
 	if dev != d.coords.Device() {
 		g.items = d.on(dev, nil)
 	}
@@ -165,7 +165,7 @@ func (s *Space) basis(d *domain, degree int, part Part) *basis {
 		piola: s.Family == ref.RT}
 	b.first, b.slots = [...]int{Vectors: 1, Both: 0}[part],
 		[...]int{Scalars: 1, Vectors: el.Dim, Both: 1 + el.Dim}[part]
-	b.width, b.jets = b.slots*b.components, place(s.Dev, kernels.Cast[float64](el.Jets(points)))
+	b.width, b.jets = b.slots*b.components, place(s.Dev, hostmem.Cast[float64](el.Jets(points)))
 	b.numbers = mesh.Once(&s.placed.numbers, func() *ops.Vector[int32] { return place(s.Dev, s.Numbers()) })
 	return b
 }

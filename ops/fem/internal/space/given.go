@@ -3,7 +3,7 @@ package space
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -107,8 +107,8 @@ func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, val
 		b.InSlabs(rule, f.Formula, fromHost)
 	default:
 		slab, locate := b.SlabOf(n), s.locator(d, degree, rule)
-		x, values := ops.Adopt(kernels.Make[float64](s.Dev, slab*n*b.Dim)),
-			ops.Adopt(kernels.Make[float64](s.Dev, slab*n*f.Width))
+		x, values := ops.Adopt(device.Make[float64](s.Dev, slab*n*b.Dim)),
+			ops.Adopt(device.Make[float64](s.Dev, slab*n*f.Width))
 		defer x.Free()
 		defer values.Free()
 		for lo := 0; lo < d.count; lo += slab {

@@ -1,15 +1,15 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
 // newLocal returns zeros for local(component, dof, item).
 func newLocal(d *domain, b *basis) *ops.Vector[float64] {
-	return ops.Adopt(kernels.Zeros[float64](b.jets.Device(), d.count*b.dofs*b.components))
+	return ops.Adopt(device.Zeros[float64](b.jets.Device(), d.count*b.dofs*b.components))
 }
 
 // spread adds to an item's part of local the product of each basis function with the entries at a point.
@@ -80,7 +80,7 @@ func AddLoad[T ops.Real](s *Space, y *ops.Vector[T], where Where, f Given) {
 }
 
 func addTensorLoad[T ops.Real](s *Space, y *ops.Vector[T], f Given) {
-	local := ops.Adopt(kernels.Make[T](s.Dev, s.ElementDofs()))
+	local := ops.Adopt(device.Make[T](s.Dev, s.ElementDofs()))
 	defer local.Free()
 	if s.Family == ref.L2 {
 		tensorLoad(s, local.Array(), tensor.Volume, f)
@@ -88,7 +88,7 @@ func addTensorLoad[T ops.Real](s *Space, y *ops.Vector[T], f Given) {
 		return
 	}
 	tensorLoad(s, local.Array(), tensor.Covariant, f)
-	sum := ops.Adopt(kernels.Make[T](s.Dev, s.Dofs()))
+	sum := ops.Adopt(device.Make[T](s.Dev, s.Dofs()))
 	defer sum.Free()
 	RestrictT(s, sum, local)
 	ops.Add(y, y, sum)

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -29,8 +30,8 @@ func (s *Space) pattern(trial *Space) *pattern {
 		incidences = append(incidences, s.incidence(d))
 	}
 	const grain = 1 << 11
-	starts, runs := kernels.HostSlice[int64](s.Nodes+1), make([][]int32, (s.Nodes+grain-1)/grain)
-	marks := sync.Pool{New: func() any { return new(kernels.HostSlice[int32](trial.Nodes)) }} // one more than the last row that had each node
+	starts, runs := hostmem.Make[int64](s.Nodes+1), make([][]int32, (s.Nodes+grain-1)/grain)
+	marks := sync.Pool{New: func() any { return new(hostmem.Make[int32](trial.Nodes)) }} // one more than the last row that had each node
 	mesh.InRuns(s.Nodes, grain, func(lo, hi int) {
 		seen := marks.Get().(*[]int32)
 		defer marks.Put(seen)
@@ -64,9 +65,9 @@ func (s *Space) pattern(trial *Space) *pattern {
 func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	p, dev, rows, cols := f.Test.pattern(f.Trial), f.Test.Dev, f.Test.Components, f.Trial.Components
 	entries := p.columns.Len() * rows * cols
-	starts, columns := ops.Adopt(kernels.Zeros[int64](dev, f.Test.Dofs()+1)),
-		ops.Adopt(kernels.Make[int32](dev, entries))
-	values := ops.Adopt(kernels.Zeros[T](dev, entries))
+	starts, columns := ops.Adopt(device.Zeros[int64](dev, f.Test.Dofs()+1)),
+		ops.Adopt(device.Make[int32](dev, entries))
+	values := ops.Adopt(device.Zeros[T](dev, entries))
 	ops.For(f.Test.Nodes, translated11(func(node int) {
 		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
 		at := first * rows * cols
@@ -173,7 +174,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 			return to.At(int(j))
 		}
 	}, &col, &to, &val, (*T)(nil), &whole)
-	counts := ops.Adopt(kernels.Make[int64](dev, csr.Rows))
+	counts := ops.Adopt(device.Make[int64](dev, csr.Rows))
 	defer counts.Free()
 	ops.For(csr.Rows, translated14(func(i int) {
 		count := int64(0)
@@ -184,15 +185,15 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 		}
 		counts.Set(i, count)
 	}, &from, &kept, &counts))
-	firsts, starts := counts.Host(), kernels.HostSlice[int64](n + 1)[:1]
+	firsts, starts := counts.Host(), hostmem.Make[int64](n + 1)[:1]
 	for i, count := range firsts {
 		if firsts[i] = starts[len(starts)-1]; whole || numbers[i] >= 0 {
 			starts = append(starts, firsts[i]+count)
 		}
 	}
 	counts.SetHost(firsts)
-	columns, values := ops.Adopt(kernels.Make[int32](dev, int(starts[n]))),
-		ops.Adopt(kernels.Make[T](dev, int(starts[n])))
+	columns, values := ops.Adopt(device.Make[int32](dev, int(starts[n]))),
+		ops.Adopt(device.Make[T](dev, int(starts[n])))
 	ops.For(csr.Rows, translated15(func(i int) {
 		at := int(counts.At(i))
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {

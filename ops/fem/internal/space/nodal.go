@@ -1,8 +1,9 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -15,7 +16,7 @@ func (n *Numbering) owners() func(node int) int {
 			return int(max(n.Sharers[2*node], -n.Sharers[2*node], n.Sharers[2*node+1], -n.Sharers[2*node+1])) - 1
 		}
 	}
-	owners := kernels.UndefinedSlice[int32](n.Nodes + 1)
+	owners := hostmem.Undefined[int32](n.Nodes + 1)
 	for local, number := range n.Numbers() {
 		owners[number] = int32(local)
 	}
@@ -24,7 +25,7 @@ func (n *Numbering) owners() func(node int) int {
 
 // Project returns the dofs of the function that matches f at the nodes. It calls f once for each.
 func (s *Space) Project(f func(p Vec) Vec) []float64 {
-	m, dofs := s.Mesh, kernels.UndefinedSlice[float64](s.Dofs())
+	m, dofs := s.Mesh, hostmem.Undefined[float64](s.Dofs())
 	numbers, owner, width := s.Numbers(), s.owners(), s.Components
 	if s.Family == ref.RT {
 		width = m.Dim
@@ -102,9 +103,9 @@ func (s *Space) FluxLoad(t Trace, g func(p Vec) float64) []float64 {
 }
 
 // Put sets the listed entries of dst, none of which is there twice.
-func Put[E int32 | ops.Real](dst kernels.Array[E], index []int32, values []E) {
+func Put[E int32 | ops.Real](dst device.Array[E], index []int32, values []E) {
 	if len(index) > 0 {
-		at, src := kernels.Place(dst.Device(), index), kernels.Place(dst.Device(), values)
+		at, src := device.Place(dst.Device(), index), device.Place(dst.Device(), values)
 		defer at.Free()
 		defer src.Free()
 		tensor.Put(dst, src, at)
@@ -120,7 +121,7 @@ func (s *Space) Polynomials(dofs []float64) (all [][]mesh.Polynomial) {
 		}
 		// local returns n dofs of each element, from the first on.
 		local := func(component, first, n int) []float64 {
-			values, numbers := kernels.UndefinedSlice[float64](b.Count*n), s.Numbers()
+			values, numbers := hostmem.Undefined[float64](b.Count*n), s.Numbers()
 			b.InChunks(n, func(lo, hi int) {
 				for i := lo; i < hi; i++ {
 					for j, number := range numbers[b.Member(i)*s.Stride+first:][:n] {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
@@ -61,7 +61,7 @@ func (n *Numbering) First(e int) int {
 // Numbers returns the signed node behind each local number.
 func (n *Numbering) Numbers() []int32 {
 	return mesh.Once(&n.numbers, func() []int32 {
-		numbers := kernels.HostSlice[int32](n.Mesh.Elements() * n.Stride)
+		numbers := hostmem.Make[int32](n.Mesh.Elements() * n.Stride)
 		for e := range n.Mesh.Elements() {
 			for i, first := 0, n.First(e); i < n.Element(e).Dofs(); i++ {
 				numbers[e*n.Stride+i] = int32(first + i + 1)
@@ -101,7 +101,7 @@ func (n *Numbering) continuous() []int32 {
 	})
 	var nodes []int32
 	nodes, n.Nodes = sets.Number()
-	numbers := kernels.HostSlice[int32](m.Elements() * n.Stride)
+	numbers := hostmem.Make[int32](m.Elements() * n.Stride)
 	mesh.InRuns(m.Elements(), 1<<11, func(lo, hi int) {
 		for e := lo; e < hi; e++ {
 			for i := range n.Element(e).Dofs() {
@@ -116,7 +116,7 @@ func (n *Numbering) continuous() []int32 {
 // inside, which keeps neighbours close in memory.
 func (n *Numbering) fluxes() []int32 {
 	m := n.Mesh
-	before := kernels.HostSlice[int32](m.Elements() + 1) // the dofs that earlier elements number
+	before := hostmem.Make[int32](m.Elements() + 1) // the dofs that earlier elements number
 	mesh.InRuns(m.Elements(), 1<<11, func(lo, hi int) {
 		for e := lo; e < hi; e++ {
 			el := n.Element(e)
@@ -133,7 +133,7 @@ func (n *Numbering) fluxes() []int32 {
 		before[e+1] += before[e]
 	}
 	n.Nodes = int(before[m.Elements()])
-	numbers, sharers := kernels.HostSlice[int32](m.Elements()*n.Stride), kernels.HostSlice[int32](2*n.Nodes)
+	numbers, sharers := hostmem.Make[int32](m.Elements()*n.Stride), hostmem.Make[int32](2*n.Nodes)
 	mesh.InRuns(m.Elements(), 1<<13/n.Stride+1, func(lo, hi int) {
 		dofs := before[lo]
 		tie := func(local, slot int, sign int32) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -35,7 +36,7 @@ func NewPockets(s *Space, held []int32) *Pockets {
 	if _, count := slices.Clone(sets).Number(); count == 1 {
 		return p
 	}
-	pieceOf := kernels.HostSlice[int32](s.Nodes + 1)
+	pieceOf := hostmem.Make[int32](s.Nodes + 1)
 	for local, number := range s.Numbers() { // a continuous function also joins pieces that share only a corner
 		if piece := pieces.Of[local/s.Stride] + 1; pieceOf[number] == 0 {
 			pieceOf[number] = piece
@@ -55,7 +56,7 @@ func NewPockets(s *Space, held []int32) *Pockets {
 			p.Elements[k] = e
 		}
 	}
-	volumes := ops.Adopt(kernels.Zeros[float64](s.Dev, s.Nodes))
+	volumes := ops.Adopt(device.Zeros[float64](s.Dev, s.Nodes))
 	defer volumes.Free()
 	AddLoad(s, volumes, Everywhere, Given{})
 	p.volumes = volumes.Host()
@@ -111,7 +112,7 @@ func Balance[T ops.Real](p *Pockets, loads *ops.Vector[T], inflows []Inflow, wha
 // Magnitudes returns a function that computes, once, the load of the modulus of f, which may be nil.
 func Magnitudes[T ops.Real](s *Space, f func(p Vec) float64) func() []T {
 	return sync.OnceValue(func() []T {
-		loads := ops.Adopt(kernels.Zeros[T](s.Dev, s.Dofs()))
+		loads := ops.Adopt(device.Zeros[T](s.Dev, s.Dofs()))
 		defer loads.Free()
 		if f != nil {
 			AddLoad(s, loads, Everywhere, Scalar(func(p Vec) float64 { return math.Abs(f(p)) }))

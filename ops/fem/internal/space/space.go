@@ -11,7 +11,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
@@ -111,12 +113,12 @@ func (s *Space) exactness(degree int, higherIfCoarse bool) int {
 }
 
 // place returns a vector on a device that may share the memory of s.
-func place[E any](dev ops.Device, s []E) *ops.Vector[E] { return ops.Adopt(kernels.Place(dev, s)) }
+func place[E any](dev ops.Device, s []E) *ops.Vector[E] { return ops.Adopt(device.Place(dev, s)) }
 
 // Convert returns src in another precision, plus a constant.
 func Convert[D, S ops.Real](src []S, plus D) []D {
-	dst := kernels.UndefinedSlice[D](len(src))
-	kernels.For(len(src), 1<<15, func(lo, hi int) {
+	dst := hostmem.Undefined[D](len(src))
+	parallel.For(len(src), 1<<15, func(lo, hi int) {
 		for i, v := range src[lo:hi] {
 			dst[lo+i] = D(v) + plus
 		}

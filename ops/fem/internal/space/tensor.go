@@ -4,10 +4,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -17,7 +18,7 @@ import (
 )
 
 // A restriction is the Numbers and Sharers of an RT space on its device.
-type restriction struct{ gather, scatter kernels.Array[int32] }
+type restriction struct{ gather, scatter device.Array[int32] }
 
 // restricted returns that of the space, or nil for L2, whose dofs are those of the elements.
 func (s *Space) restricted() *restriction {
@@ -25,7 +26,7 @@ func (s *Space) restricted() *restriction {
 		return nil
 	}
 	return mesh.Once(&s.restriction, func() *restriction {
-		return &restriction{kernels.Place(s.Dev, s.Numbers()), kernels.Place(s.Dev, s.Sharers)}
+		return &restriction{device.Place(s.Dev, s.Numbers()), device.Place(s.Dev, s.Sharers)}
 	})
 }
 
@@ -34,12 +35,12 @@ func (s *Space) ElementDofs() int { return s.Mesh.Elements() * s.Stride }
 
 // Restrict sets local to the dofs of each element of an RT space.
 func Restrict[T ops.Real](s *Space, local, x *ops.Vector[T]) {
-	tensor.Pick(local.Array(), x.Array(), s.restricted().gather, kernels.Array[T]{}, -1)
+	tensor.Pick(local.Array(), x.Array(), s.restricted().gather, device.Array[T]{}, -1)
 }
 
 // RestrictT is the transpose of [Restrict].
 func RestrictT[T ops.Real](s *Space, y, local *ops.Vector[T]) {
-	tensor.Pick(y.Array(), local.Array(), s.restricted().scatter, kernels.Array[T]{}, -1)
+	tensor.Pick(y.Array(), local.Array(), s.restricted().scatter, device.Array[T]{}, -1)
 }
 
 // A Tensor is a symmetric form on a space that is [Space.Factorised].
@@ -53,13 +54,13 @@ type Tensor[T ops.Real] struct {
 // A scratch holds element dofs for one application at a time.
 type scratch[T ops.Real] struct {
 	sync.Mutex
-	in, out kernels.Array[T]
+	in, out device.Array[T]
 }
 
 func newTensor[T ops.Real](s *Space, terms ...tensorTerm[T]) *Tensor[T] {
 	a := &Tensor[T]{space: s, terms: terms, numbers: s.restricted(), work: new(scratch[T])}
 	if a.numbers != nil {
-		a.work.in, a.work.out = kernels.Make[T](s.Dev, s.ElementDofs()), kernels.Make[T](s.Dev, s.ElementDofs())
+		a.work.in, a.work.out = device.Make[T](s.Dev, s.ElementDofs()), device.Make[T](s.Dev, s.ElementDofs())
 	}
 	return a
 }
@@ -85,12 +86,12 @@ func (a *Tensor[T]) Apply(y, x *ops.Vector[T]) {
 	}
 	a.work.Lock()
 	defer a.work.Unlock()
-	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, kernels.Array[T]{}, -1)
+	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, device.Array[T]{}, -1)
 	a.onElements(a.work.out, a.work.in)
 	tensor.Pick(y.Array(), a.work.out, a.numbers.scatter, x.Array(), -1)
 }
 
-func (a *Tensor[T]) onElements(y, x kernels.Array[T]) {
+func (a *Tensor[T]) onElements(y, x device.Array[T]) {
 	for _, t := range a.terms {
 		t.apply(y, x)
 	}
@@ -100,7 +101,7 @@ func (a *Tensor[T]) onElements(y, x kernels.Array[T]) {
 // the two sides of that face.
 func (a *Tensor[T]) Diagonal() *ops.Vector[T] {
 	s := a.space
-	d := ops.Adopt(kernels.Zeros[T](s.Dev, s.Dofs()))
+	d := ops.Adopt(device.Zeros[T](s.Dev, s.Dofs()))
 	a.work.Lock()
 	defer a.work.Unlock()
 	local := a.work.out
@@ -111,7 +112,7 @@ func (a *Tensor[T]) Diagonal() *ops.Vector[T] {
 		t.diagonal(local)
 	}
 	if a.numbers != nil {
-		var ones kernels.Array[T]
+		var ones device.Array[T]
 		if a.numbers != s.restricted() {
 			ones = ops.Fill(ops.Like(d), 1).Array()
 			defer ones.Free()
@@ -124,14 +125,14 @@ func (a *Tensor[T]) Diagonal() *ops.Vector[T] {
 // Matrix assembles the operator, from its products with the same unit vector on every element.
 func (a *Tensor[T]) Matrix() *sparse.Matrix[T] {
 	s, all := a.space, a.space.Numbers()
-	numbers, units := all, kernels.HostSlice[T](len(all))
+	numbers, units := all, hostmem.Make[T](len(all))
 	if a.numbers != nil {
 		numbers = a.numbers.gather.OnHost()
 	}
-	in, out := kernels.Make[T](s.Dev, len(all)), kernels.Make[T](s.Dev, len(all))
+	in, out := device.Make[T](s.Dev, len(all)), device.Make[T](s.Dev, len(all))
 	defer in.Free()
 	defer out.Free()
-	var t assemble.Triplets[T]
+	var t buildcsr.Triplets[T]
 	add := func(row, col int, value T) {
 		t.Row, t.Col, t.Val = append(t.Row, int32(row)), append(t.Col, int32(col)), append(t.Val, value)
 	}
@@ -166,7 +167,7 @@ type TensorDivergence[T ops.Real] struct {
 // NewTensorDivergence returns that of a space.
 func NewTensorDivergence[T ops.Real](s *Space) *TensorDivergence[T] {
 	return (&Tensor[T]{space: s, numbers: s.restricted(),
-		work: &scratch[T]{in: kernels.Make[T](s.Dev, s.ElementDofs())}}).Divergence()
+		work: &scratch[T]{in: device.Make[T](s.Dev, s.ElementDofs())}}).Divergence()
 }
 
 // Divergence returns the operator that leaves out the same dofs as a, and shares its memory.
@@ -189,19 +190,19 @@ func (a *Tensor[T]) Divergence() *TensorDivergence[T] {
 func (b *TensorDivergence[T]) Apply(q, u *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
-	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, kernels.Array[T]{}, -1)
+	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, device.Array[T]{}, -1)
 	b.OfLast(q)
 }
 
 // OfLast sets q = B u for the u that the operator whose memory b shares was last applied to.
 func (b *TensorDivergence[T]) OfLast(q *ops.Vector[T]) {
-	b.forward.Run(q.Array(), b.work.in, kernels.Array[T]{})
+	b.forward.Run(q.Array(), b.work.in, device.Array[T]{})
 }
 
 // ApplyT sets u = Bᵀ q.
 func (b *TensorDivergence[T]) ApplyT(u, q *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
-	b.backward.Run(b.work.in, q.Array(), kernels.Array[T]{})
-	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, kernels.Array[T]{}, -1)
+	b.backward.Run(b.work.in, q.Array(), device.Array[T]{})
+	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, device.Array[T]{}, -1)
 }

@@ -1,8 +1,8 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -11,8 +11,8 @@ import (
 
 // A tensorTerm maps the dofs of elements to themselves. All terms but an operator's first add to the result.
 type tensorTerm[T ops.Real] struct {
-	apply    func(y, x kernels.Array[T])
-	diagonal func(y kernels.Array[T])
+	apply    func(y, x device.Array[T])
+	diagonal func(y device.Array[T])
 }
 
 // PointsPerAxis returns those of the rule of a space that is [Space.Factorised].
@@ -28,16 +28,16 @@ func tensorKernel[T ops.Real](s *Space, spec tensor.Spec) *tensor.Kernel[T] {
 // inTensorSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
 // another. If use is nil it returns all of it; otherwise it only hands each slab to use.
 func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
-	use func(lo, hi int, values kernels.Array[T])) kernels.Array[T] {
+	use func(lo, hi int, values device.Array[T])) device.Array[T] {
 	b, d, degree := s.Mesh.Blocks[0], s.volume(0), s.ErrorExactness()
 	g, kept := mesh.Geometry[T](b, s.Dev, q, b.Rule(degree)), b.Count
 	defer g.Free()
 	if use != nil {
 		kept = s.slab()
 	}
-	values := kernels.Make[T](s.Dev, kept*g.Size())
+	values := device.Make[T](s.Dev, kept*g.Size())
 	s.inSlabs(d, degree, f, func(lo, hi int, given *ops.Vector[float64]) {
-		var placed kernels.Array[float64]
+		var placed device.Array[float64]
 		if f.Eval != nil {
 			placed = given.Array()
 		}
@@ -53,34 +53,34 @@ func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
 }
 
 // AtPoints returns a quantity at all quadrature points.
-func AtPoints[T ops.Real](s *Space, q tensor.Quantity, f Given) kernels.Array[T] {
+func AtPoints[T ops.Real](s *Space, q tensor.Quantity, f Given) device.Array[T] {
 	return inTensorSlabs[T](s, q, f, nil)
 }
 
 // part returns the part of a vector of all elements that belongs to those from lo to hi.
-func part[T ops.Real](s *Space, all kernels.Array[T], lo, hi int) kernels.Array[T] {
+func part[T ops.Real](s *Space, all device.Array[T], lo, hi int) device.Array[T] {
 	size := all.Len() / s.Mesh.Elements()
 	return all.Slice(lo*size, hi*size)
 }
 
 // tensorLoad sets local to the sum over each element's points of its basis functions times a quantity.
-func tensorLoad[T ops.Real](s *Space, local kernels.Array[T], q tensor.Quantity, f Given) {
+func tensorLoad[T ops.Real](s *Space, local device.Array[T], q tensor.Quantity, f Given) {
 	spec := tensor.Spec{To: tensor.Scalar}
 	if q == tensor.Covariant {
 		spec.To = tensor.Flux
 	}
 	toNodes := tensorKernel[T](s, spec)
-	inTensorSlabs(s, q, f, func(lo, hi int, values kernels.Array[T]) {
-		toNodes.Run(part(s, local, lo, hi), values, kernels.Array[T]{})
+	inTensorSlabs(s, q, f, func(lo, hi int, values device.Array[T]) {
+		toNodes.Run(part(s, local, lo, hi), values, device.Array[T]{})
 	})
 }
 
 // newTensorTerm returns the term of a kernel with these weights at the points.
-func newTensorTerm[T ops.Real](s *Space, spec tensor.Spec, weights kernels.Array[T]) tensorTerm[T] {
+func newTensorTerm[T ops.Real](s *Space, spec tensor.Spec, weights device.Array[T]) tensorTerm[T] {
 	kernel := tensorKernel[T](s, spec)
 	return tensorTerm[T]{
-		func(y, x kernels.Array[T]) { kernel.Run(y, x, weights) },
-		func(y kernels.Array[T]) { diagonalOf(s, kernel).Run(y, kernels.Array[T]{}, weights) },
+		func(y, x device.Array[T]) { kernel.Run(y, x, weights) },
+		func(y device.Array[T]) { diagonalOf(s, kernel).Run(y, device.Array[T]{}, weights) },
 	}
 }
 
@@ -117,7 +117,7 @@ func divDiv[T ops.Real](s *Space, a Given) tensorTerm[T] {
 		return newTensorTerm(s, spec, AtPoints[T](s, tensor.InverseVolume, a))
 	}
 	// The reference divergence is constant, so one point can have the weights of all.
-	weights, single := kernels.Make[T](s.Dev, s.Mesh.Elements()), *s
+	weights, single := device.Make[T](s.Dev, s.Mesh.Elements()), *s
 	tensorLoad(s, weights, tensor.InverseVolume, a)
 	single.Points = 1
 	return newTensorTerm(&single, spec, weights)
@@ -131,17 +131,17 @@ func denseMass[T ops.Real](s *Space, c Given) tensorTerm[T] {
 	for i := 0; i < len(pattern); i += size {
 		pattern[i] = 1
 	}
-	kernel, units := tensorKernel[T](s, massSpec), kernels.Place(s.Dev, pattern)
+	kernel, units := tensorKernel[T](s, massSpec), device.Place(s.Dev, pattern)
 	defer units.Free()
-	columns, diagonal, toDiagonal := kernels.Make[T](s.Dev, size*n), kernels.Make[T](s.Dev, n), diagonalOf(s, kernel)
-	inTensorSlabs(s, tensor.Metric, c, func(lo, hi int, weights kernels.Array[T]) {
+	columns, diagonal, toDiagonal := device.Make[T](s.Dev, size*n), device.Make[T](s.Dev, n), diagonalOf(s, kernel)
+	inTensorSlabs(s, tensor.Metric, c, func(lo, hi int, weights device.Array[T]) {
 		for k := range size {
 			kernel.Run(columns.Slice(k*n+lo*size, k*n+hi*size), units.Slice(size-k, size-k+(hi-lo)*size), weights)
 		}
-		toDiagonal.Run(part(s, diagonal, lo, hi), kernels.Array[T]{}, weights)
+		toDiagonal.Run(part(s, diagonal, lo, hi), device.Array[T]{}, weights)
 	})
 	return tensorTerm[T]{
-		func(y, x kernels.Array[T]) { tensor.Dense(y, x, columns) },
-		func(y kernels.Array[T]) { y.CopyFrom(diagonal) },
+		func(y, x device.Array[T]) { tensor.Dense(y, x, columns) },
+		func(y device.Array[T]) { y.CopyFrom(diagonal) },
 	}
 }

@@ -3,7 +3,7 @@ package space
 import (
 	"errors"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 )
@@ -14,10 +14,10 @@ func Tightly[T ops.Real](opt solve.Options, factor float64,
 	run func(opt solve.Options) (*solve.Result, error)) (*solve.Result, error) {
 	usual := 0.0
 	if opt.Tol == 0 && opt.RelTol == 0 {
-		if usual = 1e-8; kernels.IsSingle[T]() {
+		if usual = 1e-8; scalar.IsSingle[T]() {
 			usual = 1e-4
 		}
-		opt.Tol = max(usual/max(factor, 1), 4*kernels.Epsilon[T]())
+		opt.Tol = max(usual/max(factor, 1), 4*scalar.Epsilon[T]())
 	}
 	result, err := run(opt)
 	if errors.Is(err, solve.ErrStalled) && result.Residual < usual {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/observe"
@@ -33,9 +33,9 @@ func perItem(s *Space, d *domain, degree int, f any, data *ops.Vector[float64], 
 		launch(d.frames(s.Dev, degree))
 		return
 	}
-	g, host := d.frames(kernels.CPU, degree), data
+	g, host := d.frames(device.CPU, degree), data
 	if s.Dev.IsGPU() {
-		host = ops.Adopt(kernels.Zeros[float64](kernels.CPU, data.Len()))
+		host = ops.Adopt(device.Zeros[float64](device.CPU, data.Len()))
 		defer func() { data.Array().CopyFrom(host.Array()) }()
 	}
 	for item := range d.count {
@@ -99,7 +99,7 @@ func (in integrand[U, V]) evaluate(s *Space, d *domain, degree int, user any, da
 
 // check panics if the form is not linear in both functions, which would otherwise go unnoticed. It tries a few points.
 func (in integrand[U, V]) check(op string, d *domain) {
-	g := d.frames(kernels.CPU, 0)
+	g := d.frames(device.CPU, 0)
 	for _, item := range [3]int{0, d.count / 2, d.count - 1} {
 		var at frame
 		g.move(&at, item, 0, true)
@@ -148,7 +148,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 	for _, d := range test.domains(where) {
 		in.check(op, d)
 		b, places := test.basis(d, degree, Both), d.places
-		data, local := ops.Adopt(kernels.Make[float64](test.Dev, d.count*b.points*b.width)), newLocal(d, b)
+		data, local := ops.Adopt(device.Make[float64](test.Dev, d.count*b.points*b.width)), newLocal(d, b)
 		in.evaluate(test.Space, d, degree, f, data)
 		ops.For(d.count, translated22(func(item int) {
 			for q := range b.points {

@@ -5,9 +5,9 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/simd"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // A dense is a small square matrix, row by row, whose row i has a rounding
@@ -28,7 +28,7 @@ type nullPair struct {
 // vectors are first given an eigenvalue of the diagonal's size, so that the
 // result is definite, solves consistent systems, and adds no large constant.
 // It returns nil if that overflows, as it can far from a diffusion problem.
-func invert[T kernels.Scalar](a spmv.CSR[T], mass []float64) *spmv.Matrix[T] {
+func invert[T scalar.Type](a spmv.CSR[T], mass []float64) *spmv.Matrix[T] {
 	n := a.Rows
 	d := dense{make([]complex128, n*n), mass, noise[T]()}
 	simd.Convert(d.entries, a.Host().Dense())
@@ -41,7 +41,7 @@ func invert[T kernels.Scalar](a spmv.CSR[T], mass []float64) *spmv.Matrix[T] {
 	}
 	full := fullRows[T](n, n, n)
 	for k, v := range inverse {
-		full.Col[k], full.Val[k] = int32(k%n), kernels.Narrow[T](v)
+		full.Col[k], full.Val[k] = int32(k%n), scalar.Narrow[T](v)
 	}
 	if slices.ContainsFunc(full.Val, func(v T) bool { return v*0 != 0 }) {
 		return nil

@@ -3,7 +3,7 @@ package amg
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels/seq"
+	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 )
 
 // sweeps returns the factors of the two weighted Jacobi sweeps on either side
@@ -20,11 +20,11 @@ func (h *Hierarchy[T]) sweeps() (first, second float64) {
 
 // Cycle returns the function that states one V-cycle from a guess of zero:
 // x ≈ A⁻¹·b. If A is Hermitian and definite, then so is this map.
-func (h *Hierarchy[T]) Cycle(m *seq.Machine[T], x, b seq.Vec) (state func()) {
+func (h *Hierarchy[T]) Cycle(m *fuse.Machine[T], x, b fuse.Vec) (state func()) {
 	return func() { h.cycle(m, h.levels, x, b) }
 }
 
-func (h *Hierarchy[T]) cycle(m *seq.Machine[T], levels []level[T], x, b seq.Vec) {
+func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Vec) {
 	if len(levels) == 1 && h.inverse != nil {
 		m.Product(x, h.inverse, b)
 		return
@@ -49,23 +49,23 @@ func (h *Hierarchy[T]) cycle(m *seq.Machine[T], levels []level[T], x, b seq.Vec)
 	after()
 }
 
-func (l level[T]) residual(m *seq.Machine[T], dst, b, guess seq.Vec) {
+func (l level[T]) residual(m *fuse.Machine[T], dst, b, guess fuse.Vec) {
 	m.Product(dst, l.a, guess)
-	m.Combine(dst, b.Plain(), dst.By(seq.Const(-1)))
+	m.Combine(dst, b.Plain(), dst.By(fuse.Const(-1)))
 }
 
 // fieldSmoothers returns the functions that state the sweeps from zero into other, and those on x.
-func (h *Hierarchy[T]) fieldSmoothers(m *seq.Machine[T], l level[T], x, other, b seq.Vec) (before, after func()) {
+func (h *Hierarchy[T]) fieldSmoothers(m *fuse.Machine[T], l level[T], x, other, b fuse.Vec) (before, after func()) {
 	w := m.Bind(l.weight)
-	sweep := func(dst, guess seq.Vec, factor float64) {
+	sweep := func(dst, guess fuse.Vec, factor float64) {
 		l.residual(m, dst, b, guess)
-		m.Combine(dst, guess.Plain(), seq.Times(w, dst).By(seq.Const(factor)))
+		m.Combine(dst, guess.Plain(), fuse.Times(w, dst).By(fuse.Const(factor)))
 	}
 	first, second := h.sweeps()
 	before = func() { // From zero, two sweeps take one product.
-		m.Product(other, l.a, seq.Times(w, b))
-		m.Combine(other, b.By(seq.Const(first+second)), other.By(seq.Const(-first*second)))
-		m.Combine(other, seq.Times(w, other).Plain())
+		m.Product(other, l.a, fuse.Times(w, b))
+		m.Combine(other, b.By(fuse.Const(first+second)), other.By(fuse.Const(-first*second)))
+		m.Combine(other, fuse.Times(w, other).Plain())
 	}
 	return before, func() {
 		sweep(other, x, second)
@@ -74,16 +74,16 @@ func (h *Hierarchy[T]) fieldSmoothers(m *seq.Machine[T], l level[T], x, other, b
 }
 
 // nodeSmoothers is fieldSmoothers for a system, whose larger aggregates need a polynomial of higher degree.
-func (h *Hierarchy[T]) nodeSmoothers(m *seq.Machine[T], l level[T], x, other, b seq.Vec) (before, after func()) {
+func (h *Hierarchy[T]) nodeSmoothers(m *fuse.Machine[T], l level[T], x, other, b fuse.Vec) (before, after func()) {
 	const degree, lowest = 3, 0.1 // Chebyshev's, from that share of the radius up
 	r, step, shrink := m.Temp(x.Len()), m.Temp(x.Len()), m.Input(complex(1/l.radius, 0))
-	factor := func(k int) *seq.Scalar {
+	factor := func(k int) *fuse.Scalar {
 		if !h.hermitian {
-			return shrink.Mul(seq.Const(1.3))
+			return shrink.Mul(fuse.Const(1.3))
 		}
-		return shrink.Mul(seq.Const(2 / (1 + lowest + (1-lowest)*math.Cos(math.Pi*(float64(k)+0.5)/float64(degree)))))
+		return shrink.Mul(fuse.Const(2 / (1 + lowest + (1-lowest)*math.Cos(math.Pi*(float64(k)+0.5)/float64(degree)))))
 	}
-	sweeps := func(guess seq.Vec, from int) {
+	sweeps := func(guess fuse.Vec, from int) {
 		for k := from; k < degree; k++ {
 			l.residual(m, r, b, guess)
 			m.Product(step, l.blocks, r)

@@ -5,11 +5,12 @@ package amg
 import (
 	"math/cmplx"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/coarsen"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 // A Hierarchy is a matrix with its coarser versions.
-type Hierarchy[T kernels.Scalar] struct {
+type Hierarchy[T scalar.Type] struct {
 	levels     []level[T]
 	inverse    *spmv.Matrix[T] // of the last level, if that is small and has one
 	hermitian  bool
@@ -32,12 +33,12 @@ type Hierarchy[T kernels.Scalar] struct {
 }
 
 // A level is a matrix, with the ways to the next level and back if there is one.
-type level[T kernels.Scalar] struct {
+type level[T scalar.Type] struct {
 	a                 *spmv.Matrix[T]
 	prolong, restrict *spmv.Matrix[T]
 	ap                spmv.CSR[T] // A·P, once a refresh has needed it
 
-	weight kernels.Array[T] // the smoother of a single field
+	weight device.Array[T] // the smoother of a single field
 
 	size   int                   // of the nodes of a system; 0 for a single field
 	blocks *spmv.Matrix[T]       // its smoother: the inverses of the nodes' own blocks
@@ -46,11 +47,11 @@ type level[T kernels.Scalar] struct {
 }
 
 // noise is the rounding error of a row, as a share of its mass: the magnitudes that went into it.
-func noise[T kernels.Scalar]() float64 { return 4 * kernels.Epsilon[T]() }
+func noise[T scalar.Type]() float64 { return 4 * scalar.Epsilon[T]() }
 
 // Build returns the hierarchy of a finite square matrix with no zero on its
 // diagonal. The hierarchy goes on using a.
-func Build[T kernels.Scalar](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
+func Build[T scalar.Type](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 	if a.Rows > denseRows {
 		coarsen.Prepare[T](a.Device())
 		spmv.PrepareSliced[T](a.Device())
@@ -67,7 +68,7 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 	}
 	s = s.withConstants(a.Rows)
 	h.coarseSize = s.Count
-	h.descendNodes(a, s.Size, func(l *level[T], host *assemble.CSR[T]) *spmv.Matrix[T] {
+	h.descendNodes(a, s.Size, func(l *level[T], host *buildcsr.CSR[T]) *spmv.Matrix[T] {
 		if s = l.coarsenNodes(host, s, h.hermitian); l.prolong == nil {
 			return nil
 		}
@@ -80,7 +81,7 @@ func Build[T kernels.Scalar](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 
 // descend adds the levels of a single field. coarser returns the matrix below one, or nil.
 func (h *Hierarchy[T]) descend(a *spmv.Matrix[T], coarser func(*level[T], coarsen.Scales[T]) *spmv.Matrix[T]) {
-	mass := kernels.Zeros[T](a.Device(), a.Rows)
+	mass := device.Zeros[T](a.Device(), a.Rows)
 	defer func() { mass.Free() }()
 	for {
 		scales := coarsen.Measure(a.CSR, mass, noise[T](), dominance)
@@ -88,7 +89,7 @@ func (h *Hierarchy[T]) descend(a *spmv.Matrix[T], coarser func(*level[T], coarse
 		if a.Rows <= denseRows {
 			sizes := make([]float64, a.Rows)
 			for i, m := range mass.OnHost() {
-				sizes[i] = cmplx.Abs(kernels.Widen(m))
+				sizes[i] = cmplx.Abs(scalar.Widen(m))
 			}
 			h.inverse = invert(a.CSR, sizes)
 		} else {
@@ -99,15 +100,15 @@ func (h *Hierarchy[T]) descend(a *spmv.Matrix[T], coarser func(*level[T], coarse
 			return
 		}
 		fine := mass
-		mass = kernels.Make[T](a.Device(), a.Rows)
+		mass = device.Make[T](a.Device(), a.Rows)
 		l.restrict.Product(mass, fine)
 		fine.Free()
 	}
 }
 
 // descendNodes is descend for a system.
-func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int, coarser func(*level[T], *assemble.CSR[T]) *spmv.Matrix[T]) {
-	for mass := kernels.Zeros[float64](kernels.CPU, a.Rows); ; {
+func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int, coarser func(*level[T], *buildcsr.CSR[T]) *spmv.Matrix[T]) {
+	for mass := device.Zeros[float64](device.CPU, a.Rows); ; {
 		l, host := level[T]{a: a, size: size}, a.Host()
 		if l.weighNodes(&host, mass); a.Rows <= denseRows {
 			h.inverse = invert(a.CSR, mass.Data())
@@ -118,7 +119,7 @@ func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int, coarser func(*l
 			return
 		}
 		fine := mass
-		mass, size = kernels.Make[float64](kernels.CPU, a.Rows), h.coarseSize
+		mass, size = device.Make[float64](device.CPU, a.Rows), h.coarseSize
 		l.shares.Product(mass, fine)
 	}
 }
@@ -164,14 +165,14 @@ func polled[V any](v V) V {
 // Free releases all but the matrix that the hierarchy was built from.
 func (h *Hierarchy[T]) Free() {
 	for k, l := range h.levels {
-		if kernels.FreeAll(l.weight, l.ap); k > 0 {
+		if device.FreeAll(l.weight, l.ap); k > 0 {
 			l.a.Free()
 		}
 		if l.blocks != nil {
 			l.blocks.Free()
 		}
 		if l.prolong != nil {
-			kernels.FreeAll(l.prolong, l.restrict)
+			device.FreeAll(l.prolong, l.restrict)
 		}
 	}
 	if h.inverse != nil {

@@ -5,12 +5,14 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/coarsen"
-	"github.com/gopherlab/gopherlab/kernels/simd"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -21,7 +23,7 @@ const nodeGrain = 1024
 
 // FindNodes returns how many rows make a node, if they plainly come in
 // equal runs that couple to the same other runs, and otherwise 1.
-func FindNodes[T kernels.Scalar](a spmv.CSR[T]) int {
+func FindNodes[T scalar.Type](a spmv.CSR[T]) int {
 	const largest, sample = 8, 840 // which all sizes divide
 	if a.Rows <= denseRows {
 		return 1
@@ -41,7 +43,7 @@ func FindNodes[T kernels.Scalar](a spmv.CSR[T]) int {
 // hasNodes reports whether that share of the runs have rows that reach the same runs, in nearly full blocks.
 func hasNodes(ptr []int64, col []int32, size int, share float64) bool {
 	nodes, alike, blocks := (len(ptr)-1)/size, 0, 0
-	for _, count := range kernels.Partials(nodes, nodeGrain, func(lo, hi int) (count [2]int) {
+	for _, count := range parallel.Partials(nodes, nodeGrain, func(lo, hi int) (count [2]int) {
 		var reached, own []int32
 		for node := lo; node < hi; node++ {
 			same := 1
@@ -70,9 +72,9 @@ func hasNodes(ptr []int64, col []int32, size int, share float64) bool {
 
 // blockInverses returns the inverses of the nodes' own blocks, and raises each row's mass
 // to the sum of its magnitudes. A row whose pivot is only rounding error gets zeros.
-func blockInverses[T kernels.Scalar](a *assemble.CSR[T], size int, mass []float64, noise float64) assemble.CSR[T] {
+func blockInverses[T scalar.Type](a *buildcsr.CSR[T], size int, mass []float64, noise float64) buildcsr.CSR[T] {
 	inv := fullRows[T](a.Rows, a.Rows, size)
-	kernels.For(a.Rows/size, nodeGrain, func(lo, hi int) {
+	parallel.For(a.Rows/size, nodeGrain, func(lo, hi int) {
 		entries := make([]complex128, size*size)
 		block := slices.Collect(slices.Chunk(entries, size))
 		for first := lo * size; first < hi*size; first += size {
@@ -81,7 +83,7 @@ func blockInverses[T kernels.Scalar](a *assemble.CSR[T], size int, mass []float6
 				values, sum := a.Values(first+i), 0.0
 				for k, j := range a.Columns(first + i) {
 					if sum += math.Sqrt(square(values[k])); uint(int(j)-first) < uint(size) {
-						row[int(j)-first] = kernels.Widen(values[k])
+						row[int(j)-first] = scalar.Widen(values[k])
 					}
 				}
 				mass[first+i] = max(mass[first+i], sum)
@@ -94,7 +96,7 @@ func blockInverses[T kernels.Scalar](a *assemble.CSR[T], size int, mass []float6
 				exchange(block, k, reciprocal)
 			}
 			for k, v := range entries {
-				inv.Col[first*size+k], inv.Val[first*size+k] = int32(first+k%size), kernels.Narrow[T](v)
+				inv.Col[first*size+k], inv.Val[first*size+k] = int32(first+k%size), scalar.Narrow[T](v)
 			}
 		}
 	})
@@ -102,14 +104,14 @@ func blockInverses[T kernels.Scalar](a *assemble.CSR[T], size int, mass []float6
 }
 
 // square returns |v|².
-func square[T kernels.Scalar](v T) float64 {
-	z := kernels.Widen(v)
+func square[T scalar.Type](v T) float64 {
+	z := scalar.Widen(v)
 	return real(z)*real(z) + imag(z)*imag(z)
 }
 
 // fullRows returns a matrix with so many undefined entries in each row.
-func fullRows[T kernels.Scalar](rows, cols, length int) assemble.CSR[T] {
-	m := assemble.CSR[T]{Rows: rows, Cols: cols, RowPtr: make([]int64, rows+1), Col: make([]int32, rows*length),
+func fullRows[T scalar.Type](rows, cols, length int) buildcsr.CSR[T] {
+	m := buildcsr.CSR[T]{Rows: rows, Cols: cols, RowPtr: make([]int64, rows+1), Col: make([]int32, rows*length),
 		Val: make([]T, rows*length)}
 	for i := range m.RowPtr {
 		m.RowPtr[i] = int64(i * length)
@@ -119,14 +121,14 @@ func fullRows[T kernels.Scalar](rows, cols, length int) assemble.CSR[T] {
 
 // aggregateNodes returns the matrix with a one in the row of each node and the column of its aggregate.
 // Two nodes are coupled by the Frobenius norm of their block, once the diagonal has been scaled to 1.
-func aggregateNodes[T kernels.Scalar](a *assemble.CSR[T], size int) assemble.CSR[float64] {
+func aggregateNodes[T scalar.Type](a *buildcsr.CSR[T], size int) buildcsr.CSR[float64] {
 	nodes, unit := a.Rows/size, make([]float64, a.Rows)
 	for i := range unit {
 		if d := square(a.At(i, i)); d > 0 {
 			unit[i] = 1 / math.Sqrt(d)
 		}
 	}
-	lists := kernels.Partials(nodes, nodeGrain, func(lo, hi int) (t assemble.Triplets[float64]) {
+	lists := parallel.Partials(nodes, nodeGrain, func(lo, hi int) (t buildcsr.Triplets[float64]) {
 		next := make([]int64, size) // in each row of the node
 		for node := lo; node < hi; node++ {
 			copy(next, a.RowPtr[node*size:])
@@ -155,26 +157,26 @@ func aggregateNodes[T kernels.Scalar](a *assemble.CSR[T], size int) assemble.CSR
 		}
 		return t
 	})
-	graph := spmv.Place(kernels.CPU, assemble.FromTriplets(observe.Poll, nodes, nodes, lists...))
-	scales := coarsen.Measure(graph, kernels.Zeros[float64](kernels.CPU, nodes), 0, dominance)
+	graph := spmv.Place(device.CPU, buildcsr.FromTriplets(observe.Poll, nodes, nodes, lists...))
+	scales := coarsen.Measure(graph, device.Zeros[float64](device.CPU, nodes), 0, dominance)
 	return coarsen.Aggregate(graph, coarsen.Smoother(graph, scales, strength, 1)).Host()
 }
 
 // tentative returns the prolongator whose columns are an orthonormal basis, on each aggregate, of the
 // near-null vectors, which lie row by row; and their coordinates in it, which are those of the next level.
 // Where an aggregate is too small to tell them all apart, a column is zero.
-func tentative[T kernels.Scalar](groups assemble.CSR[float64], size int, near []T, count int) (p assemble.CSR[T],
+func tentative[T scalar.Type](groups buildcsr.CSR[float64], size int, near []T, count int) (p buildcsr.CSR[T],
 	coarse []T) {
-	members := spalg.Adjoint(spmv.Place(kernels.CPU, groups)).Host()
+	members := spalg.Adjoint(spmv.Place(device.CPU, groups)).Host()
 	entries := len(groups.Col) * size * count
-	p = assemble.CSR[T]{Rows: groups.Rows * size, Cols: groups.Cols * count, Col: make([]int32, entries),
+	p = buildcsr.CSR[T]{Rows: groups.Rows * size, Cols: groups.Cols * count, Col: make([]int32, entries),
 		Val: make([]T, entries)}
 	p.RowPtr = make([]int64, p.Rows+1)
 	for i := range p.Rows {
 		p.RowPtr[i+1] = p.RowPtr[i] + int64(count*len(groups.Columns(i/size)))
 	}
 	coarse = make([]T, p.Cols*count)
-	kernels.For(groups.Cols, nodeGrain, func(lo, hi int) {
+	parallel.For(groups.Cols, nodeGrain, func(lo, hi int) {
 		var rows []int
 		q := make([][]T, count)
 		for g := lo; g < hi; g++ {
@@ -200,21 +202,21 @@ func tentative[T kernels.Scalar](groups assemble.CSR[float64], size int, near []
 }
 
 // orthonormalise does that to the last vector, and adds its coordinates to r, a stride apart.
-func orthonormalise[T kernels.Scalar](q [][]T, r []T, stride int) {
+func orthonormalise[T scalar.Type](q [][]T, r []T, stride int) {
 	last := len(q) - 1
 	v, before := q[last], simd.SumSquares(q[last])
 	for range 2 {
 		for k, u := range q[:last] {
-			part := kernels.Narrow[T](simd.Dot(u, v))
+			part := scalar.Narrow[T](simd.Dot(u, v))
 			simd.Axpy(v, -part, u, v)
 			r[k*stride] += part
 		}
 	}
 	length := math.Sqrt(simd.SumSquares(v))
-	if length <= 100*kernels.Epsilon[T]()*math.Sqrt(before) {
+	if length <= 100*scalar.Epsilon[T]()*math.Sqrt(before) {
 		clear(v)
 		return
 	}
-	simd.Scale(v, kernels.Narrow[T](complex(1/length, 0)), v)
-	r[last*stride] = kernels.Narrow[T](complex(length, 0))
+	simd.Scale(v, scalar.Narrow[T](complex(1/length, 0)), v)
+	r[last*stride] = scalar.Narrow[T](complex(length, 0))
 }

@@ -3,11 +3,11 @@ package amg
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/coarsen"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -31,7 +31,7 @@ func (h *Hierarchy[T]) Refreshed(a *spmv.Matrix[T]) *Hierarchy[T] {
 		return spmv.NewMatrix(spalg.Refill(observe.Poll, h.levels[k+1].a.CSR, l.restrict.CSR, l.ap))
 	}
 	if size := h.levels[0].size; size > 0 {
-		next.descendNodes(a, size, func(l *level[T], _ *assemble.CSR[T]) *spmv.Matrix[T] { return reuse(l) })
+		next.descendNodes(a, size, func(l *level[T], _ *buildcsr.CSR[T]) *spmv.Matrix[T] { return reuse(l) })
 	} else {
 		next.descend(a, func(l *level[T], _ coarsen.Scales[T]) *spmv.Matrix[T] { return reuse(l) })
 	}
@@ -48,7 +48,7 @@ type pattern struct {
 	col    []int32
 }
 
-func patternOf[T kernels.Scalar](a *spmv.Matrix[T]) pattern {
+func patternOf[T scalar.Type](a *spmv.Matrix[T]) pattern {
 	if a.Device().IsGPU() {
 		return pattern{}
 	}

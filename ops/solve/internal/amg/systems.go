@@ -4,15 +4,16 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
-	"github.com/gopherlab/gopherlab/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // A System says how the unknowns of a matrix belong together. The zero one is a single field.
-type System[T kernels.Scalar] struct {
+type System[T scalar.Type] struct {
 	// Size is the rows of a node, which are smoothed and aggregated together.
 	Size int
 	// Near has, row by row, Count vectors that the matrix takes nearly to zero.
@@ -34,7 +35,7 @@ func (s System[T]) withConstants(rows int) System[T] {
 }
 
 // weighNodes sets the smoother of a level that has nodes, and raises the mass.
-func (l *level[T]) weighNodes(host *assemble.CSR[T], mass kernels.Array[float64]) {
+func (l *level[T]) weighNodes(host *buildcsr.CSR[T], mass device.Array[float64]) {
 	dev := l.a.Device()
 	l.blocks = spmv.NewMatrix(spmv.Place(dev, blockInverses(host, l.size, mass.Data(), noise[T]())))
 
@@ -42,16 +43,16 @@ func (l *level[T]) weighNodes(host *assemble.CSR[T], mass kernels.Array[float64]
 	const steps, safety = 10, 1.1
 	start := make([]T, l.a.Rows)
 	for i := range start {
-		start[i] = kernels.Narrow[T](complex(float64(int32(uint32(i)*uint32(i)*2654435761))/(1<<31), 0))
+		start[i] = scalar.Narrow[T](complex(float64(int32(uint32(i)*uint32(i)*2654435761))/(1<<31), 0))
 	}
-	v, product, radius := kernels.Place(dev, start), kernels.Make[T](dev, l.a.Rows), 1.0
-	defer kernels.FreeAll(v, product)
+	v, product, radius := device.Place(dev, start), device.Make[T](dev, l.a.Rows), 1.0
+	defer device.FreeAll(v, product)
 	for range steps {
 		l.a.Product(product, v)
 		before := vec.Dot(v, product)
 		l.blocks.Product(v, product)
 		radius = cmplx.Abs(vec.Dot(product, v) / before)
-		vec.Scale(v, kernels.Narrow[T](complex(1/vec.Norm2(v), 0)), v)
+		vec.Scale(v, scalar.Narrow[T](complex(1/vec.Norm2(v), 0)), v)
 	}
 	if l.radius = safety * radius; !(radius >= 1) || math.IsInf(radius, 0) {
 		l.radius = safety // the eigenvalues have the mean 1
@@ -59,7 +60,7 @@ func (l *level[T]) weighNodes(host *assemble.CSR[T], mass kernels.Array[float64]
 }
 
 // coarsenNodes sets the ways to the next level, unless that would not help, and returns its system.
-func (l *level[T]) coarsenNodes(host *assemble.CSR[T], s System[T], hermitian bool) (next System[T]) {
+func (l *level[T]) coarsenNodes(host *buildcsr.CSR[T], s System[T], hermitian bool) (next System[T]) {
 	groups, dev := polled(aggregateNodes(host, s.Size)), l.a.Device()
 	if groups.Cols == 0 || groups.Cols*s.Count > host.Rows/10*9 {
 		return next
@@ -74,8 +75,8 @@ func (l *level[T]) coarsenNodes(host *assemble.CSR[T], s System[T], hermitian bo
 	if at.Val.Len() <= widestSpread*s.Count*host.Rows &&
 		spalg.Terms(l.a.CSR, at) <= 2*widestSpread*s.Count*len(host.Val) {
 		step := product(l.blocks.CSR, at)
-		defer kernels.FreeAll(step, left)
-		if p = spalg.Axpby(1, p, kernels.Narrow[T](complex(-1.5/l.radius, 0)), step); hermitian {
+		defer device.FreeAll(step, left)
+		if p = spalg.Axpby(1, p, scalar.Narrow[T](complex(-1.5/l.radius, 0)), step); hermitian {
 			left = p
 		}
 	}
@@ -84,11 +85,11 @@ func (l *level[T]) coarsenNodes(host *assemble.CSR[T], s System[T], hermitian bo
 }
 
 // sharesOf returns the matrix that averages over each column of a tentative prolongator.
-func sharesOf[T kernels.Scalar](p *assemble.CSR[T]) *spmv.Matrix[float64] {
-	squares := assemble.CSR[float64]{Rows: p.Rows, Cols: p.Cols, RowPtr: p.RowPtr, Col: p.Col,
+func sharesOf[T scalar.Type](p *buildcsr.CSR[T]) *spmv.Matrix[float64] {
+	squares := buildcsr.CSR[float64]{Rows: p.Rows, Cols: p.Cols, RowPtr: p.RowPtr, Col: p.Col,
 		Val: make([]float64, len(p.Val))}
 	for k, v := range p.Val {
 		squares.Val[k] = square(v)
 	}
-	return spmv.NewMatrix(spalg.Adjoint(spmv.Place(kernels.CPU, squares)))
+	return spmv.NewMatrix(spalg.Adjoint(spmv.Place(device.CPU, squares)))
 }

@@ -1,11 +1,12 @@
 package amg
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/coarsen"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -15,12 +16,12 @@ import (
 const widestSpread, widestFill = 8, 3
 
 // A transfer is a level's prolongator P, its restriction R, and A·P.
-type transfer[T kernels.Scalar] struct{ p, r, ap spmv.CSR[T] }
+type transfer[T scalar.Type] struct{ p, r, ap spmv.CSR[T] }
 
-func (t transfer[T]) free() { kernels.FreeAll(t.p, t.r, t.ap) }
+func (t transfer[T]) free() { device.FreeAll(t.p, t.r, t.ap) }
 
 // smoothedTransfer stops as soon as it finds that the result would fill in too much.
-func smoothedTransfer[T kernels.Scalar](a, smoother, groups spmv.CSR[T], hermitian bool) (t transfer[T], fits bool) {
+func smoothedTransfer[T scalar.Type](a, smoother, groups spmv.CSR[T], hermitian bool) (t transfer[T], fits bool) {
 	if t.p = product(smoother, groups); t.p.Val.Len() > widestSpread*a.Rows || !mayFit(a, t.p) {
 		return t, false
 	}
@@ -42,7 +43,7 @@ func smoothedTransfer[T kernels.Scalar](a, smoother, groups spmv.CSR[T], hermiti
 // mayFit reports whether a·p is worth forming, to see whether it is sparse
 // enough. Each neighbour of a hub would get all of the hub's row of p, so the
 // work can be quadratic even though p itself is sparse.
-func mayFit[T kernels.Scalar](a, p spmv.CSR[T]) bool {
+func mayFit[T scalar.Type](a, p spmv.CSR[T]) bool {
 	const worthSampling, stride = 1 << 22, 101
 	switch terms := spalg.Terms(a, p); {
 	case terms > 2*widestSpread*a.Val.Len():
@@ -58,8 +59,8 @@ func mayFit[T kernels.Scalar](a, p spmv.CSR[T]) bool {
 }
 
 // everyRow returns one in so many rows of a.
-func everyRow[T kernels.Scalar](a spmv.CSR[T], stride int) spmv.CSR[T] {
-	pick := assemble.CSR[T]{Cols: a.Rows, RowPtr: []int64{0}}
+func everyRow[T scalar.Type](a spmv.CSR[T], stride int) spmv.CSR[T] {
+	pick := buildcsr.CSR[T]{Cols: a.Rows, RowPtr: []int64{0}}
 	for i := stride / 2; i < a.Rows; i += stride {
 		pick.Rows++
 		pick.RowPtr, pick.Col, pick.Val = append(pick.RowPtr, int64(pick.Rows)), append(pick.Col, int32(i)), append(pick.Val, 1)
@@ -69,6 +70,6 @@ func everyRow[T kernels.Scalar](a spmv.CSR[T], stride int) spmv.CSR[T] {
 	return product(picker, a)
 }
 
-func product[T kernels.Scalar](a, b spmv.CSR[T]) spmv.CSR[T] {
+func product[T scalar.Type](a, b spmv.CSR[T]) spmv.CSR[T] {
 	return spalg.Product(observe.Poll, a, b)
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 )
 
 // Wide is the types in which factors are worked out.
@@ -75,7 +75,7 @@ func (f *front[W]) pack(room [][8]float64, lo, hi int) [][8]float64 {
 	depth, runs := parts*(hi-lo), (parts*(f.n-hi)+7)/8
 	room = append(room[:0], make([][8]float64, depth*runs)...)
 	for k := lo; k < hi; k++ {
-		row := kernels.Cast[float64](f.row(k)[hi:])
+		row := hostmem.Cast[float64](f.row(k)[hi:])
 		for r := range runs {
 			at := r*depth + parts*(k-lo)
 			u := &room[at]
@@ -93,7 +93,7 @@ func (f *front[W]) subtractProduct(packed [][8]float64, lo, hi, first, last int)
 	var tile [tileRows * tileRuns][8]float64
 	parts := int(unsafe.Sizeof(W(0)) / 8)
 	rows, depth, width := last-first, parts*(hi-lo), parts*(f.n-hi)
-	all := kernels.Cast[float64](f.values)
+	all := hostmem.Cast[float64](f.values)
 	for i := range rows {
 		copy(multipliers[i*depth:][:depth], all[parts*((first+i)*f.n+lo):])
 	}

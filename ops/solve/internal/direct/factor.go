@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -53,7 +53,7 @@ type worker[W Wide] struct {
 
 // Cholesky factors a Hermitian matrix with the plan's pattern, or returns nil if it is
 // not definite, of either sign. Like [LU] it panics with a *cuda.MemoryError if the factors would not fit.
-func Cholesky[W Wide](p *Plan, a *assemble.CSR[W]) *Factors[W] {
+func Cholesky[W Wide](p *Plan, a *buildcsr.CSR[W]) *Factors[W] {
 	s := scalingFor(p, a)
 	for i, turn := range p.rowTurn {
 		if s.sign == 0 || turn != p.colTurn[i] {
@@ -77,7 +77,7 @@ const (
 )
 
 // LU factors a matrix with the plan's pattern.
-func LU[W Wide](p *Plan, a *assemble.CSR[W], how Pivoting) *Factors[W] {
+func LU[W Wide](p *Plan, a *buildcsr.CSR[W], how Pivoting) *Factors[W] {
 	s := scalingFor(p, a)
 	if how == Unscaled {
 		s.row, s.col = scaleRows(a)
@@ -85,14 +85,14 @@ func LU[W Wide](p *Plan, a *assemble.CSR[W], how Pivoting) *Factors[W] {
 	return (&job[W]{Factors: &Factors[W]{plan: p, scaling: s}, threshold: [...]float64{0.01, 0.3, 0.9}[how]}).run(a)
 }
 
-func scalingFor[W Wide](p *Plan, a *assemble.CSR[W]) scaling {
+func scalingFor[W Wide](p *Plan, a *buildcsr.CSR[W]) scaling {
 	if p.madeFor == any(a) {
 		return p.scaling
 	}
 	return scale(a)
 }
 
-func (j *job[W]) run(a *assemble.CSR[W]) *Factors[W] {
+func (j *job[W]) run(a *buildcsr.CSR[W]) *Factors[W] {
 	nodes := j.plan.nodes
 	j.reserve()
 	j.values, j.fronts = scaled(a, j.scaling), make([]front[W], len(nodes))
@@ -110,7 +110,7 @@ func (j *job[W]) run(a *assemble.CSR[W]) *Factors[W] {
 	cuts = append(cuts, len(nodes))
 	workers := sync.Pool{New: func() any { return &worker[W]{job: j} }}
 	smallest := make([]float64, len(cuts)-1)
-	assemble.Each(observe.Poll, len(smallest), func(task int) {
+	buildcsr.Each(observe.Poll, len(smallest), func(task int) {
 		w := workers.Get().(*worker[W])
 		defer workers.Put(w)
 		w.smallest = math.Inf(1)
@@ -143,8 +143,8 @@ func (j *job[W]) reserve() {
 	for k := range nodes {
 		widest = max(widest, float64(int(nodes[k].pivots)+len(nodes[k].border)))
 	}
-	kernels.CheckHostRoom(uint64(min(float64(unsafe.Sizeof(W(0)))*(triangles*j.plan.Entries+3*widest*widest), 1<<62)))
-	memory, turns := kernels.UndefinedSlice[W](int(triangles*j.plan.Entries)+1), make([]int32, 2*len(j.plan.rowTurn))
+	hostmem.CheckRoom(uint64(min(float64(unsafe.Sizeof(W(0)))*(triangles*j.plan.Entries+3*widest*widest), 1<<62)))
+	memory, turns := hostmem.Undefined[W](int(triangles*j.plan.Entries)+1), make([]int32, 2*len(j.plan.rowTurn))
 	j.blocks = make([]block[W], len(nodes))
 	for k := range nodes {
 		b, p := &j.blocks[k], int(nodes[k].pivots)
@@ -246,7 +246,7 @@ func (b *block[W]) keep(f *front[W]) {
 func (w *worker[W]) zeros(n int) []W {
 	class := bits.Len(uint(n - 1))
 	if class >= len(w.spare) {
-		return kernels.HostSlice[W](n)
+		return hostmem.Make[W](n)
 	}
 	last := len(w.spare[class]) - 1
 	if last < 0 {

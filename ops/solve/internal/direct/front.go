@@ -1,7 +1,7 @@
 package direct
 
 import (
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -153,7 +153,7 @@ func (w *worker[W]) update(f *front[W], lo int) {
 		grain = tileRows
 		observe.Poll()
 	}
-	kernels.For(rest, grain, func(from, to int) {
+	parallel.For(rest, grain, func(from, to int) {
 		for first := hi + from; first < hi+to; first += tileRows {
 			last := min(first+tileRows, hi+to)
 			for i := first; i < last; i++ {

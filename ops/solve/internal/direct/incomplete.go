@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -58,7 +58,7 @@ func (w *workRow[W]) take(col int32) (v W) {
 }
 
 // ILU factors the matrix that the plan was made for.
-func ILU[W Wide](p *Plan, a *assemble.CSR[W]) *Incomplete[W] {
+func ILU[W Wide](p *Plan, a *buildcsr.CSR[W]) *Incomplete[W] {
 	n, values := a.Rows, scaled(a, p.scaling)
 	f := &Incomplete[W]{plan: p, y: make([]W, n), z: make([]W, n)}
 	w := workRow[W]{values: make([]W, n), present: make([]bool, n), turnOf: make([]int32, n)}

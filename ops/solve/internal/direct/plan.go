@@ -7,7 +7,7 @@ package direct
 import (
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/order"
 )
@@ -47,7 +47,7 @@ type entry struct {
 }
 
 // Analyse orders a finite square matrix, whose arrays it goes on using.
-func Analyse[W Wide](a *assemble.CSR[W]) *Plan {
+func Analyse[W Wide](a *buildcsr.CSR[W]) *Plan {
 	p := &Plan{rowPtr: a.RowPtr, col: a.Col, madeFor: a, scaling: scale(a)}
 	place := p.scaling.colOf
 	g := order.NewGraph(a.RowPtr, a.Col, place)

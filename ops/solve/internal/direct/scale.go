@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/order"
 )
 
@@ -18,7 +18,7 @@ type scaling struct {
 
 // scale returns the scaling that makes the diagonal 1 if that is large enough, and
 // otherwise looks for the largest entries that a diagonal could be made of.
-func scale[W Wide](a *assemble.CSR[W]) scaling {
+func scale[W Wide](a *buildcsr.CSR[W]) scaling {
 	s := scaling{row: make([]float64, a.Rows), colOf: make([]int32, a.Rows)}
 	for i := range a.Rows {
 		d := a.At(i, i)
@@ -45,7 +45,7 @@ func scale[W Wide](a *assemble.CSR[W]) scaling {
 	return s
 }
 
-func scaleByMatching[W Wide](a *assemble.CSR[W]) (s scaling) {
+func scaleByMatching[W Wide](a *buildcsr.CSR[W]) (s scaling) {
 	sizes := make([]float64, len(a.Val))
 	for k, v := range a.Val {
 		sizes[k] = size(v)
@@ -64,7 +64,7 @@ func scaleByMatching[W Wide](a *assemble.CSR[W]) (s scaling) {
 }
 
 // scaleRows leaves the columns as they are.
-func scaleRows[W Wide](a *assemble.CSR[W]) (row, col []float64) {
+func scaleRows[W Wide](a *buildcsr.CSR[W]) (row, col []float64) {
 	row = make([]float64, a.Rows)
 	for i := range row {
 		for _, v := range a.Values(i) {
@@ -81,7 +81,7 @@ func powerOfTwo(exponent float64) float64 {
 }
 
 // scaled returns the values of a under s.
-func scaled[W Wide](a *assemble.CSR[W], s scaling) []W {
+func scaled[W Wide](a *buildcsr.CSR[W], s scaling) []W {
 	values := make([]W, len(a.Val))
 	for i, own := range s.row {
 		for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -12,7 +12,7 @@ import (
 // L + D' + Lᴴ such that (D + L)·D⁻¹·(D + Lᴴ) is its incomplete Cholesky factorisation without
 // fill, where D is what diagonal incomplete Cholesky makes of D'. If a pivot fails, the diagonal is
 // raised by shift times itself (Manteuffel, Math. Comp. 34, 1980). A dominant diagonal never fails.
-func IC[W Wide](a *assemble.CSR[W]) (values []W, shift float64) {
+func IC[W Wide](a *buildcsr.CSR[W]) (values []W, shift float64) {
 	c := *a
 	c.Val = make([]W, len(a.Val))
 	for !incompleteCholesky(&c, a.Val, shift) {
@@ -28,7 +28,7 @@ func IC[W Wide](a *assemble.CSR[W]) (values []W, shift float64) {
 	return c.Val, shift
 }
 
-func incompleteCholesky[W Wide](c *assemble.CSR[W], values []W, shift float64) bool {
+func incompleteCholesky[W Wide](c *buildcsr.CSR[W], values []W, shift float64) bool {
 	observe.Poll()
 	copy(c.Val, values)
 	pivots, dense := make([]float64, c.Rows), make([]W, c.Rows) // dense is the row so far, over the pivots

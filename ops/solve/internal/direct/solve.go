@@ -3,7 +3,7 @@ package direct
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 )
 
 // long is the length from which a call of vector code pays.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // parseAmgX takes note of a comment such as "%%AMGX rhs", with which NVIDIA's
@@ -33,7 +33,7 @@ func (h *header) parseAmgX(comment string) error {
 }
 
 // readSystem is readBody, but also returns the first of the vectors that follow the entries.
-func readSystem[T kernels.Scalar](h *header, r *bufio.Reader) (parts []assemble.Triplets[T], first []T, err error) {
+func readSystem[T scalar.Type](h *header, r *bufio.Reader) (parts []buildcsr.Triplets[T], first []T, err error) {
 	if len(h.appended) == 0 {
 		parts, err = readBody[T](h, r)
 		return parts, nil, err
@@ -62,7 +62,7 @@ func readSystem[T kernels.Scalar](h *header, r *bufio.Reader) (parts []assemble.
 }
 
 // firstVector parses the first of the appended vectors, each of which may start with a line for its length.
-func firstVector[T kernels.Scalar](h *header, lines []block) (values []T, err error) {
+func firstVector[T scalar.Type](h *header, lines []block) (values []T, err error) {
 	switch len(lines) {
 	case len(h.appended) * h.rows:
 	case len(h.appended) * (h.rows + 1):

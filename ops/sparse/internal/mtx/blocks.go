@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -25,20 +25,20 @@ type block struct {
 }
 
 // A body hands out the lines after a header in blocks, and collects their entries in order.
-type body[T kernels.Scalar] struct {
+type body[T scalar.Type] struct {
 	*header
 	mu      sync.Mutex
 	r       *bufio.Reader
 	line    int // the last line handed out
 	done    bool
-	parts   []assemble.Triplets[T]
+	parts   []buildcsr.Triplets[T]
 	count   int64
 	err     error
 	errFrom int // the number of the block in which err arose
 }
 
 // readBody parses all entries, on every core.
-func readBody[T kernels.Scalar](h *header, r *bufio.Reader) ([]assemble.Triplets[T], error) {
+func readBody[T scalar.Type](h *header, r *bufio.Reader) ([]buildcsr.Triplets[T], error) {
 	s := &body[T]{header: h, r: r, line: h.sizeLine}
 	s.parseAll()
 	switch {
@@ -114,7 +114,7 @@ func (s *body[T]) take(buffer []byte) (block, bool) {
 	_, _ = s.r.Discard(len(text)) // cannot fail: the text is buffered
 	b.lines = bytes.Count(b.text, []byte("\n"))
 	s.line += b.lines
-	s.parts = append(s.parts, assemble.Triplets[T]{})
+	s.parts = append(s.parts, buildcsr.Triplets[T]{})
 	if s.done = err != nil; s.done && err != io.EOF {
 		s.fail(b.number+1, atLine(s.line+1, readError(err)))
 	}

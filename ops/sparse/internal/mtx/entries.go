@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 )
 
@@ -108,11 +108,11 @@ func (p lineParser) check(e *entry, largest float64) error {
 }
 
 // parseBlock converts whole lines. The entries of an array get no indices.
-func parseBlock[T kernels.Scalar](h *header, b block) (assemble.Triplets[T], error) {
+func parseBlock[T scalar.Type](h *header, b block) (buildcsr.Triplets[T], error) {
 	p := lineParser{h, powersOfTen()}
 	// Each field takes two bytes or more, so blank lines cannot inflate the room.
 	room := min(b.lines, len(b.text)/(2*(h.indices()+h.values)))
-	t := assemble.Triplets[T]{Val: make([]T, 0, room)}
+	t := buildcsr.Triplets[T]{Val: make([]T, 0, room)}
 	if !h.dense {
 		t.Row, t.Col = make([]int32, 0, room), make([]int32, 0, room)
 	}
@@ -134,7 +134,7 @@ func parseBlock[T kernels.Scalar](h *header, b block) (assemble.Triplets[T], err
 		if i = next; !found {
 			continue
 		}
-		t.Val = append(t.Val, kernels.Narrow[T](complex(e.value[0], e.value[1])))
+		t.Val = append(t.Val, scalar.Narrow[T](complex(e.value[0], e.value[1])))
 		if !h.dense {
 			t.Row, t.Col = append(t.Row, int32(e.index[0]-1)), append(t.Col, int32(e.index[1]-1))
 		}

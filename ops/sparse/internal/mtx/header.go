@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -141,7 +141,7 @@ func (h *header) parseSizes(text string) error {
 		size[name] = n
 	}
 	rows, cols := size["rows"], size["columns"]
-	if err := assemble.CheckDims(rows, cols); err != nil {
+	if err := buildcsr.CheckDims(rows, cols); err != nil {
 		return err
 	}
 	if h.symmetry != General && rows != cols {
@@ -158,7 +158,7 @@ func (h *header) parseSizes(text string) error {
 	default:
 		h.entries = rows * (rows + 1) / 2
 	}
-	return assemble.CheckClaim(rows, cols, h.entries)
+	return buildcsr.CheckClaim(rows, cols, h.entries)
 }
 
 // atLine adds a line number to an error, and keeps nil.

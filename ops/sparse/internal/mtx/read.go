@@ -14,24 +14,24 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Read reads a matrix, gzipped or not, and fills in what its symmetry implies.
 // The zeros of an array are not stored.
-func Read[T kernels.Scalar](r io.Reader) (assemble.CSR[T], error) {
+func Read[T scalar.Type](r io.Reader) (buildcsr.CSR[T], error) {
 	h, text, err := open[T](r)
 	if err != nil {
-		return assemble.CSR[T]{}, err
+		return buildcsr.CSR[T]{}, err
 	}
 	return readMatrix[T](h, text)
 }
 
 // ReadVector reads a matrix of one column or one row, or the right side in a file of AmgX.
-func ReadVector[T kernels.Scalar](r io.Reader) ([]T, error) {
+func ReadVector[T scalar.Type](r io.Reader) ([]T, error) {
 	h, text, err := open[T](r)
 	switch {
 	case err != nil:
@@ -54,33 +54,33 @@ func ReadVector[T kernels.Scalar](r io.Reader) ([]T, error) {
 }
 
 // open reads the header, and returns it with the rest of the text.
-func open[T kernels.Scalar](r io.Reader) (*header, *bufio.Reader, error) {
+func open[T scalar.Type](r io.Reader) (*header, *bufio.Reader, error) {
 	text, err := openText(r)
 	if err != nil {
 		return nil, nil, err
 	}
 	h, err := readHeader(text)
-	if err == nil && h.values == 2 && !kernels.IsComplex[T]() {
+	if err == nil && h.values == 2 && !scalar.IsComplex[T]() {
 		err = atLine(h.bannerLine, narrow.ErrComplex)
 	}
 	return h, text, err
 }
 
-func readMatrix[T kernels.Scalar](h *header, text *bufio.Reader) (assemble.CSR[T], error) {
+func readMatrix[T scalar.Type](h *header, text *bufio.Reader) (buildcsr.CSR[T], error) {
 	parts, _, err := readSystem[T](h, text)
 	if err != nil {
-		return assemble.CSR[T]{}, err
+		return buildcsr.CSR[T]{}, err
 	}
 	if h.dense {
 		placeArray(h, parts)
 	}
 	if h.symmetry != General {
 		if err := checkOneTriangle(h, parts); err != nil {
-			return assemble.CSR[T]{}, err
+			return buildcsr.CSR[T]{}, err
 		}
 		parts = append(parts, mirror(h.symmetry, parts)...)
 	}
-	return assemble.FromTriplets(observe.Poll, h.rows, h.cols, parts...), nil
+	return buildcsr.FromTriplets(observe.Poll, h.rows, h.cols, parts...), nil
 }
 
 // The SuiteSparse collection hands out its matrices in tar archives.
@@ -126,10 +126,10 @@ func (r returnsAsFeeds) Read(p []byte) (int, error) {
 }
 
 // placeArray gives indices to values that run down the columns, and drops the zeros.
-func placeArray[T kernels.Scalar](h *header, parts []assemble.Triplets[T]) {
+func placeArray[T scalar.Type](h *header, parts []buildcsr.Triplets[T]) {
 	i, j := h.symmetry.top(0), 0
 	for k, part := range parts {
-		kept := assemble.Triplets[T]{Row: make([]int32, 0, len(part.Val)), Col: make([]int32, 0, len(part.Val)), Val: part.Val[:0]}
+		kept := buildcsr.Triplets[T]{Row: make([]int32, 0, len(part.Val)), Col: make([]int32, 0, len(part.Val)), Val: part.Val[:0]}
 		for _, v := range part.Val {
 			if v != 0 {
 				kept.Add(i, j, v)
@@ -145,7 +145,7 @@ func placeArray[T kernels.Scalar](h *header, parts []assemble.Triplets[T]) {
 
 // checkOneTriangle refuses a file that declares a symmetry and yet holds an
 // entry together with its mirror image, since adding them would double both.
-func checkOneTriangle[T kernels.Scalar](h *header, parts []assemble.Triplets[T]) error {
+func checkOneTriangle[T scalar.Type](h *header, parts []buildcsr.Triplets[T]) error {
 	var lower, upper bool
 	for _, part := range parts {
 		for k, i := range part.Row {
@@ -155,7 +155,7 @@ func checkOneTriangle[T kernels.Scalar](h *header, parts []assemble.Triplets[T])
 	if !lower || !upper {
 		return nil
 	}
-	a := assemble.FromTriplets(observe.Poll, h.rows, h.cols, parts...)
+	a := buildcsr.FromTriplets(observe.Poll, h.rows, h.cols, parts...)
 	for i := range h.rows {
 		for _, j := range a.Columns(i) {
 			if _, both := a.Find(int(j), i); both && i != int(j) {
@@ -169,11 +169,11 @@ func checkOneTriangle[T kernels.Scalar](h *header, parts []assemble.Triplets[T])
 }
 
 // mirror returns the entries across the diagonal.
-func mirror[T kernels.Scalar](s Symmetry, parts []assemble.Triplets[T]) []assemble.Triplets[T] {
-	images := make([]assemble.Triplets[T], len(parts))
-	assemble.Each(observe.Poll, len(parts), func(p int) {
+func mirror[T scalar.Type](s Symmetry, parts []buildcsr.Triplets[T]) []buildcsr.Triplets[T] {
+	images := make([]buildcsr.Triplets[T], len(parts))
+	buildcsr.Each(observe.Poll, len(parts), func(p int) {
 		part := parts[p]
-		image := assemble.NewTriplets[T](len(part.Val))
+		image := buildcsr.NewTriplets[T](len(part.Val))
 		for k, v := range part.Val {
 			if i, j := part.Row[k], part.Col[k]; i != j {
 				image.Add(int(j), int(i), reflect(s, v))
@@ -185,12 +185,12 @@ func mirror[T kernels.Scalar](s Symmetry, parts []assemble.Triplets[T]) []assemb
 }
 
 // reflect returns the entry that faces v across the diagonal.
-func reflect[T kernels.Scalar](s Symmetry, v T) T {
+func reflect[T scalar.Type](s Symmetry, v T) T {
 	switch s {
 	case SkewSymmetric:
 		return -v
 	case Hermitian:
-		return kernels.Conj(v)
+		return scalar.Conj(v)
 	}
 	return v
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -26,7 +26,7 @@ func spellings() map[string]string {
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark":  "\ufeff" + clean,
-		"UTF-16":           string(kernels.Cast[byte](utf16.Encode([]rune("\ufeff" + clean)))),
+		"UTF-16":           string(hostmem.Cast[byte](utf16.Encode([]rune("\ufeff" + clean)))),
 		"tabs":             strings.ReplaceAll(clean, " ", "\t"),
 		"upper case":       strings.ToUpper(clean),
 		"lower case":       strings.ToLower(clean),

@@ -13,8 +13,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
@@ -29,8 +29,8 @@ type Form struct {
 const batch = 1 << 15
 
 // Write writes a matrix, unless the form could not hold it.
-func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T], f Form) error {
-	if f.Symmetry == Hermitian && !kernels.IsComplex[T]() {
+func Write[T scalar.Type](w io.Writer, a buildcsr.CSR[T], f Form) error {
+	if f.Symmetry == Hermitian && !scalar.IsComplex[T]() {
 		f.Symmetry = Symmetric
 	}
 	entries, err := survey(a, f)
@@ -62,11 +62,11 @@ func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T], f Form) error {
 }
 
 // WriteVector writes an array of one column.
-func WriteVector[T kernels.Scalar](w io.Writer, x []T, gzipped bool) error {
+func WriteVector[T scalar.Type](w io.Writer, x []T, gzipped bool) error {
 	return writeArray(w, Form{Array: true, Gzip: gzipped}, len(x), 1, func(i, _ int) T { return x[i] })
 }
 
-func writeArray[T kernels.Scalar](w io.Writer, f Form, rows, cols int, at func(i, j int) T) error {
+func writeArray[T scalar.Type](w io.Writer, f Form, rows, cols int, at func(i, j int) T) error {
 	head := fmt.Sprintf("%s\n%d %d\n", banner[T](f), rows, cols)
 	return writeLines(w, f, head, rows*cols, func(text []byte, lo, hi int) []byte {
 		for k := lo; k < hi; k++ {
@@ -78,7 +78,7 @@ func writeArray[T kernels.Scalar](w io.Writer, f Form, rows, cols int, at func(i
 	})
 }
 
-func banner[T kernels.Scalar](f Form) string {
+func banner[T scalar.Type](f Form) string {
 	format, field := "coordinate", "real"
 	if f.Array {
 		format = "array"
@@ -88,14 +88,14 @@ func banner[T kernels.Scalar](f Form) string {
 		field = "pattern"
 	case f.Integer:
 		field = "integer"
-	case kernels.IsComplex[T]():
+	case scalar.IsComplex[T]():
 		field = "complex"
 	}
 	return fmt.Sprintf("%%%%MatrixMarket matrix %s %s %s", format, field, symmetryNames[f.Symmetry])
 }
 
 // survey counts the coordinate entries to write, and finds what the form would lose.
-func survey[T kernels.Scalar](a assemble.CSR[T], f Form) (entries int, err error) {
+func survey[T scalar.Type](a buildcsr.CSR[T], f Form) (entries int, err error) {
 	name := symmetryNames[f.Symmetry]
 	switch {
 	case f.Pattern && (f.Array || f.Integer || f.Symmetry > Symmetric):
@@ -111,7 +111,7 @@ func survey[T kernels.Scalar](a assemble.CSR[T], f Form) (entries int, err error
 			if i >= f.Symmetry.top(j) {
 				entries++
 			}
-			if z := kernels.Widen(v); f.Integer && (z != complex(math.Trunc(real(z)), 0) || math.Abs(real(z)) >= 1<<63) {
+			if z := scalar.Widen(v); f.Integer && (z != complex(math.Trunc(real(z)), 0) || math.Abs(real(z)) >= 1<<63) {
 				return 0, fmt.Errorf("entry (%d, %d) is %v, which is not a 64-bit integer", i, j, v)
 			}
 			if f.Symmetry == General {
@@ -126,17 +126,17 @@ func survey[T kernels.Scalar](a assemble.CSR[T], f Form) (entries int, err error
 }
 
 // appendValue spells v so that it reads back with the same bits.
-func appendValue[T kernels.Scalar](text []byte, v T, f Form) []byte {
-	z := kernels.Widen(v)
+func appendValue[T scalar.Type](text []byte, v T, f Form) []byte {
+	z := scalar.Widen(v)
 	if f.Integer {
 		return strconv.AppendInt(text, int64(real(z)), 10)
 	}
 	digits := -1
-	if kernels.IsSingle[T]() {
+	if scalar.IsSingle[T]() {
 		digits = 9 // fewer may be rounded twice by a reader that goes through float64
 	}
 	text = strconv.AppendFloat(text, real(z), 'g', digits, 64)
-	if kernels.IsComplex[T]() {
+	if scalar.IsComplex[T]() {
 		text = strconv.AppendFloat(append(text, ' '), imag(z), 'g', digits, 64)
 	}
 	return text
@@ -149,7 +149,7 @@ func writeLines(w io.Writer, f Form, head string, n int, format func(text []byte
 	spare := slices.Clone(texts)
 	for lo, batches := 0, max((n+batch-1)/batch, 1); err == nil && batches+len(ready) > 0; lo += batch * len(texts) {
 		count := min(len(texts), batches)
-		assemble.Each(observe.Poll, 1+count, func(task int) {
+		buildcsr.Each(observe.Poll, 1+count, func(task int) {
 			if task == 0 { // the round before goes out meanwhile
 				for k := 0; k < len(ready) && err == nil; k++ {
 					_, err = w.Write(ready[k])

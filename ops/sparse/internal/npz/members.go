@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 )
 
@@ -40,7 +40,7 @@ func openMembers(r io.ReaderAt, size int64) (*members, error) {
 
 // readAhead unpacks some arrays side by side. Their errors wait until they are asked for.
 func (m *members) readAhead(names ...string) {
-	for k, read := range kernels.Partials(len(names), 1, func(k, _ int) (read member) {
+	for k, read := range parallel.Partials(len(names), 1, func(k, _ int) (read member) {
 		read.array, read.err = m.array(names[k])
 		return read
 	}) {
@@ -94,7 +94,7 @@ type onAllCores struct{ io.ReaderAt }
 
 func (r onAllCores) ReadAt(p []byte, offset int64) (int, error) {
 	const piece = 1 << 20
-	if len(p) > piece && cmp.Or(kernels.Partials(len(p), piece, func(lo, hi int) error {
+	if len(p) > piece && cmp.Or(parallel.Partials(len(p), piece, func(lo, hi int) error {
 		_, err := r.ReaderAt.ReadAt(p[lo:hi], offset+int64(lo))
 		return err
 	})...) == nil {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 var (
@@ -27,7 +27,7 @@ func sample(t testing.TB, name string) []byte {
 	return data
 }
 
-func read[T kernels.Scalar](data []byte) (assemble.CSR[T], error) {
+func read[T scalar.Type](data []byte) (buildcsr.CSR[T], error) {
 	return Read[T](bytes.NewReader(data), int64(len(data)))
 }
 
@@ -44,7 +44,7 @@ func TestSciPysFormats(t *testing.T) {
 
 func TestLongArrays(t *testing.T) {
 	const n = 300_000
-	a := assemble.CSR[float64]{Rows: 1, Cols: n, RowPtr: []int64{0, n}}
+	a := buildcsr.CSR[float64]{Rows: 1, Cols: n, RowPtr: []int64{0, n}}
 	for j := range int32(n) {
 		a.Col, a.Val = append(a.Col, j), append(a.Val, 1/float64(j+1))
 	}
@@ -63,7 +63,7 @@ func TestLongArrays(t *testing.T) {
 
 func TestComplexColumnsAreNotConjugated(t *testing.T) {
 	var file bytes.Buffer
-	if err := Write(&file, assemble.CSR[complex128]{Rows: 2, Cols: 2, RowPtr: []int64{0, 2, 2}, Col: []int32{1, 1}, Val: []complex128{1i, 2}}); err != nil {
+	if err := Write(&file, buildcsr.CSR[complex128]{Rows: 2, Cols: 2, RowPtr: []int64{0, 2, 2}, Col: []int32{1, 1}, Val: []complex128{1i, 2}}); err != nil {
 		t.Fatal(err)
 	}
 	byColumns := edit(t, file.Bytes(), func(_ int, member []byte) []byte { return bytes.Replace(member, []byte("csr"), []byte("csc"), 1) })

@@ -6,11 +6,13 @@ import (
 	"io"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
-	"github.com/gopherlab/gopherlab/kernels/simd"
-	"github.com/gopherlab/gopherlab/kernels/spalg"
-	"github.com/gopherlab/gopherlab/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 	"github.com/gopherlab/gopherlab/ops/observe"
 )
@@ -19,7 +21,7 @@ import (
 const ArchiveMagic = "PK\x03\x04"
 
 // An archive holds the arrays of one matrix.
-type archive[T kernels.Scalar] struct {
+type archive[T scalar.Type] struct {
 	*members
 	rows, cols int
 	val        []T
@@ -27,7 +29,7 @@ type archive[T kernels.Scalar] struct {
 }
 
 // Read reads a matrix in any of the formats that SciPy saves: CSR, CSC, COO, BSR and DIA.
-func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], err error) {
+func Read[T scalar.Type](r io.ReaderAt, size int64) (none buildcsr.CSR[T], err error) {
 	z := new(archive[T])
 	if z.members, err = openMembers(r, size); err != nil {
 		return none, err
@@ -44,7 +46,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	if err := z.readValues(); err != nil {
 		return none, err
 	}
-	var entries assemble.Triplets[T]
+	var entries buildcsr.Triplets[T]
 	switch format.Text() {
 	case "csr":
 		a, err := z.compressed(z.rows, z.cols, len(z.val))
@@ -57,7 +59,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 		if err != nil {
 			return none, err
 		}
-		a := spalg.Adjoint(spmv.Place(kernels.CPU, transpose.Canonical())).Host()
+		a := spalg.Adjoint(spmv.Place(device.CPU, transpose.Canonical())).Host()
 		simd.Conj(a.Val, a.Val)
 		return a, nil
 	case "coo":
@@ -72,7 +74,7 @@ func Read[T kernels.Scalar](r io.ReaderAt, size int64) (none assemble.CSR[T], er
 	if err != nil {
 		return none, err
 	}
-	return assemble.FromTriplets(observe.Poll, z.rows, z.cols, entries), nil
+	return buildcsr.FromTriplets(observe.Poll, z.rows, z.cols, entries), nil
 }
 
 // indices reads an array of count indices below n.
@@ -85,13 +87,13 @@ func (z *archive[T]) indices(name string, count, n int) ([]int32, error) {
 		return nil, fmt.Errorf("%s has the shape %v, but there are %d entries", name, a.Shape, count)
 	}
 	if a.Dtype == "i4" {
-		return assemble.Narrow(name, kernels.Cast[int32](a.Data), n)
+		return buildcsr.Narrow(name, hostmem.Cast[int32](a.Data), n)
 	}
 	wide, err := a.Integers()
 	if err != nil {
 		return nil, err
 	}
-	return assemble.Narrow(name, wide, n)
+	return buildcsr.Narrow(name, wide, n)
 }
 
 func (z *archive[T]) readValues() error {
@@ -102,7 +104,7 @@ func (z *archive[T]) readValues() error {
 	if len(shape) != 2 {
 		return fmt.Errorf("the sparse array has %d dimensions, but a matrix has 2", len(shape))
 	}
-	if err := assemble.CheckDims(shape[0], shape[1]); err != nil {
+	if err := buildcsr.CheckDims(shape[0], shape[1]); err != nil {
 		return err
 	}
 	data, err := z.array("data")
@@ -113,23 +115,23 @@ func (z *archive[T]) readValues() error {
 	if z.val, err = npy.Values[T](data); err != nil {
 		return err
 	}
-	return assemble.CheckClaim(shape[0], shape[1], int64(len(z.val)))
+	return buildcsr.CheckClaim(shape[0], shape[1], int64(len(z.val)))
 }
 
 // compressed reads the index arrays of count entries in compressed rows.
-func (z *archive[T]) compressed(rows, cols, count int) (a assemble.CSR[T], err error) {
-	a = assemble.CSR[T]{Rows: rows, Cols: cols, Val: z.val}
+func (z *archive[T]) compressed(rows, cols, count int) (a buildcsr.CSR[T], err error) {
+	a = buildcsr.CSR[T]{Rows: rows, Cols: cols, Val: z.val}
 	if a.RowPtr, err = z.integers("indptr"); err != nil {
 		return a, err
 	}
-	if err := assemble.CheckOffsets("indptr", a.RowPtr, rows, count); err != nil {
+	if err := buildcsr.CheckOffsets("indptr", a.RowPtr, rows, count); err != nil {
 		return a, err
 	}
 	a.Col, err = z.indices("indices", count, cols)
 	return a, err
 }
 
-func (z *archive[T]) coordinates() (t assemble.Triplets[T], err error) {
+func (z *archive[T]) coordinates() (t buildcsr.Triplets[T], err error) {
 	t.Val = z.val
 	if t.Row, err = z.indices("row", len(z.val), z.rows); err != nil {
 		return t, err
@@ -138,7 +140,7 @@ func (z *archive[T]) coordinates() (t assemble.Triplets[T], err error) {
 	return t, err
 }
 
-func (z *archive[T]) blocks() (t assemble.Triplets[T], err error) {
+func (z *archive[T]) blocks() (t buildcsr.Triplets[T], err error) {
 	s := z.valShape
 	if len(s) != 3 || s[1] == 0 || s[2] == 0 || z.rows%s[1] != 0 || z.cols%s[2] != 0 {
 		return t, fmt.Errorf("data of shape %v is no list of blocks of a %d×%d matrix", s, z.rows, z.cols)
@@ -149,7 +151,7 @@ func (z *archive[T]) blocks() (t assemble.Triplets[T], err error) {
 		return t, err
 	}
 	corner := pattern.Triplets()
-	t = assemble.NewTriplets[T](len(z.val))
+	t = buildcsr.NewTriplets[T](len(z.val))
 	for k, v := range z.val {
 		b := k / (height * width)
 		t.Add(int(corner.Row[b])*height+k/width%height, int(corner.Col[b])*width+k%width, v)
@@ -158,7 +160,7 @@ func (z *archive[T]) blocks() (t assemble.Triplets[T], err error) {
 }
 
 // diagonals drops zeros, as SciPy does when it converts this format.
-func (z *archive[T]) diagonals() (t assemble.Triplets[T], err error) {
+func (z *archive[T]) diagonals() (t buildcsr.Triplets[T], err error) {
 	offsets, err := z.integers("offsets")
 	if err != nil {
 		return t, err
@@ -166,7 +168,7 @@ func (z *archive[T]) diagonals() (t assemble.Triplets[T], err error) {
 	if len(z.valShape) != 2 || z.valShape[0] != len(offsets) {
 		return t, fmt.Errorf("data of shape %v is no list of %d diagonals", z.valShape, len(offsets))
 	}
-	t = assemble.NewTriplets[T](len(z.val))
+	t = buildcsr.NewTriplets[T](len(z.val))
 	for d, offset := range offsets {
 		for j, v := range z.val[d*z.valShape[1]:][:min(z.valShape[1], z.cols)] {
 			if i := j - int(offset); i >= 0 && i < z.rows && v != 0 {

@@ -4,13 +4,13 @@ import (
 	"archive/zip"
 	"io"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/assemble"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/npy"
 )
 
 // Write writes a matrix in the CSR format, uncompressed.
-func Write[T kernels.Scalar](w io.Writer, a assemble.CSR[T]) error {
+func Write[T scalar.Type](w io.Writer, a buildcsr.CSR[T]) error {
 	files := zip.NewWriter(w)
 	for _, member := range []struct {
 		name string

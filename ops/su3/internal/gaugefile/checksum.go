@@ -4,7 +4,7 @@ import (
 	"hash/crc32"
 	"math/bits"
 
-	"github.com/gopherlab/gopherlab/kernels"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // grainBytes is how much of a file a core takes at a time.
@@ -42,7 +42,7 @@ func (c *nerscSum) addNative(words []uint32) {
 }
 
 func (c *nerscSum) addParts(bytes int, part func(lo, hi int) uint32) {
-	for _, sum := range kernels.Partials(bytes, grainBytes, part) {
+	for _, sum := range parallel.Partials(bytes, grainBytes, part) {
 		c.sum += sum
 	}
 }
@@ -92,7 +92,7 @@ type scidacSum struct {
 
 func (c *scidacSum) add(stored []byte) {
 	crcs := make([]uint32, len(stored)/c.siteBytes)
-	kernels.For(len(crcs), grainBytes/c.siteBytes, func(lo, hi int) {
+	parallel.For(len(crcs), grainBytes/c.siteBytes, func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			crcs[k] = crc32.ChecksumIEEE(stored[k*c.siteBytes:][:c.siteBytes])
 		}

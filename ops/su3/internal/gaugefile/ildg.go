@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 )
 
 // runVersion is the version of the gopherlabRun element.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 )
 
 const maxNERSCHeader = 1 << 16
@@ -131,7 +131,7 @@ func figure(fields map[string]string, key string) (*Figure, error) {
 func WriteNERSC[T mat3.Complex](w io.Writer, links Links[T], plaquette, linkTrace float64) error {
 	var sum nerscSum
 	for chunk := range links.Chunks {
-		sum.addNative(kernels.Cast[uint32](chunk))
+		sum.addNative(hostmem.Cast[uint32](chunk))
 	}
 	b := []byte("BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = 4D_SU3_GAUGE_3x3\nSTORAGE_FORMAT = 1.0\n")
 	for mu, n := range links.Dims {

@@ -15,9 +15,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
-	"github.com/gopherlab/gopherlab/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // A Header says what a file holds.
@@ -130,12 +131,12 @@ func Read[T mat3.Complex](r *Reader, links []mat3.Mat[T]) error {
 	if r.stated != nil {
 		r.sum.add(stored)
 	}
-	kernels.For(len(links), grainBytes/size, func(lo, hi int) {
+	parallel.For(len(links), grainBytes/size, func(lo, hi int) {
 		var room [64]mat3.Wide
 		for ; lo < hi; lo += len(room) {
 			wide := room[:min(len(room), hi-lo)]
 			r.decode(wide, stored[lo*size:])
-			simd.Convert(kernels.Cast[T](links[lo:lo+len(wide)]), kernels.Cast[complex128](wide))
+			simd.Convert(hostmem.Cast[T](links[lo:lo+len(wide)]), hostmem.Cast[complex128](wide))
 		}
 	})
 	return nil
@@ -144,7 +145,7 @@ func Read[T mat3.Complex](r *Reader, links []mat3.Mat[T]) error {
 func (r *Reader) decode(links []mat3.Wide, b []byte) {
 	size, little := r.linkBytes(), r.little
 	for k := range links {
-		reals, stored := kernels.Cast[float64](links[k : k+1])[:6*r.rows], b[k*size:][:size]
+		reals, stored := hostmem.Cast[float64](links[k : k+1])[:6*r.rows], b[k*size:][:size]
 		if r.Bits == 32 {
 			for i := range reals {
 				reals[i] = float64(math.Float32frombits(word(stored[4*i:4*i+4], little)))

@@ -5,8 +5,9 @@ import (
 	"io"
 	"iter"
 
-	"github.com/gopherlab/gopherlab/kernels"
-	"github.com/gopherlab/gopherlab/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Links is a field on its way into a file.
@@ -27,8 +28,8 @@ func (l Links[T]) linkBytes() int { return 18 * l.bits() / 8 }
 // write stores three rows of each link, big-endian, and feeds sum unless it is nil.
 func (l Links[T]) write(w io.Writer, sum checksum) error {
 	for links := range l.Chunks {
-		b := kernels.Cast[byte](links)
-		kernels.For(len(b), grainBytes, func(lo, hi int) { toBigEndian(b[lo:hi], l.bits()) })
+		b := hostmem.Cast[byte](links)
+		parallel.For(len(b), grainBytes, func(lo, hi int) { toBigEndian(b[lo:hi], l.bits()) })
 		if sum != nil {
 			sum.add(b)
 		}

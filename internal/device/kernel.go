@@ -1,0 +1,72 @@
+package device
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/kernels"
+)
+
+type kernelKey struct{ file, generated, name string }
+
+// Kernel returns a kernel of one of [kernels.Files] on the GPU d, given an expression
+// that names it, such as "axpy<double>". Each is compiled on first use.
+func (d *Device) Kernel(file, name string) *cuda.Kernel {
+	return d.load(kernelKey{file: file, name: name})
+}
+
+// Generated is [Device.Kernel] for source that was put together at run time.
+func (d *Device) Generated(source, name string) *cuda.Kernel {
+	return d.load(kernelKey{file: "generated.cu", generated: source, name: name})
+}
+
+// Prepare starts to compile kernels of a file as one program, beside any others
+// that are being prepared, so that [Device.Kernel] will not wait for them one by
+// one. It returns at once, and does nothing on the CPU.
+func (d *Device) Prepare(file string, names ...string) {
+	missing := func(name string) bool {
+		_, started := d.kernels.Load(kernelKey{file: file, name: name})
+		return !started
+	}
+	if d.IsGPU() && slices.ContainsFunc(names, missing) {
+		compile := d.enter(file, "", names...)
+		go func() { _, _ = compile() }() // Kernel meets any error again
+	}
+}
+
+func (d *Device) load(key kernelKey) *cuda.Kernel {
+	for {
+		if get, ok := d.kernels.Load(key); ok {
+			kernel, err := get.(func() (*cuda.Kernel, error))()
+			if err != nil {
+				d.kernels.Delete(key) // the cause may pass, as a full GPU does
+				panic(err)
+			}
+			return kernel
+		}
+		d.enter(key.file, key.generated, key.name)
+	}
+}
+
+// enter makes one program the source of those of its kernels that have none yet.
+// It is compiled when one of them is first needed, or by the function returned.
+func (d *Device) enter(file, generated string, names ...string) func() ([]*cuda.Kernel, error) {
+	compile := sync.OnceValues(func() ([]*cuda.Kernel, error) {
+		source := generated
+		if source == "" {
+			source = kernels.Source(file)
+		}
+		return d.gpu.Load(kernels.NewProgram(file, source, names...))
+	})
+	for k, name := range names {
+		d.kernels.LoadOrStore(kernelKey{file, generated, name}, func() (*cuda.Kernel, error) {
+			loaded, err := compile()
+			if err != nil {
+				return nil, err
+			}
+			return loaded[k], nil
+		})
+	}
+	return compile
+}

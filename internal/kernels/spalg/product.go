@@ -1,0 +1,95 @@
+package spalg
+
+import (
+	"sync"
+
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/scalar"
+)
+
+// Terms returns the number of multiplications in a·b, which bounds its entries.
+func Terms[T scalar.Type](a, b spmv.CSR[T]) (terms int) {
+	if dev := a.Device(); dev.IsGPU() {
+		total := device.Zeros[int64](dev, 1)
+		defer total.Free()
+		launch[T](dev, "terms.cu", "countTerms", min(a.Col.Len(), striding), total, a.Col, a.Col.Len(), b.RowPtr)
+		return int(total.At(0))
+	}
+	col, ptr := a.Col.Data(), b.RowPtr.Data()
+	for _, part := range parallel.Partials(len(col), 1<<17, func(lo, hi int) (n int64) {
+		for _, j := range col[lo:hi] {
+			n += ptr[j+1] - ptr[j]
+		}
+		return n
+	}) {
+		terms += int(part)
+	}
+	return terms
+}
+
+// likelyTerms is [Terms] if all rows of b are as long as the average.
+func likelyTerms[T scalar.Type](a, b spmv.CSR[T]) float64 {
+	return float64(a.Val.Len()) * float64(b.Val.Len()) / float64(b.Rows+1)
+}
+
+// termsInATask is how much of a product one core takes at a time.
+const termsInATask = 1 << 17
+
+// Product returns a·b. Entries that cancel stay as zeros. It calls between,
+// which may panic, now and then.
+func Product[T scalar.Type](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
+	if a.Device().IsGPU() {
+		between()
+		PrepareProduct[T](a.Device())
+		return productOnGPU(a, b)
+	}
+	// Gustavson's method (ACM TOMS 4(3), 1978), in one pass to count and one to fill.
+	left, eachRange := a.Host(), rangesOf(between, a, b)
+	lengths := device.Make[int64](device.CPU, a.Rows+1)
+	length := lengths.Data()
+	eachRange(func(w *accumulator[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			length[i] = int64(w.count(left.Columns(i)))
+		}
+	})
+	c := Allocate[T](b.Cols, lengths)
+	out := c.Host()
+	eachRange(func(w *accumulator[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			w.fill(out.Columns(i), out.Values(i), left.Columns(i), left.Values(i))
+		}
+	})
+	return c
+}
+
+// Refill is [Product] on the CPU, but quicker, given an earlier product of the same patterns.
+// The two share the memory of their pattern, but either may be freed.
+func Refill[T scalar.Type](between func(), earlier, a, b spmv.CSR[T]) spmv.CSR[T] {
+	left, out := a.Host(), earlier.Host()
+	out.Val = hostmem.Undefined[T](len(out.Val))
+	rangesOf(between, a, b)(func(w *accumulator[T], lo, hi int) {
+		for i := lo; i < hi; i++ {
+			w.sum(left.Columns(i), left.Values(i))
+			w.take(out.Columns(i), out.Values(i))
+		}
+	})
+	return spmv.Place(device.CPU, out)
+}
+
+// rangesOf returns the function that shares the rows of a·b among the cores.
+func rangesOf[T scalar.Type](between func(), a, b spmv.CSR[T]) func(do func(w *accumulator[T], lo, hi int)) {
+	right := b.Host()
+	spare := sync.Pool{New: func() any { return newAccumulator(right) }}
+	grain := 1 + int(termsInATask*float64(a.Rows)/(likelyTerms(a, b)+float64(a.Rows+1)))
+	return func(do func(w *accumulator[T], lo, hi int)) {
+		buildcsr.Each(between, (a.Rows+grain-1)/grain, func(task int) {
+			w := spare.Get().(*accumulator[T])
+			defer spare.Put(w)
+			do(w, task*grain, min((task+1)*grain, a.Rows))
+		})
+	}
+}
