@@ -28,7 +28,7 @@
 //	var slot | outer k             outer is the k-th variable that the unit captures
 //	field x i | index x i | deref x | addr x | new x | slice x low high max
 //	const type real imag | zero type | compose type [i value]… | conv type x
-//	unary operator x | binary operator x y | isnil x | sizeof type
+//	unary operator x | binary operator x y | isnil x | sizeof type | sametype type type
 //	len x | cap x | real x | imag x | complex x y | min x y | max x y
 //	closure func | function name signature type… | method type name | bind function receiver
 //	builtin name subject           one of [Builtins]; subject names a grid in messages

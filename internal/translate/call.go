@@ -228,7 +228,7 @@ func (l *lowerer) panic(x *ast.CallExpr) {
 	}
 	argument := ast.Unparen(x.Args[0])
 	message, _ := text(argument)
-	parts := []any{strings.ReplaceAll(message, "%", "%%")}
+	parts := []any{escaped(message)}
 	if isNumber(argument) {
 		parts = []any{"%v", l.expr(argument)}
 	}
@@ -237,7 +237,7 @@ func (l *lowerer) panic(x *ast.CallExpr) {
 		numbers := !slices.ContainsFunc(call.Args[1:], func(x ast.Expr) bool { return !isNumber(x) })
 		switch key := keyOf(l.info.Uses[l.functionName(call.Fun)]); {
 		case isConstant && key == "errors.New":
-			parts = []any{strings.ReplaceAll(format, "%", "%%")}
+			parts = []any{escaped(format)}
 		case isConstant && numbers && (key == "fmt.Sprintf" || key == "fmt.Errorf"):
 			parts = append([]any{format}, l.values(call.Args[1:], func(int) types.Type { return nil })...)
 		}
@@ -245,3 +245,6 @@ func (l *lowerer) panic(x *ast.CallExpr) {
 	l.at(x.Pos())
 	l.emit("panic", parts...)
 }
+
+// escaped returns the format that prints a text.
+func escaped(text string) string { return strings.ReplaceAll(text, "%", "%%") }

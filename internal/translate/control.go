@@ -150,7 +150,12 @@ func (l *lowerer) switchStatement(s *ast.SwitchStmt, name string) {
 		tag := l.hold("temp", l.expr(s.Tag))
 		matches = func(x ast.Expr) form.Form { return form.New("binary", "==", tag, l.exprAs(x, l.info.TypeOf(s.Tag))) }
 	}
-	clause := func(i int) *ast.CaseClause { return s.Body.List[i].(*ast.CaseClause) }
+	l.block(token.BREAK, name, func() { l.clauses(s.Body.List, matches) })
+}
+
+// clauses emits those of a switch, given the condition for each of their cases.
+func (l *lowerer) clauses(list []ast.Stmt, matches func(ast.Expr) form.Form) {
+	clause := func(i int) *ast.CaseClause { return list[i].(*ast.CaseClause) }
 	var run, test func(i int)
 	run = func(i int) {
 		body := clause(i).Body
@@ -163,8 +168,8 @@ func (l *lowerer) switchStatement(s *ast.SwitchStmt, name string) {
 	}
 	test = func(i int) {
 		switch {
-		case i == len(s.Body.List):
-			if i = slices.IndexFunc(s.Body.List, func(c ast.Stmt) bool { return c.(*ast.CaseClause).List == nil }); i >= 0 {
+		case i == len(list):
+			if i = slices.IndexFunc(list, func(c ast.Stmt) bool { return c.(*ast.CaseClause).List == nil }); i >= 0 {
 				run(i)
 			}
 		case clause(i).List == nil:
@@ -178,7 +183,7 @@ func (l *lowerer) switchStatement(s *ast.SwitchStmt, name string) {
 			l.emit("if", condition, l.nested(func() { run(i) }), l.nested(func() { test(i + 1) }))
 		}
 	}
-	l.block(token.BREAK, name, func() { test(0) })
+	test(0)
 }
 
 func isFallthrough(s ast.Stmt) bool {

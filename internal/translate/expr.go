@@ -52,8 +52,7 @@ func (l *lowerer) expr(x ast.Expr) form.Form {
 	case *ast.FuncLit:
 		return form.New("closure", l.function(t.Underlying().(*types.Signature), nil, x.Body))
 	}
-	l.refuse(x.Pos(), "use the type assertion "+brief(x), "use a concrete type, a function value or a type parameter")
-	return nil
+	return l.assertion(x.(*ast.TypeAssertExpr))
 }
 
 func (l *lowerer) optional(x ast.Expr) any {

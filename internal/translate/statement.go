@@ -50,7 +50,7 @@ func (l *lowerer) statement(s ast.Stmt, label string) {
 	case *ast.DeferStmt:
 		l.refuse(s.Pos(), "defer a call", "make the call before each return")
 	case *ast.TypeSwitchStmt:
-		l.refuse(s.Pos(), "switch on a type", "switch on a number, or write a function for each type")
+		l.typeSwitch(s, label)
 	default:
 		l.refuse(s.Pos(), "use goroutines or channels", "its indices already run side by side; write results into a vector")
 	}

@@ -148,6 +148,8 @@ func (x *expander) eval(e any) value {
 		return x.convert(x.shape(f[1]), x.eval(f[2]))
 	case "sizeof":
 		return ir.Int(ir.U64, int64(x.sizeOf(x.shape(f[1]))))
+	case "sametype": // of built-in types
+		return ir.Truth(x.shape(f[1]).kind == x.shape(f[2]).kind)
 	case "unary":
 		return x.unary(f[1].(string), x.eval(f[2]))
 	case "binary":

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -289,6 +290,43 @@ func TestValuesOfSU3(t *testing.T) {
 				panic("singular")
 			}
 			return [...]su3.Mat[complex128]{a.Mul(b).MulAdj(a), b.TracelessAntiHermitian().Scale(a.Det() + b.Trace())}
+		}
+	})
+}
+
+func described[T int8 | int | int64 | float32 | complex128](x T) (kind int, value float64) {
+	switch v := any(x).(type) {
+	case int8, int:
+		kind = 1
+	case int64:
+		kind, value = 2, float64(v)
+	case complex128:
+		if imag(v) == 0 {
+			break
+		}
+		kind, value = 3, imag(v)
+	default:
+		kind, value = 4, float64(any(x).(float32))
+	}
+	if p, ok := any(&x).(*int); ok {
+		*p++
+		value = float64(any(x).(int))
+	}
+	return kind, value
+}
+
+func TestGenericCodeAsksForItsType(t *testing.T) {
+	agree(t, 0, func(*data) func(int) [5][2]float64 {
+		both := func(kind int, value float64) [2]float64 { return [2]float64{float64(kind), value} }
+		return func(i int) [5][2]float64 {
+			return [...][2]float64{both(described(int8(i))), both(described(i)), both(described(int64(i))),
+				both(described(float32(i) / 3)), both(described(complex(1, float64(i%3))))}
+		}
+	})
+	agree(t, 0, func(d *data) func(int) [2]complex64 {
+		return func(i int) [2]complex64 {
+			p := d.points.At(i % d.n)
+			return [...]complex64{scalar.Conj(complex64(p.z)), scalar.Narrow[complex64](scalar.Widen(scalar.Conj(p.mass)))}
 		}
 	})
 }

@@ -34,6 +34,8 @@ func TestRefusals(t *testing.T) {
 		{line(), func(i int) { _ = table[i] }, "use the map table", "array or a vector"},
 		{line(), func(i int) { _ = name == "b" }, "use the string name", "number or a bool"},
 		{line(), func(i int) { _ = shape == nil }, "use the interface value shape", "function value"},
+		{line(), func(i int) { _ = any(d).(*data) }, "ask for the type of any(d)", "a function for each type"},
+		{line(), func(i int) { _, _ = any(i).(error) }, "test for the type error", "a function for each type"},
 		{line(), func(i int) { total += i }, "assign to total", "ops.SumOver"},
 		{line(), func(i int) { d.weights[i] = 1 }, "assign to d.weights[i]", "with Set"},
 		{line(), func(i int) { p := &total; *p = i }, "assign to a variable that it has captured", "work on a copy"},
