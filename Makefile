@@ -60,7 +60,7 @@ bench: build
 
 # The library's own kernels carry their translations, which a test checks.
 generate:
-	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),./ops/... ./plots,$(PKGS))
+	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),./ops/... ./plots ./internal/kernels/...,$(PKGS))
 
 lint:
 	scripts/lint

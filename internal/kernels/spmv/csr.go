@@ -8,6 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
@@ -35,6 +36,24 @@ func (a CSR[T]) Free() { device.FreeAll(a.RowPtr, a.Col, a.Val) }
 // Host returns the arrays of a: its own on the CPU, copies from a GPU.
 func (a CSR[T]) Host() buildcsr.CSR[T] {
 	return buildcsr.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr.OnHost(), Col: a.Col.OnHost(), Val: a.Val.OnHost()}
+}
+
+// Data is [CSR.Host] for the loops of package each, in which it gives the arrays on either device.
+func (a CSR[T]) Data() buildcsr.CSR[T] {
+	return buildcsr.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr.Data(), Col: a.Col.Data(), Val: a.Val.Data()}
+}
+
+// LongestRow returns the most entries in a row.
+func (a CSR[T]) LongestRow() int { return longestRow(a.RowPtr) }
+
+func longestRow(rowPtr device.Array[int64]) int {
+	return each.Max(rowPtr.Device(), rowPtr.Len()-1, 1<<16, translated1(func(lo, hi int) (longest int64) {
+		ptr := rowPtr.Data()
+		for i := lo; i < hi; i++ {
+			longest = max(longest, ptr[i+1]-ptr[i])
+		}
+		return longest
+	}, &rowPtr))
 }
 
 // Place returns a on a device, without a copy on the CPU. The caller gives a up.

@@ -206,8 +206,12 @@ func TestKernelsCompile(t *testing.T) {
 			}
 			return names
 		}
-		devtest.Compile(t, "spmv/residual.cu", in("residual<T>")...)
-		devtest.Compile(t, "spmv/survey.cu", in("survey<T>", "diagonal<T>")...)
+		devtest.CompileSource(t, "chain.cu", `#include "spmv/chain.cuh"
+			template <class T> __global__ void __launch_bounds__(1024) run(Grid g, const __grid_constant__ Chain<T> c, T* v) {
+				static_assert(sizeof(c) == 16 + 48*48);
+				c.run(g, v, v);
+			}`, in("run<T>")...)
+		devtest.Compile(t, "spmv/survey.cu", in("survey<T>")...)
 		devtest.Compile(t, "spmv/layout.cu", in("fillBands<T>", "planSlices<T>", "fillSlices<T, int>", "sumChunks<T, Slices<T, int>>",
 			"product<T, Slices<T, unsigned short>>", "product<T, Bands<T, 4, true>>", "product<T, Bands<T, 27, false>>")...)
 	}

@@ -40,8 +40,3 @@ template <class T> __global__ void survey(CSR<T> a, double tolerance, bool onlyI
     if (!f->inexact) f->inexact = 1;
     if (abs(v - mirror) > tolerance * (abs(v) + sqrt(abs(a.at(i, i))) * sqrt(abs(a.at(j, j))))) lower(f->asymmetric, place);
 }
-
-template <class T> __global__ void diagonal(CSR<T> a, T* d) {
-    int64 i = threadIndex();
-    if (i < min(a.rows, a.cols)) d[i] = a.at(i, i);
-}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
@@ -171,15 +172,11 @@ func surveyRows[T scalar.Type](a *buildcsr.CSR[T], lo, hi int, findMirrors, only
 // Diagonal returns a new array with the entries (i, i).
 func (a CSR[T]) Diagonal() device.Array[T] {
 	d := device.Make[T](a.Device(), min(a.Rows, a.Cols))
-	if a.Device().IsGPU() {
-		a.launch("spmv/survey.cu", scalar.Instance[T]("diagonal"), d.Len(), d)
-		return d
-	}
-	host, dst := a.Host(), d.Data()
-	parallel.For(len(dst), a.Grain(), func(lo, hi int) {
+	each.Range(a.Device(), d.Len(), a.Grain(), translated4(func(lo, hi int) {
+		rows, dst := a.Data(), d.Data()
 		for i := lo; i < hi; i++ {
-			dst[i] = host.At(i, i)
+			dst[i] = rows.At(i, i)
 		}
-	})
+	}, (*T)(nil), &a, &d))
 	return d
 }

@@ -104,6 +104,9 @@ func Expand(function unsafe.Pointer, t reflect.Type, rank int, combine ir.Op, ta
 			}
 			indices = append(indices, index)
 		}
+		if t.NumIn() > rank { // a loop of the library over [lo, hi), of which a thread takes one index
+			indices = append(indices, x.Op(ir.Add, indices[0].(*ir.Node), integer(1)))
+		}
 		return indices
 	})
 }

@@ -190,6 +190,9 @@ func (x *expander) builtin(f builtin, arguments []value) tuple {
 	if f.subject != "" {
 		return x.gridMethod(f, x.deref(arguments[0]), arguments[1:])
 	}
+	if f.name == form.ArrayData {
+		return tuple{x.arrayData(arguments[0])}
+	}
 	args := x.numbers(tuple(arguments))
 	reinterpreted := map[string]ir.Kind{
 		"math.Float64bits": ir.U64, "math.Float64frombits": ir.F64, "math.Float32bits": ir.U32, "math.Float32frombits": ir.F32,

@@ -125,6 +125,8 @@ func (x *expander) load(p place) value {
 		return x.pick(p.index, mapped(p.options, x.load))
 	case slot:
 		return x.fromByte(x.Load(p.memory, p.index, 0), p.isBool)
+	case element:
+		return x.loadElement(p.grid, p.offset)
 	case *rows:
 		return bulk{x.declare(bulk{p})}
 	case host:
@@ -148,6 +150,8 @@ func (x *expander) store(p place, v value) {
 		}
 	case slot:
 		x.Store(ir.Store{Memory: p.memory, Index: p.index, Value: x.toByte(v.(*ir.Node))})
+	case element:
+		x.storeElement(p.grid, p.offset, v)
 	case *rows:
 		copyEntry := func(i *ir.Node) { x.store(x.entry(p, i), x.load(x.entry(v.(bulk).place, i))) }
 		if _, listed := v.(bulk).place.(*fixed); !listed {
