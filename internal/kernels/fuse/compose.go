@@ -29,7 +29,7 @@ func compose[T scalar.Type](phases []*phase[T], loop bool) (*composed, string) {
 	first := phases[0]
 	c := &composer[T]{matrices: matricesOf(phases)}
 	head, bounds := "Grid grid, ", device.GridThreads
-	if loop || first.changesScalars() {
+	if loop || first.changesScalars() || first.isChain() {
 		c.withBarriers(phases, loop)
 	} else {
 		head, bounds = "", plainThreads
@@ -95,6 +95,10 @@ func (c *composer[T]) withBarriers(phases []*phase[T], loop bool) {
 		switch {
 		case len(ph.steps) == 0:
 			c.line("grid.sync();")
+		case ph.isChain():
+			s := ph.steps[0]
+			c.line("m%d.run(grid, %s, %s);", slices.Index(c.matrices, s.matrix), c.array(s.gather.array()), c.array(s.dst.array()))
+			c.barriers += spmv.MostStages
 		case ph.steps[0].kind == sumChunks:
 			c.sumChunks(ph.steps[0])
 			c.line("grid.sync();")
@@ -111,6 +115,10 @@ func (c *composer[T]) withBarriers(phases []*phase[T], loop bool) {
 		c.line("}")
 	}
 	c.line("}\ns.store(state);")
+}
+
+func (ph *phase[T]) isChain() bool {
+	return len(ph.steps) > 0 && ph.steps[0].kind == sumChunks && ph.steps[0].matrix.IsChain()
 }
 
 func (ph *phase[T]) gathers() bool {

@@ -3,6 +3,7 @@
 #include "early.cuh"
 #include "grid.cuh"
 #include "spmv/bands.cuh"
+#include "spmv/chain.cuh"
 #include "spmv/slices.cuh"
 
 constexpr int maxVars = 62, ringSize = 512;

@@ -73,6 +73,10 @@ func (m *Machine[T]) Product(dst Vec, a *spmv.Matrix[T], x Vec) {
 	if !m.dev.IsGPU() || !a.IsBanded() {
 		x = m.Stored(x) // only a GPU's bands read x cheaply enough to work it out each time
 	}
+	if m.dev.IsGPU() && a.IsChain() { // which is a pass of its own, like that over long rows
+		m.add(step[T]{kind: sumChunks, n: dst.n, dst: dst, matrix: a, gather: x})
+		return
+	}
 	s := step[T]{kind: product, n: dst.n, dst: dst, matrix: a, gather: x}
 	if m.dev.IsGPU() && a.OnDevice().Chunks() > 0 {
 		s.chunks = m.Temp(a.OnDevice().Chunks())
