@@ -2,7 +2,7 @@
 
 GO        ?= go
 PKGS      ?= ./...
-LIBRARY   ?= ./ops/... ./kernels/... ./internal/kernels/... ./internal/device ./cuda/... ./plots
+LIBRARY   ?= ./ops/... ./kernels/... ./internal/kernels/... ./internal/device ./internal/cuda ./plots
 TESTFLAGS ?=
 AREAS     ?= $(filter-out internal,$(notdir $(patsubst %/,%,$(wildcard bench/*/))))
 ARGS      ?=

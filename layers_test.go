@@ -11,7 +11,7 @@ import (
 func TestImportsRunOneWay(t *testing.T) {
 	const module = "github.com/gopherlab/gopherlab/"
 	layer := func(path string) int {
-		path = strings.Replace(strings.TrimPrefix(path, module), "internal/kernels", "kernels", 1)
+		path = strings.NewReplacer(module+"internal/kernels", "kernels", module+"internal/cuda", "cuda", module, "").Replace(path)
 		top, _, _ := strings.Cut(path, "/")
 		return slices.Index([]string{"cuda", "kernels", "ops", "plots", "kernel", "cmd", "bench"}, top)
 	}

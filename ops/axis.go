@@ -44,7 +44,7 @@ func (g *grid[E]) without(op string, axis int) [3]int {
 
 func (g *grid[E]) sumAlong(op string, dst *Vector[E], axis int) *Vector[E] {
 	dst = sized(op, dst, live(op, "the grid", &g.entries).Device(), points(op, g.without(op, axis), 2))
-	inner, sums := 1, dst.data.Columns()
+	inner, sums := 1, dst.data().Columns()
 	for _, extent := range g.dims[:axis] {
 		inner *= extent
 	}
@@ -64,7 +64,7 @@ const fanIn = 16
 
 // foldAll sums the middle axis of x, which is inner × length × any, x fastest, in a tree.
 func foldAll[T, Sum device.Addend](dst, x device.Column, inner, length int) {
-	foldInto[T, Sum](Adopt(device.As[T](dst)), Adopt(device.As[T](x)), inner, length)
+	foldInto[T, Sum](over(device.As[T](dst)), over(device.As[T](x)), inner, length)
 }
 
 func foldInto[T, Sum, X device.Addend](dst *Vector[T], x *Vector[X], inner, length int) {

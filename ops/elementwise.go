@@ -29,11 +29,11 @@ func shifted[D, S any](dst device.Array[D], x device.Array[S]) bool {
 func unary[D, S Scalar](op string, dst *Vector[D], x *Vector[S], run func(dst device.Array[D], x device.Array[S])) *Vector[D] {
 	xs := live(op, "x", x)
 	dst = destination(op, dst, xs)
-	if shifted(dst.data, xs) {
+	if shifted(dst.data(), xs) {
 		xs = xs.To(xs.Device())
 		defer xs.Free()
 	}
-	run(dst.data, xs)
+	run(dst.data(), xs)
 	return dst
 }
 
@@ -64,7 +64,7 @@ func Copy[T Scalar](dst, x *Vector[T]) *Vector[T] {
 	if live("ops.Copy", "dst", dst).Len() != xs.Len() {
 		panic(fmt.Sprintf("ops.Copy: dst has length %d, but %d is needed", dst.Len(), xs.Len()))
 	}
-	dst.data.CopyFrom(xs)
+	dst.data().CopyFrom(xs)
 	return dst
 }
 
@@ -171,5 +171,5 @@ func Linspace(first, last float64, n int) *Vector[float64] {
 		s[n-1] = last
 		s[0] = first
 	}
-	return Adopt(device.Place(Default(), s))
+	return over(device.Place(Default(), s))
 }

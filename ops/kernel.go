@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/kernels/jit"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 func init() { jit.Poll = observe.Poll }
@@ -101,7 +101,7 @@ func Map[D, X any](dst *Vector[D], x *Vector[X], f func(X) D) *Vector[D] {
 func Map2[D, X, Y any](dst *Vector[D], x *Vector[X], y *Vector[Y], f func(X, Y) D) *Vector[D] {
 	const op = "ops.Map2"
 	dst = destination(op, dst, live(op, "x", x))
-	matching(op, "y", y, x.data)
+	matching(op, "y", y, x.data())
 	x, y = apart(x, dst), apart(y, dst)
 	For(x.Len(), translated3(func(i int) { dst.Set(i, f(x.At(i), y.At(i))) }, &dst, &f, &x, &y))
 	return dst
@@ -111,8 +111,8 @@ func Map2[D, X, Y any](dst *Vector[D], x *Vector[X], y *Vector[Y], f func(X, Y) 
 func Map3[D, X, Y, Z any](dst *Vector[D], x *Vector[X], y *Vector[Y], z *Vector[Z], f func(X, Y, Z) D) *Vector[D] {
 	const op = "ops.Map3"
 	dst = destination(op, dst, live(op, "x", x))
-	matching(op, "y", y, x.data)
-	matching(op, "z", z, x.data)
+	matching(op, "y", y, x.data())
+	matching(op, "z", z, x.data())
 	x, y, z = apart(x, dst), apart(y, dst), apart(z, dst)
 	For(x.Len(), translated4(func(i int) { dst.Set(i, f(x.At(i), y.At(i), z.At(i))) }, &dst, &f, &x, &y, &z))
 	return dst
@@ -120,7 +120,7 @@ func Map3[D, X, Y, Z any](dst *Vector[D], x *Vector[X], y *Vector[Y], z *Vector[
 
 // apart returns x, or a copy if writing dst would change other entries of x.
 func apart[X, D any](x *Vector[X], dst *Vector[D]) *Vector[X] {
-	if shifted(dst.data, x.data) {
+	if shifted(dst.data(), x.data()) {
 		return x.Clone()
 	}
 	return x

@@ -30,7 +30,7 @@ func ReadNPY[T any](path string) (x *Vector[T], shape []int, err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return Adopt(data), shape, nil
+	return over(data), shape, nil
 }
 
 // ReadGrid2 is [ReadNPY] for an array of the shape (ny, nx): NumPy's a[j, i] is At(i, j).

@@ -32,7 +32,7 @@ func filled[T Real](op string, x *Vector[T]) device.Array[T] {
 	if live(op, "x", x).Len() == 0 {
 		panic(op + ": x has length 0")
 	}
-	return x.data
+	return x.data()
 }
 
 // Norm1 returns the sum of the moduli.

@@ -15,10 +15,10 @@ func (v *Vector[T]) Pointer() uintptr {
 	if !live("ops.Vector.Pointer", "the vector", v).Device().IsGPU() {
 		panic("ops.Vector.Pointer: the vector is on the cpu, so it has no device address")
 	}
-	if v.planes != nil {
+	if planesOf[T]() != nil {
 		panic(fmt.Sprintf("ops.Vector.Pointer: the fields of a %T are stored apart; share vectors of numbers", *new(T)))
 	}
-	return v.data.DeviceAddr(v.Device().Context())
+	return v.data().DeviceAddr(device.Context(v.Device()))
 }
 
 // FromPointer returns a vector for n entries that another library has allocated
@@ -31,5 +31,5 @@ func FromPointer[T Scalar](dev Device, addr uintptr, n int, owner any) *Vector[T
 	case addr == 0 || addr%size != 0:
 		panic(fmt.Sprintf("ops.FromPointer: the address %#x is null or not a multiple of %d", addr, size))
 	}
-	return Adopt(device.Borrow[T](dev, addr, n, owner))
+	return over(device.Borrow[T](dev, addr, n, owner))
 }

@@ -42,23 +42,29 @@ type Complex = scalar.Complex
 // A Vector is a run of entries on one device. The arithmetic of this package and the
 // solvers take vectors of a [Scalar]. Kernels take those of any number or bool, and
 // of structs and arrays of them.
-type Vector[T any] struct {
-	data   device.Array[T]
-	planes []device.Field // if T is a struct or an array
-}
+type Vector[T any] struct{ handle[T] }
+
+// The alias keeps the embedded field private.
+type handle[T any] = device.Handle[T]
+
+// data returns the memory of v. Structs and arrays are stored in planes; see [device.Array.Plane].
+func (v *Vector[T]) data() device.Array[T] { return device.Array[T](v.handle) }
+
+// over returns the vector that shares the memory of a.
+func over[T any](a device.Array[T]) *Vector[T] { return &Vector[T]{handle[T](a)} }
 
 // Zeros returns n zeros on the default device.
 func Zeros[T any](n int) *Vector[T] { return zerosOn[T](Default(), n) }
 
 func zerosOn[T any](dev Device, n int) *Vector[T] {
-	planes := planesOf[T]()
-	return &Vector[T]{device.Zeros[T](dev, n), planes}
+	planesOf[T]()
+	return over(device.Zeros[T](dev, n))
 }
 
 // undefinedOn returns a vector whose entries are about to be written.
 func undefinedOn[T any](dev Device, n int) *Vector[T] {
-	planes := planesOf[T]()
-	return &Vector[T]{device.Make[T](dev, n), planes}
+	planesOf[T]()
+	return over(device.Make[T](dev, n))
 }
 
 // planesOf returns nil for a number, and panics for a type that no device can hold.
@@ -81,27 +87,20 @@ func FromSlice[T any](s []T) *Vector[T] {
 	return v
 }
 
-// Adopt returns the vector that shares the memory of a compute primitive's array.
-// Structs and arrays are stored in planes; see [device.Array.Plane].
-func Adopt[T any](a device.Array[T]) *Vector[T] { return &Vector[T]{a, planesOf[T]()} }
-
-// Array returns the memory of v, for compute primitives.
-func (v *Vector[T]) Array() device.Array[T] { return v.data }
-
 // Len returns the number of entries.
-func (v *Vector[T]) Len() int { return v.data.Len() }
+func (v *Vector[T]) Len() int { return v.data().Len() }
 
 // Device returns the device that holds v.
-func (v *Vector[T]) Device() Device { return v.data.Device() }
+func (v *Vector[T]) Device() Device { return v.data().Device() }
 
 // Host returns a copy of the entries.
 func (v *Vector[T]) Host() []T {
 	data := live("ops.Vector.Host", "the vector", v)
-	if v.planes == nil {
+	if planesOf[T]() == nil {
 		return data.Download()
 	}
 	s := hostmem.Make[T](v.Len())
-	data.ReadPlanes(v.planes, s)
+	data.ReadPlanes(planesOf[T](), s)
 	return s
 }
 
@@ -109,34 +108,34 @@ func (v *Vector[T]) Host() []T {
 func (v *Vector[T]) SetHost(s []T) {
 	const op = "ops.Vector.SetHost"
 	operand.Check(op, "the vector", live(op, "the vector", v), v.Device(), len(s))
-	if v.planes == nil {
-		v.data.Write(s)
+	if planesOf[T]() == nil {
+		v.data().Write(s)
 	} else {
-		v.data.WritePlanes(v.planes, s)
+		v.data().WritePlanes(planesOf[T](), s)
 	}
 }
 
 // At returns entry i. Outside a kernel, each call is a transfer from a GPU; for many, use Host.
 func (v *Vector[T]) At(i int) (value T) {
-	switch local := v.data.Local(); {
+	switch local := v.data().Local(); {
 	case uint(i) >= uint(len(local)):
 		return v.entry("ops.Vector.At", i).Host()[0]
-	case v.planes == nil:
+	case planesOf[T]() == nil:
 		return local[i]
 	}
-	v.data.Exchange(v.planes, i, &value, false)
+	v.data().Exchange(planesOf[T](), i, &value, false)
 	return value
 }
 
 // Set changes entry i. Outside a kernel, each call is a transfer to a GPU; for many, use SetHost.
 func (v *Vector[T]) Set(i int, value T) {
-	switch local := v.data.Local(); {
+	switch local := v.data().Local(); {
 	case uint(i) >= uint(len(local)):
 		v.entry("ops.Vector.Set", i).SetHost([]T{value})
-	case v.planes == nil:
+	case planesOf[T]() == nil:
 		local[i] = value
 	default:
-		v.data.Exchange(v.planes, i, &value, true)
+		v.data().Exchange(planesOf[T](), i, &value, true)
 	}
 }
 
@@ -153,7 +152,7 @@ func (v *Vector[T]) Slice(lo, hi int) *Vector[T] {
 	if lo < 0 || hi < lo || hi > v.Len() {
 		panic(fmt.Sprintf("ops.Vector.Slice: range [%d:%d] of a vector of length %d", lo, hi, v.Len()))
 	}
-	return &Vector[T]{v.data.Slice(lo, hi), v.planes}
+	return over(v.data().Slice(lo, hi))
 }
 
 // Clone returns a copy of v on the same device.
@@ -166,11 +165,11 @@ func (v *Vector[T]) To(dev Device) *Vector[T] {
 	const op = "ops.Vector.To"
 	data := live(op, "the vector", v)
 	dst := undefinedOn[T](need.Device(op, dev), v.Len())
-	if v.planes == nil {
-		dst.data.CopyFrom(data)
+	if planesOf[T]() == nil {
+		dst.data().CopyFrom(data)
 	}
-	for _, f := range v.planes {
-		dst.data.Plane(f).CopyFrom(data.Plane(f))
+	for _, f := range planesOf[T]() {
+		dst.data().Plane(f).CopyFrom(data.Plane(f))
 	}
 	return dst
 }
@@ -179,7 +178,7 @@ func (v *Vector[T]) To(dev Device) *Vector[T] {
 // vector that it is a view of. It is optional, and may be called again.
 func (v *Vector[T]) Free() {
 	if v != nil {
-		v.data.Free()
+		v.data().Free()
 	}
 }
 
@@ -202,7 +201,7 @@ func (v *Vector[T]) preview() string {
 		return strings.TrimSuffix(fmt.Sprintf(verb, v.Slice(lo, hi).Host())[1:], "]")
 	}
 	switch n := v.Len(); {
-	case v.data.Freed():
+	case v.data().Freed():
 		return ", freed"
 	case n <= 3*shown:
 		return ": [" + list(0, n) + "]"
@@ -217,5 +216,5 @@ func live[T any](op, name string, v *Vector[T]) device.Array[T] { return need.Ve
 // matching is live for an operand that must have the length and device of like.
 func matching[T, S any](op, name string, v *Vector[T], like device.Array[S]) device.Array[T] {
 	operand.Check(op, name, live(op, name, v), like.Device(), like.Len())
-	return v.data
+	return v.data()
 }

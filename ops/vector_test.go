@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -149,7 +149,7 @@ func reductions[T ops.Scalar](t *testing.T) {
 }
 
 func TestSumsDoNotDependOnCores(t *testing.T) {
-	x := ops.Adopt(device.Wrap(random[float64](5, 1<<19+3)))
+	x := newvec.Wrap(random[float64](5, 1<<19+3))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	want := ops.Sum(x)
 	if runtime.GOMAXPROCS(5); ops.Sum(x) != want {
@@ -233,7 +233,7 @@ func TestMisuse(t *testing.T) {
 
 func TestSharedPointer(t *testing.T) {
 	dev := devtest.GPU(t)
-	x := ops.Adopt(device.Zeros[float32](dev, 3))
+	x := newvec.Zeros[float32](dev, 3)
 	view := ops.Fill(ops.FromPointer[float32](dev, x.Slice(1, 3).Pointer(), 2, x), 5)
 	if view.Free(); !slices.Equal(x.Host(), []float32{0, 5, 5}) {
 		t.Errorf("got %v", x)

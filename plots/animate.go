@@ -8,7 +8,7 @@ import (
 	"image/gif"
 	"math"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/plots/internal/paint"
 )
 

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // Contours draws the level lines of a 2D grid, rows of values or a [MeshField], with their

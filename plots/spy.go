@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 

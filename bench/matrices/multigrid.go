@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/gopherlab/gopherlab/internal/device"
+
 	_ "embed"
 	"fmt"
 	"math"
@@ -74,7 +76,7 @@ func (s session) multigrid() {
 		a.Free()
 	}
 	if s.dev.IsGPU() {
-		s.dev.Context().Trim()
+		device.Context(s.dev).Trim()
 	}
 	theirs := make([][]outcome, len(peers))
 	for k, peer := range peers {

@@ -8,6 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
@@ -56,7 +57,7 @@ func noise[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
 	for done := len(seed); done < n; done *= 2 {
 		a.Slice(done, min(2*done, n)).CopyFrom(a.Slice(0, min(done, n-done)))
 	}
-	return ops.Adopt(a)
+	return newvec.Over(a)
 }
 
 func newWorkload[T ops.Real](s *setting, c size) *workload[T] {

@@ -5,6 +5,8 @@
 package main
 
 import (
+	"github.com/gopherlab/gopherlab/internal/newvec"
+
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -102,7 +104,7 @@ func main() {
 		}
 	}
 	if dev.IsGPU() {
-		dev.Context().Trim()
+		device.Context(dev).Trim()
 	}
 	for _, peer := range scripts {
 		var times []float64
@@ -142,7 +144,7 @@ func measure[T ops.Real](dev ops.Device, libraries *vendor, j *job, p *problem) 
 	first := sparse.Adopt(csr.To(dev))
 	first.Storage() // which compiles the kernels
 	first.Free()
-	a, b, x := sparse.Adopt(csr), ops.Adopt(convert[T](dev, p.b)), ops.Zeros[T](p.rows())
+	a, b, x := sparse.Adopt(csr), newvec.Over(convert[T](dev, p.b)), ops.Zeros[T](p.rows())
 	defer a.Free()
 	j.convert = bench.Once(dev, func() { j.storage = a.Storage() })
 	j.product = bench.Seconds(dev, func() { a.Apply(x, b) })
@@ -151,7 +153,7 @@ func measure[T ops.Real](dev ops.Device, libraries *vendor, j *job, p *problem) 
 		"CG": solve.CG[T], "BiCGStab": solve.BiCGStab[T]}[j.Method]
 	iteration := func() float64 {
 		return bench.Seconds(dev, func() {
-			x.Array().Clear()
+			device.Of(x).Clear()
 			if _, err := method(a, b, x, solve.Options{Precond: solve.Jacobi, Tol: 1e-300, MaxIter: j.Iterations}); !errors.Is(err, solve.ErrMaxIter) {
 				bench.Check(fmt.Errorf("%s did not use its iterations: %w", j.name(), err))
 			}
@@ -163,7 +165,7 @@ func measure[T ops.Real](dev ops.Device, libraries *vendor, j *job, p *problem) 
 		j.oneCore = iteration()
 	}
 	if libraries != nil {
-		s := newVendorSystem(libraries, p, csr.Val, b.Array(), csr.Diagonal())
+		s := newVendorSystem(libraries, p, csr.Val, device.Of(b), csr.Diagonal())
 		defer s.free()
 		run, y := map[string]func(int) func(){"CG": s.cg, "BiCGStab": s.biCGStab}[j.Method](j.Iterations/2), s.temp()
 		j.peers = append(j.peers, bench.Seconds(dev, run)/float64(j.Iterations/2))

@@ -23,7 +23,7 @@ type vendor struct {
 // openVendor loads the libraries from beside NVRTC, or says why not and returns nil.
 func openVendor(dev ops.Device) *vendor {
 	for _, name := range []string{"libcublas.so.1?", "libcusparse.so.1?"} {
-		paths, _ := filepath.Glob(filepath.Join(filepath.Dir(dev.Context().Compiler.Path), name))
+		paths, _ := filepath.Glob(filepath.Join(filepath.Dir(device.Context(dev).Compiler.Path), name))
 		if len(paths) == 0 {
 			fmt.Printf("\ncuSPARSE + cuBLAS did not run: there is no %s beside NVRTC\n", name)
 			return nil
@@ -59,7 +59,7 @@ type vendorVector struct{ addr, descriptor uintptr }
 
 func keep[T ops.Real, E any](s *vendorSystem[T], a device.Array[E]) uintptr {
 	s.arrays = append(s.arrays, a)
-	return a.DeviceAddr(s.dev.Context())
+	return a.DeviceAddr(device.Context(s.dev))
 }
 
 func newVendorSystem[T ops.Real](v *vendor, p *problem, val, b, diagonal device.Array[T]) *vendorSystem[T] {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -34,7 +34,7 @@ const roofSource = `__global__ void roof(double* out, double a, int steps) {
 func arithmeticRoof(dev ops.Device) float64 {
 	const threads, steps = 1 << 20, 2048
 	out := device.Make[float64](dev, 1)
-	k := dev.Generated(roofSource, "roof")
+	k := device.Generated(dev, roofSource, "roof")
 	return 8 * steps * threads / bench.Seconds(dev, func() { k.Launch(cuda.Cover(threads, 256), out, 0.5, int32(steps)) })
 }
 

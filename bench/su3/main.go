@@ -3,6 +3,8 @@
 package main
 
 import (
+	"github.com/gopherlab/gopherlab/internal/device"
+
 	_ "embed"
 	"flag"
 	"fmt"
@@ -73,7 +75,7 @@ func (m machine) besidePeers(size int, run bool) {
 	kind := "cpu"
 	if m.dev.IsGPU() {
 		kind = "cuda"
-		m.dev.Context().Trim()
+		device.Context(m.dev).Trim()
 	}
 	if run {
 		bench.Python("JAX", peers, &jax, "jax", kind, strconv.Itoa(size))

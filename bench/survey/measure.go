@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/gopherlab/gopherlab/internal/device"
+
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -60,7 +62,7 @@ func peakMemory(dev ops.Device, f func()) (bytes int) {
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte(resetHighWater), 0) // where that fails, only a new record shows
 	before := highWater()
-	if gpu := dev.Context(); gpu != nil {
+	if gpu := device.Context(dev); gpu != nil {
 		gpu.Peak()
 		before += gpu.Used()
 		defer func() { bytes += gpu.Peak() }()
@@ -95,7 +97,7 @@ func measurePeers(dev ops.Device, groups []*group) {
 		}
 	}
 	bench.Check(os.WriteFile("peers.json", bench.Must(json.Marshal(requests)), 0o600))
-	if gpu := dev.Context(); gpu != nil {
+	if gpu := device.Context(dev); gpu != nil {
 		gpu.Trim()
 	}
 	var reply struct {

@@ -2,6 +2,9 @@ package main
 
 import (
 	"cmp"
+
+	"github.com/gopherlab/gopherlab/internal/device"
+
 	_ "embed"
 	"fmt"
 	"io"
@@ -34,7 +37,7 @@ func startPeer(dev ops.Device, n int) *peer {
 	p := &peer{name: "NumPy", dev: dev}
 	if dev.IsGPU() {
 		p.name = "CuPy"
-		dev.Context().Trim()
+		device.Context(dev).Trim()
 	}
 	p.cmd = exec.Command(cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3"), "-c", peerScript, strings.ToLower(p.name), strconv.Itoa(n))
 	p.requests, p.replies = bench.Must(p.cmd.StdinPipe()), bench.Must(p.cmd.StdoutPipe())

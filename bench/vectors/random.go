@@ -9,6 +9,7 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -55,7 +56,7 @@ const scaled = "float64 uniform, cuRAND with a scaling pass"
 // measureCuRAND returns the seconds of the Philox generator of the library beside NVRTC.
 func measureCuRAND(single *ops.Vector[float32], double *ops.Vector[float64]) figures {
 	dev, n := single.Device(), single.Len()
-	lib, err := purego.Dlopen(filepath.Join(filepath.Dir(dev.Context().Compiler.Path), "libcurand.so.10"), purego.RTLD_NOW)
+	lib, err := purego.Dlopen(filepath.Join(filepath.Dir(device.Context(dev).Compiler.Path), "libcurand.so.10"), purego.RTLD_NOW)
 	if err != nil {
 		fmt.Printf("\ncuRAND did not run: %v\n", err)
 		return nil

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
@@ -75,12 +75,12 @@ func TestDroppedArraysAreCollected(t *testing.T) {
 	kept := device.Upload(dev, []int{7})
 	for range 200 {
 		device.Make[byte](dev, 1<<30)
-		if used := dev.Context().Used(); used > 6<<30 {
+		if used := device.Context(dev).Used(); used > 6<<30 {
 			t.Fatalf("%d bytes in use", used)
 		}
 	}
-	dev.Context().Trim()
-	if used := dev.Context().Used(); used >= 1<<30 || kept.At(0) != 7 {
+	device.Context(dev).Trim()
+	if used := device.Context(dev).Used(); used >= 1<<30 || kept.At(0) != 7 {
 		t.Errorf("%d bytes in use, kept %v", used, kept.Download())
 	}
 }
@@ -101,7 +101,7 @@ func TestLaunchFromManyGoroutines(t *testing.T) {
 			x := device.Zeros[float64](dev, 5)
 			defer x.Free()
 			for range 100 {
-				dev.Generated(addSource, "add").Launch(cuda.Cover(5, 32), x, 5, pair{g, 0.5})
+				device.Generated(dev, addSource, "add").Launch(cuda.Cover(5, 32), x, 5, pair{g, 0.5})
 			}
 			if got := x.At(4); got != 50*float64(g) {
 				t.Errorf("goroutine %d got %v", g, got)
@@ -113,7 +113,7 @@ func TestLaunchFromManyGoroutines(t *testing.T) {
 
 func TestLaunchChecksArguments(t *testing.T) {
 	dev := devtest.GPU(t)
-	add, x, one := dev.Generated(addSource, "add"), device.Zeros[float64](dev, 5), cuda.Blocks(1, 32)
+	add, x, one := device.Generated(dev, addSource, "add"), device.Zeros[float64](dev, 5), cuda.Blocks(1, 32)
 	devtest.Panics(t, func() { add.Launch(one, x, 5) }, "takes 3 arguments")
 	devtest.Panics(t, func() { add.Launch(one, x, int32(5), pair{}) }, "argument 2", "the value has 4")
 	devtest.Panics(t, func() { add.Launch(one, []float64{1}, 5, pair{}) }, "[]float64")

@@ -4,7 +4,7 @@ package device
 import (
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 // A Device is the CPU or one GPU. There is one Device value for each, so
@@ -33,7 +33,7 @@ func OpenGPU(ordinal int) (*Device, error) {
 func (d *Device) IsGPU() bool { return d.gpu != nil }
 
 // Context returns the CUDA context of a GPU, and nil for the CPU.
-func (d *Device) Context() *cuda.Context { return d.gpu }
+func Context(d *Device) *cuda.Context { return d.gpu }
 
 // String returns "cpu" or a name such as "cuda:0".
 func (d *Device) String() string {

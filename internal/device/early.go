@@ -1,6 +1,6 @@
 package device
 
-import "github.com/gopherlab/gopherlab/cuda"
+import "github.com/gopherlab/gopherlab/internal/cuda"
 
 // CoverEarly is [cuda.Cover] for a kernel that begins with awaitEarlier of early.cuh.
 // Its pointers must not be __restrict__, which lets the compiler load ahead of that.

@@ -3,7 +3,7 @@ package device
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 // The limits of grid.cuh. The number of logical blocks fixes the order of sums
@@ -35,7 +35,7 @@ type gridLayout struct{ blocks, threads int32 }
 
 // GridPrelude returns what to put before source that includes grid.cuh. On a GPU with
 // a multiprocessor for every block, it leaves out the code that shares them out.
-func (d *Device) GridPrelude() string {
+func GridPrelude(d *Device) string {
 	if d.gpu.Multiprocessors >= gridBlocks {
 		return "#define GRID_FITS\n"
 	}

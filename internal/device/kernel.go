@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/kernels"
 )
 
@@ -12,19 +12,19 @@ type kernelKey struct{ file, generated, name string }
 
 // Kernel returns a kernel of one of [kernels.Files] on the GPU d, given an expression
 // that names it, such as "axpy<double>". Each is compiled on first use.
-func (d *Device) Kernel(file, name string) *cuda.Kernel {
+func Kernel(d *Device, file, name string) *cuda.Kernel {
 	return d.load(kernelKey{file: file, name: name})
 }
 
-// Generated is [Device.Kernel] for source that was put together at run time.
-func (d *Device) Generated(source, name string) *cuda.Kernel {
+// Generated is [Kernel] for source that was put together at run time.
+func Generated(d *Device, source, name string) *cuda.Kernel {
 	return d.load(kernelKey{file: "generated.cu", generated: source, name: name})
 }
 
 // Prepare starts to compile kernels of a file as one program, beside any others
-// that are being prepared, so that [Device.Kernel] will not wait for them one by
+// that are being prepared, so that [Kernel] will not wait for them one by
 // one. It returns at once, and does nothing on the CPU.
-func (d *Device) Prepare(file string, names ...string) {
+func Prepare(d *Device, file string, names ...string) {
 	missing := func(name string) bool {
 		_, started := d.kernels.Load(kernelKey{file: file, name: name})
 		return !started

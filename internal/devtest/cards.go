@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 // A Card is the counts and limits of a GPU by which the library shapes its launches.

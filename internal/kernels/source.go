@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	public "github.com/gopherlab/gopherlab/kernels"
 )
 

@@ -6,7 +6,7 @@ import (
 	"path"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/kernels"
@@ -46,7 +46,7 @@ func TestHeadersCompute(t *testing.T) {
 		want += scalar.Conj(x[i])*a/(a+1) - 2*x[i]
 	}
 	out := device.Make[complex128](dev, 2)
-	dev.Generated(headerUse, "use<complex128>").Launch(cuda.Blocks(1, 128), out, device.Upload(dev, x), a, len(x))
+	device.Generated(dev, headerUse, "use<complex128>").Launch(cuda.Blocks(1, 128), out, device.Upload(dev, x), a, len(x))
 	if got := out.Download(); cmplx.Abs(got[0]-want) > 1e-10 || got[1] != 5+25+3+4 {
 		t.Errorf("got %v, want %v and 37", got, want)
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/display"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/plots"
 )
 

@@ -10,10 +10,10 @@ import (
 	"syscall"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
 	"github.com/gopherlab/gopherlab/kernel/commands"
 	"github.com/gopherlab/gopherlab/kernels/jit"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Exports keeps in the worker what only cells refer to.

@@ -21,7 +21,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/kernels"
 )
 

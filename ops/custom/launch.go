@@ -6,7 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
@@ -143,7 +144,7 @@ func vectorArray[T ops.Scalar](v *ops.Vector[T]) memory {
 	if v == nil {
 		return nil
 	}
-	return v.Array()
+	return device.Of(v)
 }
 
 // An instance is a kernel on a device.
@@ -162,7 +163,7 @@ func (m *Module) kernel(dev ops.Device, name string) (*cuda.Kernel, error) {
 		if slices.Contains(m.plain, name) {
 			names = m.plain
 		}
-		loaded, err := dev.Context().Load(kernels.NewProgram(sourceName, m.source, names...))
+		loaded, err := device.Context(dev).Load(kernels.NewProgram(sourceName, m.source, names...))
 		if err != nil {
 			return nil, err
 		}

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/meshfile"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // maxFile limits the bytes of a mesh file, and with them its nodes to what an int32 counts.

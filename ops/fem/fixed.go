@@ -6,6 +6,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -72,7 +73,7 @@ func (a *Operator[T]) fix(op string, b, x *ops.Vector[T], dofs []int, faster lin
 		}
 		result.linear = f
 	}
-	space.Put(f.diagonal.Array(), f.dofs, values)
+	space.Put(device.Of(f.diagonal), f.dofs, values)
 	return &result, f.rhs(b, x)
 }
 
@@ -171,7 +172,7 @@ func newInterior[T ops.Real](s *space.Space, held []int) *Interior[T] {
 			numbers[dof], dofs = int32(len(dofs)), append(dofs, int32(dof))
 		}
 	}
-	return &Interior[T]{s, numbers, ops.Adopt(device.Place(s.Dev, dofs))}
+	return &Interior[T]{s, numbers, newvec.Place(s.Dev, dofs)}
 }
 
 // Dofs returns how many there are.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -107,7 +108,7 @@ func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 	across := math.Pow(float64(V.Mesh.Elements())*V.Mesh.Widest.Size, 1/float64(V.Mesh.Dim))
 	result, err := sys.solve(V, opt, min(max(1, 1e-2*math.Pow(across*float64(V.Order), float64(V.Order+1))),
 		1e4)*contrast)
-	dofs := space.Convert(sys.x.Array().OnHost(), sys.datum)
+	dofs := space.Convert(device.Of(sys.x).OnHost(), sys.datum)
 	pockets.Centre(dofs)
 	return &Solution{newScalarField(s.mesh, V, dofs), result}, err
 }

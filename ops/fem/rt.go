@@ -6,6 +6,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -54,7 +55,7 @@ func (s *RT[T]) BoundaryLoad(g func(p Vec) float64, attributes ...int) *ops.Vect
 	for _, dof := range dofs {
 		values = append(values, T(sums[dof]))
 	}
-	space.Put(b.Array(), dofs, values)
+	space.Put(device.Of(b), dofs, values)
 	return b
 }
 
@@ -107,7 +108,7 @@ func (s *RT[T]) onlyCubes(op string) *space.Space {
 func (s *RT[T]) Restrict(dst, x *ops.Vector[T]) *ops.Vector[T] {
 	V := s.onlyCubes("fem.RT.Restrict")
 	if dst == nil {
-		dst = ops.Adopt(device.Make[T](V.Dev, V.ElementDofs()))
+		dst = newvec.Make[T](V.Dev, V.ElementDofs())
 	}
 	checkPair("fem.RT.Restrict", dst, x, V.Dev, V.ElementDofs(), V.Dofs())
 	space.Restrict(V, dst, x)
@@ -127,7 +128,7 @@ func (s *RT[T]) RestrictT(dst, local *ops.Vector[T]) *ops.Vector[T] {
 
 // Jacobians returns J at the quadrature points, as [quad.RT] takes it.
 func (s *RT[T]) Jacobians() *ops.Vector[T] {
-	return ops.Adopt(space.AtPoints[T](s.onlyCubes("fem.RT.Jacobians"), tensor.Jacobian, space.Given{}))
+	return newvec.Over(space.AtPoints[T](s.onlyCubes("fem.RT.Jacobians"), tensor.Jacobian, space.Given{}))
 }
 
 // Corners returns the corners of a straight-sided mesh, as [quad.RT.StraightPhysValues] takes them.
@@ -136,5 +137,5 @@ func (s *RT[T]) Corners() *ops.Vector[T] {
 	if m.Degree != 1 {
 		panic(fmt.Sprintf("fem.RT.Corners: the mesh is curved, of degree %d", m.Degree))
 	}
-	return ops.Adopt(device.Place(s.core.Dev, space.Convert[T](m.Blocks[0].Coords, 0)))
+	return newvec.Place(s.core.Dev, space.Convert[T](m.Blocks[0].Coords, 0))
 }

@@ -5,10 +5,11 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
@@ -72,7 +73,7 @@ func (s *functions[T, U]) String() string {
 func (s *functions[T, U]) Zeros() *ops.Vector[T] { return zeros[T](s.core.Dev, s.Dofs()) }
 
 func zeros[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
-	return ops.Adopt(device.Zeros[T](dev, n))
+	return newvec.Zeros[T](dev, n)
 }
 
 func (s *functions[T, U]) withPoints(q1d int) functions[T, U] {
@@ -99,13 +100,13 @@ func check[T ops.Real](op, name string, v *ops.Vector[T], dev ops.Device, n int)
 	if v == nil {
 		panic(op + ": " + name + " is nil")
 	}
-	operand.Check(op, name, v.Array(), dev, n)
+	need.Sized(op, name, v, dev, n)
 }
 
 func checkPair[T ops.Real](op string, y, x *ops.Vector[T], dev ops.Device, rows, cols int) {
 	check(op, "the destination", y, dev, rows)
 	check(op, "the input", x, dev, cols)
-	if y.Array().Overlaps(x.Array()) {
+	if device.Overlap(y, x) {
 		panic(op + ": the destination overlaps the input")
 	}
 }
@@ -116,13 +117,13 @@ func (s *functions[T, U]) place(values []float64) *ops.Vector[T] {
 	if !ok {
 		same = space.Convert[T](values, 0)
 	}
-	return ops.Adopt(device.Place(s.core.Dev, same))
+	return newvec.Place(s.core.Dev, same)
 }
 
 // download returns a copy on the host of the dofs x, for a field.
 func (s *functions[T, U]) download(x *ops.Vector[T]) []float64 {
 	check(s.op("Field"), "x", x, s.core.Dev, s.Dofs())
-	return space.Convert(x.Array().OnHost(), 0.0)
+	return space.Convert(device.Of(x).OnHost(), 0.0)
 }
 
 func (s *functions[T, U]) project(f func(p Vec) Vec) *ops.Vector[T] {

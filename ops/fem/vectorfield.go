@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -119,8 +119,8 @@ func (f *VectorField) Div() *ScalarField {
 	reference := func(b *mesh.Block, parts []mesh.Polynomial) []mesh.Polynomial {
 		sum := parts[0].Slope(b, 0, b.Lagrange(f.Order(), ref.Open))
 		for c := 1; c < len(parts); c++ {
-			total := ops.Adopt(device.Wrap(sum.Values))
-			ops.Add(total, total, ops.Adopt(device.Wrap(parts[c].Slope(b, c, sum.Basis).Values)))
+			total := newvec.Wrap(sum.Values)
+			ops.Add(total, total, newvec.Wrap(parts[c].Slope(b, c, sum.Basis).Values))
 		}
 		return []mesh.Polynomial{sum}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fourier"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
@@ -67,11 +68,11 @@ func RealFrequencies(n int, step float64) []float64 {
 func transform[C ops.Complex](op string, dst, x *ops.Vector[C], inverse bool, shape ...int) *ops.Vector[C] {
 	n := points(op, shape)
 	dst, in := operands(op, dst, n, x, n)
-	if in != dst.Array() && in.Overlaps(dst.Array()) {
+	if in != device.Of(dst) && in.Overlaps(device.Of(dst)) {
 		in = in.To(in.Device())
 		defer in.Free()
 	}
-	fourier.Complex(dst.Array(), in, shape, inverse)
+	fourier.Complex(device.Of(dst), in, shape, inverse)
 	return dst
 }
 
@@ -80,21 +81,21 @@ func fromReals[C ops.Complex, R ops.Real](
 ) *ops.Vector[C] {
 	n := points(op, shape)
 	dst, in := operands(op, dst, n/shape[0]*(shape[0]/2+1), x, n)
-	fourier.Real(dst.Array(), in, shape)
+	fourier.Real(device.Of(dst), in, shape)
 	return dst
 }
 
 func toReals[R ops.Real, C ops.Complex](op string, dst *ops.Vector[R], x *ops.Vector[C], shape ...int) *ops.Vector[R] {
 	n := points(op, shape)
 	dst, in := operands(op, dst, n, x, n/shape[0]*(shape[0]/2+1))
-	fourier.InverseReal(dst.Array(), in, shape, symmetrize[C])
+	fourier.InverseReal(device.Of(dst), in, shape, symmetrize[C])
 	return dst
 }
 
 // symmetrize makes half a spectrum that of reals. Only its planes kx = 0 and, for an even length,
 // kx = n/2 hold both an entry and its mirror image, which must be conjugates.
 func symmetrize[C ops.Complex](half device.Array[C], shape []int) {
-	x, dims := ops.Adopt(half), [3]int{1, 1, 1}
+	x, dims := newvec.Over(half), [3]int{1, 1, 1}
 	copy(dims[:], shape)
 	last, ny, nz := dims[0]/2, dims[1], dims[2]
 	ops.For3(2-dims[0]%2, ny, nz, translated1(func(plane, j, k int) {
@@ -129,8 +130,8 @@ func operands[D, S ops.Scalar](
 		panic(fmt.Sprintf("%s: dst is of %T and x of %T, but they need the same precision", op, *new(D), *new(S)))
 	}
 	if dst == nil {
-		return ops.Adopt(device.Make[D](in.Device(), m)), in
+		return newvec.Make[D](in.Device(), m), in
 	}
-	operand.Check(op, "dst", need.Vector(op, "dst", dst), in.Device(), m)
+	need.Sized(op, "dst", dst, in.Device(), m)
 	return dst, in
 }

@@ -3,6 +3,7 @@ package fft
 import (
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
@@ -12,7 +13,7 @@ func TestSymmetrizeKeepsThePartThatRealsGive(t *testing.T) {
 		x := ops.Zeros[complex128](points("", halved(shape)))
 		rng.Normal(rng.New(1), x, 0, 1)
 		want := fromReals[complex128]("", nil, toReals[float64]("", nil, x, shape...), shape...)
-		symmetrize(x.Array(), shape)
+		symmetrize(device.Of(x), shape)
 		if gap := ops.NormInf(ops.Sub(nil, x, want)); !(gap < 1e-14) {
 			t.Errorf("%v: off by %g", shape, gap)
 		}

@@ -1,7 +1,7 @@
 package fit
 
 import (
-	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -19,7 +19,7 @@ func evaluator(model func(float64, []float64) float64, x []float64, parameters i
 	if len(x) >= sharedFrom && ops.IsKernel(model) == nil {
 		// Where there is a GPU the model may read vectors on it, which compiled code for the CPU cannot.
 		if dev := ops.Chosen(); len(x) >= compiledFrom && parameters <= mostCompiled && (dev == nil || !dev.IsGPU()) {
-			return func(y, p []float64) { compiled(ops.Adopt(device.Wrap(y)), model, ops.Adopt(device.Wrap(x)), p) }
+			return func(y, p []float64) { compiled(newvec.Wrap(y), model, newvec.Wrap(x), p) }
 		}
 		grain = max(128, len(x)/256)
 	}

@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 const mostSteps = 2000

@@ -10,8 +10,9 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // From returns the entries of a real matrix or vector on the default device.
@@ -44,11 +45,11 @@ func convert[T, S ops.Scalar](data []S, rows, cols, stride int) *ops.Vector[T] {
 	if same, ok := any(data).([]T); ok {
 		return ops.FromSlice(same)
 	}
-	return ops.Adopt(device.Place(ops.Default(), converted[T](data)))
+	return newvec.Place(ops.Default(), converted[T](data))
 }
 
 func converted[D, S ops.Scalar](data []S) []D {
-	return ops.Convert[D](nil, ops.Adopt(device.Wrap(data))).Array().Data()
+	return device.Of(ops.Convert[D](nil, newvec.Wrap(data))).Data()
 }
 
 // gather calls at for each entry, in bands of rows so that a transpose stays in a cache.

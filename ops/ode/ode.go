@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
@@ -76,8 +77,8 @@ func Solve(f func(dy []float64, t float64, y []float64), y, times []float64, o O
 	if o.Stiff && len(y) <= mostDirect {
 		p.newton = &direct{problem: p}
 	} else if o.Stiff {
-		p.newton = newKrylov(p, func(v []float64) *ops.Vector[float64] { return ops.Adopt(device.Wrap(v)) },
-			func(v *ops.Vector[float64]) []float64 { return v.Array().Data() })
+		p.newton = newKrylov(p, func(v []float64) *ops.Vector[float64] { return newvec.Wrap(v) },
+			func(v *ops.Vector[float64]) []float64 { return device.Of(v).Data() })
 	}
 	states, err := p.run(y)
 	return &Solution{slices.Clone(times[:len(states)]), states, p.work}, err

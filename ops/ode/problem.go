@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A method takes steps from the problem's time.

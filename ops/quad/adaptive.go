@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // ErrDiverges is wrapped by the error for an integral that has no finite value.

@@ -8,8 +8,10 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // Limits of an interpolator.
@@ -103,23 +105,23 @@ func (p *interpolator[T]) run(method string, s tensor.Spec, layout Layout, dst, 
 	if src.Len()%srcSize != 0 {
 		fail("the input has %d entries, which is no multiple of the %d of an element", src.Len(), srcSize)
 	}
-	operand.Check(op, "the input", src.Array(), dev, src.Len())
+	need.Sized(op, "the input", src, dev, src.Len())
 	var g device.Array[T]
 	if geometrySize > 0 {
-		g = geometry.Array()
+		g = device.Of(geometry)
 		operand.Check(op, "the geometry", g, dev, elements*geometrySize)
 	}
 	if dst == nil {
-		dst = ops.Adopt(device.Make[T](dev, elements*dstSize))
+		dst = newvec.Make[T](dev, elements*dstSize)
 	}
-	operand.Check(op, "the destination", dst.Array(), dev, elements*dstSize)
-	if dst.Array().Overlaps(src.Array()) || dst.Array().Overlaps(g) {
+	need.Sized(op, "the destination", dst, dev, elements*dstSize)
+	if device.Overlap(dst, src) || device.Of(dst).Overlaps(g) {
 		fail("the destination overlaps an input")
 	}
 	k, ok := p.kernels.Load(s)
 	if !ok {
 		k, _ = p.kernels.LoadOrStore(s, tensor.New[T](s))
 	}
-	k.(*tensor.Kernel[T]).Run(dst.Array(), src.Array(), g)
+	k.(*tensor.Kernel[T]).Run(device.Of(dst), device.Of(src), g)
 	return dst
 }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Uniform fills x with numbers that are uniform on [low, high). The bounds are
@@ -61,7 +61,7 @@ func Integers[T ops.Real](g *Generator, x *ops.Vector[T], low, high int) {
 	}
 	need.Vector("rng.Integers", "x", x)
 	inSlabs(x.Device(), x.Len(), g.Reserve(x.Len()), 4, func(lo, hi int, s philox.Stream) {
-		philox.Integers(x.Array().Slice(lo, hi), s, int64(low), uint64(high-low))
+		philox.Integers(device.Of(x).Slice(lo, hi), s, int64(low), uint64(high-low))
 	})
 }
 
@@ -89,11 +89,11 @@ func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 func fill[T ops.Scalar](op string, g *Generator, x *ops.Vector[T], law philox.Law, m philox.Affine[float64]) {
 	need.Vector(op, "x", x)
 	if !scalar.IsSingle[T]() {
-		fillAs(g, x.Array(), 2, law, m)
+		fillAs(g, device.Of(x), 2, law, m)
 		return
 	}
 	round := func(p [2]float64) [2]float32 { return [2]float32{float32(p[0]), float32(p[1])} }
-	fillAs(g, x.Array(), 1, law, philox.Affine[float32]{Offset: round(m.Offset), Scale: round(m.Scale), Top: round(m.Top), Gain: round(m.Gain)})
+	fillAs(g, device.Of(x), 1, law, philox.Affine[float32]{Offset: round(m.Offset), Scale: round(m.Scale), Top: round(m.Top), Gain: round(m.Gain)})
 }
 
 // fillAs fills x with real numbers of type R, each of which takes size words.

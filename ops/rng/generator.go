@@ -21,8 +21,8 @@ import (
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Integer is any of Go's integer types.

@@ -17,6 +17,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
@@ -80,7 +81,7 @@ func splitting[T ops.Scalar](all []filler[T]) func(*rapid.T) {
 		g := rng.New(rapid.Uint64().Draw(t, "seed"))
 		g.Skip(rapid.Uint64Range(0, 1<<35).Draw(t, "skip"))
 		whole, n := g.Clone(), rapid.IntRange(1, 300).Draw(t, "n")
-		want, got := ops.Adopt(device.Zeros[T](device.CPU, n+1)), ops.Zeros[T](n+1)
+		want, got := newvec.Zeros[T](device.CPU, n+1), ops.Zeros[T](n+1)
 		fill(whole, want.Slice(0, n))
 		for lo := 0; lo < n; {
 			hi := rapid.IntRange(lo, n).Draw(t, "cut")
@@ -115,7 +116,7 @@ func TestSkipReachesTheEndOfALongFill(t *testing.T) {
 		} else if dev.IsGPU() && dev.Info().Memory > 32<<30 {
 			n = 1<<31 + 100
 		}
-		x, tail, g := ops.Zeros[float32](n), ops.Adopt(device.Zeros[float32](device.CPU, 9000)), rng.New(1)
+		x, tail, g := ops.Zeros[float32](n), newvec.Zeros[float32](device.CPU, 9000), rng.New(1)
 		defer x.Free()
 		g.Skip(1)
 		rng.Normal(g.Clone(), x, 0, 1)

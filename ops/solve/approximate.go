@@ -6,8 +6,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
@@ -49,8 +49,8 @@ func fromSteps[T ops.Scalar](a *spmv.Matrix[T], apply steps[T], free func()) *Bu
 	program := m.Record(apply(m, out, in))
 	return newBuilt(inverse[T]{
 		apply: func(z, r *ops.Vector[T]) {
-			m.Rebind(out, z.Array())
-			m.Rebind(in, r.Array())
+			m.Rebind(out, device.Of(z))
+			m.Rebind(in, device.Of(r))
 			program.Run()
 		},
 		free: func() {

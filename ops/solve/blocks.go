@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -35,7 +36,7 @@ func BlockTriangular[T ops.Scalar](a *Built[T], upperRight Operator[T], s *Built
 	if rows, cols := upperRight.Dims(); rows != a.n || cols != s.n {
 		panic(fmt.Sprintf("%s: the upper right block is %d×%d, but must be %d×%d", op, rows, cols, a.n, s.n))
 	}
-	rest := ops.Adopt(device.Make[T](a.dev, a.n))
+	rest := newvec.Make[T](a.dev, a.n)
 	m.name, m.free, m.apply = "block triangular", rest.Free, func(z, r *ops.Vector[T]) {
 		second := z.Slice(a.n, m.n)
 		s.Apply(second, r.Slice(a.n, m.n))
@@ -78,7 +79,7 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 	// S = B·diag(A)⁻¹·Bᴴ − C, for the blocks [A Bᴴ; B C].
 	a, upper, lower, c := whole.Sub(free, free), whole.Sub(free, constraints), whole.Sub(constraints,
 		free), whole.Sub(constraints, constraints)
-	d := sparse.Diag(ops.Adopt(device.Place(whole.Device(), weights)))
+	d := sparse.Diag(newvec.Place(whole.Device(), weights))
 	scaled := sparse.Mul(d, upper)
 	product := sparse.Mul(lower, scaled)
 	s := sparse.Axpby(1, product, -1, c)

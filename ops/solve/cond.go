@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -45,7 +46,7 @@ func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 	if adjoint != a {
 		solveAdjoint = inverse(adjoint)
 	}
-	model := ops.Adopt(device.Make[T](a.Device(), n))
+	model := newvec.Make[T](a.Device(), n)
 	defer model.Free()
 	largest, err := operatorNorm(a.Apply, adjoint.Apply, model, 30)
 	ofInverse, errInverse := operatorNorm(solve, solveAdjoint, model, 8)

@@ -8,8 +8,9 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/kernels/trisolve"
-	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
@@ -17,7 +18,7 @@ func jacobi[T ops.Scalar](a Operator[T]) (*Built[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	apply := func(z, r *ops.Vector[T]) { ops.Mul(z, ops.Adopt(scale), r) }
+	apply := func(z, r *ops.Vector[T]) { ops.Mul(z, newvec.Over(scale), r) }
 	return newBuilt(inverse[T]{dev: scale.Device(), n: scale.Len(), scale: scale, apply: apply, free: scale.Free}), nil
 }
 
@@ -36,14 +37,14 @@ func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse device.Array[T], err 
 	}
 	n, _ := a.Dims()
 	diagonal := source.Diagonal() // which may be the operator's own
-	operand.Check("solve.Jacobi", "the diagonal", diagonal.Array(), diagonal.Device(), n)
+	need.Sized("solve.Jacobi", "the diagonal", diagonal, diagonal.Device(), n)
 	inverse = device.Make[T](diagonal.Device(), n)
-	invert(inverse, diagonal.Array())
-	if ops.DotU(diagonal, ops.Adopt(inverse))*0 == 0 {
+	invert(inverse, device.Of(diagonal))
+	if ops.DotU(diagonal, newvec.Over(inverse))*0 == 0 {
 		return inverse, nil
 	}
 	defer inverse.Free()
-	if row := firstNotFinite(diagonal.Array()); row >= 0 {
+	if row := firstNotFinite(device.Of(diagonal)); row >= 0 {
 		return inverse, fmt.Errorf("%w on the diagonal, in row %d", ErrNotFinite, row)
 	}
 	return inverse, zeroDiagonal(firstNotFinite(inverse))
@@ -70,5 +71,5 @@ func zeroDiagonal(row int) error {
 // incomplete builds DILU, which on a symmetric matrix is DIC.
 func incomplete[T ops.Scalar](a spmv.CSR[T]) *Built[T] {
 	factors := trisolve.Factor(a)
-	return newBuilt(inverse[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(z.Array(), r.Array()) }, free: factors.Free})
+	return newBuilt(inverse[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(device.Of(z), device.Of(r)) }, free: factors.Free})
 }

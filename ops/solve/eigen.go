@@ -9,9 +9,10 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // EigenOptions say which eigenvalues to find. The zero value asks for the smallest.
@@ -83,7 +84,7 @@ func newEigenSearch[T ops.Scalar](a Operator[T], k int, opt EigenOptions) (*eige
 	} else {
 		dev = ops.Default()
 	}
-	model := ops.Adopt(device.Make[T](dev, n))
+	model := newvec.Make[T](dev, n)
 	defer model.Free()
 	if err := checkHermitian(a, model); err != nil {
 		return nil, err
@@ -239,7 +240,7 @@ func (e *eigenSearch[T]) lock(pairs []ritz) (kept int, worst float64) {
 	t := e.transform
 	formed, product := e.form(pairs, t.inverse), like(e.weighted)
 	defer device.FreeAll(formed, product)
-	vector := func(j int) *ops.Vector[T] { return ops.Adopt(formed.Slice(j*e.n, (j+1)*e.n)) }
+	vector := func(j int) *ops.Vector[T] { return newvec.Over(formed.Slice(j*e.n, (j+1)*e.n)) }
 	values, residuals, floors, scale := make([]float64, len(pairs)), make([]float64, len(pairs)), make([]float64,
 		len(pairs)), 0.0
 	for _, f := range e.found {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
@@ -93,14 +93,14 @@ func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] { //no
 	wide, gpu := make([]W, a.host.Rows), a.dev.IsGPU()
 	p := newBuilt(inverse[T]{name: kind.String(), recipe: kind, dev: a.dev, n: len(wide)})
 	p.apply = func(z, r *ops.Vector[T]) {
-		host := r.Array().OnHost()
+		host := device.Of(r).OnHost()
 		if b, isWide := any(host).([]W); isWide && !gpu {
-			solve(any(z.Array().Data()).([]W), b)
+			solve(any(device.Of(z).Data()).([]W), b)
 			return
 		}
 		simd.Convert(wide, host)
 		if solve(wide, wide); !gpu {
-			simd.Convert(z.Array().Data(), wide)
+			simd.Convert(device.Of(z).Data(), wide)
 			return
 		}
 		simd.Convert(host, wide)

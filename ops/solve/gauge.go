@@ -4,6 +4,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -99,16 +100,16 @@ func (s *system[T]) size(v *ops.Vector[T]) float64 {
 
 // like returns zeros of the length and on the device of v.
 func like[T ops.Scalar](v *ops.Vector[T]) *ops.Vector[T] {
-	return ops.Adopt(device.Zeros[T](v.Device(), v.Len()))
+	return newvec.Zeros[T](v.Device(), v.Len())
 }
 
 // random returns normal numbers like v, which depend on the seed alone.
 func random[T ops.Scalar](v *ops.Vector[T], seed uint64) *ops.Vector[T] {
 	out, stream := like(v), philox.Stream{Key: 0x501fe, Lane: seed}
 	if scalar.IsSingle[T]() {
-		philox.Fill(out.Array(), stream, 0, philox.Normal, philox.Affine[float32]{Scale: [2]float32{1, 1}})
+		philox.Fill(device.Of(out), stream, 0, philox.Normal, philox.Affine[float32]{Scale: [2]float32{1, 1}})
 	} else {
-		philox.Fill(out.Array(), stream, 0, philox.Normal, philox.Affine[float64]{Scale: [2]float64{1, 1}})
+		philox.Fill(device.Of(out), stream, 0, philox.Normal, philox.Affine[float64]{Scale: [2]float64{1, 1}})
 	}
 	return out
 }

@@ -11,9 +11,10 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/basis"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A lanczos builds a basis in which a Hermitian map is a small real matrix, and keeps the best
@@ -53,7 +54,7 @@ func (l *lanczos[T]) Free() { device.FreeAll(l.vectors, l.weighted) }
 
 func (l *lanczos[T]) span(lo, hi int) device.Array[T] { return l.vectors.Slice(lo*l.n, hi*l.n) }
 
-func (l *lanczos[T]) vector(j int) *ops.Vector[T] { return ops.Adopt(l.span(j, j+1)) }
+func (l *lanczos[T]) vector(j int) *ops.Vector[T] { return newvec.Over(l.span(j, j+1)) }
 
 // weigh returns the mass times v, which lasts until the next call.
 func (l *lanczos[T]) weigh(v *ops.Vector[T]) *ops.Vector[T] {
@@ -69,17 +70,17 @@ func (l *lanczos[T]) length(v *ops.Vector[T]) float64 {
 	if l.mass == nil {
 		return ops.Norm2(v)
 	}
-	return math.Sqrt(real(basis.Project(v.Array(), l.weigh(v).Array())[0]))
+	return math.Sqrt(real(basis.Project(device.Of(v), device.Of(l.weigh(v)))[0]))
 }
 
 // remove takes from w its parts along the vectors [lo, hi), and returns the last of them and their norm.
 func (l *lanczos[T]) remove(w *ops.Vector[T], lo, hi int) (last, norm float64) {
 	weights := make([]T, hi-lo)
-	for j, part := range basis.Project(l.span(lo, hi), l.weigh(w).Array()) {
+	for j, part := range basis.Project(l.span(lo, hi), device.Of(l.weigh(w))) {
 		weights[j], last, norm = scalar.Narrow[T](-part), real(part), math.Hypot(norm,
 			math.Hypot(real(part), imag(part)))
 	}
-	basis.Add(w.Array(), l.span(lo, hi), l.n, weights)
+	basis.Add(device.Of(w), l.span(lo, hi), l.n, weights)
 	return last, norm
 }
 
@@ -111,12 +112,12 @@ func (l *lanczos[T]) start(smooth func(y, x *ops.Vector[T])) error {
 
 func (l *lanczos[T]) normalise(v *ops.Vector[T], length, negligible float64) error {
 	switch l.exhausted = length <= negligible || l.locked+l.size == l.n; {
-	case math.IsNaN(length) && l.mass != nil && firstNotFinite(v.Array()) < 0:
+	case math.IsNaN(length) && l.mass != nil && firstNotFinite(device.Of(v)) < 0:
 		return fmt.Errorf("%w mass matrix: it must be positive definite", ErrIndefinite)
 	case !isFinite(length):
 		return fmt.Errorf("%w from an operator, or the scale is beyond %T", ErrNotFinite, T(0))
 	case l.exhausted:
-		v.Array().Clear()
+		device.Of(v).Clear()
 	default:
 		ops.ScaleReal(v, 1/length, v)
 	}

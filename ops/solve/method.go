@@ -5,9 +5,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // A method states its steps on a system, and returns the cycle that runs them.
@@ -66,9 +68,9 @@ func (m method[T]) checkOperands(a Operator[T], b, x *ops.Vector[T]) int {
 		dev = entries.Device()
 		operand.Check(op, "A", entries.Val, dev, entries.Val.Len())
 	}
-	operand.Check(op, "b", b.Array(), dev, n)
-	operand.Check(op, "x", x.Array(), dev, n)
-	if x.Array().Overlaps(b.Array()) {
+	need.Sized(op, "b", b, dev, n)
+	need.Sized(op, "x", x, dev, n)
+	if device.Overlap(x, b) {
 		panic(op + ": b and x share memory")
 	}
 	return n

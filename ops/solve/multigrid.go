@@ -5,6 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/amg"
 )
@@ -35,7 +36,7 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid) (*Built[T], error
 		s.Size = amg.FindNodes(a.CSR)
 	}
 	if how.NearNull != nil {
-		model := ops.Adopt(device.Make[T](a.Device(), a.Rows))
+		model := newvec.Make[T](a.Device(), a.Rows)
 		defer model.Free()
 		basis, err := basisOf(how.NearNull, model)
 		if err != nil {
@@ -44,7 +45,7 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid) (*Built[T], error
 		defer basis.Free()
 		s.Near, s.Count = make([]T, a.Rows*len(basis)), len(basis)
 		for k, vector := range basis {
-			for i, v := range vector.Array().OnHost() {
+			for i, v := range device.Of(vector).OnHost() {
 				s.Near[i*s.Count+k] = v
 			}
 		}

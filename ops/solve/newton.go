@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
@@ -61,7 +61,7 @@ func (n *newton[T]) run() error {
 		res.History, res.Residual = []float64{0}, 0
 		return nil
 	case !isFinite(res.NormFactor):
-		return fmt.Errorf("%w in F at the guess, at entry %d", ErrNotFinite, firstNotFinite(n.r.Array()))
+		return fmt.Errorf("%w in F at the guess, at entry %d", ErrNotFinite, firstNotFinite(device.Of(n.r)))
 	}
 	res.History, res.Residual = []float64{1}, 1
 	task, limit := observe.Begin("Newton"), max(cmp.Or(n.opt.MaxIter, 100), n.opt.MinIter)

@@ -6,9 +6,9 @@ import (
 	"math"
 	"math/cmplx"
 
-	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // A Space is all combinations of some vectors: [Constants], or the result of [Span].
@@ -37,7 +37,7 @@ func basisOf[T ops.Scalar](s *Space, v *ops.Vector[T]) (basis orthonormal[T], er
 		panic(fmt.Sprintf("solve.Span: %T in a system of %T", s.vectors, T(0)))
 	}
 	for k, given := range vectors {
-		operand.Check("solve.Span", fmt.Sprint("vector ", k), given.Array(), v.Device(), v.Len())
+		need.Sized("solve.Span", fmt.Sprint("vector ", k), given, v.Device(), v.Len())
 		w := given.Clone()
 		basis.remove(w)
 		basis.remove(w)

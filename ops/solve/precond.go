@@ -7,8 +7,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
-	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
 // A Preconditioner is a [Kind], a [Multigrid] or a [*Built].
@@ -106,14 +106,14 @@ func (p *Built[T]) String() string { return p.name }
 func (p *Built[T]) Apply(z, r *ops.Vector[T]) {
 	const op = "solve.Built.Apply"
 	p.check(op, "r", r)
-	operand.Check(op, "z", z.Array(), r.Device(), r.Len())
-	if z.Array().Overlaps(r.Array()) {
+	need.Sized(op, "z", z, r.Device(), r.Len())
+	if device.Overlap(z, r) {
 		panic(op + ": z and r share memory")
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.apply == nil {
-		z.Array().CopyFrom(r.Array())
+		device.Of(z).CopyFrom(device.Of(r))
 		return
 	}
 	p.apply(z, r)
@@ -125,7 +125,7 @@ func (p *Built[T]) isGeneral() bool { return p.apply != nil && p.scale.Len() == 
 // check panics unless p can be applied to v.
 func (p *Built[T]) check(op, name string, v *ops.Vector[T]) {
 	if p.dev != nil {
-		operand.Check(op+" with a prebuilt "+p.name, name, v.Array(), p.dev, p.n)
+		need.Sized(op+" with a prebuilt "+p.name, name, v, p.dev, p.n)
 	}
 }
 

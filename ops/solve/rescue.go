@@ -7,9 +7,9 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A checkpoint is an x whose true residual is known.
@@ -105,12 +105,12 @@ func (d *driver[T]) refine() error {
 	defer device.FreeAll(start.x, correction, rest)
 
 	d.mayRound, d.aimLower = false, true
-	d.Rebind(d.x, correction.Array())
-	d.Rebind(d.b, rest.Array())
+	d.Rebind(d.x, device.Of(correction))
+	d.Rebind(d.b, device.Of(rest))
 	d.ownB = b
 	err := d.iterate()
-	d.Rebind(d.x, x.Array())
-	d.Rebind(d.b, b.Array())
+	d.Rebind(d.x, device.Of(x))
+	d.Rebind(d.b, device.Of(b))
 	ops.Add(x, x, correction)
 
 	switch d.measure(); {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
@@ -141,7 +142,7 @@ func isLikeDiffusion[T ops.Scalar](a *spmv.Matrix[T]) bool {
 	if a.Survey().ZeroDiagonal != nil {
 		return false
 	}
-	diagonal := ops.Adopt(a.Diagonal())
+	diagonal := newvec.Over(a.Diagonal())
 	defer diagonal.Free()
 	trace := scalar.Widen(ops.Sum(diagonal))
 	return cmplx.Abs(trace) > 0.999*ops.Norm1(diagonal) && real(a.Sizes().Total/trace) > -10*scalar.Epsilon[T]()

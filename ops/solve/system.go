@@ -3,7 +3,9 @@ package solve
 import (
 	"math"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -52,13 +54,13 @@ func newSystem[T ops.Scalar](a Operator[T], precond *Built[T], b, x *ops.Vector[
 	m := fuse.New[T](b.Device())
 	return &system[T]{
 		Machine: m, a: a, precond: precond, opt: opt,
-		x: m.Bind(x.Array()), b: m.Bind(b.Array()), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
+		x: m.Bind(device.Of(x)), b: m.Bind(device.Of(b)), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
 		unit: m.Var(), iterations: m.Var(), toResidual: m.Input(0), target: m.Input(0), ceiling: m.Input(0),
 		minIter: m.Input(complex(float64(opt.MinIter), 0)), maxIter: m.Input(complex(float64(opt.MaxIter), 0)),
 	}
 }
 
-func (s *system[T]) vector(v fuse.Vec) *ops.Vector[T] { return ops.Adopt(s.Array(v)) }
+func (s *system[T]) vector(v fuse.Vec) *ops.Vector[T] { return newvec.Over(s.Array(v)) }
 
 func (s *system[T]) real(v *fuse.Scalar) float64 { return real(s.Get(v)) }
 
@@ -79,7 +81,7 @@ func stateProduct[T ops.Scalar](m *fuse.Machine[T], a Operator[T], y, x fuse.Vec
 		return
 	}
 	x = m.Stored(x)
-	m.Call(func() { a.Apply(ops.Adopt(m.Array(y)), ops.Adopt(m.Array(x))) })
+	m.Call(func() { a.Apply(newvec.Over(m.Array(y)), newvec.Over(m.Array(x))) })
 }
 
 // preconditioned returns the vector M⁻¹·v, and the function that states the

@@ -3,11 +3,12 @@ package sparse
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Identity returns the n×n unit matrix on the default device.
@@ -20,7 +21,7 @@ func Identity[T ops.Scalar](n int) *Matrix[T] {
 func Diag[T ops.Scalar](d *ops.Vector[T]) *Matrix[T] {
 	checkOrder("sparse.Diag", need.Vector("sparse.Diag", "d", d).Len())
 	a := spalg.Identity[T](d.Device(), d.Len())
-	a.Val.CopyFrom(d.Array())
+	a.Val.CopyFrom(device.Of(d))
 	return Adopt(a)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/input"
@@ -64,7 +65,7 @@ func ReadVector[T ops.Scalar](path string) (*ops.Vector[T], error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return ops.Adopt(x), nil
+	return newvec.Over(x), nil
 }
 
 func readVector[T ops.Scalar](dev ops.Device, file *os.File, size int64) (none device.Array[T], err error) {

@@ -8,8 +8,9 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/stencil"
 	"github.com/gopherlab/gopherlab/internal/kernels/vec"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Poisson2D is [Poisson3D] on the unit square: the stencil 4, −1 on n² unknowns.
@@ -98,7 +99,7 @@ const worthCompiling = 1 << 22
 // sample returns width values for each unknown.
 func (p problem) sample(width int, f sampler) device.Array[float64] {
 	if (p.dev.IsGPU() || p.Rows() >= worthCompiling) && ops.IsKernel(f) == nil {
-		values := ops.Adopt(device.Make[float64](p.dev, width*p.Rows()))
+		values := newvec.Make[float64](p.dev, width*p.Rows())
 		ops.For3(p.N, p.N, p.Rows()/max(p.N*p.N, 1), translated4(func(i, j, k int) {
 			a, b, c := f(p.coordinate(i), p.coordinate(j), p.coordinate(k))
 			for component, value := range [3]float64{a, b, c} {
@@ -107,7 +108,7 @@ func (p problem) sample(width int, f sampler) device.Array[float64] {
 				}
 			}
 		}, &f, &p, &width, &values))
-		return values.Array()
+		return device.Of(values)
 	}
 	at := make([]float64, p.N)
 	for i := range at {

@@ -3,7 +3,9 @@ package sparse
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
@@ -40,16 +42,18 @@ func (a *Matrix[T]) To(dev ops.Device) *Matrix[T] {
 func (a *Matrix[T]) Apply(y, x *ops.Vector[T]) {
 	const op = "sparse.Apply"
 	m := a.use(op)
-	operand.Check(op, "y", need.Vector(op, "y", y), m.Device(), m.Rows)
-	operand.Check(op, "x", need.Vector(op, "x", x), m.Device(), m.Cols)
-	if y.Array().Overlaps(x.Array()) {
+	need.Sized(op, "y", y, m.Device(), m.Rows)
+	need.Sized(op, "x", x, m.Device(), m.Cols)
+	if device.Overlap(y, x) {
 		panic(op + ": y and x share memory")
 	}
-	m.Product(y.Array(), x.Array())
+	m.Product(device.Of(y), device.Of(x))
 }
 
 // Diagonal returns a new vector with the entries (i, i).
-func (a *Matrix[T]) Diagonal() *ops.Vector[T] { return ops.Adopt(a.use("sparse.Diagonal").Diagonal()) }
+func (a *Matrix[T]) Diagonal() *ops.Vector[T] {
+	return newvec.Over(a.use("sparse.Diagonal").Diagonal())
+}
 
 // IsSymmetric reports whether the matrix equals its conjugate transpose, but
 // for differences that rounding can explain.

@@ -10,6 +10,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
@@ -167,7 +168,7 @@ func or(size, otherwise int) int {
 func (a *Matrix[T]) Fix(b *ops.Vector[T], at []int, values ...T) (*Matrix[T], *ops.Vector[T]) {
 	const op = "sparse.Fix"
 	m := a.use(op)
-	operand.Check(op, "b", need.Vector(op, "b", b), a.Device(), m.Rows)
+	need.Sized(op, "b", b, a.Device(), m.Rows)
 	if _, err := buildcsr.Narrow("at", at, m.Rows); err != nil {
 		panic(op + ": " + err.Error())
 	}
@@ -180,7 +181,7 @@ func (a *Matrix[T]) Fix(b *ops.Vector[T], at []int, values ...T) (*Matrix[T], *o
 	for k, i := range at {
 		free[i], kept[i], known[i] = 0, cmp.Or(own[i], 1), values[min(k, len(values)-1)]
 	}
-	place := func(v []T) *ops.Vector[T] { return ops.Adopt(device.Place(a.Device(), v)) }
+	place := func(v []T) *ops.Vector[T] { return newvec.Place(a.Device(), v) }
 	mask, pivots, x, rhs := place(free), place(kept), place(known), b.Clone()
 	a.Apply(diagonal, x)
 	ops.Add(rhs, ops.Mul(rhs, mask, ops.Sub(rhs, b, diagonal)), ops.Mul(x, pivots, x))

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Side says what a stencil finds past one end of an axis.

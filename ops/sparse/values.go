@@ -1,7 +1,8 @@
 package sparse
 
 import (
-	"github.com/gopherlab/gopherlab/internal/operand"
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
@@ -10,7 +11,7 @@ import (
 // become f(i, j, v). f is a kernel, as for [ops.For], so it runs on a's device and may read vectors there.
 func (a *Matrix[T]) Map(f func(i, j int, v T) T) *Matrix[T] {
 	m := a.use("sparse.Map").To(a.Device())
-	ptr, col, val := ops.Adopt(m.RowPtr), ops.Adopt(m.Col), ops.Adopt(m.Val)
+	ptr, col, val := newvec.Over(m.RowPtr), newvec.Over(m.Col), newvec.Over(m.Val)
 	ops.For(m.Rows, translated5(func(i int) {
 		for k := int(ptr.At(i)); k < int(ptr.At(i+1)); k++ {
 			val.Set(k, f(i, int(col.At(k)), val.At(k)))
@@ -23,7 +24,7 @@ func (a *Matrix[T]) Map(f func(i, j int, v T) T) *Matrix[T] {
 func (a *Matrix[T]) WithValues(values *ops.Vector[T]) *Matrix[T] {
 	const op = "sparse.WithValues"
 	m := a.use(op).CSR
-	operand.Check(op, "values", need.Vector(op, "values", values), a.Device(), a.NNZ())
-	m.Val = values.Array()
+	need.Sized(op, "values", values, a.Device(), a.NNZ())
+	m.Val = device.Of(values)
 	return Adopt(m.To(a.Device()))
 }

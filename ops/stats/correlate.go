@@ -8,9 +8,9 @@ import (
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/fourier"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Autocorrelation returns ρ(t) for every lag t from 0 to one less than the number of

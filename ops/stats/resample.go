@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Bins of b samples miss about Tau/2b of the error.

@@ -5,22 +5,23 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
 // Add sets dst to a + b, matrix by matrix.
 func Add[T ops.Complex](dst, a, b *Batch[T]) *Batch[T] {
-	return combine("su3.Add", dst, a, b, func(out, a, b device.Array[T]) { ops.Add(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
+	return combine("su3.Add", dst, a, b, func(out, a, b device.Array[T]) { ops.Add(newvec.Over(out), newvec.Over(a), newvec.Over(b)) })
 }
 
 // Sub sets dst to a - b.
 func Sub[T ops.Complex](dst, a, b *Batch[T]) *Batch[T] {
-	return combine("su3.Sub", dst, a, b, func(out, a, b device.Array[T]) { ops.Sub(ops.Adopt(out), ops.Adopt(a), ops.Adopt(b)) })
+	return combine("su3.Sub", dst, a, b, func(out, a, b device.Array[T]) { ops.Sub(newvec.Over(out), newvec.Over(a), newvec.Over(b)) })
 }
 
 // Scale sets dst to s·a.
 func Scale[T ops.Complex](dst *Batch[T], s T, a *Batch[T]) *Batch[T] {
-	return mapBatch("su3.Scale", dst, a, func(out, a device.Array[T]) { ops.Scale(ops.Adopt(out), s, ops.Adopt(a)) })
+	return mapBatch("su3.Scale", dst, a, func(out, a device.Array[T]) { ops.Scale(newvec.Over(out), s, newvec.Over(a)) })
 }
 
 // Mul sets dst to a·b.

@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -23,7 +24,7 @@ func batchEntries(n int) int {
 }
 
 func makeBatch[T ops.Complex](dev ops.Device, n int) *Batch[T] {
-	return &Batch[T]{ops.Adopt(device.Make[T](dev, batchEntries(n)))}
+	return &Batch[T]{newvec.Make[T](dev, batchEntries(n))}
 }
 
 // Zeros returns n zero matrices on the default device.
@@ -60,7 +61,7 @@ func AsBatch[T ops.Complex](v *ops.Vector[T]) *Batch[T] {
 // that memory to su3::Mat<T>*.
 func (b *Batch[T]) Vector() *ops.Vector[T] { return b.entries }
 
-func (b *Batch[T]) array() device.Array[T] { return b.entries.Array() }
+func (b *Batch[T]) array() device.Array[T] { return device.Of(b.entries) }
 
 // Len returns the number of matrices.
 func (b *Batch[T]) Len() int { return b.entries.Len() / 9 }

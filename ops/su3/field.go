@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/rng"
 )
 
@@ -87,7 +89,7 @@ func (f *Field[T]) To(dev ops.Device) *Field[T] {
 // Convert returns a copy of f whose links are stored as D.
 func Convert[D, T ops.Complex](f *Field[T]) *Field[D] {
 	links := f.use("su3.Convert")
-	return &Field[D]{gauge.Field[D]{Lattice: links.Lattice, Data: ops.Convert[D](nil, ops.Adopt(links.Data)).Array()}}
+	return &Field[D]{gauge.Field[D]{Lattice: links.Lattice, Data: device.Of(ops.Convert[D](nil, newvec.Over(links.Data)))}}
 }
 
 // Free releases the memory at once. It is optional, and may be called again.

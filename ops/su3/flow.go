@@ -6,7 +6,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // Stout smears f in place, so many times with the weight rho for each staple

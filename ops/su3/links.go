@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
@@ -38,10 +39,10 @@ func (f *Field[T]) Strided(dst *ops.Vector[T], stride int) *ops.Vector[T] {
 	links := f.use(op)
 	n := stridedLen(op, &links.Lattice, stride)
 	if dst == nil {
-		dst = ops.Adopt(device.Zeros[T](f.Device(), n))
+		dst = newvec.Zeros[T](f.Device(), n)
 	}
 	vector("dst", dst, 1).check(op, f.Device(), n)
-	links.Scatter(dst.Array(), links.Strided(stride))
+	links.Scatter(device.Of(dst), links.Strided(stride))
 	return dst
 }
 
@@ -51,7 +52,7 @@ func FromStrided[T ops.Complex](v *ops.Vector[T], stride int, dims ...int) (*Fie
 	const op = "su3.FromStrided"
 	l := mustLattice(op, dims)
 	vector("v", v, 1).check(op, v.Device(), stridedLen(op, &l, stride))
-	return gather(op, l, v.Array(), l.Strided(stride))
+	return gather(op, l, device.Of(v), l.Strided(stride))
 }
 
 func stridedLen(op string, l *gauge.Lattice, stride int) int {

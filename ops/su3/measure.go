@@ -3,9 +3,10 @@ package su3
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // mean returns that of the entries of v, and frees v.
@@ -43,14 +44,14 @@ func (f *Field[T]) SpatialPlaquette() float64 {
 // Plaquettes sets each site of dst to the mean of the plaquettes that start there.
 func (f *Field[T]) Plaquettes(dst *ops.Vector[float64]) *ops.Vector[float64] {
 	dst = f.perSite("su3.Plaquettes", dst)
-	f.links.Loops(dst.Array(), 1, 1, 1, f.links.Dims)
+	f.links.Loops(device.Of(dst), 1, 1, 1, f.links.Dims)
 	return dst
 }
 
 // LinkTrace returns the mean of Re tr U/3, which depends on the gauge.
 func (f *Field[T]) LinkTrace() float64 {
 	values := f.perSite("su3.LinkTrace", nil)
-	f.links.Traces(values.Array())
+	f.links.Traces(device.Of(values))
 	return mean(values, float64(f.Sites()))
 }
 
@@ -68,7 +69,7 @@ func (f *Field[T]) PolyakovLoops(dst *ops.Vector[complex128]) *ops.Vector[comple
 	n := links.Sites / links.Size[links.Dims-1]
 	dst = orVector(dst, f.Device(), n)
 	vector("dst", dst, 1).check(op, f.Device(), n)
-	links.Polyakov(dst.Array())
+	links.Polyakov(device.Of(dst))
 	return dst
 }
 
@@ -146,6 +147,6 @@ func (f *Field[T]) Clover() Clover {
 func (f *Field[T]) CloverDensities() (spatial, temporal, charge *ops.Vector[float64]) {
 	n := f.use("su3.Clover").Sites
 	all := orVector[float64](nil, f.Device(), 3*n)
-	f.links.Clover(all.Array())
+	f.links.Clover(device.Of(all))
 	return all.Slice(0, n), all.Slice(n, 2*n), all.Slice(2*n, 3*n)
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/operand"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // cpuSlab is how many items the CPU works on between polls.
@@ -23,7 +24,7 @@ type argument[E any] struct {
 func matrices[T ops.Complex](name string, b *Batch[T]) argument[T] { return vector(name, b.entries, 9) }
 
 func vector[E ops.Scalar](name string, v *ops.Vector[E], width int) argument[E] {
-	return argument[E]{name, v.Array(), width}
+	return argument[E]{name, device.Of(v), width}
 }
 
 func (a argument[E]) slice(lo, hi int) device.Array[E] { return a.array.Slice(lo*a.width, hi*a.width) }
@@ -54,7 +55,7 @@ func checkBeside[D, E any](op string, dst argument[D], a argument[E], dev ops.De
 // orVector returns dst, or if that is nil a vector of n entries.
 func orVector[E ops.Scalar](dst *ops.Vector[E], dev ops.Device, n int) *ops.Vector[E] {
 	if dst == nil {
-		return ops.Adopt(device.Make[E](dev, n))
+		return newvec.Make[E](dev, n)
 	}
 	return dst
 }

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // blockBytes is about how much of a file one core reads at a time.

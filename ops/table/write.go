@@ -7,10 +7,10 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/internal/spreadsheet"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // WriteCSV writes the table with commas and decimal points, and all digits of each number. Text that

@@ -25,7 +25,7 @@ func TestEveryPublicOperationHasAJob(t *testing.T) {
 	}
 	for _, p := range loaded {
 		// Package observe is how operations report to a notebook, and has none itself.
-		if p.Name == "jobs" || p.Name == "observe" || strings.Contains(p.PkgPath, "/internal/") {
+		if p.Name == "jobs" || strings.Contains(p.PkgPath, "/internal/") {
 			continue
 		}
 		t.Run(path.Base(p.PkgPath), func(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/custom"
@@ -135,7 +137,7 @@ func vectorMoves(n int) []Job {
 		{"accessors", 0, "", func() {
 			ops.SetDefault(must(ops.Current()))
 			_, _, _ = must(ops.Open("cpu")), ops.Chosen(), ops.Notice()
-			if view := ops.Adopt(x.Array()); view.Device().IsGPU() {
+			if view := newvec.Over(device.Of(x)); view.Device().IsGPU() {
 				ops.FromPointer[float64](view.Device(), view.Pointer(), view.Len(), view)
 			}
 		}},

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/kernel/compile"
 	"github.com/gopherlab/gopherlab/internal/kernel/syntax"
 	"github.com/gopherlab/gopherlab/ops/custom"

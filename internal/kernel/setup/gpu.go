@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 // namedGPU returns the GPU that cells would use, and whether GOPHERLAB_DEVICE insists on it.

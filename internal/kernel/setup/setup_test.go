@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 func write(t *testing.T, path, content string) {

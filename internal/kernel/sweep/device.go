@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 )
 
 // The kinds of device. Results agree to the bit only within one, so a table does not mix them.

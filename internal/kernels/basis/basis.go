@@ -3,7 +3,7 @@
 package basis
 
 import (
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -29,7 +29,7 @@ func Project[T scalar.Type](vectors, w device.Array[T]) []complex128 {
 		parts := min(mostParts, 1+n/(8*threads))
 		sums := device.Make[complex128](dev, parts*len(products))
 		defer sums.Free()
-		dev.Kernel(file, scalar.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums, vectors, w, n,
+		device.Kernel(dev, file, scalar.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums, vectors, w, n,
 			parts)
 		for k, sum := range sums.OnHost() {
 			products[k/parts] += sum
@@ -61,7 +61,7 @@ func Add[T scalar.Type](dst, vectors device.Array[T], n int, weights []T) {
 	if dev.IsGPU() {
 		w := device.Upload(dev, weights)
 		defer w.Free()
-		dev.Kernel(file, scalar.Instance[T]("add")).Launch(cuda.Cover(dst.Len(), threads), dst, vectors, w, n, count,
+		device.Kernel(dev, file, scalar.Instance[T]("add")).Launch(cuda.Cover(dst.Len(), threads), dst, vectors, w, n, count,
 			dst.Len())
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/radix"
@@ -32,7 +32,7 @@ func add[K device.Word](dst []device.Column, index device.Column, values []devic
 		return -1
 	}
 	for _, column := range values {
-		dev.Prepare(file, runKernels(index, column)...)
+		device.Prepare(dev, file, runKernels(index, column)...)
 	}
 	sorted, places := device.Make[K](dev, n), device.Make[int](dev, n)
 	defer device.FreeAll(sorted, places)
@@ -41,7 +41,7 @@ func add[K device.Word](dst []device.Column, index device.Column, values []devic
 	}
 	for c, column := range values {
 		names := runKernels(index, column)
-		first, later := dev.Kernel(file, names[0]), dev.Kernel(file, names[len(names)-1])
+		first, later := device.Kernel(dev, file, names[0]), device.Kernel(dev, file, names[len(names)-1])
 		addRuns(first, later, dst[c], sorted, column.Bytes(), places)
 	}
 	return -1

@@ -7,7 +7,7 @@ import (
 	"math"
 	"runtime"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -56,7 +56,7 @@ func histogramOnGPU(counts device.Array[int], x device.Column, e Edges) {
 	if local {
 		shape.Shared = 4 * e.bins
 	}
-	x.Device().Kernel(file, fmt.Sprintf("histogram<%s, %t>", x.CName(), local)).Launch(shape, counts, x.Bytes(), n, e)
+	device.Kernel(x.Device(), file, fmt.Sprintf("histogram<%s, %t>", x.CName(), local)).Launch(shape, counts, x.Bytes(), n, e)
 }
 
 type number interface {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
@@ -38,20 +38,20 @@ func newGraph[T scalar.Type](a spmv.CSR[T]) graph[T] {
 func (g graph[T]) launch(file, template string, args ...any) {
 	const mostForLongRows = 512
 	blocks := (g.Rows+threads-1)/threads + min(g.long.Len(), mostForLongRows)
-	g.Device().Kernel("coarsen/"+file, scalar.Instance[T](template)).
+	device.Kernel(g.Device(), "coarsen/"+file, scalar.Instance[T](template)).
 		Launch(cuda.Blocks(blocks, threads), append([]any{g.Rows, g.long, g.RowPtr, g.Col, g.Val}, args...)...)
 }
 
 // launchPlain runs a kernel with a thread for each row of a.
 func launchPlain[T scalar.Type](a spmv.CSR[T], file, name string, args ...any) {
-	a.Device().Kernel("coarsen/"+file, name).Launch(cuda.Cover(a.Rows, threads), args...)
+	device.Kernel(a.Device(), "coarsen/"+file, name).Launch(cuda.Cover(a.Rows, threads), args...)
 }
 
 // Prepare starts to compile, side by side, what a GPU needs for a Hermitian matrix.
 func Prepare[T scalar.Type](dev *device.Device) {
 	of := func(template string) string { return scalar.Instance[T](template) }
-	dev.Prepare("coarsen/smoother.cu", "listLongRows", of("measure"), of("setBars"), of("countStrong"), of("fillSmoother"))
-	dev.Prepare("coarsen/aggregate.cu", "startKeys", of("spreadKeys"), of("elect"), of("join"), "countGroups", of("fillGroups"))
+	device.Prepare(dev, "coarsen/smoother.cu", "listLongRows", of("measure"), of("setBars"), of("countStrong"), of("fillSmoother"))
+	device.Prepare(dev, "coarsen/aggregate.cu", "startKeys", of("spreadKeys"), of("elect"), of("join"), "countGroups", of("fillGroups"))
 }
 
 // eachRange shares the rows of a out to the cores.

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/vec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -13,7 +13,7 @@ import (
 func onGPU[D, S scalar.Type](dst device.Array[D], x device.Array[S], shape []int, inverse bool) {
 	t := cuda.Transform{Real: !scalar.IsComplex[D]() || !scalar.IsComplex[S](), Single: scalar.IsSingle[S]()}
 	copy(t.Shape[:], shape)
-	ctx := x.Device().Context()
+	ctx := device.Context(x.Device())
 	if err := ctx.FFT(t, dst.DeviceAddr(ctx), x.DeviceAddr(ctx), inverse); err != nil {
 		panic(err)
 	}
@@ -23,7 +23,7 @@ func onGPU[D, S scalar.Type](dst device.Array[D], x device.Array[S], shape []int
 
 // paired reports whether reals start where a complex number could, as cuFFT needs. A view may not.
 func paired[R scalar.Real](x device.Array[R]) bool {
-	return x.DeviceAddr(x.Device().Context())%(2*unsafe.Sizeof(R(0))) == 0
+	return x.DeviceAddr(device.Context(x.Device()))%(2*unsafe.Sizeof(R(0))) == 0
 }
 
 func realOnGPU[C scalar.Complex, R scalar.Real](dst device.Array[C], x device.Array[R], shape []int) {

@@ -8,7 +8,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
@@ -63,14 +63,14 @@ func Factor[T scalar.Type](a spmv.CSR[T]) (g spmv.CSR[T], scale device.Array[T])
 func factorOnGPU[T scalar.Type](a spmv.CSR[T], lengths device.Array[int64], scale device.Array[T], tiny float64) spmv.CSR[T] {
 	const file, threads = "fsai/fsai.cu", 128
 	dev, count, choose := a.Device(), fmt.Sprintf("countRows<%d>", MaxRow), scalar.Instance[T]("choose", fmt.Sprint(MaxRow))
-	dev.Prepare(file, count, choose)
+	device.Prepare(dev, file, count, choose)
 	longest := device.Zeros[int32](dev, 1)
 	defer longest.Free()
-	dev.Kernel(file, count).Launch(cuda.Cover(a.Rows, threads), lengths, longest, a.Rows, a.RowPtr, a.Col)
+	device.Kernel(dev, file, count).Launch(cuda.Cover(a.Rows, threads), lengths, longest, a.Rows, a.RowPtr, a.Col)
 	g := spalg.Allocate[T](a.Cols, lengths)
 	lanes := max(4, 1<<bits.Len(uint(longest.At(0))))
-	dev.Kernel(file, choose).Launch(cuda.Cover(a.Rows, threads), g.RowPtr, g.Col, a.Rows, a.RowPtr, a.Col, a.Val, candidates)
-	dev.Kernel(file, scalar.Instance[T]("solveRows", fmt.Sprint(lanes))).
+	device.Kernel(dev, file, choose).Launch(cuda.Cover(a.Rows, threads), g.RowPtr, g.Col, a.Rows, a.RowPtr, a.Col, a.Val, candidates)
+	device.Kernel(dev, file, scalar.Instance[T]("solveRows", fmt.Sprint(lanes))).
 		Launch(cuda.Cover(a.Rows*lanes, threads), g.RowPtr, g.Col, g.Val, scale, a.Rows, a.RowPtr, a.Col, a.Val, tiny)
 	return g
 }

@@ -26,7 +26,7 @@ func TestSumsHaveTheSameBitsOnEveryCard(t *testing.T) {
 		}
 		want := sums()
 		for name, card := range devtest.Cards {
-			lift := card.Impose(dev.Context())
+			lift := card.Impose(device.Context(dev))
 			got := sums()
 			lift()
 			if !slices.Equal(got, want) {

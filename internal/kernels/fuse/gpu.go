@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -88,14 +88,14 @@ func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile 
 	for _, a := range l.matrices {
 		l.width = max(l.width, 32*a.OnDevice().Chunks())
 	}
-	key := structure{m.dev, scalar.CName[T](), loop, m.dev.GridPrelude() + string(describe(phases, l.matrices))}
+	key := structure{m.dev, scalar.CName[T](), loop, device.GridPrelude(m.dev) + string(describe(phases, l.matrices))}
 	if known, ok := composedKernels.Load(key); ok {
 		l.composed = known.(*composed)
 		return l, nil
 	}
 	return l, func() {
 		c, source := compose(phases, loop)
-		c.kernel = m.dev.Generated(m.dev.GridPrelude()+source, "run")
+		c.kernel = device.Generated(m.dev, device.GridPrelude(m.dev)+source, "run")
 		composedKernels.Store(key, c)
 		l.composed = c
 	}

@@ -7,7 +7,7 @@
 package gauge
 
 import (
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -69,7 +69,7 @@ func NewField[T mat3.Complex](dev *device.Device, l Lattice) Field[T] {
 
 // kernel returns a kernel for f's precision, given any further template arguments.
 func (f *Field[T]) kernel(file, name, arguments string) *cuda.Kernel {
-	return f.Data.Device().Kernel("gauge/"+file, name+"<"+scalar.CName[T]()+arguments+">")
+	return device.Kernel(f.Data.Device(), "gauge/"+file, name+"<"+scalar.CName[T]()+arguments+">")
 }
 
 func (f *Field[T]) onGPU() bool { return f.Data.Device().IsGPU() }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
@@ -69,7 +69,7 @@ func items[I, E any](a device.Array[E]) []I { return hostmem.Cast[I](a.Data()) }
 // The function's name is followed by its template arguments before T, if any.
 func launch[I any, T Complex](function string, counted device.Array[T], out, a, b, failures any) {
 	n := counted.Len() / int(unsafe.Sizeof(*new(I))/unsafe.Sizeof(T(0)))
-	counted.Device().Kernel(file, kernelName[T](function)).Launch(cuda.Cover(n, threads), out, a, b, n, failures)
+	device.Kernel(counted.Device(), file, kernelName[T](function)).Launch(cuda.Cover(n, threads), out, a, b, n, failures)
 }
 
 func kernelName[T Complex](function string) string {
@@ -126,7 +126,7 @@ func fallible[T Complex](function string, out, a device.Array[T], f func(Mat[T])
 // Fill sets every matrix of out to a.
 func Fill[T Complex](out device.Array[T], a Mat[T]) {
 	if dev := out.Device(); dev.IsGPU() {
-		dev.Kernel(file, scalar.Instance[T]("fill")).Launch(cover(out.Len(), 9*32, 8), out, a, out.Len())
+		device.Kernel(dev, file, scalar.Instance[T]("fill")).Launch(cover(out.Len(), 9*32, 8), out, a, out.Len())
 		return
 	}
 	o := items[Mat[T]](out)
@@ -159,7 +159,7 @@ func Unflatten[T Complex, R Real](out device.Array[T], a device.Array[R]) {
 func cast[D, S Real, O, A any](out device.Array[O], a device.Array[A], n int) {
 	if dev := a.Device(); dev.IsGPU() {
 		name := fmt.Sprintf("cast<%s, %s>", scalar.CName[D](), scalar.CName[S]())
-		dev.Kernel(file, name).Launch(cover(n, threads, 4), out, a, n)
+		device.Kernel(dev, file, name).Launch(cover(n, threads, 4), out, a, n)
 		return
 	}
 	o, x := items[D](out), items[S](a)

@@ -3,7 +3,7 @@ package mat3
 import (
 	"testing"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
 )
@@ -29,7 +29,7 @@ func TestHeaderComputes(t *testing.T) {
 	dev := devtest.GPU(t)
 	a := Wide{{1, 2i, 0.5}, {-1i, 0.25, 3}, {2, 1 + 1i, -1}}
 	out := device.Make[Wide](dev, 11)
-	dev.Generated(userKernel, "use<complex128>").Launch(cuda.Blocks(1, 1), out, a, false)
+	device.Generated(dev, userKernel, "use<complex128>").Launch(cuda.Blocks(1, 1), out, a, false)
 	got, random := out.Download(), a
 	for k := 1; k <= 8; k++ {
 		near(t, "a Gell-Mann matrix", got[k], GellMann[complex128](k), 0)

@@ -1,7 +1,7 @@
 package mat3
 
 import (
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
@@ -24,7 +24,7 @@ const haarGrain = 96
 func FillHaar[T Complex](out device.Array[T], from Normals) {
 	n := out.Len() / 9
 	if dev := out.Device(); dev.IsGPU() {
-		dev.Kernel(file, scalar.Instance[T]("fillHaar")).Launch(cuda.Cover(n, threads), out, from, n)
+		device.Kernel(dev, file, scalar.Instance[T]("fillHaar")).Launch(cuda.Cover(n, threads), out, from, n)
 		return
 	}
 	parallel.For(n, haarGrain, func(lo, hi int) {

@@ -3,7 +3,7 @@ package philox
 import (
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -56,8 +56,8 @@ func Fill[R scalar.Real, T scalar.Type](dst device.Array[T], s Stream, skip int,
 		blocks := (skip + n + per - 1) / per
 		each := min(1+blocks>>18, 16)
 		shape := device.CoverEarly((blocks+each-1)/each, threads)
-		dev.Kernel("philox/fill.cu", fillKernels[law][size/8]).LaunchWith(shape, func(args *cuda.Arguments) {
-			cuda.Put(args, dst.DeviceAddr(dev.Context()))
+		device.Kernel(dev, "philox/fill.cu", fillKernels[law][size/8]).LaunchWith(shape, func(args *cuda.Arguments) {
+			cuda.Put(args, dst.DeviceAddr(device.Context(dev)))
 			cuda.Put(args, n)
 			cuda.Put(args, s)
 			cuda.Put(args, int32(skip))
@@ -147,7 +147,7 @@ type Integer interface {
 // Integers sets dst[i] to an integer in [low, low+span) from block i of s.
 func Integers[R scalar.Real](dst device.Array[R], s Stream, low int64, span uint64) {
 	if dev := dst.Device(); dev.IsGPU() {
-		dev.Kernel("philox/fill.cu", scalar.Instance[R]("integers")).Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
+		device.Kernel(dev, "philox/fill.cu", scalar.Instance[R]("integers")).Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
 		return
 	}
 	HostIntegers(dst.Data(), s, low, span)

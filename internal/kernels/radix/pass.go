@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/scan"
 )
@@ -70,7 +70,7 @@ func passKernels[K, A, B any]() (count, move string, tile int) {
 func Prepare[K, A, B any](dev *device.Device) {
 	count, move, _ := passKernels[K, A, B]()
 	scan.Prepare(dev)
-	dev.Prepare(file, count, move)
+	device.Prepare(dev, file, count, move)
 }
 
 // Pass writes the entries of in to out, which is other memory, ordered stably by a digit of their keys.
@@ -80,9 +80,9 @@ func Pass[K, A, B any](out, in List[K, A, B], d Digit) {
 	tiles := (n + tile - 1) / tile
 	starts, shape := device.Make[int64](dev, tiles<<d.bits), cuda.Blocks(tiles, threads)
 	defer starts.Free()
-	dev.Kernel(file, count).Launch(shape, starts, in.Keys, n, d)
+	device.Kernel(dev, file, count).Launch(shape, starts, in.Keys, n, d)
 	scan.Before(starts)
-	dev.Kernel(file, move).Launch(shape, out.Keys, out.First, out.Second, starts, in.Keys, in.First, in.Second, n, d)
+	device.Kernel(dev, file, move).Launch(shape, out.Keys, out.First, out.Second, starts, in.Keys, in.First, in.Second, n, d)
 }
 
 // extentOnGPU returns the least and the greatest rank of some keys.
@@ -90,7 +90,7 @@ func extentOnGPU(keys device.Column, c coding) (least, greatest uint64) {
 	dev, n := keys.Device(), keys.Len()
 	ends := device.Zeros[uint64](dev, 2)
 	defer ends.Free()
-	kernel := dev.Kernel(file, fmt.Sprintf("extent<%s>", device.Unsigned(keys.Size)))
+	kernel := device.Kernel(dev, file, fmt.Sprintf("extent<%s>", device.Unsigned(keys.Size)))
 	kernel.Launch(cuda.Cover(min(n, 1024*threads), threads), ends, keys.Bytes(), n, c)
 	found := ends.Download()
 	return ^found[0], found[1]

@@ -5,7 +5,7 @@ package scan
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 )
@@ -37,7 +37,7 @@ func Before(counts device.Array[int64]) {
 var counter = device.Unsigned(8)
 
 // Prepare starts to compile what [Before] needs on a GPU.
-func Prepare(dev *device.Device) { dev.Prepare(file, names(counter, counter)...) }
+func Prepare(dev *device.Device) { device.Prepare(dev, file, names(counter, counter)...) }
 
 const file = "scan/scan.cu"
 
@@ -48,15 +48,15 @@ func names(own, sum string) []string {
 func onGPU(dev *device.Device, own, sum string, dst, x cuda.Memory, n int, inclusive bool) {
 	const threads, perThread = 256, 8 // as in scan.cu
 	kernel, tiles := names(own, sum), (n+threads*perThread-1)/(threads*perThread)
-	dev.Prepare(file, kernel...)
+	device.Prepare(dev, file, kernel...)
 	var starts device.Array[complex128] // which has room for sums of any type
 	if tiles > 1 {
 		starts = device.Make[complex128](dev, tiles)
 		defer starts.Free()
-		dev.Kernel(file, kernel[0]).Launch(cuda.Blocks(tiles, threads), starts, x, n)
+		device.Kernel(dev, file, kernel[0]).Launch(cuda.Blocks(tiles, threads), starts, x, n)
 		onGPU(dev, sum, sum, starts, starts, tiles, false)
 	}
-	dev.Kernel(file, kernel[1]).Launch(cuda.Blocks(tiles, threads), dst, x, starts, n, inclusive)
+	device.Kernel(dev, file, kernel[1]).Launch(cuda.Blocks(tiles, threads), dst, x, starts, n, inclusive)
 }
 
 // onCPU adds each piece from zero, and its start only afterwards. So the sums of numbers

@@ -3,7 +3,7 @@ package spalg
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/radix"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
@@ -24,7 +24,7 @@ func launch[T scalar.Type](dev *device.Device, file, name string, n int, args ..
 			flat = append(flat, arg)
 		}
 	}
-	dev.Kernel("spalg/"+file, name).Launch(cuda.Cover(n, threads), flat...)
+	device.Kernel(dev, "spalg/"+file, name).Launch(cuda.Cover(n, threads), flat...)
 }
 
 // forEntries returns the threads that eachEntry in entries.cuh needs for n entries.
@@ -36,26 +36,26 @@ func forEntries(n int) int {
 // PrepareAdjoint starts to compile, side by side, what [Adjoint] needs on a GPU.
 func PrepareAdjoint[T scalar.Type](dev *device.Device) {
 	prepareSort[T](dev)
-	dev.Prepare("spalg/transpose.cu", "listRows", scalar.Instance[T]("mirror"), scalar.Instance[T]("conjugate"))
+	device.Prepare(dev, "spalg/transpose.cu", "listRows", scalar.Instance[T]("mirror"), scalar.Instance[T]("conjugate"))
 }
 
 func prepareSort[T scalar.Type](dev *device.Device) {
 	prepareOffsets(dev)
 	radix.Prepare[int32, int32, T](dev)
-	dev.Prepare("spalg/sort.cu", "findRows", "markRuns", "findRuns", scalar.Instance[T]("sumRuns"))
+	device.Prepare(dev, "spalg/sort.cu", "findRows", "markRuns", "findRuns", scalar.Instance[T]("sumRuns"))
 }
 
 // PrepareProduct is [PrepareAdjoint] for [Product] and [Terms].
 func PrepareProduct[T scalar.Type](dev *device.Device) {
 	prepareOffsets(dev)
-	dev.Prepare("spalg/terms.cu", "countTerms", "countMissing", scalar.Instance[T]("listTerms"))
-	dev.Prepare("spalg/pieces.cu", "countPieces", "cutPieces", scalar.Instance[T]("identity"))
+	device.Prepare(dev, "spalg/terms.cu", "countTerms", "countMissing", scalar.Instance[T]("listTerms"))
+	device.Prepare(dev, "spalg/pieces.cu", "countPieces", "cutPieces", scalar.Instance[T]("identity"))
 	var counts, fills []string
 	for _, t := range teams {
 		counts, fills = append(counts, t.countKernel()), append(fills, t.fillKernel(scalar.CName[T]()))
 	}
-	dev.Prepare("spalg/merge.cu", counts...)
-	dev.Prepare("spalg/merge.cu", fills...)
+	device.Prepare(dev, "spalg/merge.cu", counts...)
+	device.Prepare(dev, "spalg/merge.cu", fills...)
 }
 
 func (t team) countKernel() string { return fmt.Sprintf("countMerged<%d, %d>", t.lanes, t.perLane) }

@@ -16,7 +16,7 @@ func Offsets(counts device.Array[int64]) int {
 
 func prepareOffsets(dev *device.Device) {
 	scan.Prepare(dev)
-	dev.Prepare("spalg/offsets.cu", "longestRow")
+	device.Prepare(dev, "spalg/offsets.cu", "longestRow")
 }
 
 // sumBefore is [scan.Before] for a short slice, and returns the sum of all counts.

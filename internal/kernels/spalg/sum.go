@@ -137,7 +137,7 @@ func addRow[T scalar.Type](col []int32, val []T, a T, xCol []int32, xVal []T, b 
 
 func axpbyOnGPU[T scalar.Type](a T, x spmv.CSR[T], b T, y spmv.CSR[T]) spmv.CSR[T] {
 	dev, ofX, ofY := x.Device(), forEntries(x.Val.Len()), forEntries(y.Val.Len())
-	dev.Prepare("spalg/sum.cu", "markExtras", "addOffsets", scalar.Instance[T]("addToStored"), scalar.Instance[T]("addExtras"))
+	device.Prepare(dev, "spalg/sum.cu", "markExtras", "addOffsets", scalar.Instance[T]("addToStored"), scalar.Instance[T]("addExtras"))
 	found := device.Zeros[int32](dev, 1)
 	defer found.Free()
 	launch[T](dev, "sum.cu", "markExtras", ofY, found, nil, x.Rows, x.RowPtr, x.Col, y.RowPtr, y.Col)

@@ -98,7 +98,7 @@ func (c *Chain[T]) Matrix() *Matrix[T] {
 }
 
 func (c *Chain[T]) describe() {
-	c.arg = chainArgument{work: c.work.DeviceAddr(c.work.Device().Context()), count: len(c.stages)}
+	c.arg = chainArgument{work: c.work.DeviceAddr(device.Context(c.work.Device())), count: len(c.stages)}
 	warps := 0
 	for k, s := range c.stages {
 		a, arg := s.a.Argument(), &c.arg.stages[k]

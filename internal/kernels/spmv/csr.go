@@ -5,7 +5,7 @@ package spmv
 import (
 	"runtime"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/each"
@@ -69,12 +69,12 @@ type csrArgument struct {
 
 // Argument returns a as the CSR of csr.cuh, which is valid while a is reachable.
 func (a CSR[T]) Argument() csrArgument {
-	c := a.Device().Context()
+	c := device.Context(a.Device())
 	return csrArgument{a.RowPtr.DeviceAddr(c), a.Col.DeviceAddr(c), a.Val.DeviceAddr(c), int32(a.Rows), int32(a.Cols)}
 }
 
 // launch runs a kernel of file, whose first parameter is a CSR, on so many threads.
 func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
-	a.Device().Kernel(file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.Argument()}, args...)...)
+	device.Kernel(a.Device(), file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.Argument()}, args...)...)
 	runtime.KeepAlive(a)
 }

@@ -39,7 +39,7 @@ func PrepareSliced[T scalar.Type](dev *device.Device) {
 	for _, s := range []*sliced[T]{{wide: false}, {wide: true}} {
 		names = append(names, scalar.Instance[T]("fillSlices", s.indexType()), scalar.Instance[T]("product", s.CType()), scalar.Instance[T]("sumChunks", s.CType()))
 	}
-	dev.Prepare(layoutFile, names...)
+	device.Prepare(dev, layoutFile, names...)
 }
 
 func newSliced[T scalar.Type](a CSR[T]) *sliced[T] {
@@ -74,7 +74,7 @@ func (s *sliced[T]) CType() string { return scalar.Instance[T]("Slices", s.index
 func (s *sliced[T]) Chunks() int { return s.chunks.Len() }
 
 func (s *sliced[T]) Argument() any {
-	c := s.csr.Device().Context()
+	c := device.Context(s.csr.Device())
 	return slicesArgument{
 		s.csr.Argument(), s.slices.DeviceAddr(c), s.lengths.DeviceAddr(c), s.col.DeviceAddr(c), s.val.DeviceAddr(c),
 		s.chunks.DeviceAddr(c), s.firstChunk.DeviceAddr(c), s.chunks.Len(),

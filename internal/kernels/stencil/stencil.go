@@ -4,7 +4,7 @@ package stencil
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
@@ -45,7 +45,7 @@ func Build[T scalar.Type](dev *device.Device, g Grid, k, v device.Array[float64]
 	entries := g.entriesBefore(rows)
 	a := spmv.CSR[T]{Rows: rows, Cols: rows, Val: device.Make[T](dev, entries), Col: device.Make[int32](dev, entries), RowPtr: device.Zeros[int64](dev, rows+1)}
 	if dev.IsGPU() {
-		dev.Kernel("stencil/stencil.cu", scalar.Instance[T]("build")).
+		device.Kernel(dev, "stencil/stencil.cu", scalar.Instance[T]("build")).
 			Launch(cuda.Cover(rows, 256), a.RowPtr, a.Col, a.Val, rows, g, k, k.Len() > 0, v, v.Len() > 0)
 		return a
 	}

@@ -3,7 +3,7 @@ package tensor
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -15,7 +15,7 @@ func Dense[T scalar.Real](dst, src, columns device.Array[T]) {
 	n := dst.Len()
 	size := columns.Len() / n
 	if dev := dst.Device(); dev.IsGPU() {
-		dev.Kernel("tensor/dense.cu", fmt.Sprintf("dense<%s, %d>", scalar.CName[T](), size)).Launch(cuda.Cover(n, 256), dst, src, columns, n)
+		device.Kernel(dev, "tensor/dense.cu", fmt.Sprintf("dense<%s, %d>", scalar.CName[T](), size)).Launch(cuda.Cover(n, 256), dst, src, columns, n)
 		return
 	}
 	y, x, a := dst.Data(), src.Data(), columns.Data()

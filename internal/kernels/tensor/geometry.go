@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -59,7 +59,7 @@ func (g *Geometry[T]) Run(dst device.Array[T], nodes, given device.Array[float64
 	elements := dst.Len() / g.Size()
 	if dev := dst.Device(); dev.IsGPU() {
 		n := elements * len(g.weights)
-		dev.Kernel("tensor/geometry.cu", fmt.Sprintf("geometry<%s, %d, %d>", scalar.CName[T](), g.dim, g.values.cols)).
+		device.Kernel(dev, "tensor/geometry.cu", fmt.Sprintf("geometry<%s, %d, %d>", scalar.CName[T](), g.dim, g.values.cols)).
 			Launch(cuda.Cover(n, 128), dst, nodes, given, int32(min(given.Len(), 1)), g.tables, int32(g.quantity), int32(g.values.rows), n)
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -124,13 +124,13 @@ func (k *Kernel[T]) launch(dst, src, geometry device.Array[T], elements int) {
 	dev := dst.Device()
 	cached, ok := k.loaded.Load(dev)
 	if !ok {
-		limit := dev.Context().SharedPerBlock
+		limit := device.Context(dev).SharedPerBlock
 		s := k.shape(limit)
 		if s.shared > limit {
 			panic(fmt.Sprintf("gopherlab: an element with %d points per axis needs %d bytes of shared memory, and %v has %d",
 				len(k.Basis.Points), s.shared, dev, limit))
 		}
-		cached = launcher{s, dev.Generated(k.source(s), "element")}
+		cached = launcher{s, device.Generated(dev, k.source(s), "element")}
 		k.loaded.Store(dev, cached)
 	}
 	l := cached.(launcher)

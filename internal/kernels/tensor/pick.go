@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -18,7 +18,7 @@ func Pick[T scalar.Real](dst, src device.Array[T], index device.Array[int32], re
 	n := dst.Len()
 	width := index.Len() / n
 	if dev := dst.Device(); dev.IsGPU() {
-		dev.Kernel("tensor/pick.cu", fmt.Sprintf("pick<%s, %d>", scalar.CName[T](), width)).
+		device.Kernel(dev, "tensor/pick.cu", fmt.Sprintf("pick<%s, %d>", scalar.CName[T](), width)).
 			Launch(cuda.Cover(n, 256), dst, src, index, rest, minus, n)
 		return
 	}
@@ -70,7 +70,7 @@ func pickTwo[T scalar.Real](y, x []T, names [][2]int32, minus T) {
 func Put[E int32 | scalar.Real](dst, src device.Array[E], index device.Array[int32]) {
 	if dev := dst.Device(); dev.IsGPU() {
 		word := map[uintptr]string{4: "int", 8: "long long"}[unsafe.Sizeof(E(0))]
-		dev.Kernel("tensor/pick.cu", "put<"+word+">").Launch(cuda.Cover(src.Len(), 256), dst, src, index, src.Len())
+		device.Kernel(dev, "tensor/pick.cu", "put<"+word+">").Launch(cuda.Cover(src.Len(), 256), dst, src, index, src.Len())
 		return
 	}
 	y, x := dst.Data(), src.Data()

@@ -3,7 +3,7 @@ package trisolve
 import (
 	"runtime"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
@@ -49,7 +49,7 @@ func newLevelled[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
 }
 
 func kernel[T scalar.Type](dev *device.Device, name string) *cuda.Kernel {
-	return dev.Kernel("trisolve/levels.cu", scalar.Instance[T](name))
+	return device.Kernel(dev, "trisolve/levels.cu", scalar.Instance[T](name))
 }
 
 // inOrder launches a kernel whose threads wait for each other, on at most so many.
@@ -61,7 +61,7 @@ func inOrder(k *cuda.Kernel, width int, args ...any) {
 
 // argument returns the Tasks of levels.cu.
 func (l *levelled[T]) argument() [5]uintptr {
-	c := l.row.Device().Context()
+	c := device.Context(l.row.Device())
 	return [5]uintptr{l.row.DeviceAddr(c), l.scale.DeviceAddr(c), l.ptr.DeviceAddr(c), l.from.DeviceAddr(c), l.val.DeviceAddr(c)}
 }
 

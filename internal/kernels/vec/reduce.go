@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
@@ -44,7 +44,7 @@ func workspaceOf(dev *device.Device) *workspace {
 	if !ok {
 		w, _ = workspaces.LoadOrStore(dev, &workspace{
 			partials: device.Make[complex128](dev, maxBlocks),
-			result:   cuda.NewMailbox[complex128](dev.Context()),
+			result:   cuda.NewMailbox[complex128](device.Context(dev)),
 			finished: device.Zeros[uint32](dev, 1),
 		})
 	}
@@ -76,7 +76,7 @@ func reduce[T scalar.Type](op *operation, scale float64, x, y device.Array[T], l
 		cuda.Put(args, scale)
 		putArrays(args, w.partials)
 		putArrays(args, w.finished)
-		cuda.Put(args, w.result.DeviceAddr(dev.Context()))
+		cuda.Put(args, w.result.DeviceAddr(device.Context(dev)))
 		putArrays(args, x, y)
 	})
 	return w.result.Read()

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
@@ -48,7 +48,7 @@ func kernel[A, B, C scalar.Type](op *operation, dev *device.Device, file string,
 	slot := &op.last[number[A]()][number[B]()][number[C]()]
 	l := slot.Load()
 	if l == nil || l.dev != dev {
-		l = &loaded{dev, dev.Kernel(file, instance())}
+		l = &loaded{dev, device.Kernel(dev, file, instance())}
 		slot.Store(l)
 	}
 	return l.kernel
@@ -77,7 +77,7 @@ func present[T any](x, y device.Array[T]) int {
 func putArrays[T any](args *cuda.Arguments, arrays ...device.Array[T]) {
 	for _, a := range arrays {
 		if dev := a.Device(); dev != nil {
-			cuda.Put(args, a.DeviceAddr(dev.Context()))
+			cuda.Put(args, a.DeviceAddr(device.Context(dev)))
 		}
 	}
 }

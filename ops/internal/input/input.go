@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // Open returns a file or a pipe with its size, which for a pipe is 0.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // LoadEntries is [Load] for all that a vector can hold, and rounds no integer. Structs are NumPy's records, and

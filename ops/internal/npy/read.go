@@ -9,9 +9,9 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // slabBytes is how much is read or written between two polls, and how much of an

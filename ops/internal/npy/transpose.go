@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // transpose returns entries of a size, which are given with the first index

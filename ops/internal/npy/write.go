@@ -7,8 +7,8 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Of returns the one-dimensional array that shares the memory of s.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/cuda"
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels"
 	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
@@ -51,9 +51,9 @@ type launch struct {
 // Open prepares a GPU, once. explain makes the error for a fault, and poll is called after an interrupt.
 func Open(dev *device.Device, explain func(ir.Fault) error, poll func()) *Device {
 	d := &Device{Device: dev, explain: explain, poll: poll}
-	d.trap, d.mailbox = device.Zeros[[2]uint64](dev, 1), cuda.NewMailbox[report](dev.Context())
+	d.trap, d.mailbox = device.Zeros[[2]uint64](dev, 1), cuda.NewMailbox[report](device.Context(dev))
 	*d.mailbox.Shared() = report{}
-	dev.Context().Watch(d.Recover)
+	device.Context(dev).Watch(d.Recover)
 	return d
 }
 
@@ -72,7 +72,7 @@ func (d *Device) Recover() error {
 	}
 	d.recovering.Lock()
 	defer d.recovering.Unlock()
-	if err := d.Context().Drain(); err != nil {
+	if err := device.Context(d.Device).Drain(); err != nil {
 		return err
 	}
 	r := d.mailbox.Shared()
@@ -97,10 +97,10 @@ type Kernel struct {
 // Compile compiles the result of [Source] for a program, or takes it from the cache on disk.
 func (d *Device) Compile(p *ir.Program, source string) (Kernel, error) {
 	program := Program(source)
-	if v := d.Context().Compiler.Version; v.Major > 12 || v.Minor >= 4 {
+	if v := device.Context(d.Device).Compiler.Version; v.Major > 12 || v.Minor >= 4 {
 		program.Options = append(program.Options, "--minimal") // which reads fewer built-in headers
 	}
-	loaded, err := d.Context().Load(program)
+	loaded, err := device.Context(d.Device).Load(program)
 	if err != nil {
 		return Kernel{}, err
 	}
@@ -119,7 +119,7 @@ const (
 func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
 	l := launch{firstSite: firstSite, size: size, points: 1}
 	// The GPU holds about so many threads at once.
-	points, room := size[0]*size[1]*size[2], 8*threads*k.Context().Multiprocessors
+	points, room := size[0]*size[1]*size[2], 8*threads*device.Context(k.Device.Device).Multiprocessors
 	if points >= 2*room && size[k.rank-1] >= 8*k.points {
 		l.points = int32(k.points)
 	}
@@ -167,7 +167,7 @@ func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 	if err := k.Recover(); err != nil {
 		panic(err)
 	}
-	ctx := k.Context()
+	ctx := device.Context(k.Device.Device)
 	l.trap, l.report = k.trap.DeviceAddr(ctx), k.mailbox.DeviceAddr(ctx)
 	var far device.Array[byte]
 	if len(inputs) > mostArgumentBytes {
@@ -192,7 +192,7 @@ func (k Kernel) Reduce(inputs []byte, size [3]int, firstSite int, totals []uint6
 	if k.partials.Len() < blocks*len(totals) {
 		k.partials = device.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
 	}
-	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(k.Context()), isLong: int32(min(blocks/mostReducingBlocks, 1))}
+	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(device.Context(k.Device.Device)), isLong: int32(min(blocks/mostReducingBlocks, 1))}
 	rest := blocks * threads
 	for axis := range k.rank - 1 {
 		l.stride[axis], rest = rest%size[axis], rest/size[axis]

@@ -12,7 +12,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
@@ -114,7 +114,7 @@ func newLoads[T ops.Real](V, P *space.Space, d Problem) (b *loads[T], datum floa
 			func(p Vec) float64 { return datum - o.pressure(p) })...)
 	}
 	b.open, b.pockets, b.sources = V.Trace(sides), space.NewPockets(P, sides),
-		ops.Adopt(device.Zeros[T](V.Dev, P.Dofs()))
+		newvec.Zeros[T](V.Dev, P.Dofs())
 	if d.Source != nil {
 		space.AddLoad(P, b.sources, space.Everywhere, space.Scalar(d.Source))
 	}

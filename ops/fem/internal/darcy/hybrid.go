@@ -1,8 +1,8 @@
 package darcy
 
 import (
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -42,13 +42,13 @@ func solveHybrid[T ops.Real](V, P *space.Space, k *permeability, b *loads[T], tw
 		}
 	})
 	defer S.Free()
-	lambda, method := ops.Adopt(device.Zeros[float64](V.Dev, len(rhs))), solve.CG[float64]
+	lambda, method := newvec.Zeros[float64](V.Dev, len(rhs)), solve.CG[float64]
 	defer lambda.Free()
 	if twisted {
 		method = solve.GMRES[float64]
 	}
 	result, err := space.Tightly[float64](opt, tightening(V, k), func(opt solve.Options) (*solve.Result, error) {
-		return method(S, ops.Adopt(device.Place(V.Dev, rhs)), lambda, opt)
+		return method(S, newvec.Place(V.Dev, rhs), lambda, opt)
 	})
 	x := h.recover(lambda.Host())
 	for i, dof := range b.walls.Nodes {

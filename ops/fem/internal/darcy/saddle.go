@@ -6,6 +6,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -43,14 +44,14 @@ func solveSaddle[T ops.Real](V *space.Space, k *permeability, b *loads[T], opt s
 	defer x.Free()
 	opt.Precond = nil
 	result, err := space.Tightly[T](opt, tightening(V, k), func(opt solve.Options) (*solve.Result, error) {
-		return solve.GMRES(solve.Func(rhs.Len(), both), ops.Mul(rhs, rhs, ops.Adopt(a.scales)), x, opt)
+		return solve.GMRES(solve.Func(rhs.Len(), both), ops.Mul(rhs, rhs, newvec.Over(a.scales)), x, opt)
 	})
 	result.Precond = "block " + a.schur.String()
 	u, p := precondition(x)
 	if lifted != nil {
 		ops.Add(u, u, lifted)
 	}
-	return &Solution{Velocity: space.Convert(u.Array().OnHost(), 0.0), Pressure: space.Convert(p.Array().OnHost(), 0.0),
+	return &Solution{Velocity: space.Convert(device.Of(u).OnHost(), 0.0), Pressure: space.Convert(device.Of(p).OnHost(), 0.0),
 		Result: result}, err
 }
 
@@ -72,18 +73,18 @@ func massOf[T ops.Real](V *space.Space, k *permeability) *space.Tensor[T] {
 // right-hand side for what remains.
 func (b *loads[T]) lift(V *space.Space, mass *space.Tensor[T]) (rhs, lifted *ops.Vector[T]) {
 	n := V.Dofs()
-	rhs = ops.Adopt(device.Zeros[T](V.Dev, n+b.sources.Len()))
-	space.Put(rhs.Array(), b.open.Nodes, space.Convert[T](b.forces, 0))
+	rhs = newvec.Zeros[T](V.Dev, n+b.sources.Len())
+	space.Put(device.Of(rhs), b.open.Nodes, space.Convert[T](b.forces, 0))
 	ops.Copy(rhs.Slice(n, rhs.Len()), b.sources)
 	if b.fluxes != nil {
-		lifted = ops.Adopt(device.Zeros[T](V.Dev, n))
-		space.Put(lifted.Array(), b.walls.Nodes, space.Convert[T](b.fluxes, 0))
+		lifted = newvec.Zeros[T](V.Dev, n)
+		space.Put(device.Of(lifted), b.walls.Nodes, space.Convert[T](b.fluxes, 0))
 		image := ops.Like(rhs)
 		defer image.Free()
 		mass.Apply(image.Slice(0, n), lifted)
 		mass.Divergence().OfLast(image.Slice(n, rhs.Len()))
 		ops.Sub(rhs, rhs, image)
-		space.Put(rhs.Array(), b.walls.Nodes, make([]T, len(b.walls.Nodes)))
+		space.Put(device.Of(rhs), b.walls.Nodes, make([]T, len(b.walls.Nodes)))
 	}
 	return rhs, lifted
 }
@@ -95,7 +96,7 @@ func newSaddle[T ops.Real](V *space.Space, mass *space.Tensor[T], b *loads[T], k
 	}
 	a := &saddle[T]{mass: mass, div: mass.Divergence(), nu: V.Dofs(), np: b.sources.Len()}
 	diagonals, own := hostmem.Undefined[T](a.nu+a.np), mass.Diagonal()
-	own.Array().Read(diagonals[:a.nu])
+	device.Of(own).Read(diagonals[:a.nu])
 	own.Free()
 	for _, dof := range b.walls.Nodes {
 		diagonals[dof] = T(math.Inf(1))
@@ -130,10 +131,10 @@ func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.
 	u, force, mu, p, q, unscale := a.Temp(nu), a.Temp(nu), a.Temp(nu), a.Temp(np), a.Temp(np), a.Temp(np)
 	xu, xp, yu, yp := a.Bind(a.Array(u)), a.Bind(a.Array(p)), a.Bind(a.Array(u)), a.Bind(a.Array(p)) // bound anew for each run
 	bind := func(velocity, pressure fuse.Vec, v *ops.Vector[T]) {
-		a.Rebind(velocity, v.Array().Slice(0, nu))
-		a.Rebind(pressure, v.Array().Slice(nu, nu+np))
+		a.Rebind(velocity, device.Of(v).Slice(0, nu))
+		a.Rebind(pressure, device.Of(v).Slice(nu, nu+np))
 	}
-	vector, minus := func(v fuse.Vec) *ops.Vector[T] { return ops.Adopt(a.Array(v)) }, fuse.Const(-1)
+	vector, minus := func(v fuse.Vec) *ops.Vector[T] { return newvec.Over(a.Array(v)) }, fuse.Const(-1)
 	a.Record(func() { a.Invert(unscale, sp) }).Run()
 	eliminate := a.Record(func() {
 		a.Combine(u, fuse.Times(su, xu).Plain())

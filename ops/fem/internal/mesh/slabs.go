@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Formula holds a user's function, which need not be safe for concurrent use. The zero one

@@ -2,8 +2,8 @@ package mesh
 
 import (
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A bounds is a box around one element, or around several.

@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // WriteVTK writes a mesh and functions on it as a VTK XML unstructured grid, with so many cuts along each edge.

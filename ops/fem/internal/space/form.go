@@ -2,10 +2,11 @@ package space
 
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Form is a bilinear form, held as a small matrix at each quadrature point: what each entry of the trial
@@ -33,7 +34,7 @@ func newTerm(test, trial *Space, d *domain, degree int, testPart, trialPart Part
 	p := &pairing{items: d.items, test: test.basis(d, degree, testPart), trial: trial.basis(d, degree, trialPart),
 		trialStep: 1}
 	p.testStep = p.trial.width
-	p.data = ops.Adopt(device.Zeros[float64](test.Dev, d.count*p.size()))
+	p.data = newvec.Zeros[float64](test.Dev, d.count*p.size())
 	return term{d, p}
 }
 
@@ -112,7 +113,7 @@ func (p *pairing) setProduct(first int, weight float64, test, trial Mapping) {
 
 // Apply sets y to the form's matrix times x.
 func (f *Form[T]) Apply(y, x *ops.Vector[T]) {
-	y.Array().Clear()
+	device.Of(y).Clear()
 	for _, t := range f.terms {
 		observe.Poll()
 		p, local := t.pairing, newLocal(t.domain, t.test)
@@ -136,7 +137,7 @@ func (f *Form[T]) Apply(y, x *ops.Vector[T]) {
 // Diagonal returns that of a form on one space. Where an element is its own periodic neighbour, it leaves out
 // what couples two of its dofs that are the same.
 func (f *Form[T]) Diagonal() *ops.Vector[T] {
-	y := ops.Adopt(device.Zeros[T](f.Test.Dev, f.Test.Dofs()))
+	y := newvec.Zeros[T](f.Test.Dev, f.Test.Dofs())
 	for _, t := range f.terms {
 		p, b, local := t.pairing, t.test, newLocal(t.domain, t.test)
 		ops.For2(b.dofs*b.components, p.count, translated3(func(k, item int) {

@@ -4,10 +4,11 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Given is a user's coefficient or load. The zero one is none. If it is a kernel it runs on the space's device,
@@ -107,8 +108,8 @@ func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, val
 		b.InSlabs(rule, f.Formula, fromHost)
 	default:
 		slab, locate := b.SlabOf(n), s.locator(d, degree, rule)
-		x, values := ops.Adopt(device.Make[float64](s.Dev, slab*n*b.Dim)),
-			ops.Adopt(device.Make[float64](s.Dev, slab*n*f.Width))
+		x, values := newvec.Make[float64](s.Dev, slab*n*b.Dim),
+			newvec.Make[float64](s.Dev, slab*n*f.Width)
 		defer x.Free()
 		defer values.Free()
 		for lo := 0; lo < d.count; lo += slab {
@@ -125,7 +126,7 @@ func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, val
 func (s *Space) locator(d *domain, degree int, rule ref.Points) func(lo, hi int, x *ops.Vector[float64]) {
 	if !s.Dev.IsGPU() { // the mesh's own walk contracts one axis at a time
 		locate := s.Mesh.Blocks[d.block].Locator(rule)
-		return func(lo, hi int, x *ops.Vector[float64]) { locate(lo, hi, x.Array().Data()) }
+		return func(lo, hi int, x *ops.Vector[float64]) { locate(lo, hi, device.Of(x).Data()) }
 	}
 	g := d.frames(s.Dev, degree)
 	return func(lo, hi int, x *ops.Vector[float64]) {

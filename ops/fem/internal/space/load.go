@@ -3,13 +3,14 @@ package space
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
 // newLocal returns zeros for local(component, dof, item).
 func newLocal(d *domain, b *basis) *ops.Vector[float64] {
-	return ops.Adopt(device.Zeros[float64](b.jets.Device(), d.count*b.dofs*b.components))
+	return newvec.Zeros[float64](b.jets.Device(), d.count*b.dofs*b.components)
 }
 
 // spread adds to an item's part of local the product of each basis function with the entries at a point.
@@ -80,15 +81,15 @@ func AddLoad[T ops.Real](s *Space, y *ops.Vector[T], where Where, f Given) {
 }
 
 func addTensorLoad[T ops.Real](s *Space, y *ops.Vector[T], f Given) {
-	local := ops.Adopt(device.Make[T](s.Dev, s.ElementDofs()))
+	local := newvec.Make[T](s.Dev, s.ElementDofs())
 	defer local.Free()
 	if s.Family == ref.L2 {
-		tensorLoad(s, local.Array(), tensor.Volume, f)
+		tensorLoad(s, device.Of(local), tensor.Volume, f)
 		ops.Add(y, y, local)
 		return
 	}
-	tensorLoad(s, local.Array(), tensor.Covariant, f)
-	sum := ops.Adopt(device.Make[T](s.Dev, s.Dofs()))
+	tensorLoad(s, device.Of(local), tensor.Covariant, f)
+	sum := newvec.Make[T](s.Dev, s.Dofs())
 	defer sum.Free()
 	RestrictT(s, sum, local)
 	ops.Add(y, y, sum)

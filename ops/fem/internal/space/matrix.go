@@ -7,9 +7,10 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
@@ -65,9 +66,9 @@ func (s *Space) pattern(trial *Space) *pattern {
 func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 	p, dev, rows, cols := f.Test.pattern(f.Trial), f.Test.Dev, f.Test.Components, f.Trial.Components
 	entries := p.columns.Len() * rows * cols
-	starts, columns := ops.Adopt(device.Zeros[int64](dev, f.Test.Dofs()+1)),
-		ops.Adopt(device.Make[int32](dev, entries))
-	values := ops.Adopt(device.Zeros[T](dev, entries))
+	starts, columns := newvec.Zeros[int64](dev, f.Test.Dofs()+1),
+		newvec.Make[int32](dev, entries)
+	values := newvec.Zeros[T](dev, entries)
 	ops.For(f.Test.Nodes, translated11(func(node int) {
 		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
 		at := first * rows * cols
@@ -101,8 +102,8 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 
 func adopt[T ops.Real](rows, cols int, starts *ops.Vector[int64], columns *ops.Vector[int32],
 	values *ops.Vector[T]) *sparse.Matrix[T] {
-	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: starts.Array(), Col: columns.Array(),
-		Val: values.Array()})
+	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Of(starts), Col: device.Of(columns),
+		Val: device.Of(values)})
 }
 
 // span is how many entries of a row a kernel holds at a time.
@@ -161,7 +162,7 @@ func (p *pattern) find(first, end int, column int32) int {
 // are left empty, and nothing is renumbered.
 func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Matrix[T] {
 	csr, dev := a.Arrays(), a.Device()
-	from, col, val, to := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col), ops.Adopt(csr.Val), place(dev, numbers)
+	from, col, val, to := newvec.Over(csr.RowPtr), newvec.Over(csr.Col), newvec.Over(csr.Val), place(dev, numbers)
 	whole := n == csr.Rows
 	// kept returns the new column of entry k, which is in row i, or -1.
 	kept := translated13(func(i, k int) int32 {
@@ -174,7 +175,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 			return to.At(int(j))
 		}
 	}, &col, &to, &val, (*T)(nil), &whole)
-	counts := ops.Adopt(device.Make[int64](dev, csr.Rows))
+	counts := newvec.Make[int64](dev, csr.Rows)
 	defer counts.Free()
 	ops.For(csr.Rows, translated14(func(i int) {
 		count := int64(0)
@@ -192,8 +193,8 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 		}
 	}
 	counts.SetHost(firsts)
-	columns, values := ops.Adopt(device.Make[int32](dev, int(starts[n]))),
-		ops.Adopt(device.Make[T](dev, int(starts[n])))
+	columns, values := newvec.Make[int32](dev, int(starts[n])),
+		newvec.Make[T](dev, int(starts[n]))
 	ops.For(csr.Rows, translated15(func(i int) {
 		at := int(counts.At(i))
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
@@ -210,7 +211,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 // Multiply sets y = a x from the rows as they are. For one product, that is faster than finding their best storage.
 func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
 	csr := a.Arrays()
-	from, col, val := ops.Adopt(csr.RowPtr), ops.Adopt(csr.Col), ops.Adopt(csr.Val)
+	from, col, val := newvec.Over(csr.RowPtr), newvec.Over(csr.Col), newvec.Over(csr.Val)
 	ops.For(csr.Rows, translated16(func(i int) {
 		var sum T
 		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {

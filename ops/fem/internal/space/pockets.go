@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -56,7 +56,7 @@ func NewPockets(s *Space, held []int32) *Pockets {
 			p.Elements[k] = e
 		}
 	}
-	volumes := ops.Adopt(device.Zeros[float64](s.Dev, s.Nodes))
+	volumes := newvec.Zeros[float64](s.Dev, s.Nodes)
 	defer volumes.Free()
 	AddLoad(s, volumes, Everywhere, Given{})
 	p.volumes = volumes.Host()
@@ -112,7 +112,7 @@ func Balance[T ops.Real](p *Pockets, loads *ops.Vector[T], inflows []Inflow, wha
 // Magnitudes returns a function that computes, once, the load of the modulus of f, which may be nil.
 func Magnitudes[T ops.Real](s *Space, f func(p Vec) float64) func() []T {
 	return sync.OnceValue(func() []T {
-		loads := ops.Adopt(device.Zeros[T](s.Dev, s.Dofs()))
+		loads := newvec.Zeros[T](s.Dev, s.Dofs())
 		defer loads.Free()
 		if f != nil {
 			AddLoad(s, loads, Everywhere, Scalar(func(p Vec) float64 { return math.Abs(f(p)) }))

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
@@ -113,7 +113,7 @@ func (s *Space) exactness(degree int, higherIfCoarse bool) int {
 }
 
 // place returns a vector on a device that may share the memory of s.
-func place[E any](dev ops.Device, s []E) *ops.Vector[E] { return ops.Adopt(device.Place(dev, s)) }
+func place[E any](dev ops.Device, s []E) *ops.Vector[E] { return newvec.Place(dev, s) }
 
 // Convert returns src in another precision, plus a constant.
 func Convert[D, S ops.Real](src []S, plus D) []D {

@@ -9,10 +9,11 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/observe"
 	"github.com/gopherlab/gopherlab/ops/quad"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -35,12 +36,12 @@ func (s *Space) ElementDofs() int { return s.Mesh.Elements() * s.Stride }
 
 // Restrict sets local to the dofs of each element of an RT space.
 func Restrict[T ops.Real](s *Space, local, x *ops.Vector[T]) {
-	tensor.Pick(local.Array(), x.Array(), s.restricted().gather, device.Array[T]{}, -1)
+	tensor.Pick(device.Of(local), device.Of(x), s.restricted().gather, device.Array[T]{}, -1)
 }
 
 // RestrictT is the transpose of [Restrict].
 func RestrictT[T ops.Real](s *Space, y, local *ops.Vector[T]) {
-	tensor.Pick(y.Array(), local.Array(), s.restricted().scatter, device.Array[T]{}, -1)
+	tensor.Pick(device.Of(y), device.Of(local), s.restricted().scatter, device.Array[T]{}, -1)
 }
 
 // A Tensor is a symmetric form on a space that is [Space.Factorised].
@@ -81,14 +82,14 @@ func (a *Tensor[T]) Without(t Trace) *Tensor[T] {
 // Apply sets y = A x.
 func (a *Tensor[T]) Apply(y, x *ops.Vector[T]) {
 	if a.numbers == nil {
-		a.onElements(y.Array(), x.Array())
+		a.onElements(device.Of(y), device.Of(x))
 		return
 	}
 	a.work.Lock()
 	defer a.work.Unlock()
-	tensor.Pick(a.work.in, x.Array(), a.numbers.gather, device.Array[T]{}, -1)
+	tensor.Pick(a.work.in, device.Of(x), a.numbers.gather, device.Array[T]{}, -1)
 	a.onElements(a.work.out, a.work.in)
-	tensor.Pick(y.Array(), a.work.out, a.numbers.scatter, x.Array(), -1)
+	tensor.Pick(device.Of(y), a.work.out, a.numbers.scatter, device.Of(x), -1)
 }
 
 func (a *Tensor[T]) onElements(y, x device.Array[T]) {
@@ -101,12 +102,12 @@ func (a *Tensor[T]) onElements(y, x device.Array[T]) {
 // the two sides of that face.
 func (a *Tensor[T]) Diagonal() *ops.Vector[T] {
 	s := a.space
-	d := ops.Adopt(device.Zeros[T](s.Dev, s.Dofs()))
+	d := newvec.Zeros[T](s.Dev, s.Dofs())
 	a.work.Lock()
 	defer a.work.Unlock()
 	local := a.work.out
 	if a.numbers == nil {
-		local = d.Array()
+		local = device.Of(d)
 	}
 	for _, t := range a.terms {
 		t.diagonal(local)
@@ -114,10 +115,10 @@ func (a *Tensor[T]) Diagonal() *ops.Vector[T] {
 	if a.numbers != nil {
 		var ones device.Array[T]
 		if a.numbers != s.restricted() {
-			ones = ops.Fill(ops.Like(d), 1).Array()
+			ones = device.Of(ops.Fill(ops.Like(d), 1))
 			defer ones.Free()
 		}
-		tensor.Pick(d.Array(), local, a.numbers.scatter, ones, 1)
+		tensor.Pick(device.Of(d), local, a.numbers.scatter, ones, 1)
 	}
 	return d
 }
@@ -190,19 +191,19 @@ func (a *Tensor[T]) Divergence() *TensorDivergence[T] {
 func (b *TensorDivergence[T]) Apply(q, u *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
-	tensor.Pick(b.work.in, u.Array(), b.numbers.gather, device.Array[T]{}, -1)
+	tensor.Pick(b.work.in, device.Of(u), b.numbers.gather, device.Array[T]{}, -1)
 	b.OfLast(q)
 }
 
 // OfLast sets q = B u for the u that the operator whose memory b shares was last applied to.
 func (b *TensorDivergence[T]) OfLast(q *ops.Vector[T]) {
-	b.forward.Run(q.Array(), b.work.in, device.Array[T]{})
+	b.forward.Run(device.Of(q), b.work.in, device.Array[T]{})
 }
 
 // ApplyT sets u = Bᵀ q.
 func (b *TensorDivergence[T]) ApplyT(u, q *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
-	b.backward.Run(b.work.in, q.Array(), device.Array[T]{})
-	tensor.Pick(u.Array(), b.work.in, b.numbers.scatter, device.Array[T]{}, -1)
+	b.backward.Run(b.work.in, device.Of(q), device.Array[T]{})
+	tensor.Pick(device.Of(u), b.work.in, b.numbers.scatter, device.Array[T]{}, -1)
 }

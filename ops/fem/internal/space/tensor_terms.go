@@ -39,10 +39,10 @@ func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
 	s.inSlabs(d, degree, f, func(lo, hi int, given *ops.Vector[float64]) {
 		var placed device.Array[float64]
 		if f.Eval != nil {
-			placed = given.Array()
+			placed = device.Of(given)
 		}
 		slab := values.Slice(lo%kept*g.Size(), (lo%kept+hi-lo)*g.Size())
-		if g.Run(slab, d.coords.Array().Slice(lo*b.PerElement(), hi*b.PerElement()), placed); use != nil {
+		if g.Run(slab, device.Of(d.coords).Slice(lo*b.PerElement(), hi*b.PerElement()), placed); use != nil {
 			use(lo, hi, slab)
 		}
 	})

@@ -5,9 +5,10 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A Side is the test or the trial side of a user's form: its space, and what turns jets into the form's argument.
@@ -35,8 +36,8 @@ func perItem(s *Space, d *domain, degree int, f any, data *ops.Vector[float64], 
 	}
 	g, host := d.frames(device.CPU, degree), data
 	if s.Dev.IsGPU() {
-		host = ops.Adopt(device.Zeros[float64](device.CPU, data.Len()))
-		defer func() { data.Array().CopyFrom(host.Array()) }()
+		host = newvec.Zeros[float64](device.CPU, data.Len())
+		defer func() { device.Of(data).CopyFrom(device.Of(host)) }()
 	}
 	for item := range d.count {
 		if item%16 == 0 {
@@ -148,7 +149,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 	for _, d := range test.domains(where) {
 		in.check(op, d)
 		b, places := test.basis(d, degree, Both), d.places
-		data, local := ops.Adopt(device.Make[float64](test.Dev, d.count*b.points*b.width)), newLocal(d, b)
+		data, local := newvec.Make[float64](test.Dev, d.count*b.points*b.width), newLocal(d, b)
 		in.evaluate(test.Space, d, degree, f, data)
 		ops.For(d.count, translated22(func(item int) {
 			for q := range b.points {

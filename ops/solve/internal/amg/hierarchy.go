@@ -10,8 +10,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 const (

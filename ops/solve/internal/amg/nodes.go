@@ -11,9 +11,9 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A node is a run of rows that belong to one point of a mesh. What looks inside nodes runs on the host.

@@ -6,8 +6,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/coarsen"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // A smoothed prolongator P may have widestSpread entries in an average row, and

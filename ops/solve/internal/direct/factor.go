@@ -10,7 +10,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // Factors are L·U, or Uᴴ·D⁻¹·U, of a matrix that has been scaled and permuted.

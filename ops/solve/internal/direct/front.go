@@ -1,8 +1,8 @@
 package direct
 
 import (
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // negligible is the size up to which a row of the scaled matrix is rounding error.

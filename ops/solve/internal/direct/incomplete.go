@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 const (

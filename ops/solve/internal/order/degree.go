@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 const none = -1

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // A matcher solves the assignment problem by shortest augmenting paths. It keeps

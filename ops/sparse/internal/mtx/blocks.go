@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // blockSize is the most that one core parses at a go, and so the longest line.

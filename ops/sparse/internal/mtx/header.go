@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 // A Symmetry says how the entries that a file leaves out follow from those it holds.

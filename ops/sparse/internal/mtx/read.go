@@ -15,9 +15,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops/internal/narrow"
-	"github.com/gopherlab/gopherlab/ops/observe"
 )
 
 // Read reads a matrix, gzipped or not, and fills in what its symmetry implies.

@@ -12,7 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/gopherlab/gopherlab/internal/hostmem"
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 const (

@@ -1,17 +1,18 @@
 package cuda
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+
+	public "github.com/gopherlab/gopherlab/cuda"
 )
 
 // ErrNoGPU is wrapped by errors that mean that this machine has no NVIDIA GPU,
 // as opposed to one that is present but cannot be used.
-var ErrNoGPU = errors.New("no NVIDIA GPU")
+var ErrNoGPU = public.ErrNoGPU
 
 // A Version is a release of CUDA.
 type Version struct{ Major, Minor int }

@@ -3,7 +3,7 @@ package observe_test
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/ops/observe"
+	"github.com/gopherlab/gopherlab/internal/observe"
 )
 
 type printer struct{}

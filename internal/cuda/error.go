@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"unsafe"
+
+	public "github.com/gopherlab/gopherlab/cuda"
 )
 
 // Values of the driver's CUresult.
@@ -56,20 +58,5 @@ func (e *Error) Fatal() bool {
 	return false
 }
 
-// A MemoryError is an allocation that does not fit. Nothing else is affected.
-type MemoryError struct {
-	Device      string
-	Asked, Free uint64 // bytes
-}
-
-// Error names the device and both sizes.
-func (e *MemoryError) Error() string {
-	return fmt.Sprintf("out of memory on %s: asked for %s, %s free", e.Device, size(e.Asked), size(e.Free))
-}
-
-func size(bytes uint64) string {
-	if bytes < 1<<30 {
-		return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
-	}
-	return fmt.Sprintf("%.1f GiB", float64(bytes)/(1<<30))
-}
+// A MemoryError is an allocation that does not fit.
+type MemoryError = public.MemoryError

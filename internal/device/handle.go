@@ -1,0 +1,19 @@
+package device
+
+// A Handle is an [Array] without its methods. The types that users get, such as ops.Vector,
+// embed one, so the library can reach their memory with [Of] and users cannot.
+type Handle[E any] Array[E]
+
+func (h *Handle[E]) held() *Array[E] { return (*Array[E])(h) }
+
+// A Holder is a pointer to a type that embeds a [Handle], such as an *ops.Vector.
+type Holder[E any] interface{ held() *Array[E] }
+
+// Of returns the memory of a vector.
+func Of[E any](h Holder[E]) Array[E] { return *h.held() }
+
+// Hold gives a new vector its memory.
+func Hold[E any](h Holder[E], a Array[E]) { *h.held() = a }
+
+// Overlap reports whether two vectors have an entry in common.
+func Overlap[E any](a, b Holder[E]) bool { return Of(a).Overlaps(Of(b)) }
