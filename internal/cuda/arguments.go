@@ -37,6 +37,8 @@ func (a *Arguments) putAny(c *Context, arg any) {
 		Put(a, uintptr(0))
 	case Memory:
 		Put(a, v.DeviceAddr(c))
+	case []byte:
+		PutBytes(a, v)
 	case int:
 		Put(a, v)
 	case int32:

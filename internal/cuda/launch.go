@@ -34,7 +34,7 @@ func Cover(n, threadsPerBlock int) Shape {
 
 // Launch queues the kernel; with no blocks it does nothing. An argument is a
 // [Memory], nil for a null pointer, or a value without pointers that has the
-// layout of the parameter: an int is a long long, an int32 an int.
+// layout of the parameter: an int is a long long, an int32 an int. A []byte is such a value's bytes.
 func (k *Kernel) Launch(s Shape, args ...any) {
 	k.LaunchWith(s, func(a *Arguments) {
 		for _, arg := range args {

@@ -37,23 +37,31 @@ func (b *binding) release() {
 	bindings.Put(b)
 }
 
-// launch runs the translation of the kernel, and reports false if plain Go has to stand in for that.
+// translate binds the translation of a kernel, and reports false if plain Go has to stand in for that.
+func (b *binding) translate(l *Loop, r *reducer) bool {
+	b.function = reflectedClosure(l.Body)
+	err := b.prepare(l, r)
+	if err == nil {
+		b.checkUpdates(l)
+		return true
+	}
+	_, unmarked := errors.AsType[*expand.Unmarked](err)
+	switch {
+	case unmarked && l.Default().IsGPU():
+		panic(fmt.Errorf("%s: %w, so it cannot run on %v: %s", l.Op, err, l.Default(), missingStep))
+	case !unmarked && !errors.Is(err, cpu.ErrNoCompiler):
+		panic(located(err))
+	}
+	return false
+}
+
+// launch runs the translation of the kernel, and reports false if there is none.
 func (l *Loop) launch(r *reducer) bool {
 	b := bindings.Get().(*binding)
 	defer b.release()
-	b.function = reflectedClosure(l.Body)
-	err := b.prepare(l, r)
-	var unmarked *expand.Unmarked
-	switch {
-	case err == nil:
-	case errors.As(err, &unmarked) && l.Default().IsGPU():
-		panic(fmt.Errorf("%s: %w, so it cannot run on %v: %s", l.Op, err, l.Default(), missingStep))
-	case unmarked != nil || errors.Is(err, cpu.ErrNoCompiler):
+	if !b.translate(l, r) {
 		return false
-	default:
-		panic(located(err))
 	}
-	b.checkUpdates(l)
 	epoch := atomic.LoadInt64(&interrupts)
 	Poll() // for an interrupt that has come while the kernel was compiled
 	switch {
@@ -166,14 +174,19 @@ func (b *binding) runOnCPU(l *Loop, r *reducer, epoch int64) {
 		}
 	})
 	if fault := first.Load(); fault != nil {
-		if fault.Site != ir.Stopped {
-			fault.Site += int64(b.firstSite)
-		}
-		panic(explain(fault.Fault))
+		b.raise(fault.Fault)
 	}
 	if r != nil {
 		r.addStrands(partials)
 	}
+}
+
+// raise panics with a fault on the CPU.
+func (p *plan) raise(fault ir.Fault) {
+	if fault.Site != ir.Stopped {
+		fault.Site += int64(p.firstSite)
+	}
+	panic(explain(fault))
 }
 
 // Check returns why the function f cannot be called in a translated kernel, or nil.

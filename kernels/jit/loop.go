@@ -15,6 +15,8 @@ type Loop struct {
 	Size    [3]int
 	Rank    int
 	Default func() *device.Device // for a kernel that uses no vector or grid
+
+	asPart bool
 }
 
 func (l *Loop) points() int { return l.Size[0] * l.Size[1] * l.Size[2] }

@@ -33,6 +33,7 @@ type family struct {
 	code    *byte
 	rank    int
 	combine ir.Op
+	asPart  bool
 }
 
 const mostPlans = 64 // of a family; an older one is expanded again, but not compiled
@@ -54,7 +55,7 @@ type codeKey struct {
 
 // prepare binds a plan that is ready to run.
 func (b *binding) prepare(l *Loop, r *reducer) error {
-	key := family{code: unsafe.StringData(expand.CodeOf(b.function)), rank: l.Rank}
+	key := family{code: unsafe.StringData(expand.CodeOf(b.function)), rank: l.Rank, asPart: l.asPart}
 	if r != nil {
 		key.combine = [...]ir.Op{Sum: ir.Add, Min: ir.Min, Max: ir.Max}[r.how]
 	}
@@ -84,7 +85,7 @@ func (b *binding) prepare(l *Loop, r *reducer) error {
 	if p.device = b.device; l.points() == 0 {
 		return nil
 	}
-	if err := p.compile(); err != nil {
+	if err := p.compile(l.asPart); err != nil {
 		return err
 	}
 	p.firstSite, p.traffic = register(l.Op, l.Rank, p.Sites), streams(&p.Program)
@@ -93,10 +94,16 @@ func (b *binding) prepare(l *Loop, r *reducer) error {
 	return nil
 }
 
-func (p *plan) compile() error {
+func (p *plan) compile(asPart bool) error {
 	var build func() (any, error)
 	if p.device.IsGPU() {
 		open, _ := gpus.LoadOrStore(p.device, sync.OnceValue(func() *gpu.Device { return gpu.Open(p.device, explain, Poll) }))
+		if asPart {
+			if p.onGPU.Device = open.(openGPU)(); p.target.Small {
+				p.source = gpu.PartSource(&p.Program)
+			}
+			return nil
+		}
 		p.source = gpu.Source(&p.Program, p.target.Small)
 		build = func() (any, error) { return open.(openGPU)().Compile(&p.Program, p.source) }
 	} else {

@@ -74,8 +74,8 @@ type Built[T ops.Scalar] struct {
 // An inverse is what a preconditioner consists of, and what a refresh replaces.
 type inverse[T ops.Scalar] struct {
 	name, note string
-	dev        ops.Device // nil if it suits vectors of any length on any device
-	n          int
+	dev        ops.Device // nil if it suits vectors on any device
+	n          int        // 0 if it then suits any length
 
 	apply func(z, r *ops.Vector[T]) // nil for none
 	scale device.Array[T]           // M⁻¹ if that is diagonal, which solves fuse into their steps
@@ -126,6 +126,8 @@ func (p *Built[T]) isGeneral() bool { return p.apply != nil && p.scale.Len() == 
 func (p *Built[T]) check(op, name string, v *ops.Vector[T]) {
 	if p.dev != nil {
 		need.Sized(op+" with a prebuilt "+p.name, name, v, p.dev, p.n)
+	} else if p.n > 0 {
+		need.Sized(op+" with a "+p.name+" preconditioner", name, v, need.Vector(op, name, v).Device(), p.n)
 	}
 }
 

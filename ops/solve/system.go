@@ -80,6 +80,10 @@ func stateProduct[T ops.Scalar](m *fuse.Machine[T], a Operator[T], y, x fuse.Vec
 		m.Product(y, entries, x)
 		return
 	}
+	if r, ok := a.(*rows[T]); ok {
+		m.Apply(y, r.kernel, x)
+		return
+	}
 	x = m.Stored(x)
 	m.Call(func() { a.Apply(newvec.Over(m.Array(y)), newvec.Over(m.Array(x))) })
 }

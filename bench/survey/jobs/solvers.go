@@ -50,6 +50,8 @@ func solverJobs(n int) []Job {
 		{"CG", 0, "linalg.cg(A, b, **limits)", iterate(solve.CG, a, solve.None)},
 		{"CG + Jacobi", 0, "linalg.cg(A, b, M=M, **limits)", iterate(solve.CG, a, solve.Jacobi)},
 		{"CG, Func + Custom", 0, "linalg.cg(F, b, M=M, **limits)", iterate(solve.CG, solve.Func(rows, a.Apply), solve.Custom(jacobi.Apply))},
+		{"CG, Rows + FromOperator", 0, "", iterate(solve.CG, ring(rows), solve.FromOperator(ring(rows)))},
+		{"a method of one's own", 0, "", iterate(descent, a, solve.Jacobi)},
 		{"BiCGStab + Jacobi", 0, "linalg.bicgstab(A, b, M=M, **limits)", iterate(solve.BiCGStab, a, solve.Jacobi)},
 		{"GMRES + Jacobi", 0, "linalg.gmres(A, b, M=M, **cycle)", iterate(solve.GMRES, a, solve.Jacobi)},
 	}

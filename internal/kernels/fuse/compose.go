@@ -20,6 +20,7 @@ const plainThreads = 256
 type composer[T scalar.Type] struct {
 	composed
 	matrices []*spmv.Matrix[T]
+	parts    int // so far
 	body     strings.Builder
 	varsOut  string // the format of a variable
 }
@@ -50,9 +51,22 @@ func compose[T scalar.Type](phases []*phase[T], loop bool) (*composed, string) {
 	for k, a := range c.matrices {
 		head += fmt.Sprintf(", const __grid_constant__ %s m%d", a.OnDevice().CType(), k)
 	}
-	return new(c.composed), fmt.Sprintf("#include \"fuse/fuse.cuh\"\ntypedef %s T;\ntypedef Wide<T> W;\n__global__ void __launch_bounds__(%d) run(%s) {\n%s}\n",
-		scalar.CName[T](), bounds, head, &c.body)
+	parts, flags := "", ""
+	for k, s := range applications(phases) {
+		source, cType := s.part.Named(fmt.Sprint("part", k))
+		parts, head = parts+source, head+fmt.Sprintf(", const __grid_constant__ %s k%d", cType, k)
+		flags += fmt.Sprintf("bool unusual%d = false;\n", k)
+	}
+	return new(c.composed), fmt.Sprintf(kernelFormat, parts, scalar.CName[T](), bounds, head, flags+c.body.String())
 }
+
+const kernelFormat = `#include "fuse/fuse.cuh"
+%s
+typedef %s T;
+typedef Wide<T> W;
+__global__ void __launch_bounds__(%d) run(%s) {
+%s}
+`
 
 func (c *composer[T]) line(format string, args ...any) {
 	fmt.Fprintf(&c.body, format, args...)
@@ -70,7 +84,7 @@ func number[V comparable](list *[]V, v V) int {
 func (c *composer[T]) withoutBarriers(ph *phase[T]) {
 	c.varsOut = "narrow<W>(state->vars[%d])"
 	c.tile = 1
-	c.line("awaitEarlier();")
+	c.line("awaitEarlier();\n[[maybe_unused]] const int round = 0;")
 	if ph.steps[0].kind == sumChunks {
 		c.sumChunks(ph.steps[0])
 		return
@@ -122,7 +136,7 @@ func (ph *phase[T]) isChain() bool {
 }
 
 func (ph *phase[T]) gathers() bool {
-	return slices.ContainsFunc(ph.steps, func(s step[T]) bool { return s.matrix != nil })
+	return slices.ContainsFunc(ph.steps, func(s step[T]) bool { return s.gather != Vec{} })
 }
 
 // reads reports whether a step of ph reads an array.

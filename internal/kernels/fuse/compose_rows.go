@@ -99,6 +99,9 @@ func (c *composer[T]) value(k int, s step[T], read func(Vec) string) string {
 		return fmt.Sprintf("W(abs(W(%s)))", terms[0])
 	case invert:
 		return "T(1) / " + terms[0]
+	case apply:
+		c.parts++
+		return fmt.Sprintf("k%d.at<T>(i, round > 0, unusual%[1]d)", c.parts-1)
 	case product:
 		chunks := "nullptr"
 		if s.chunks.n > 0 {

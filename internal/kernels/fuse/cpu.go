@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
+	"github.com/gopherlab/gopherlab/kernels/jit"
 )
 
 const (
@@ -115,6 +116,9 @@ func (m *Machine[T]) prepare(s step[T], slot int) func(*rowRange[T]) {
 	case product:
 		layout, x := s.matrix.OnHost(), m.Array(s.gather).Data()
 		return func(r *rowRange[T]) { layout.Product(dst[r.lo:r.hi], r.lo, x) }
+	case apply:
+		run := jit.Loop.Pieces(m.bound(s))
+		return func(r *rowRange[T]) { run(r.lo, r.hi) }
 	case invert:
 		return func(r *rowRange[T]) {
 			for i, v := range terms[0].in(r, 0) {

@@ -11,6 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
+	"github.com/gopherlab/gopherlab/kernels/jit"
 )
 
 // ringSize is how many records a GPU holds until the host fetches them.
@@ -70,6 +71,7 @@ type launch[T scalar.Type] struct {
 	others   []any // the lengths of the phases that have another
 	width    int   // the threads that it can keep busy
 	matrices []*spmv.Matrix[T]
+	kernels  []step[T]
 }
 
 // composedKernels maps the structure of phases to their *composed, since
@@ -79,7 +81,7 @@ var composedKernels sync.Map
 // find returns the launch of some phases. If their kernel is new, it also
 // returns the function that compiles it and so completes the launch.
 func (m *Machine[T]) find(phases []*phase[T], loop bool) (l *launch[T], compile func()) {
-	l = &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases)}
+	l = &launch[T]{n: phases[0].n, width: phases[0].n, matrices: matricesOf(phases), kernels: applications(phases)}
 	for _, ph := range phases {
 		if ph.n != l.n {
 			l.others, l.width = append(l.others, ph.n), max(l.width, ph.n)
@@ -140,6 +142,11 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 	for _, a := range l.matrices {
 		args = append(args, a.OnDevice().Argument())
 	}
+	var parts []jit.Part
+	for k, s := range l.kernels {
+		parts = append(parts, m.currentPart(s))
+		args = append(args, parts[k].Argument)
+	}
 	if l.barriers == 0 {
 		l.kernel.Launch(device.CoverEarly((l.width+l.tile-1)/l.tile, plainThreads), args...)
 	} else {
@@ -150,6 +157,7 @@ func (m *Machine[T]) start(l *launch[T], rounds int) {
 		g.stale, g.pending = true, g.pending+rounds*l.emits
 	}
 	runtime.KeepAlive(l.matrices)
+	runtime.KeepAlive(parts)
 }
 
 // runOnGPU runs the k-th kernel once.

@@ -56,8 +56,9 @@ func (m *Machine[T]) Free() {
 // A Vec is a vector of a machine: a stored one, or one whose entries are worked
 // out where they are read.
 type Vec struct {
-	n      int
-	arrays [2]int // the numbers, from 1, of the arrays whose product it is; 0 for none
+	n        int
+	arrays   [2]int // the numbers, from 1, of the arrays whose product it is; 0 for none
+	readOnly bool
 }
 
 // Len returns the number of entries.
@@ -65,12 +66,23 @@ func (v Vec) Len() int { return v.n }
 
 func (v Vec) isStored() bool { return v.arrays[0] != 0 && v.arrays[1] == 0 }
 
+// ReadOnly returns v as a vector that steps must not write.
+func (v Vec) ReadOnly() Vec { return Vec{v.n, v.arrays, true} }
+
+// CanWrite reports whether v may be the destination of a step.
+func (v Vec) CanWrite() bool { return v.isStored() && !v.readOnly }
+
+// Involves reports whether v is the stored vector other, or is worked out from that.
+func (v Vec) Involves(other Vec) bool {
+	return v.arrays[0] == other.array() || v.arrays[1] == other.array()
+}
+
 // Ones returns the vector of n ones, which takes no memory.
 func Ones(n int) Vec { return Vec{n: n} }
 
 // Times returns the vector that is the entrywise product of the stored vectors
 // a and b, whatever they hold when it is read. It takes no memory.
-func Times(a, b Vec) Vec { return Vec{a.n, [2]int{a.array(), b.array()}} }
+func Times(a, b Vec) Vec { return Vec{n: a.n, arrays: [2]int{a.array(), b.array()}} }
 
 func (v Vec) array() int {
 	if !v.isStored() {
@@ -82,7 +94,7 @@ func (v Vec) array() int {
 // Bind returns the vector that is stored in a.
 func (m *Machine[T]) Bind(a device.Array[T]) Vec {
 	m.arrays = append(m.arrays, a)
-	return Vec{a.Len(), [2]int{len(m.arrays)}}
+	return Vec{n: a.Len(), arrays: [2]int{len(m.arrays)}}
 }
 
 // Rebind makes later runs find v in a, which has its length. Steps are fused as
@@ -105,7 +117,7 @@ func (m *Machine[T]) Array(v Vec) device.Array[T] { return m.arrays[v.array()-1]
 // Var returns a new variable, which starts at 0.
 func (m *Machine[T]) Var() *Scalar {
 	if m.numVars++; m.numVars > maxVars {
-		panic("fuse: too many variables")
+		panic("solve: a method has too many variables and sums")
 	}
 	return &Scalar{kind: variable, index: m.numVars - 1}
 }

@@ -26,7 +26,7 @@ const (
 
 func (s *Scalar) indexOf(kind scalarKind) int {
 	if s.kind != kind {
-		panic("fuse: this scalar cannot be assigned to in this way")
+		panic("solve: only a variable can be assigned to, and not a constant or a formula")
 	}
 	return s.index
 }
@@ -85,6 +85,9 @@ func (s *Scalar) with(op *operation, b *Scalar) *Scalar {
 
 // Add returns s + b.
 func (s *Scalar) Add(b *Scalar) *Scalar { return s.with(&opAdd, b) }
+
+// Sub returns s − b.
+func (s *Scalar) Sub(b *Scalar) *Scalar { return s.Add(b.Neg()) }
 
 // Mul returns s·b.
 func (s *Scalar) Mul(b *Scalar) *Scalar { return s.with(&opMul, b) }

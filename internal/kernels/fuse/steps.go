@@ -5,6 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/scalar"
+	"github.com/gopherlab/gopherlab/kernels/jit"
 )
 
 // A step works on every row of its vectors.
@@ -15,8 +16,11 @@ type step[T scalar.Type] struct {
 	sum    *Scalar // the variable that receives a sum
 	terms  []Term  // the vectors of which it reads its own row
 	matrix *spmv.Matrix[T]
-	gather Vec // what the matrix multiplies, of which it reads any row
+	gather Vec // what the matrix or the kernel is applied to, of which it reads any row
 	chunks Vec // the sums of the matrix's long rows, if it has any
+
+	kernel Kernel[T]
+	part   jit.Part // the kernel on a GPU
 
 	private bool // it reads no scalar, and dst is a copy for the next step alone
 }
@@ -27,6 +31,7 @@ const (
 	combine stepKind = iota
 	invert
 	product
+	apply
 	sumChunks
 	dot
 	sumAbs

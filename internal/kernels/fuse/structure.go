@@ -43,6 +43,7 @@ func describe[T scalar.Type](phases []*phase[T], matrices []*spmv.Matrix[T]) des
 		d = d.numbers(len(ph.steps), len(ph.logic), min(1, max(ph.n-phases[0].n, phases[0].n-ph.n)))
 		for _, s := range ph.steps {
 			d = d.numbers(int(s.kind), slices.Index(matrices, s.matrix), len(s.terms)).vec(s.dst).vec(s.gather).vec(s.chunks).scalar(s.sum)
+			d = d.text(s.part.Source)
 			for _, t := range s.terms {
 				d = d.vec(t.vec).scalar(t.coef)
 			}

@@ -34,6 +34,7 @@ type Kernel struct {
 	ir.Program
 	Capture *Capture // reads its inputs
 	Sites   []Site   // of its checks; site s is at s-1
+	returns bool     // it has results without being a reduction
 }
 
 // A Site is a check that may fail.
@@ -160,6 +161,8 @@ func (k *Kernel) expand(function unsafe.Pointer, t reflect.Type, target Target, 
 		for _, n := range x.numbers(results) {
 			if k.Combine != 0 {
 				k.Results = append(k.Results, x.Convert(widened(n.Kind), n))
+			} else if k.returns {
+				k.Results = append(k.Results, n)
 			}
 		}
 	})

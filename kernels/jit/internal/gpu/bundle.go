@@ -58,7 +58,7 @@ func (b bundle) all(code string) string {
 
 // text returns what write would add.
 func (w *writer) text(write func(*writer)) string {
-	other := &writer{fused: w.fused, assumed: w.assumed, depth: w.depth}
+	other := &writer{style: w.style, assumed: w.assumed, depth: w.depth}
 	write(other)
 	return other.String()
 }

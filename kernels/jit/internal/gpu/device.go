@@ -14,9 +14,7 @@ import (
 // Program returns the result of [Source] with what NVRTC needs to compile it.
 func Program(source string) cuda.Program {
 	p := kernels.NewProgram("kernel.cu", source, "run")
-	p.Headers = append([]cuda.Header{{Name: "launch.cuh", Source: launchHeader}}, p.Headers...)
-	const unusedVariable, setAndUnused, unreachable, overflow, pointlessComparison = "177,", "550,", "111,", "222,", "186"
-	p.Options = []string{"--fmad=false", "--diag-suppress=" + unusedVariable + setAndUnused + unreachable + overflow + pointlessComparison}
+	p.Options = []string{"--fmad=false"}
 	return p
 }
 
@@ -163,12 +161,19 @@ func blockFor(size [3]int, left int) (block [3]int) {
 	return block
 }
 
-func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
-	if err := k.Recover(); err != nil {
+// addressed returns a launch that knows where to report. It panics with any earlier fault.
+func (d *Device) addressed(l launch) launch {
+	if err := d.Recover(); err != nil {
 		panic(err)
 	}
+	ctx := device.Context(d.Device)
+	l.trap, l.report = d.trap.DeviceAddr(ctx), d.mailbox.DeviceAddr(ctx)
+	return l
+}
+
+func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 	ctx := device.Context(k.Device.Device)
-	l.trap, l.report = k.trap.DeviceAddr(ctx), k.mailbox.DeviceAddr(ctx)
+	l = k.addressed(l)
 	var far device.Array[byte]
 	if len(inputs) > mostArgumentBytes {
 		far = device.Upload(k.Device.Device, inputs)

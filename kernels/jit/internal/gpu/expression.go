@@ -137,6 +137,8 @@ func (w *writer) floating(n *ir.Node, args []string) string {
 		return fmt.Sprintf("fma(%s%s, %s, %s)", sign, value(y.Args[0]), value(y.Args[1]), args[0])
 	case sum && w.fused[x]:
 		return fmt.Sprintf("fma(%s, %s, %s%s)", value(x.Args[0]), value(x.Args[1]), sign, args[1])
+	case w.guest && (n.Op == ir.Mul || n.Op == ir.Round):
+		return fmt.Sprintf("times(%s, %s)", args[0], args[1])
 	case n.Op == ir.Neg:
 		return "-" + args[0]
 	case n.Op == ir.Min || n.Op == ir.Max:

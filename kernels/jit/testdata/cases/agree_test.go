@@ -110,6 +110,26 @@ func programFor[F any](t *testing.T, body F, combine ir.Op, small bool) cuda.Pro
 	return gpu.Program(gpu.Source(&k.Program, small))
 }
 
+func TestPartsCompile(t *testing.T) {
+	u, v, n := ops.NewGrid3[complex64](2, 2, 2), ops.NewGrid3[complex64](2, 2, 2), 5
+	body := func(i, j, k int) {
+		sum := u.Wrap(i, j-1, k)
+		for q := range n {
+			sum *= u.At(i, j, k+q)
+		}
+		v.Set(i, j, k, sum)
+	}
+	k, err := expand.Expand(unsafe.Pointer(&body), reflect.TypeOf(body), 3, 0, expand.Target{GPU: true, Small: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, cType := gpu.Named(gpu.PartSource(&k.Program), "first")
+	second, _ := gpu.Named(gpu.PartSource(&k.Program), "second")
+	devtest.CompileSource(t, "host.cu", `#include "fuse/fuse.cuh"`+"\n"+source+second+
+		"__global__ void run(complex64 *out, const __grid_constant__ "+cType+" p) {"+
+		"bool unusual = false; *out = p.at<complex64>(threadIdx.x, false, unusual); }", "run")
+}
+
 func TestEveryKindOfLaunchCompiles(t *testing.T) {
 	d, u := newData(), ops.NewGrid3[complex64](2, 2, 2)
 	var far [500]float64

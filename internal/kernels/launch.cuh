@@ -1,60 +1,13 @@
-// What the kernels that are translated from Go share: Go's arithmetic, faults and reductions.
+// What the kernels that are translated from Go share: faults, interrupts and reductions.
 #pragma once
 #include "early.cuh"
+#include "go.cuh"
 #include "reduce.cuh"
-
-typedef signed char i8;
-typedef short i16;
-typedef int i32;
-typedef long long i64;
-typedef unsigned char u8;
-typedef unsigned short u16;
-typedef unsigned u32;
-typedef unsigned long long u64;
-typedef float f32;
-typedef double f64;
 
 #define INLINE __device__ __forceinline__
 #define THREADS 256
 
-template <class T> struct alignas(2 * sizeof(T)) Pair { T re, im; };
-template <class T> INLINE Pair<T> whole(Pair<T> p) { return p; }
-
-template <class T> INLINE T *global(T *p) {
-    __builtin_assume(__isGlobal(p));
-    return p;
-}
-
-INLINE u64 bits_u64(f64 x) { return __double_as_longlong(x); }
-INLINE f64 bits_f64(u64 x) { return __longlong_as_double(x); }
-INLINE u32 bits_u32(f32 x) { return __float_as_uint(x); }
-INLINE f32 bits_f32(u32 x) { return __uint_as_float(x); }
-
-template <class T> INLINE i64 truncated(T x) { return fabs(x) < T(0x1p63) ? i64(x) : i64(1ULL << 63); }
-
-template <class T> INLINE T plus(T a, T b) { return a + b; }
-INLINE i64 plus(i64 a, i64 b) { return u64(a) + u64(b); }
-template <class T> INLINE T least(T a, T b) { return a < b ? a : b; }
-template <class T> INLINE T most(T a, T b) { return a > b ? a : b; }
-// If neither is less, the bits of both together are NaN or the negative zero, as Go wants.
-INLINE f64 least(f64 a, f64 b) { return a < b ? a : b < a ? b : bits_f64(bits_u64(a) | bits_u64(b)); }
-INLINE f32 least(f32 a, f32 b) { return a < b ? a : b < a ? b : bits_f32(bits_u32(a) | bits_u32(b)); }
-INLINE f64 most(f64 a, f64 b) { return -least(-a, -b); }
-INLINE f32 most(f32 a, f32 b) { return -least(-a, -b); }
-
-// Integer division. A divisor of 0 has been reported, or its result is not used.
-template <class T> INLINE T quotient(T a, T b) { return b == 0 ? 0 : T(-1) < T(1) && b == T(-1) ? T(0 - u64(a)) : a / b; }
-template <class T> INLINE T remainder_of(T a, T b) {
-    if (b > 0 && a > T(0) && u64(a) / 2 < u64(b)) return a < b ? a : a - b;  // as in (i + 1) % n
-    return T(u64(a) - u64(b) * u64(quotient(a, b)));
-}
-template <class T> __device__ __noinline__ T wrapFar(T a, T n) {
-    const T r = remainder_of(a, n);
-    return r < 0 ? r + n : r;
-}
-template <class T> INLINE T wrapOnce(T a, T n) { return a < 0 ? a + n : a >= n ? a - n : a; }
-template <class T> INLINE bool isNear(T a, T n) { return u64(wrapOnce(a, n)) < u64(n); }
-template <class T> INLINE T wrap(T a, T n) { return isNear(a, n) ? wrapOnce(a, n) : wrapFar(a, n); }
+namespace go {
 
 // isShort reports a loop that can run without looking for an interrupt.
 INLINE bool isShort(i64 from, i64 below) { return (from <= below) & (u64(below) - u64(from) <= 1 << 20); }
@@ -85,7 +38,7 @@ INLINE f64 usualRoot(f64 x) {
 __device__ __noinline__ f64 anyQuotient(f64 a, f64 b) { return a / b; }
 __device__ __noinline__ f64 anyRoot(f64 x) { return sqrt(x); }
 
-// These four are declared in device.go and package ir, too.
+// These four are declared in packages gpu and ir of kernels/jit, too.
 struct Fault { i64 site, index[3]; u64 values[8]; };
 struct Report { i64 stop; Fault fault; u64 results[2048]; };  // on the host
 struct Trap { u32 halted, arrivals; u64 lastLook; };          // on the GPU
@@ -197,3 +150,11 @@ template <class T, class F> __device__ __noinline__ void collect(const Launch &l
     mine = blockReduce(mine, neutral, combine);
     if (threadIdx.x == 0) ((T *)launch.report->results)[result] = mine;
 }
+
+// A Divisor divides numbers below 2³¹ by a multiplication.
+struct Divisor {
+    u32 factor, shift;
+    INLINE i32 into(i32 n) const { return u64(u32(n)) * factor >> shift; }
+};
+
+}  // namespace go
