@@ -13,7 +13,7 @@ ifneq ($(wildcard .offline/go),)
 WITH := .offline/with
 endif
 
-.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench generate lint bundle dist clean
+.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench generate assembly lint bundle dist clean
 
 build:
 	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
@@ -59,8 +59,11 @@ bench: build
 	done; exit $$status
 
 # The library's own kernels carry their translations, which a test checks.
-generate:
+generate: $(if $(filter ./...,$(PKGS)),assembly)
 	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),./ops/... ./plots ./internal/kernels/...,$(PKGS))
+
+assembly:
+	$(GO) generate -C internal/asm
 
 lint:
 	scripts/lint

@@ -14,7 +14,7 @@ import (
 // single precision and two in double.
 type Law int
 
-// The laws. philox_amd64.s has them by number, and fill.cu by name.
+// The laws. fill.cu has them by name.
 const (
 	Uniform     Law = iota // on [0, 1)
 	Normal                 // of mean 0 and deviation 1

@@ -27,9 +27,9 @@ func (m *Affine[R]) vectorTransform(out []R, law Law) int {
 		return 0
 	}
 	if size == 4 {
-		transform32(law, unsafe.Pointer(&out[0]), bytes, unsafe.Pointer(m), unsafe.Pointer(&single))
+		transform32(law, unsafe.Pointer(&out[0]), bytes, unsafe.Pointer(m))
 	} else {
-		transform64(law, unsafe.Pointer(&out[0]), bytes, unsafe.Pointer(m), unsafe.Pointer(&double))
+		transform64(law, unsafe.Pointer(&out[0]), bytes, unsafe.Pointer(m))
 	}
 	return bytes / size
 }
@@ -38,7 +38,7 @@ func (m *Affine[R]) vectorTransform(out []R, law Law) int {
 func blocks(dst *uint32, eights int, key, lane, first uint64)
 
 //go:noescape
-func transform32(law Law, data unsafe.Pointer, bytes int, affine, series unsafe.Pointer)
+func transform32(law Law, data unsafe.Pointer, bytes int, affine unsafe.Pointer)
 
 //go:noescape
-func transform64(law Law, data unsafe.Pointer, bytes int, affine, series unsafe.Pointer)
+func transform64(law Law, data unsafe.Pointer, bytes int, affine unsafe.Pointer)

@@ -6,7 +6,6 @@ import (
 )
 
 // A reshaping is a loop whose entries change their layout or precision.
-// simd_amd64.s has them by number.
 type reshaping int
 
 const (

@@ -8,8 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
-// A reduction is a loop that gathers real numbers into lanes. simd_amd64.s has
-// them by number.
+// A reduction is a loop that gathers real numbers into lanes.
 type reduction int
 
 const (

@@ -18,7 +18,7 @@ import (
 const Uncached = 1 << 20
 
 // An operation is an elementwise loop over real numbers. A complex form, for
-// numbers in pairs, follows its real one. simd_amd64.s has them by number.
+// numbers in pairs, follows its real one.
 type operation int
 
 const (

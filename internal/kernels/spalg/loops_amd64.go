@@ -18,14 +18,10 @@ func countFast(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint3
 // gatherFast is the accumulator's gather for float64.
 //
 //go:noescape
-func gatherFast(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32, scales, val, sums unsafe.Pointer, found *int32) int
+func gatherFast(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32,
+	scales, val, sums unsafe.Pointer, found *int32) int
 
 // sortFast is sortByRank for one column or more. It reads up to overread elements past them.
 //
 //go:noescape
 func sortFast(sorted *int32, columns []int32)
-
-// scatterFast is scatter for values of eight bytes, and the rows from row on that have the offsets ptr.
-//
-//go:noescape
-func scatterFast(tCol *int32, tVal unsafe.Pointer, next []int64, first int, ptr []int64, row int, col []int32, val unsafe.Pointer)

@@ -8,8 +8,7 @@ var hasFast = false
 
 // Without assembly these are never called.
 var (
-	countFast   func(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32) int
-	gatherFast  func(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32, scales, val, sums unsafe.Pointer, found *int32) int
-	sortFast    func(sorted *int32, columns []int32)
-	scatterFast func(tCol *int32, tVal unsafe.Pointer, next []int64, first int, ptr []int64, row int, col []int32, val unsafe.Pointer)
+	countFast  func(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32) int
+	gatherFast func(rows []int32, ptr *int64, col *int32, stamps *uint32, stamp uint32, scales, val, sums unsafe.Pointer, found *int32) int
+	sortFast   func(sorted *int32, columns []int32)
 )

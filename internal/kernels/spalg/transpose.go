@@ -2,7 +2,6 @@ package spalg
 
 import (
 	"runtime"
-	"unsafe"
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
@@ -101,10 +100,6 @@ func countColumns(counts []int64, first int, col []int32) {
 
 // scatter moves entries of the rows [lo, hi) of a to the places that next has for the columns from first on.
 func scatter[T scalar.Type](tCol []int32, tVal []T, next []int64, first int, a *buildcsr.CSR[T], lo, hi int) {
-	if hasFast && unsafe.Sizeof(T(0)) == 8 {
-		scatterFast(unsafe.SliceData(tCol), unsafe.Pointer(unsafe.SliceData(tVal)), next, first, a.RowPtr[lo:hi+1], lo, a.Col, unsafe.Pointer(unsafe.SliceData(a.Val)))
-		return
-	}
 	col := a.Col
 	val, tVal, k := a.Val[:len(col)], tVal[:len(tCol)], a.RowPtr[lo]
 	for i, end := range a.RowPtr[lo+1 : hi+1] {

@@ -8,12 +8,14 @@ import (
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
+// bandStep is how many bytes of the result the assembly takes at a time.
+const bandStep = 128
+
 // sumTermsWide is sumTerms, with the same results, for as many leading entries
 // as vector instructions can take.
 func sumTermsWide[T scalar.Type](dst []T, terms []term[T]) (done int, anyNaN bool) {
-	const step = 128 // bytes
 	size := int(unsafe.Sizeof(T(0)))
-	bytes := len(dst) * size / step * step
+	bytes := len(dst) * size / bandStep * bandStep
 	if !cpu.X86.HasAVX || scalar.IsComplex[T]() || bytes == 0 || len(terms) == 0 {
 		return 0, false
 	}

@@ -8,16 +8,17 @@ import (
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
+const rowWindow = 8
+
 // productWide is Product, with the same results, for as many leading rows as
-// vector instructions can take. They read eight entries at a time and drop those
+// vector instructions can take. They read rowWindow entries at a time and drop those
 // past the row's end, which spares the processor most guesses at where that is.
 func (a rowwise[T]) productWide(dst []T, lo int, x []T) (done int) {
-	const window = 8
 	if !cpu.X86.HasAVX || scalar.IsComplex[T]() {
 		return 0
 	}
 	done = len(dst)
-	for done > 0 && int(a.RowPtr[lo+done])+window > len(a.Val) {
+	for done > 0 && int(a.RowPtr[lo+done])+rowWindow > len(a.Val) {
 		done--
 	}
 	if done == 0 {
