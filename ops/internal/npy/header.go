@@ -1,7 +1,4 @@
 // Package npy reads and writes the files of numpy.save.
-//
-// It parses the header itself because npyio links gonum/mat, which would slow
-// down every notebook cell that uses a vector.
 package npy
 
 import (
@@ -12,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Magic starts a .npy file.
@@ -46,38 +42,34 @@ func readHeader(r io.Reader, limit int64) (*header, error) {
 	if start.Version[0] < 1 || start.Version[0] > 3 {
 		return nil, fmt.Errorf("version %d of NumPy's format is not supported", start.Version[0])
 	}
-	text := make([]byte, start.Length)
-	if start.Version[0] > 1 { // the length has two more bytes, which only record types need
-		text = append(text, 0, 0)
+	skipped := 0
+	if start.Version[0] > 1 { // the length has two more bytes, which only a header past our limit needs
+		skipped = 2
 	}
+	text := make([]byte, skipped+int(start.Length))
 	if _, err := io.ReadFull(r, text); err != nil {
 		return nil, truncated(err)
 	}
-	// It is a Python dictionary, whose writer was free in its spaces and quotes.
-	return parseHeader(strings.ReplaceAll(strings.Join(strings.Fields(string(text)), ""), `"`, "'"), limit)
-}
-
-func parseHeader(dictionary string, limit int64) (*header, error) {
-	_, descr, hasDescr := strings.Cut(dictionary, "'descr':")
-	extents, hasShape := between(dictionary, "'shape':(", ")")
-	fortran := strings.Contains(dictionary, "'fortran_order':True")
-	if !hasDescr || !hasShape || !fortran && !strings.Contains(dictionary, "'fortran_order':False") {
+	dictionary, _ := parseLiteral(string(text[skipped:])).(map[string]any)
+	extents, hasShape := dictionary["shape"].([]any)
+	fortran, hasOrder := dictionary["fortran_order"].(bool)
+	if dictionary["descr"] == nil || !hasShape || !hasOrder {
 		return nil, errors.New("the file is damaged: its header lacks the type, the order or the shape")
 	}
-	h, _, err := parseType(descr)
+	h, err := parseType(dictionary["descr"])
 	if err != nil {
 		return nil, err
 	}
 	return &h, h.parseShape(extents, fortran, limit)
 }
 
-func (h *header) parseShape(extents string, fortran bool, limit int64) error {
-	for extent := range strings.FieldsSeq(strings.ReplaceAll(extents, ",", " ")) {
-		n, err := strconv.Atoi(strings.TrimSuffix(extent, "L")) // as Python 2 wrote it
-		if err != nil || n < 0 {
-			return fmt.Errorf("the file is damaged: its shape has the extent %.20q", extent)
+func (h *header) parseShape(extents []any, fortran bool, limit int64) error {
+	for i, extent := range extents {
+		n, ok := extent.(int64) // which is never negative: a minus sign is no part of a literal
+		if !ok {
+			return fmt.Errorf("the file is damaged: extent %d of its shape is not a count", i+1)
 		}
-		h.shape = append(h.shape, n)
+		h.shape = append(h.shape, int(n))
 	}
 	if len(h.shape) > MostDimensions {
 		return fmt.Errorf("the array has %d dimensions; the limit is %d", len(h.shape), MostDimensions)
@@ -94,12 +86,6 @@ func (h *header) parseShape(extents string, fortran bool, limit int64) error {
 		h.entries *= n
 	}
 	return nil
-}
-
-func between(s, before, after string) (string, bool) {
-	_, s, _ = strings.Cut(s, before)
-	s, _, found := strings.Cut(s, after)
-	return s, found
 }
 
 // writeHeader starts a little-endian file of version 1.0.

@@ -41,6 +41,7 @@ func TestHeadersOfOtherWriters(t *testing.T) {
 	for _, dictionary := range []string{
 		`{'descr':'<f8','fortran_order':True,'shape':(2,3)}`,
 		`{"shape" : ( 2 , 3 ), "fortran_order" : True, "descr" : "f8"}`,
+		"{'descr': '<f8', 'fortran_order': True, 'shape': (2, 3), }      \n",
 		"{'descr': '=f8', 'fortran_order': True,\r\n\t'shape': (2L, 3L), }",
 	} {
 		if x, err := both[float32](t, file(dictionary, binary.LittleEndian, []float64{0, 3, 1, 4, 2, 5})); !slices.Equal(x, []float32{0, 1, 2, 3, 4, 5}) {
@@ -54,6 +55,10 @@ func TestRefusals(t *testing.T) {
 	for dictionary, want := range map[string]string{
 		order + "'descr': '<f8'":                                              "lacks",
 		"'descr': '<f8', 'shape': (2,)":                                       "lacks",
+		order + "'descr': '<f8', 'shape': (-1,)":                              "not a count",
+		order + "'descr': '<f8', 'shape': (99999999999999999999,)":            "not a count",
+		order + "'descr': " + strings.Repeat("[", 60_000):                     "lacks",
+		order + "'descr': [('x', '<f8', 3, 4)], 'shape': (1,)":                "records",
 		order + "'descr': '<f2', 'shape': (2,)":                               "not supported",
 		order + "'descr': '|O', 'shape': (2,)":                                "not supported",
 		order + "'descr': '<f8', 'shape': (4,)":                               "truncated",
@@ -61,7 +66,7 @@ func TestRefusals(t *testing.T) {
 		order + "'descr': '<f8', 'shape': (" + strings.Repeat("1,", 65) + ")": "65 dimensions",
 		order + "'descr': '<f8', 'shape': (3,)":                               "1e+39 is too large",
 	} {
-		if _, err := both[float32](t, file(dictionary, binary.LittleEndian, []float64{math.NaN(), math.Inf(1), 1e39})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := both[float32](t, file("{"+dictionary+"}", binary.LittleEndian, []float64{math.NaN(), math.Inf(1), 1e39})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", dictionary, err, want)
 		}
 	}

@@ -22,48 +22,53 @@ const largestRecord = 1 << 24
 
 var errRecord = errors.New("the file is damaged: the type of its records cannot be read")
 
-// parseType reads a type such as '<f8' or [('x','<f8'),('v','<f4',(3,))], and returns the text after it.
-func parseType(text string) (h header, rest string, err error) {
-	rest, isRecord := strings.CutPrefix(text, "[")
-	if !isRecord {
-		descr, rest := quoted(text)
-		h = header{dtype: strings.TrimLeft(descr, "<>|="), bigEndian: strings.HasPrefix(descr, ">")}
+// parseType reads a type such as '<f8' or [('x', '<f8'), ('v', '<f4', (3,))].
+func parseType(descr any) (h header, err error) {
+	if text, ok := descr.(string); ok {
+		h = header{dtype: strings.TrimLeft(text, "<>|="), bigEndian: strings.HasPrefix(text, ">")}
 		if h.size, err = strconv.Atoi(h.dtype[min(1, len(h.dtype)):]); err != nil || h.size < 1 || h.size > 64 {
-			return h, "", fmt.Errorf("the type %.20q is not supported", descr)
+			return h, fmt.Errorf("the type %.20q is not supported", text)
 		}
 		if h.dtype[0] == 'U' {
 			h.size *= 4
 		}
-		return h, rest, nil
+		return h, nil
 	}
-	for h.dtype = "records"; strings.HasPrefix(rest, "('"); rest = strings.TrimPrefix(rest, ",") {
-		f := field{offset: h.size}
-		f.name, rest = quoted(rest[1:])
-		if f.item, rest, err = parseType(strings.TrimPrefix(rest, ",")); err != nil {
-			return h, "", err
+	fields, _ := descr.([]any)
+	for _, described := range fields {
+		f, size, err := parseField(described)
+		if err != nil {
+			return h, err
 		}
-		array, extents := f.item, ""
-		if after, shaped := strings.CutPrefix(rest, ",("); shaped {
-			extents, rest, _ = strings.Cut(after, ")")
-		}
-		if array.parseShape(extents, false, largestRecord) != nil || !strings.HasPrefix(rest, ")") {
-			return h, "", errRecord
-		}
-		f.shape, rest = array.shape, rest[1:]
-		h.fields, h.size = append(h.fields, f), h.size+array.entries*array.size
+		f.offset = h.size
+		h.dtype, h.fields, h.size = "records", append(h.fields, f), h.size+size
 	}
-	if h.size == 0 || h.size > largestRecord || !strings.HasPrefix(rest, "]") {
-		return h, "", errRecord
+	if h.size == 0 || h.size > largestRecord {
+		return h, errRecord
 	}
-	return h, rest[1:], nil
+	return h, nil
 }
 
-func quoted(text string) (inside, rest string) {
-	inside, rest, _ = strings.Cut(strings.TrimPrefix(text, "'"), "'")
-	if plain, err := strconv.Unquote(`"` + inside + `"`); err == nil {
-		inside = plain
+// parseField reads a name, a type and perhaps a shape.
+func parseField(described any) (f field, size int, err error) {
+	parts, _ := described.([]any)
+	if len(parts) == 2 {
+		parts = append(parts, []any{})
 	}
-	return inside, rest
+	if len(parts) != 3 {
+		return f, 0, errRecord
+	}
+	if f.item, err = parseType(parts[1]); err != nil {
+		return f, 0, err
+	}
+	name, named := parts[0].(string)
+	extents, shaped := parts[2].([]any)
+	array := f.item
+	if !named || !shaped || array.parseShape(extents, false, largestRecord) != nil {
+		return f, 0, errRecord
+	}
+	f.name, f.shape = name, array.shape
+	return f, array.entries * array.size, nil
 }
 
 // peel returns the lengths of the arrays that t is made of, from the outermost, and what they hold.
