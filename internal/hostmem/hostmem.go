@@ -24,7 +24,8 @@ func Make[E any](n int) []E {
 }
 
 // Undefined is [Make] for elements without pointers that are about to be
-// overwritten. Clearing them first, which make does on one core, takes longer than that.
+// overwritten. Clearing them first, which make does on one core, takes longer than that:
+// time steps that give nil as their destinations would take up to half as long again.
 func Undefined[E any](n int) []E {
 	const aligned = 1 << 10 // bytes from which an allocation suits any type
 	bytes := Bytes[E](n)

@@ -172,8 +172,8 @@ func TestKernelsRun(t *testing.T) {
 		v, count := ops.Zeros[float64](1001), custom.ArrayOf([]int32{4})
 		m.Launch("remember", one, 2.5)
 		m.Launch("a::b::recall", one, v, count)
-		if v.At(0) != 2.5 || count.At(0) != 5 {
-			t.Errorf("recall gives %v and %v", v.At(0), count.At(0))
+		if v.At(0) != 2.5 || count.Download()[0] != 5 {
+			t.Errorf("recall gives %v and %v", v.At(0), count.Download()[0])
 		}
 
 		want := ops.Zeros[float64](v.Len())

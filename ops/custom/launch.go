@@ -137,7 +137,7 @@ func arrayOf(arg any) memory {
 	case *ops.Vector[complex128]:
 		return vectorArray(v)
 	}
-	return arg.(memory)
+	return arg.(interface{ memory() memory }).memory()
 }
 
 func vectorArray[T ops.Scalar](v *ops.Vector[T]) memory {

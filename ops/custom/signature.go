@@ -15,9 +15,16 @@ import (
 // A Stream is a kernel's philox::Stream, which a generator's Reserve returns.
 type Stream = philox.Stream
 
-// An Array is memory for a kernel's pointer to integers or booleans. Its method
-// Download returns the elements.
-type Array[E any] = device.Array[E]
+// An Array is memory for a kernel's pointer to integers or booleans. The zero Array is a null pointer.
+type Array[E any] struct{ data device.Array[E] }
+
+// Download returns a copy of the elements.
+func (a Array[E]) Download() []E { return a.data.Download() }
+
+// Free releases the memory at once. It is optional.
+func (a Array[E]) Free() { a.data.Free() }
+
+func (a Array[E]) memory() memory { return a.data } //nolint:unused // arrayOf calls it
 
 // Element is a type of which kernels can take an [Array].
 type Element interface {
@@ -25,7 +32,7 @@ type Element interface {
 }
 
 // ArrayOf returns a copy of s on the default device.
-func ArrayOf[E Element](s []E) Array[E] { return device.Upload(ops.Default(), s) }
+func ArrayOf[E Element](s []E) Array[E] { return Array[E]{device.Upload(ops.Default(), s)} }
 
 // A parameter says how Go passes a C type. For a type that it cannot, it is zero.
 type parameter struct {

@@ -49,7 +49,7 @@ func workerSource(packages map[string]*Package, paths []string) ([]byte, error) 
 	return fmt.Appendf(nil, `package main
 
 import _ "unsafe"
-import "%s/kernel/worker"
+import "%s/internal/kernel/worker"
 %s
 //go:linkname version go:link.abihash.%s
 var version string

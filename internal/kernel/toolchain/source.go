@@ -12,7 +12,7 @@ import (
 )
 
 // shipped are the packages of internal/kernel that a worker is built from or by.
-var shipped = []string{"loader", "toolchain", "wire"}
+var shipped = []string{"loader", "toolchain", "wire", "worker"}
 
 func eachSourceFile(do func(name string, contents []byte) error) error {
 	return fs.WalkDir(gopherlab.Source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -60,7 +60,7 @@ func preloaded() []string {
 
 func (in *Installation) compileLibrary(ctx context.Context) error {
 	packages, err := in.Go.list(ctx, in.Source(), slices.Concat(preloaded(), common,
-		[]string{Module + "/kernel/worker"})...)
+		[]string{Module + "/internal/kernel/worker"})...)
 	if err != nil {
 		return err
 	}

@@ -135,7 +135,7 @@ const library = "github.com/gopherlab/gopherlab/"
 // plumbing is the packages that open the machine's settings and caches.
 var plumbing = []string{
 	"net", "crypto/x509", "mime", "os/user", "plugin", "github.com/google/renameio/v2",
-	library + "internal/cuda", library + "kernel/worker",
+	library + "internal/cuda", library + "internal/kernel/worker",
 }
 
 func purposeOfOpen() purpose {
