@@ -21,7 +21,12 @@ func (w *writer) statements(list []ir.Statement) {
 	for i := 0; i < len(list); i++ {
 		switch s := list[i].(type) {
 		case ir.Let:
-			w.let(s.Node)
+			if isPair(list[i:]) { // of two loads, NVRTC would not make one
+				i++
+				w.line("const auto [n%d, n%d] = %s;", s.ID, list[i].(ir.Let).ID, entry(s.Memory, s.Args[0]))
+			} else {
+				w.let(s.Node)
+			}
 		case ir.Assign:
 			w.line("v%d = %s;", s.Var.ID, value(s.Value))
 		case ir.Store:
@@ -52,8 +57,12 @@ func (w *writer) statements(list []ir.Statement) {
 	}
 }
 
-// isPair reports whether a list begins by storing both parts of a complex number.
+// isPair reports whether a list begins by loading or storing both parts of a complex number.
 func isPair(list []ir.Statement) bool {
+	if re, ok := list[0].(ir.Let); ok && len(list) > 1 && re.Op == ir.Load && re.Bits == 0 {
+		im, ok := list[1].(ir.Let)
+		return ok && im.Op == ir.Load && im.Bits == 1 && im.Memory == re.Memory && im.Args[0] == re.Args[0]
+	}
 	re, _ := list[0].(ir.Store)
 	im, ok := list[min(1, len(list)-1)].(ir.Store)
 	return ok && re.Part == 0 && im.Part == 1 && im.Memory == re.Memory && im.Index == re.Index
