@@ -18,19 +18,20 @@ func Build[T ops.Scalar](kind Preconditioner, a Operator[T]) (*Built[T], error) 
 	if !ok {
 		panic(fmt.Sprintf("solve.Build: a kind is needed, such as solve.AMG, and not %T", kind))
 	}
-	p, err := build(how, a)
-	if err != nil {
-		return nil, fmt.Errorf("solve.Build: %w", err)
-	}
-	p.keep()
-	return p, nil
+	p, err := rebuild(how, a, func(entries *spmv.Matrix[T]) (*Built[T], error) {
+		return fromEntries(how, entries, manySolves)
+	})
+	return p, wrap("solve.Build", err)
 }
 
-func (p *Built[T]) keep() {
-	if p.whenKept != nil {
-		p.steps = p.whenKept
-	}
-}
+// A lifetime is how much use a preconditioner will get, and so how much preparation it repays.
+type lifetime int
+
+const (
+	oneSolve   lifetime = iota
+	fewSolves           // which repay a kernel that takes seconds to compile, once
+	manySolves          // which repay a longer set-up too
+)
 
 // Refresh makes p the preconditioner of a new matrix of the same size, as in Newton's method.
 // Multigrid keeps its coarse spaces, and factors keep their order if the pattern is the same,
@@ -56,13 +57,12 @@ func (p *Built[T]) Refresh(a Operator[T]) error {
 		p.free()
 	}
 	p.inverse = next.inverse
-	p.keep()
 	return nil
 }
 
 func build[T ops.Scalar](how recipe, a Operator[T]) (*Built[T], error) { return rebuild(how, a, nil) }
 
-// rebuild is build with a quicker way to do it for a matrix, if there is one.
+// rebuild is build with another way to do it for a matrix, if there is one.
 func rebuild[T ops.Scalar](how recipe, a Operator[T], again func(*spmv.Matrix[T]) (*Built[T], error)) (p *Built[T],
 	err error) {
 	entries := entriesOf(a)
@@ -82,7 +82,7 @@ func rebuild[T ops.Scalar](how recipe, a Operator[T], again func(*spmv.Matrix[T]
 	case again != nil:
 		p, err = again(entries)
 	default:
-		p, err = fromEntries(how, entries)
+		p, err = fromEntries(how, entries, oneSolve)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", how, err)
@@ -94,7 +94,7 @@ func rebuild[T ops.Scalar](how recipe, a Operator[T], again func(*spmv.Matrix[T]
 	return p, nil
 }
 
-func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T]) (*Built[T], error) {
+func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T], use lifetime) (*Built[T], error) {
 	kind := how.kind()
 	switch kind {
 	case LU, Cholesky:
@@ -121,7 +121,7 @@ func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T]) (*Built[T], error)
 		return approximateInverse(a), nil
 	case kind == AMG:
 		given, _ := how.(Multigrid)
-		return multigrid(a, given)
+		return multigrid(a, given, use)
 	}
 	return nil, errors.New("unknown preconditioner")
 }

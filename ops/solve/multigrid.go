@@ -27,7 +27,7 @@ func (Multigrid) isPreconditioner() {}
 
 func (Multigrid) kind() Kind { return AMG }
 
-func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid) (*Built[T], error) {
+func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid, use lifetime) (*Built[T], error) {
 	s := amg.System[T]{Size: max(how.Block, 1)}
 	if how.Block < 0 || a.Rows%s.Size != 0 {
 		return nil, fmt.Errorf("the %d rows cannot be cut into blocks of %d", a.Rows, how.Block)
@@ -50,20 +50,23 @@ func multigrid[T ops.Scalar](a *spmv.Matrix[T], how Multigrid) (*Built[T], error
 			}
 		}
 	}
-	return cycling(a, amg.Build(a, s)), nil
+	return cycling(a, amg.Build(a, s), use), nil
 }
 
 // cycling returns the preconditioner that is one cycle of a's hierarchy.
-func cycling[T ops.Scalar](a *spmv.Matrix[T], h *amg.Hierarchy[T]) *Built[T] {
+func cycling[T ops.Scalar](a *spmv.Matrix[T], h *amg.Hierarchy[T], use lifetime) *Built[T] {
+	if a.Device().IsGPU() {
+		h.Chain(use == manySolves)
+	}
 	p := fromSteps(a, h.Cycle, h.Free)
 	p.again = func(next *spmv.Matrix[T]) (*Built[T], error) {
 		if err := checkDiagonal(next); err != nil {
 			return nil, err
 		}
-		return cycling(next, h.Refreshed(next)), nil
+		return cycling(next, h.Refreshed(next), fewSolves), nil
 	}
-	if h.FitsOneKernel() {
-		p.whenKept = h.Cycle
+	if use != oneSolve && h.FitsOneKernel() {
+		p.steps = h.Cycle
 	}
 	return p
 }

@@ -81,8 +81,6 @@ type inverse[T ops.Scalar] struct {
 	scale device.Array[T]           // M⁻¹ if that is diagonal, which solves fuse into their steps
 	steps steps[T]                  // apply as steps for a solve's own loop, if it can be
 	free  func()
-	// whenKept is steps that take seconds to compile, which only a preconditioner from Build repays.
-	whenKept steps[T]
 
 	recipe recipe                                   // nil for the user's own
 	again  func(*spmv.Matrix[T]) (*Built[T], error) // builds it for new values, if that is quicker than anew

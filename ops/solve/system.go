@@ -98,7 +98,7 @@ func (s *system[T]) preconditioned(v fuse.Vec) (z fuse.Vec, update func()) {
 		return fuse.Times(s.Bind(s.precond.scale), v), func() {}
 	}
 	if z = s.Temp(v.Len()); s.precond.steps != nil {
-		s.FuseLengths = s.precond.whenKept != nil
+		s.FuseLengths = true
 		return z, s.precond.steps(s.Machine, z, v)
 	}
 	return z, func() { s.Call(func() { s.precond.Apply(s.vector(z), s.vector(v)) }) }

@@ -25,6 +25,10 @@ func (h *Hierarchy[T]) Cycle(m *fuse.Machine[T], x, b fuse.Vec) (state func()) {
 }
 
 func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Vec) {
+	if h.chain != nil && len(levels) == len(h.levels)-h.chainFrom {
+		m.Product(x, h.chain, b)
+		return
+	}
 	if len(levels) == 1 && h.inverse != nil {
 		m.Product(x, h.inverse, b)
 		return
@@ -73,18 +77,26 @@ func (h *Hierarchy[T]) fieldSmoothers(m *fuse.Machine[T], l level[T], x, other, 
 	}
 }
 
-// nodeSmoothers is fieldSmoothers for a system, whose larger aggregates need a polynomial of higher degree.
-func (h *Hierarchy[T]) nodeSmoothers(m *fuse.Machine[T], l level[T], x, other, b fuse.Vec) (before, after func()) {
+// nodeFactors returns those of a system's sweeps, whose larger aggregates need a polynomial of higher degree.
+// shrink is one over the radius of the eigenvalues.
+func (h *Hierarchy[T]) nodeFactors(shrink float64) (factors []float64) {
 	const degree, lowest = 3, 0.1 // Chebyshev's, from that share of the radius up
-	r, step, shrink := m.Temp(x.Len()), m.Temp(x.Len()), m.Input(complex(1/l.radius, 0))
-	factor := func(k int) *fuse.Scalar {
-		if !h.hermitian {
-			return shrink.Mul(fuse.Const(1.3))
+	for k := range degree {
+		factor := 1.3
+		if h.hermitian {
+			factor = 2 / (1 + lowest + (1-lowest)*math.Cos(math.Pi*(float64(k)+0.5)/degree))
 		}
-		return shrink.Mul(fuse.Const(2 / (1 + lowest + (1-lowest)*math.Cos(math.Pi*(float64(k)+0.5)/float64(degree)))))
+		factors = append(factors, shrink*factor)
 	}
+	return factors
+}
+
+// nodeSmoothers is fieldSmoothers for a system.
+func (h *Hierarchy[T]) nodeSmoothers(m *fuse.Machine[T], l level[T], x, other, b fuse.Vec) (before, after func()) {
+	r, step, shrink, factors := m.Temp(x.Len()), m.Temp(x.Len()), m.Input(complex(1/l.radius, 0)), h.nodeFactors(1)
+	factor := func(k int) *fuse.Scalar { return shrink.Mul(fuse.Const(factors[k])) }
 	sweeps := func(guess fuse.Vec, from int) {
-		for k := from; k < degree; k++ {
+		for k := from; k < len(factors); k++ {
 			l.residual(m, r, b, guess)
 			m.Product(step, l.blocks, r)
 			m.Combine(guess, guess.Plain(), step.By(factor(k)))
@@ -96,12 +108,4 @@ func (h *Hierarchy[T]) nodeSmoothers(m *fuse.Machine[T], l level[T], x, other, b
 		sweeps(other, 1)
 	}
 	return before, func() { sweeps(x, 0) }
-}
-
-// FitsOneKernel reports whether a GPU would spend most of a cycle on starting its kernels.
-// A system's cycle has too many passes for one, and a large level fills the GPU by itself.
-func (h *Hierarchy[T]) FitsOneKernel() bool {
-	const mostEntries, mostLevels = 200_000, 5
-	l := h.levels[0]
-	return l.a.Device().IsGPU() && l.blocks == nil && l.a.Val.Len() <= mostEntries && len(h.levels) <= mostLevels
 }

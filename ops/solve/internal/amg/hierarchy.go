@@ -30,6 +30,9 @@ type Hierarchy[T scalar.Type] struct {
 	hermitian  bool
 	coarseSize int     // of the nodes below the first level of a system
 	pattern    pattern // of the first level, if it has kept A·P
+
+	chain     *spmv.Matrix[T] // the cycle of the levels from chainFrom on, or nil
+	chainFrom int
 }
 
 // A level is a matrix, with the ways to the next level and back if there is one.
@@ -39,6 +42,7 @@ type level[T scalar.Type] struct {
 	ap                spmv.CSR[T] // A·P, once a refresh has needed it
 
 	weight device.Array[T] // the smoother of a single field
+	shortcut[T]
 
 	size   int                   // of the nodes of a system; 0 for a single field
 	blocks *spmv.Matrix[T]       // its smoother: the inverses of the nodes' own blocks
@@ -168,6 +172,7 @@ func (h *Hierarchy[T]) Free() {
 		if device.FreeAll(l.weight, l.ap); k > 0 {
 			l.a.Free()
 		}
+		l.shortcut.free()
 		if l.blocks != nil {
 			l.blocks.Free()
 		}
@@ -175,7 +180,9 @@ func (h *Hierarchy[T]) Free() {
 			device.FreeAll(l.prolong, l.restrict)
 		}
 	}
-	if h.inverse != nil {
-		h.inverse.Free()
+	for _, m := range []*spmv.Matrix[T]{h.inverse, h.chain} {
+		if m != nil {
+			m.Free()
+		}
 	}
 }
