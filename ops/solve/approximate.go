@@ -13,7 +13,7 @@ import (
 // approximateInverse builds SPAI: M⁻¹ = U·D⁻¹·L for triangular L and U with L·A·U ≈ D.
 // The ones on their diagonals are not stored.
 func approximateInverse[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
-	spalg.PrepareAdjoint[T](a.Device())
+	spalg.PrepareSort[T](a.Device())
 	left, scale := fsai.Factor(a.CSR)
 	right := left
 	if observe.Poll(); a.Survey().Asymmetric != nil {

@@ -5,6 +5,7 @@ package basis
 import (
 	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -61,8 +62,9 @@ func Add[T scalar.Type](dst, vectors device.Array[T], n int, weights []T) {
 	if dev.IsGPU() {
 		w := device.Upload(dev, weights)
 		defer w.Free()
-		device.Kernel(dev, file, scalar.Instance[T]("add")).Launch(cuda.Cover(dst.Len(), threads), dst, vectors, w, n, count,
-			dst.Len())
+		for k := range len(weights) / count {
+			addOne(dst.Slice(k*n, (k+1)*n), vectors, w.Slice(k*count, (k+1)*count))
+		}
 		return
 	}
 	out, v := dst.Data(), vectors.Data()
@@ -72,4 +74,18 @@ func Add[T scalar.Type](dst, vectors device.Array[T], n int, weights []T) {
 			simd.Axpy(sum, weight, v[k%count*n:][lo:hi], sum)
 		}
 	})
+}
+
+// addOne is Add for one vector, an entry at a time.
+func addOne[T scalar.Type](dst, vectors, weights device.Array[T]) {
+	each.Range(dst.Device(), dst.Len(), piece, translated1(func(lo, hi int) {
+		out, v, w := dst.Data(), vectors.Data(), weights.Data()
+		for i := lo; i < hi; i++ {
+			sum := out[i]
+			for j := range w {
+				sum += w[j] * v[j*len(out)+i]
+			}
+			out[i] = sum
+		}
+	}, (*T)(nil), &dst, &vectors, &weights))
 }

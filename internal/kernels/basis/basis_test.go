@@ -45,5 +45,5 @@ func TestAgainstLoops(t *testing.T) {
 }
 
 func TestKernelsCompile(t *testing.T) {
-	devtest.Compile(t, "basis/basis.cu", "project<float>", "project<complex128>", "add<double>", "add<complex64>")
+	devtest.Compile(t, "basis/basis.cu", "project<float>", "project<complex128>")
 }

@@ -1,28 +1,13 @@
-// The twin of aggregate.go.
+// The steps of aggregate.go that reduce over a row, which a whole block shares if it is long.
 #include "coarsen/rows.cuh"
 
 constexpr uint32 covered = 0, root = ~0u;
-constexpr int waiting = -1, leftOut = -2;
-
-inline uint32 priority(uint32 i) {
-    constexpr uint32 mask = 0x7fffffff;
-    uint32 x = i * 0x2c1b3c6du & mask;
-    x = (x ^ x >> 15) * 0x297a2d39u & mask;
-    return (x ^ x >> 15) + 1;
-}
+constexpr int waiting = -1;
 
 template <class Team> uint32 highest(const uint32* keys, const int* col, Team team) {
     uint32 key = 0;
     for (int64 k = team.first; k < team.end; k += team.size) key = max(key, keys[col[k]]);
     return team.reduce(key, Greatest());
-}
-
-__global__ void startKeys(int64 rows, const int64* rowPtr, uint32* key, int* label) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    int64 length = rowPtr[i + 1] - rowPtr[i];
-    key[i] = length > 1 ? priority(i) : covered;
-    label[i] = length > 0 ? waiting : leftOut;
 }
 
 template <class T> __global__ void spreadKeys(ROWS_OF(T), uint32* near, const uint32* key) {
@@ -61,16 +46,4 @@ template <class T> __global__ void join(ROWS_OF(T), int* to, const int* from) {
         }
         if (team.leads()) to[i] = best.size > 0 ? best.label : from[i];
     });
-}
-
-__global__ void countGroups(int64 rows, int64* number, int64* length, int* label) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    if (label[i] == waiting) label[i] = i;
-    length[i] = label[i] != leftOut;
-    number[i] = label[i] == i;
-}
-
-template <class T> __global__ void fillGroups(int64 rows, RESULT(T, t), const int64* number, const int* label) {
-    if (int64 i = threadIndex(); i < rows && label[i] != leftOut) tCol[tPtr[i]] = number[label[i]], tVal[tPtr[i]] = T(1);
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -37,7 +38,7 @@ func Aggregate[T scalar.Type](a, smoother spmv.CSR[T]) spmv.CSR[T] {
 	labels, next := device.Make[int32](dev, a.Rows), device.Make[int32](dev, a.Rows)
 	strong, all := newGraph(smoother), newGraph(a)
 	defer device.FreeAll(keys, near, labels, next, strong.long, all.long)
-	startKeys(smoother, keys, labels)
+	startKeys(smoother.RowPtr, keys, labels)
 	for elect(strong, keys, near, labels) {
 	}
 	// Two strong couplings lead to a root. Rows that have none follow weak ones.
@@ -56,15 +57,11 @@ func priority(i int) uint32 {
 	return x ^ x>>15 + 1
 }
 
-func startKeys[T scalar.Type](s spmv.CSR[T], keys device.Array[uint32], labels device.Array[int32]) {
-	if s.Device().IsGPU() {
-		launchPlain(s, "aggregate.cu", "startKeys", s.Rows, s.RowPtr, keys, labels)
-		return
-	}
-	key, label := keys.Data(), labels.Data()
-	eachRange(s, func(rows *buildcsr.CSR[T], lo, hi int) {
+func startKeys(rowPtr device.Array[int64], keys device.Array[uint32], labels device.Array[int32]) {
+	each.Range(keys.Device(), keys.Len(), plainGrain, translated1(func(lo, hi int) {
+		ptr, key, label := rowPtr.Data(), keys.Data(), labels.Data()
 		for i := lo; i < hi; i++ {
-			switch len(rows.Columns(i)) {
+			switch ptr[i+1] - ptr[i] {
 			case 0:
 				key[i], label[i] = covered, leftOut
 			case 1:
@@ -73,7 +70,7 @@ func startKeys[T scalar.Type](s spmv.CSR[T], keys device.Array[uint32], labels d
 				key[i], label[i] = priority(i), waiting
 			}
 		}
-	})
+	}, &rowPtr, &keys, &labels))
 }
 
 // elect makes a root of each undecided row that has the highest key within two
@@ -170,14 +167,8 @@ func groups[T scalar.Type](a spmv.CSR[T], labels device.Array[int32]) spmv.CSR[T
 	dev := a.Device()
 	numbers, lengths := device.Zeros[int64](dev, a.Rows+1), device.Zeros[int64](dev, a.Rows+1)
 	defer numbers.Free()
-	if dev.IsGPU() {
-		launchPlain(a, "aggregate.cu", "countGroups", a.Rows, numbers, lengths, labels)
-		t := spalg.Allocate[T](spalg.Offsets(numbers), lengths)
-		launchPlain(a, "aggregate.cu", scalar.Instance[T]("fillGroups"), a.Rows, t.RowPtr, t.Col, t.Val, numbers, labels)
-		return t
-	}
-	label, number, length := labels.Data(), numbers.Data(), lengths.Data()
-	parallel.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
+	each.Range(dev, a.Rows, plainGrain, translated2(func(lo, hi int) {
+		label, number, length := labels.Data(), numbers.Data(), lengths.Data()
 		for i := lo; i < hi; i++ {
 			if label[i] == waiting {
 				label[i] = int32(i)
@@ -189,14 +180,15 @@ func groups[T scalar.Type](a spmv.CSR[T], labels device.Array[int32]) spmv.CSR[T
 				number[i] = 1
 			}
 		}
-	})
+	}, &labels, &numbers, &lengths))
 	t := spalg.Allocate[T](spalg.Offsets(numbers), lengths)
-	eachRange(t, func(rows *buildcsr.CSR[T], lo, hi int) {
+	each.Range(dev, a.Rows, plainGrain, translated3(func(lo, hi int) {
+		rows, label, number := t.Data(), labels.Data(), numbers.Data()
 		for i := lo; i < hi; i++ {
 			if at := rows.RowPtr[i]; label[i] != leftOut {
 				rows.Col[at], rows.Val[at] = int32(number[label[i]]), 1
 			}
 		}
-	})
+	}, (*T)(nil), &t, &labels, &numbers))
 	return t
 }

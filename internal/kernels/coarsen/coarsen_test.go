@@ -15,7 +15,7 @@ import (
 func TestKernelsCompile(t *testing.T) {
 	for file, templates := range map[string][]string{
 		"coarsen/smoother.cu":  {"measure", "setBars", "countStrong", "fillSmoother", "keepMutual"},
-		"coarsen/aggregate.cu": {"spreadKeys", "elect", "join", "fillGroups"},
+		"coarsen/aggregate.cu": {"spreadKeys", "elect", "join"},
 	} {
 		var names []string
 		for _, name := range templates {

@@ -1,6 +1,7 @@
 // What the kernels that work on each row of a matrix share; see rows.go.
 #pragma once
-#include "spalg/entries.cuh"
+#include "scan/block.cuh"
+#include "spmv/csr.cuh"
 
 // The first parameters of such a kernel, and its loop, in which a team works on row i.
 #define ROWS_OF(T) int64 rows, const int* longRows, const int64* __restrict__ rowPtr, const int* __restrict__ col, const T* __restrict__ val

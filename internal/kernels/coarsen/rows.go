@@ -18,6 +18,9 @@ import (
 // The size of a block, and the most entries that one thread takes, as in rows.cuh.
 const threads, shortRow = 256, 256
 
+// plainGrain is how many rows a core takes at a time, where it does not look at their entries.
+const plainGrain = 1 << 13
+
 // A graph is a matrix that is ready for work on each of its rows.
 type graph[T scalar.Type] struct {
 	spmv.CSR[T]
@@ -29,7 +32,8 @@ func newGraph[T scalar.Type](a spmv.CSR[T]) graph[T] {
 	g := graph[T]{CSR: a}
 	if a.Device().IsGPU() && a.Cols > shortRow {
 		g.long = device.Zeros[int32](a.Device(), 1+a.Val.Len()/shortRow)
-		launchPlain(a, "smoother.cu", "listLongRows", g.long, a.Rows, a.RowPtr)
+		device.Kernel(a.Device(), "coarsen/smoother.cu", "listLongRows").
+			Launch(cuda.Cover(a.Rows, threads), g.long, a.Rows, a.RowPtr)
 	}
 	return g
 }
@@ -42,16 +46,11 @@ func (g graph[T]) launch(file, template string, args ...any) {
 		Launch(cuda.Blocks(blocks, threads), append([]any{g.Rows, g.long, g.RowPtr, g.Col, g.Val}, args...)...)
 }
 
-// launchPlain runs a kernel with a thread for each row of a.
-func launchPlain[T scalar.Type](a spmv.CSR[T], file, name string, args ...any) {
-	device.Kernel(a.Device(), "coarsen/"+file, name).Launch(cuda.Cover(a.Rows, threads), args...)
-}
-
 // Prepare starts to compile, side by side, what a GPU needs for a Hermitian matrix.
 func Prepare[T scalar.Type](dev *device.Device) {
 	of := func(template string) string { return scalar.Instance[T](template) }
 	device.Prepare(dev, "coarsen/smoother.cu", "listLongRows", of("measure"), of("setBars"), of("countStrong"), of("fillSmoother"))
-	device.Prepare(dev, "coarsen/aggregate.cu", "startKeys", of("spreadKeys"), of("elect"), of("join"), "countGroups", of("fillGroups"))
+	device.Prepare(dev, "coarsen/aggregate.cu", of("spreadKeys"), of("elect"), of("join"))
 }
 
 // eachRange shares the rows of a out to the cores.

@@ -1,6 +1,5 @@
-// The twin of smoother.go and mutual.go.
+// The steps of smoother.go and mutual.go. Each reduces over a row, which a whole block shares if it is long.
 #include "coarsen/rows.cuh"
-#include "spmv/csr.cuh"
 
 __global__ void listLongRows(int* longRows, int64 rows, const int64* rowPtr) {
     if (int64 i = threadIndex(); i < rows && rowPtr[i + 1] - rowPtr[i] > shortRow) longRows[1 + atomicAdd(longRows, 1)] = i;

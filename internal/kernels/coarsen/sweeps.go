@@ -12,7 +12,7 @@ import (
 func TwoSweeps[T scalar.Type](a spmv.CSR[T], weights device.Array[T], first, second float64) spmv.CSR[T] {
 	m := a.To(a.Device())
 	sum, product := scalar.Narrow[T](complex(first+second, 0)), scalar.Narrow[T](complex(first*second, 0))
-	each.Range(a.Device(), a.Val.Len(), 1<<14, translated1(func(lo, hi int) {
+	each.Range(a.Device(), a.Val.Len(), 1<<14, translated4(func(lo, hi int) {
 		rows, w := m.Data(), weights.Data()
 		for k := lo; k < hi; k++ {
 			i, j := spmv.RowOf(rows.RowPtr, int64(k)), int(rows.Col[k])

@@ -1,40 +1,8 @@
-// The twin of fsai.go.
+// The small systems of fsai.go, each of which some lanes solve together.
 #include "reduce.cuh"
 #include "spmv/csr.cuh"
 
-template <int MaxRow> __global__ void countRows(int64* lengths, int* longest, int64 rows, const int64* rowPtr, const int* col) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    int length = min(findEntry(col, rowPtr[i], rowPtr[i + 1], i) - rowPtr[i], int64(MaxRow - 1));
-    lengths[i] = length;
-    if (length > *longest) atomicMax(longest, length);
-}
-
 template <class T> double size(T v) { return fabs(double(real(v))) + fabs(double(imag(v))); }
-
-// choose takes a thread for each row of g, and finds its columns.
-template <class T, int MaxRow>
-__global__ void choose(const int64* gPtr, int* gCol, int64 rows, const int64* rowPtr, const int* col, const T* val, int64 candidates) {
-    int64 i = threadIndex();
-    if (i >= rows) return;
-    int n = gPtr[i + 1] - gPtr[i];
-    if (col[rowPtr[i] + n] == i) {
-        for (int c = 0; c < n; c++) gCol[gPtr[i] + c] = col[rowPtr[i] + c];
-        return;
-    }
-    int pattern[MaxRow];
-    double sizes[MaxRow];
-    int64 end = findEntry(col, rowPtr[i], rowPtr[i + 1], i), from = max(end - candidates, rowPtr[i]);
-    for (int k = 0; from + k < end; k++) {
-        int at = min(k, n), least = 0;
-        pattern[at] = col[from + k], sizes[at] = size(val[from + k]);
-        if (k < n) continue;
-        for (int c = 1; c <= n; c++)
-            if (sizes[c] < sizes[least]) least = c;
-        for (int c = least; c < n; c++) pattern[c] = pattern[c + 1], sizes[c] = sizes[c + 1];
-    }
-    for (int c = 0; c < n; c++) gCol[gPtr[i] + c] = pattern[c];
-}
 
 // solveRows takes Lanes threads for each row of g, which are more than its
 // entries. Each holds a row of the small system m = L·U in registers, and

@@ -11,6 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -30,73 +31,84 @@ const candidates = 512
 // Every diagonal entry of a must be stored and not be zero.
 func Factor[T scalar.Type](a spmv.CSR[T]) (g spmv.CSR[T], scale device.Array[T]) {
 	dev := a.Device()
-	lengths, scale := device.Zeros[int64](dev, a.Rows+1), device.Make[T](dev, a.Rows)
+	g, scale = choosePattern(a), device.Make[T](dev, a.Rows)
 	tiny := 64 * scalar.Epsilon[T]()
 	if dev.IsGPU() {
-		return factorOnGPU(a, lengths, scale, tiny), scale
+		lanes := max(4, 1<<bits.Len(uint(g.LongestRow())))
+		device.Kernel(dev, "fsai/fsai.cu", scalar.Instance[T]("solveRows", fmt.Sprint(lanes))).
+			Launch(cuda.Cover(a.Rows*lanes, 128), g.RowPtr, g.Col, g.Val, scale, a.Rows, a.RowPtr, a.Col, a.Val, tiny)
+		return g, scale
 	}
-	m, length := a.Host(), lengths.Data()
-	parallel.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			below, _ := slices.BinarySearch(m.Columns(i), int32(i))
-			length[i] = int64(min(below, MaxRow-1))
-		}
-	})
-	g = spalg.Allocate[T](a.Cols, lengths)
-	out, scales := g.Host(), scale.Data()
+	m, out, scales := a.Host(), g.Host(), scale.Data()
 	parallel.For(a.Rows, spalg.Grain(a), func(lo, hi int) {
 		var local [MaxRow][MaxRow]T
-		var pattern [MaxRow]int32
+		var room [MaxRow]int32
 		var row [MaxRow]T
 		for i := lo; i < hi; i++ {
-			n := len(out.Columns(i)) + 1
-			choose(pattern[:n], &m, i)
-			gather(&local, &m, pattern[:n])
-			scales[i] = 1 / solve(row[:n], &local, tiny)
-			copy(out.Columns(i), pattern[:])
+			pattern := append(append(room[:0], out.Columns(i)...), int32(i))
+			gather(&local, &m, pattern)
+			scales[i] = 1 / solve(row[:len(pattern)], &local, tiny)
 			copy(out.Values(i), row[:])
 		}
 	})
 	return g, scale
 }
 
-func factorOnGPU[T scalar.Type](a spmv.CSR[T], lengths device.Array[int64], scale device.Array[T], tiny float64) spmv.CSR[T] {
-	const file, threads = "fsai/fsai.cu", 128
-	dev, count, choose := a.Device(), fmt.Sprintf("countRows<%d>", MaxRow), scalar.Instance[T]("choose", fmt.Sprint(MaxRow))
-	device.Prepare(dev, file, count, choose)
-	longest := device.Zeros[int32](dev, 1)
-	defer longest.Free()
-	device.Kernel(dev, file, count).Launch(cuda.Cover(a.Rows, threads), lengths, longest, a.Rows, a.RowPtr, a.Col)
+// choosePattern returns a factor with its columns, but undefined entries.
+func choosePattern[T scalar.Type](a spmv.CSR[T]) spmv.CSR[T] {
+	dev, lengths := a.Device(), device.Zeros[int64](a.Device(), a.Rows+1)
+	each.Range(dev, a.Rows, spalg.Grain(a), translated1(func(lo, hi int) {
+		m, length := a.Data(), lengths.Data()
+		for i := lo; i < hi; i++ {
+			length[i] = min(spmv.FirstAtLeast(m.Col, m.RowPtr[i], m.RowPtr[i+1], int32(i))-m.RowPtr[i], MaxRow-1)
+		}
+	}, (*T)(nil), &a, &lengths))
 	g := spalg.Allocate[T](a.Cols, lengths)
-	lanes := max(4, 1<<bits.Len(uint(longest.At(0))))
-	device.Kernel(dev, file, choose).Launch(cuda.Cover(a.Rows, threads), g.RowPtr, g.Col, a.Rows, a.RowPtr, a.Col, a.Val, candidates)
-	device.Kernel(dev, file, scalar.Instance[T]("solveRows", fmt.Sprint(lanes))).
-		Launch(cuda.Cover(a.Rows*lanes, threads), g.RowPtr, g.Col, g.Val, scale, a.Rows, a.RowPtr, a.Col, a.Val, tiny)
+	each.Range(dev, a.Rows, spalg.Grain(a), translated2(func(lo, hi int) {
+		m, out := a.Data(), g.Data()
+		for i := lo; i < hi; i++ {
+			choose(out.Columns(i), m.Columns(i), m.Values(i), int32(i))
+		}
+	}, (*T)(nil), &a, &g))
 	return g
 }
 
-// choose fills pattern with the columns of the largest entries left of the diagonal, and then i.
-func choose[T scalar.Type](pattern []int32, m *buildcsr.CSR[T], i int) {
-	col, val := m.Columns(i), m.Values(i)
-	n := len(pattern) - 1
-	copy(pattern, col[:n])
-	if col[n] < int32(i) {
-		var sizes [MaxRow]float64
-		below, _ := slices.BinarySearch(col, int32(i))
-		from := max(below-candidates, 0)
-		col, val = col[from:below], val[from:below]
-		for k := range col {
-			at := min(k, n)
-			pattern[at], sizes[at] = col[k], size(val[k])
-			if k >= n {
-				least := slices.Index(sizes[:], slices.Min(sizes[:n+1]))
-				least = max(least, 0) // a NaN equals nothing
-				copy(pattern[least:], pattern[least+1:])
-				copy(sizes[least:], sizes[least+1:])
+// choose fills pattern with the columns of the largest entries left of the diagonal in row i.
+func choose[T scalar.Type](pattern, col []int32, val []T, i int32) {
+	if col[len(pattern)] == i {
+		for c := range pattern {
+			pattern[c] = col[c]
+		}
+		return
+	}
+	below := int(spmv.FirstAtLeast(col, 0, int64(len(col)), i))
+	from, last := max(below-candidates, 0), len(pattern)-1
+	for c := range pattern {
+		pattern[c] = int32(from + c) // the entry's place, for now
+	}
+	least, bar := smallest(pattern, val)
+	for k := from + len(pattern); k < below; k++ {
+		if size(val[k]) >= bar {
+			for c := least; c < last; c++ {
+				pattern[c] = pattern[c+1]
 			}
+			pattern[last] = int32(k)
+			least, bar = smallest(pattern, val)
 		}
 	}
-	pattern[n] = int32(i)
+	for c, k := range pattern {
+		pattern[c] = col[k]
+	}
+}
+
+// smallest returns the first of some places whose entry is smallest, and that size.
+func smallest[T scalar.Type](places []int32, val []T) (at int, least float64) {
+	for c, k := range places {
+		if s := size(val[k]); c == 0 || s < least {
+			at, least = c, s
+		}
+	}
+	return at, least
 }
 
 // gather copies the rows and columns of a pattern into a dense matrix.

@@ -14,7 +14,7 @@ import (
 )
 
 func TestKernelsCompile(t *testing.T) {
-	devtest.Compile(t, "fsai/fsai.cu", "countRows<16>", "solveRows<float, 4>", "solveRows<double, 8>", "choose<complex64, 16>", "solveRows<complex128, 16>")
+	devtest.Compile(t, "fsai/fsai.cu", "solveRows<float, 4>", "solveRows<double, 8>", "solveRows<complex128, 16>")
 }
 
 func TestFactorMeetsItsDefinition(t *testing.T) {

@@ -1,5 +1,6 @@
 // The product of two sparse matrices by merging rows, for merge.go.
-#include "spalg/entries.cuh"
+#include "reduce.cuh"
+#include "spmv/csr.cuh"
 
 constexpr int noColumn = 0x7fffffff;
 

@@ -2,6 +2,7 @@ package spalg
 
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
@@ -20,7 +21,7 @@ func productOnGPU[T scalar.Type](a, b spmv.CSR[T]) spmv.CSR[T] {
 	// From this average length long rows are no exception. Most of their terms
 	// then fall together, and merging them in pieces is the faster way.
 	const commonFrom = 64
-	dev, longest, capacity := a.Device(), longestRow(a), teams[len(teams)-1].capacity()
+	dev, longest, capacity := a.Device(), a.LongestRow(), teams[len(teams)-1].capacity()
 	switch {
 	case longest <= capacity:
 	case a.Val.Len() >= commonFrom*a.Rows:
@@ -38,12 +39,12 @@ func productOnGPU[T scalar.Type](a, b spmv.CSR[T]) spmv.CSR[T] {
 	lengths, gaveUp := device.Zeros[int64](dev, a.Rows+1), device.Zeros[int32](dev, 1)
 	defer gaveUp.Free()
 	eachTeam(func(t team, shortest int) {
-		launch[T](dev, "merge.cu", t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col, b.RowPtr, b.Col)
+		launch[T](dev, t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col, b.RowPtr, b.Col)
 	})
 	c := Allocate[T](b.Cols, lengths)
 	complete := longest <= capacity && (b.Cols <= limit || gaveUp.At(0) == 0)
 	eachTeam(func(t team, shortest int) {
-		launch[T](dev, "merge.cu", t.fillKernel(scalar.CName[T]()), a.Rows*t.lanes, c, a.Rows, shortest, a, b)
+		launch[T](dev, t.fillKernel(scalar.CName[T]()), a.Rows*t.lanes, c, a.Rows, shortest, a, b)
 	})
 	if complete {
 		return c
@@ -58,47 +59,28 @@ func longestMerged[T scalar.Type](a, b spmv.CSR[T]) int {
 	return max(least, int(likelyTerms(a, b)/termsInATurn))
 }
 
-var (
-	// sortedTerms is the most terms of a product that are sorted at a time.
-	sortedTerms = 1 << 27
-	// fewTerms is as many as are sorted in the time that teams take for their longest rows.
-	fewTerms = 1 << 23
-)
-
-// addMissingRows completes c, which it uses up, with the rows of a·b that are
-// empty in it. It lists their terms, sorts them and adds them up.
-func addMissingRows[T scalar.Type](c, a, b spmv.CSR[T]) spmv.CSR[T] {
-	dev, entries := a.Device(), a.Val.Len()
-	prepareSort[T](dev)
-	firstTerm, rowOf := device.Zeros[int64](dev, entries+1), device.Make[int32](dev, entries)
-	defer device.FreeAll(firstTerm, rowOf)
-	launch[T](dev, "terms.cu", "countMissing", forEntries(entries), firstTerm, rowOf, c.RowPtr, a.Rows, a.RowPtr, a.Col, b.RowPtr)
-	for from, total := 0, Offsets(firstTerm); from < total; from += sortedTerms {
-		n := min(sortedTerms, total-from)
-		terms := newList[T](dev, n)
-		launch[T](dev, "terms.cu", scalar.Instance[T]("listTerms"), forEntries(n), terms.row, terms.col, terms.val, from, from+n, firstTerm, rowOf, entries, a, b)
-		before, more := c, terms.compress(c.Rows, c.Cols)
-		if c = more; before.Val.Len() > 0 {
-			c = Axpby(1, before, 1, more)
-			more.Free()
-		}
-		before.Free()
-	}
-	return c
-}
-
 // productInPieces cuts the rows of a into pieces of at most limit entries,
 // multiplies those by b, and adds up the pieces of each row by a second product.
 func productInPieces[T scalar.Type](a, b spmv.CSR[T], limit int) spmv.CSR[T] {
-	dev := a.Device()
+	dev, rowPtr, most := a.Device(), a.RowPtr, int64(limit)
 	first := device.Zeros[int64](dev, a.Rows+1)
 	defer first.Free()
-	launch[T](dev, "pieces.cu", "countPieces", a.Rows, first, a.RowPtr, a.Rows, limit)
-	pieces := a
-	pieces.Rows = Offsets(first)
-	pieces.RowPtr = device.Zeros[int64](dev, pieces.Rows+1)
-	defer pieces.RowPtr.Free()
-	launch[T](dev, "pieces.cu", "cutPieces", a.Rows, pieces.RowPtr, first, a.RowPtr, a.Rows, limit)
+	each.Range(dev, a.Rows, loopGrain, translated2(func(lo, hi int) {
+		for i, ptr := lo, rowPtr.Data(); i < hi; i++ {
+			first.Data()[i] = (ptr[i+1] - ptr[i] + most - 1) / most
+		}
+	}, &rowPtr, &first, &most))
+	piecePtr := device.Zeros[int64](dev, Offsets(first)+1)
+	defer piecePtr.Free()
+	each.Range(dev, a.Rows, loopGrain, translated3(func(lo, hi int) {
+		for i, ptr := lo, rowPtr.Data(); i < hi; i++ {
+			ends := piecePtr.Data()[first.Data()[i]+1 : first.Data()[i+1]+1]
+			for p := range ends {
+				ends[p] = min(ptr[i]+int64(p+1)*most, ptr[i+1])
+			}
+		}
+	}, &rowPtr, &piecePtr, &first, &most))
+	pieces := spmv.CSR[T]{Rows: piecePtr.Len() - 1, Cols: a.Cols, RowPtr: piecePtr, Col: a.Col, Val: a.Val}
 	partial := productOnGPU(pieces, b)
 	defer partial.Free()
 	sums := Identity[T](dev, pieces.Rows)

@@ -14,11 +14,6 @@ func Offsets(counts device.Array[int64]) int {
 	return int(counts.At(counts.Len() - 1))
 }
 
-func prepareOffsets(dev *device.Device) {
-	scan.Prepare(dev)
-	device.Prepare(dev, "spalg/offsets.cu", "longestRow")
-}
-
 // sumBefore is [scan.Before] for a short slice, and returns the sum of all counts.
 func sumBefore(counts []int64) (sum int64) {
 	for i, count := range counts {
@@ -38,17 +33,6 @@ func Allocate[T scalar.Type](cols int, lengths device.Array[int64]) spmv.CSR[T] 
 func Grain[T scalar.Type](a spmv.CSR[T]) int {
 	const entries = 1 << 14
 	return 1 + entries*a.Rows/(a.Val.Len()+a.Rows+1)
-}
-
-// striding is the most threads of a kernel whose threads each take many items.
-const striding = 1024 * threads
-
-// longestRow returns the most entries in a row of a matrix on a GPU.
-func longestRow[T scalar.Type](a spmv.CSR[T]) int {
-	longest := device.Zeros[int32](a.Device(), 1)
-	defer longest.Free()
-	launch[T](a.Device(), "offsets.cu", "longestRow", min(a.Rows, striding), longest, a.RowPtr, a.Rows)
-	return int(longest.At(0))
 }
 
 // undefined returns a matrix whose arrays have yet to be filled.

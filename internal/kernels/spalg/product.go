@@ -6,29 +6,22 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
-	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // Terms returns the number of multiplications in a·b, which bounds its entries.
-func Terms[T scalar.Type](a, b spmv.CSR[T]) (terms int) {
-	if dev := a.Device(); dev.IsGPU() {
-		total := device.Zeros[int64](dev, 1)
-		defer total.Free()
-		launch[T](dev, "terms.cu", "countTerms", min(a.Col.Len(), striding), total, a.Col, a.Col.Len(), b.RowPtr)
-		return int(total.At(0))
-	}
-	col, ptr := a.Col.Data(), b.RowPtr.Data()
-	for _, part := range parallel.Partials(len(col), 1<<17, func(lo, hi int) (n int64) {
-		for _, j := range col[lo:hi] {
-			n += ptr[j+1] - ptr[j]
+func Terms[T scalar.Type](a, b spmv.CSR[T]) int { return terms(a.Col, b.RowPtr) }
+
+func terms(aCol device.Array[int32], bPtr device.Array[int64]) int {
+	return each.Sum(bPtr.Device(), aCol.Len(), 1<<17, translated4(func(lo, hi int) (n int64) {
+		col, ptr := aCol.Data(), bPtr.Data()
+		for k := lo; k < hi; k++ {
+			n += ptr[int(col[k])+1] - ptr[col[k]]
 		}
 		return n
-	}) {
-		terms += int(part)
-	}
-	return terms
+	}, &aCol, &bPtr))
 }
 
 // likelyTerms is [Terms] if all rows of b are as long as the average.

@@ -3,6 +3,7 @@ package spalg
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
@@ -21,7 +22,7 @@ func Assemble[T scalar.Type](between func(), dev *device.Device, rows, cols int,
 	if !dev.IsGPU() || n < worthUploading {
 		return spmv.Place(dev, buildcsr.FromTriplets(between, rows, cols, lists...))
 	}
-	prepareSort[T](dev)
+	PrepareSort[T](dev)
 	all, at := newList[T](dev, n), 0
 	for _, t := range lists {
 		end := at + len(t.Val)
@@ -35,17 +36,64 @@ func Assemble[T scalar.Type](between func(), dev *device.Device, rows, cols int,
 
 // compress uses l up, and returns the matrix of its entries.
 func (l list[T]) compress(rows, cols int) spmv.CSR[T] {
-	dev, n := l.val.Device(), l.val.Len()
 	l = l.transposed().byDigits(digits(cols)).transposed().byDigits(digits(rows))
 	defer l.free()
-	before := device.Make[int64](dev, n+1)
-	defer before.Free()
-	launch[T](dev, "sort.cu", "markRuns", n+1, before, l.row, l.col, n)
-	runs := Offsets(before)
-	a, start := undefined[T](dev, rows, cols, runs), device.Make[int64](dev, runs+1)
-	defer start.Free()
-	launch[T](dev, "sort.cu", "findRows", rows+1, a.RowPtr, rows, l.row, n, before)
-	launch[T](dev, "sort.cu", "findRuns", n+1, start, before, n)
-	launch[T](dev, "sort.cu", scalar.Instance[T]("sumRuns"), runs, a.Col, a.Val, runs, start, l.col, l.val)
+	return l.sumRuns(rows, cols)
+}
+
+// sumRuns returns the matrix of a sorted list. A run is entries that have the same row and column.
+func (l list[T]) sumRuns(rows, cols int) spmv.CSR[T] {
+	before, start := findRuns(l.row, l.col)
+	defer device.FreeAll(before, start)
+	a := undefined[T](l.val.Device(), rows, cols, start.Len()-1)
+	findRows(a.RowPtr, l.row, before)
+	each.Range(a.Device(), a.Val.Len(), loopGrain, translated5(func(lo, hi int) {
+		start, val := start.Data(), l.val.Data()
+		for run := lo; run < hi; run++ {
+			sum := val[start[run]]
+			for k, end := start[run]+1, start[run+1]; k < end; k++ {
+				sum += val[k]
+			}
+			a.Col.Data()[run], a.Val.Data()[run] = l.col.Data()[start[run]], sum
+		}
+	}, &start, (*T)(nil), &l, &a))
 	return a
+}
+
+// findRuns returns the number of runs that begin before each place, and where each begins. Both have one more element.
+func findRuns(row, col device.Array[int32]) (before, start device.Array[int64]) {
+	dev, n := row.Device(), row.Len()
+	before = device.Make[int64](dev, n+1)
+	each.Range(dev, n, loopGrain, translated6(func(lo, hi int) {
+		row, col, begins := row.Data(), col.Data(), before.Data()
+		for k := lo; k < hi; k++ {
+			if k == 0 || row[k] != row[k-1] || col[k] != col[k-1] {
+				begins[k] = 1
+			} else {
+				begins[k] = 0
+			}
+		}
+	}, &row, &col, &before))
+	start = device.Make[int64](dev, Offsets(before)+1)
+	each.Range(dev, n+1, loopGrain, translated7(func(lo, hi int) {
+		for k, before := lo, before.Data(); k < hi; k++ {
+			if k == n || before[k] < before[k+1] {
+				start.Data()[before[k]] = int64(k)
+			}
+		}
+	}, &before, &n, &start))
+	return before, start
+}
+
+// findRows sets rowPtr for a sorted list of rows. Given the result of findRuns, a run makes one entry.
+func findRows(rowPtr device.Array[int64], row device.Array[int32], before device.Array[int64]) {
+	each.Range(rowPtr.Device(), rowPtr.Len(), loopGrain, translated8(func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			k := spmv.FirstAtLeast(row.Data(), 0, int64(row.Len()), int32(i))
+			if before.Len() > 0 {
+				k = before.Data()[k]
+			}
+			rowPtr.Data()[i] = k
+		}
+	}, &row, &before, &rowPtr))
 }

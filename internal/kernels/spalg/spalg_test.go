@@ -1,6 +1,7 @@
 package spalg
 
 import (
+	"cmp"
 	"math/cmplx"
 	"math/rand/v2"
 	"runtime"
@@ -17,24 +18,11 @@ import (
 func idle() {}
 
 func TestKernelsCompile(t *testing.T) {
-	for file, templates := range map[string][]string{
-		"transpose.cu": {"mirror", "conjugate"},
-		"sort.cu":      {"sumRuns"},
-		"sum.cu":       {"addToStored", "addExtras"},
-		"terms.cu":     {"listTerms"},
-		"pieces.cu":    {"identity"},
-	} {
-		var names []string
-		for _, name := range templates {
-			names = append(names, name+"<float>", name+"<complex128>")
-		}
-		devtest.Compile(t, "spalg/"+file, names...)
-	}
 	names := []string{teams[0].fillKernel("float"), teams[1].fillKernel("complex64"), teams[3].fillKernel("complex128")}
 	for _, team := range teams {
 		names = append(names, team.countKernel())
 	}
-	devtest.Compile(t, "spalg/merge.cu", names...)
+	devtest.Compile(t, mergeFile, names...)
 }
 
 func TestOffsets(t *testing.T) {
@@ -167,8 +155,9 @@ func TestAxpby(t *testing.T) {
 					}
 				}
 			}
-			got := Axpby(0.3i, matrixtest.Place[complex128](dev, x, n), -2, matrixtest.Place[complex128](dev, y, n))
-			matrixtest.Same(t, matrixtest.Fetch(t, got), want, 1e-13)
+			p, q := matrixtest.Place[complex128](dev, x, n), matrixtest.Place[complex128](dev, y, n)
+			matrixtest.Same(t, matrixtest.Fetch(t, Axpby(0.3i, p, -2, q)), want, 1e-13)
+			matrixtest.Same(t, matrixtest.Fetch(t, axpbyByEntries(0.3i, p, -2, q)), want, 1e-13)
 		}
 		a := matrixtest.Place[float32](dev, x, n)
 		if slices.ContainsFunc(Axpby(0.3, a, -0.3, a).Val.OnHost(), func(v float32) bool { return v != 0 }) {
@@ -231,4 +220,37 @@ func TestAdjointSharedBetweenCores(t *testing.T) {
 			matrixtest.Same(t, matrixtest.Fetch(t, Adjoint(matrixtest.Place[float64](device.CPU, a, n))), want, 0)
 		}
 	}
+}
+
+// The loops around a GPU's sorts are plain Go, which the CPU can check.
+func TestTermsAddUpToTheProduct(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	a := matrixtest.Place[complex128](device.CPU, uneven(r, 200, 200, 3, 150), 200)
+	b := Axpby(1, a, 2i, Adjoint(a))
+	rowOf := listRows(indexRows(a.RowPtr, 0, a.Val.Len()), a.Val.Len())
+	firstTerm := countMissing(device.Zeros[int64](device.CPU, 201), rowOf, a.Col, b.RowPtr)
+	total := Offsets(firstTerm)
+	type term struct {
+		row, col int32
+		val      complex128
+	}
+	var all []term
+	for _, part := range [][2]int{{0, 101}, {101, total}} {
+		l := listTerms(a, b, rowOf, firstTerm, part[0], part[1])
+		for k, v := range l.val.Data() {
+			all = append(all, term{l.row.Data()[k], l.col.Data()[k], v})
+		}
+	}
+	slices.SortStableFunc(all, func(p, q term) int { return cmp.Or(int(p.row-q.row), int(p.col-q.col)) })
+	sorted := newList[complex128](device.CPU, total)
+	for k, e := range all {
+		sorted.row.Data()[k], sorted.col.Data()[k], sorted.val.Data()[k] = e.row, e.col, e.val
+	}
+	matrixtest.Same(t, matrixtest.Fetch(t, sorted.sumRuns(200, 200)), matrixtest.Fetch(t, Product(idle, a, b)), 1e-13)
+
+	adjoint, found := mirrored(b, indexRows(b.RowPtr, 0, b.Val.Len()))
+	if _, alsoOfA := mirrored(a, indexRows(a.RowPtr, 0, a.Val.Len())); !found || alsoOfA {
+		t.Fatalf("mirror images found: %v for a symmetric pattern, %v for another", found, alsoOfA)
+	}
+	matrixtest.Same(t, matrixtest.Fetch(t, adjoint), matrixtest.Fetch(t, Adjoint(b)), 0)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -15,19 +16,14 @@ import (
 // Identity returns the n×n unit matrix.
 func Identity[T scalar.Type](dev *device.Device, n int) spmv.CSR[T] {
 	a := undefined[T](dev, n, n, n)
-	if dev.IsGPU() {
-		launch[T](dev, "pieces.cu", scalar.Instance[T]("identity"), n+1, a, n)
-		return a
-	}
-	h := a.Host()
-	h.RowPtr[0] = 0
-	parallel.For(n, 1<<16, func(lo, hi int) {
-		ends, col := h.RowPtr[lo+1:hi+1], h.Col[lo:hi]
-		for k := range ends {
-			ends[k], col[k] = int64(lo+k+1), int32(lo+k)
+	each.Range(dev, n+1, 1<<16, translated9(func(lo, hi int) {
+		out := a.Data()
+		for i := lo; i < hi; i++ {
+			if out.RowPtr[i] = int64(i); i < n {
+				out.Col[i], out.Val[i] = int32(i), 1
+			}
 		}
-		simd.Fill(h.Val[lo:hi], 1)
-	})
+	}, (*T)(nil), &a, &n))
 	return a
 }
 
@@ -38,7 +34,7 @@ func Axpby[T scalar.Type](a T, x spmv.CSR[T], b T, y spmv.CSR[T]) spmv.CSR[T] {
 		a, x, b, y = b, y, a, x
 	}
 	if x.Device().IsGPU() {
-		return axpbyOnGPU(a, x, b, y)
+		return axpbyByEntries(a, x, b, y)
 	}
 	s, grain := &sum[T]{a: a, b: b, x: x.Host(), y: y.Host()}, Grain(x)
 	starts := append(parallel.Partials(x.Rows, grain, s.count), 0)
@@ -133,26 +129,4 @@ func addRow[T scalar.Type](col []int32, val []T, a T, xCol []int32, xVal []T, b 
 		col[n], val[n] = yCol[m], b*yVal[m]
 	}
 	return n
-}
-
-func axpbyOnGPU[T scalar.Type](a T, x spmv.CSR[T], b T, y spmv.CSR[T]) spmv.CSR[T] {
-	dev, ofX, ofY := x.Device(), forEntries(x.Val.Len()), forEntries(y.Val.Len())
-	device.Prepare(dev, "spalg/sum.cu", "markExtras", "addOffsets", scalar.Instance[T]("addToStored"), scalar.Instance[T]("addExtras"))
-	found := device.Zeros[int32](dev, 1)
-	defer found.Free()
-	launch[T](dev, "sum.cu", "markExtras", ofY, found, nil, x.Rows, x.RowPtr, x.Col, y.RowPtr, y.Col)
-	if found.At(0) == 0 {
-		s := undefined[T](dev, x.Rows, x.Cols, x.Val.Len())
-		s.RowPtr.CopyFrom(x.RowPtr)
-		launch[T](dev, "sum.cu", scalar.Instance[T]("addToStored"), ofX, s, nil, x.Rows, a, x, b, y)
-		return s
-	}
-	extras := device.Zeros[int64](dev, y.Val.Len()+1)
-	defer extras.Free()
-	launch[T](dev, "sum.cu", "markExtras", ofY, nil, extras, x.Rows, x.RowPtr, x.Col, y.RowPtr, y.Col)
-	s := undefined[T](dev, x.Rows, x.Cols, x.Val.Len()+Offsets(extras))
-	launch[T](dev, "sum.cu", "addOffsets", x.Rows+1, s.RowPtr, extras, x.Rows, x.RowPtr, y.RowPtr)
-	launch[T](dev, "sum.cu", scalar.Instance[T]("addToStored"), ofX, s, extras, x.Rows, a, x, b, y)
-	launch[T](dev, "sum.cu", scalar.Instance[T]("addExtras"), ofY, s, extras, x.Rows, x, b, y)
-	return s
 }

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
@@ -56,29 +56,27 @@ func newBanded[T scalar.Type](a CSR[T], s *Survey) *banded[T] {
 	b := &banded[T]{csr: a, stride: ((a.Rows+63)/64 | 1) * 64}
 	b.offsets, b.mirrored = storedOffsets(a, s)
 	b.ctype = scalar.Instance[T]("Bands", fmt.Sprint(len(b.offsets)), fmt.Sprint(b.mirrored))
-	dev := a.Device()
-	if dev.IsGPU() {
-		b.val = device.Make[T](dev, len(b.offsets)*b.stride)
-		offsets := device.Upload(dev, b.offsets)
-		defer offsets.Free()
-		a.launch(layoutFile, scalar.Instance[T]("fillBands"), a.Rows, offsets, int32(len(b.offsets)), b.stride, b.val)
-		return b
-	}
-	b.val = device.Zeros[T](dev, len(b.offsets)*b.stride)
-	host, val := a.Host(), b.val.Data()
-	parallel.For(a.Rows, a.Grain(), func(lo, hi int) {
+	dev, stride := a.Device(), b.stride
+	bands, offsets := device.Make[T](dev, len(b.offsets)*stride), device.Upload(dev, b.offsets)
+	defer offsets.Free()
+	each.Range(dev, a.Rows, a.Grain(), translated1(func(lo, hi int) {
+		rows, val, offsets := a.Data(), bands.Data(), offsets.Data()
 		for i := lo; i < hi; i++ {
-			band := 0
-			for k := host.RowPtr[i]; k < host.RowPtr[i+1]; k++ {
-				if offset := host.Col[k] - int32(i); offset >= b.offsets[0] {
-					for b.offsets[band] < offset {
-						band++
-					}
-					val[band*b.stride+i] = host.Val[k]
+			k, end := rows.RowPtr[i], rows.RowPtr[i+1]
+			for band, offset := range offsets {
+				for k < end && rows.Col[k]-int32(i) < offset {
+					k++
 				}
+				var v T
+				if k < end && rows.Col[k]-int32(i) == offset {
+					v = rows.Val[k]
+					k++
+				}
+				val[band*stride+i] = v
 			}
 		}
-	})
+	}, (*T)(nil), &a, &bands, &offsets, &stride))
+	b.val = bands
 	return b
 }
 

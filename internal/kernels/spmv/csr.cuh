@@ -2,6 +2,10 @@
 #pragma once
 #include "scalar.cuh"
 
+// The parameters for a matrix that a kernel reads, and for one whose entries it writes.
+#define MATRIX(T, a) const int64* __restrict__ a##Ptr, const int* __restrict__ a##Col, const T* __restrict__ a##Val
+#define RESULT(T, a) const int64* __restrict__ a##Ptr, int* __restrict__ a##Col, T* __restrict__ a##Val
+
 template <class T> bool isFinite(T v) { return isfinite(real(v)) && isfinite(imag(v)); }
 
 // findEntry returns where column j stands in the entries [lo, hi) of a row, or -1.

@@ -47,7 +47,7 @@ func (a CSR[T]) Data() buildcsr.CSR[T] {
 func (a CSR[T]) LongestRow() int { return longestRow(a.RowPtr) }
 
 func longestRow(rowPtr device.Array[int64]) int {
-	return each.Max(rowPtr.Device(), rowPtr.Len()-1, 1<<16, translated1(func(lo, hi int) (longest int64) {
+	return each.Max(rowPtr.Device(), rowPtr.Len()-1, 1<<16, translated2(func(lo, hi int) (longest int64) {
 		ptr := rowPtr.Data()
 		for i := lo; i < hi; i++ {
 			longest = max(longest, ptr[i+1]-ptr[i])
@@ -77,4 +77,29 @@ func (a CSR[T]) Argument() csrArgument {
 func (a CSR[T]) launch(file, kernel string, threads int, args ...any) {
 	device.Kernel(a.Device(), file, kernel).Launch(cuda.Cover(threads, 256), append([]any{a.Argument()}, args...)...)
 	runtime.KeepAlive(a)
+}
+
+// RowOf returns the row of the entry that stands at k.
+func RowOf(rowPtr []int64, k int64) int {
+	lo, hi := 0, len(rowPtr)-1
+	for hi-lo > 1 {
+		if mid := (lo + hi) >> 1; rowPtr[mid] <= k {
+			lo = mid
+		} else {
+			hi = mid
+		}
+	}
+	return lo
+}
+
+// FirstAtLeast returns the first place in [lo, hi) of a sorted list that holds at least v, or hi.
+func FirstAtLeast(sorted []int32, lo, hi int64, v int32) int64 {
+	for lo < hi {
+		if mid := (lo + hi) >> 1; sorted[mid] < v {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }

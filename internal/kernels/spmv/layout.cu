@@ -3,18 +3,6 @@
 #include "spmv/bands.cuh"
 #include "spmv/slices.cuh"
 
-// fillBands takes a thread for each row, and offsets in ascending order.
-template <class T> __global__ void fillBands(CSR<T> a, const int* offsets, int count, int64 stride, T* val) {
-    int64 i = threadIndex();
-    if (i >= a.rows) return;
-    int64 k = a.ptr[i], end = a.ptr[i + 1];
-    for (int band = 0; band < count; band++) {
-        int64 j = i + offsets[band];
-        while (k < end && a.col[k] < j) k++;
-        val[band * stride + i] = k < end && a.col[k] == j ? a.val[k] : T(0);
-    }
-}
-
 struct Plan {
     int chunks;
     int wide;  // some slice spans more columns than 16 bits can count

@@ -33,7 +33,7 @@ func residualOf[R scalar.Real, T scalar.Type](a CSR[T], r, b, x device.Array[T])
 	if dev.IsGPU() || each.Translate {
 		ahead = device.Make[rowSum](dev, a.Val.Len()/stretch)
 		defer ahead.Free()
-		each.Range(dev, ahead.Len(), 1, translated2(func(lo, hi int) {
+		each.Range(dev, ahead.Len(), 1, translated3(func(lo, hi int) {
 			for k := lo; k < hi; k++ {
 				if from := int64(k * stretch); from+stretch <= rowPtr.Data()[RowOf(rowPtr.Data(), from)+1] {
 					ahead.Data()[k] = p.data().subtract(rowSum{}, from, from+stretch)
@@ -41,7 +41,7 @@ func residualOf[R scalar.Real, T scalar.Type](a CSR[T], r, b, x device.Array[T])
 			}
 		}, &rowPtr, &ahead, (*R)(nil), &p))
 	}
-	each.Range(dev, a.Rows, a.Grain(), translated3(func(lo, hi int) {
+	each.Range(dev, a.Rows, a.Grain(), translated4(func(lo, hi int) {
 		ptr, terms, sums, dst, rhs := rowPtr.Data(), p.data(), ahead.Data(), dst.Data(), rhs.Data()
 		for i := lo; i < hi; i++ {
 			var sum rowSum
@@ -66,19 +66,6 @@ func residualOf[R scalar.Real, T scalar.Type](a CSR[T], r, b, x device.Array[T])
 			}
 		}
 	}, &rowPtr, (*R)(nil), &p, &ahead, &dst, &rhs))
-}
-
-// RowOf returns the row of the entry that stands at k.
-func RowOf(rowPtr []int64, k int64) int {
-	lo, hi := 0, len(rowPtr)-1
-	for hi-lo > 1 {
-		if mid := (lo + hi) >> 1; rowPtr[mid] <= k {
-			lo = mid
-		} else {
-			hi = mid
-		}
-	}
-	return lo
 }
 
 // products are those of a matrix's entries with a vector's, with complex numbers as pairs.

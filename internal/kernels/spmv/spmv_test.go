@@ -212,7 +212,7 @@ func TestKernelsCompile(t *testing.T) {
 				c.run(g, v, v);
 			}`, in("run<T>")...)
 		devtest.Compile(t, "spmv/survey.cu", in("survey<T>")...)
-		devtest.Compile(t, "spmv/layout.cu", in("fillBands<T>", "planSlices<T>", "fillSlices<T, int>", "sumChunks<T, Slices<T, int>>",
+		devtest.Compile(t, "spmv/layout.cu", in("planSlices<T>", "fillSlices<T, int>", "sumChunks<T, Slices<T, int>>",
 			"product<T, Slices<T, unsigned short>>", "product<T, Bands<T, 4, true>>", "product<T, Bands<T, 27, false>>")...)
 	}
 }

@@ -172,7 +172,7 @@ func surveyRows[T scalar.Type](a *buildcsr.CSR[T], lo, hi int, findMirrors, only
 // Diagonal returns a new array with the entries (i, i).
 func (a CSR[T]) Diagonal() device.Array[T] {
 	d := device.Make[T](a.Device(), min(a.Rows, a.Cols))
-	each.Range(a.Device(), d.Len(), a.Grain(), translated4(func(lo, hi int) {
+	each.Range(a.Device(), d.Len(), a.Grain(), translated5(func(lo, hi int) {
 		rows, dst := a.Data(), d.Data()
 		for i := lo; i < hi; i++ {
 			dst[i] = rows.At(i, i)

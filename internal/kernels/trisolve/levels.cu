@@ -1,5 +1,5 @@
-// The twins of factor.go, on the tasks of levels.go. No thread waits at a
-// barrier: each waits for just the values that its task needs.
+// The pivots and sweeps of factor.go, on the tasks of levels.go. No thread waits
+// at a barrier: each waits for just the values that its task needs.
 #include "spmv/csr.cuh"
 
 template <int Bytes> struct WordOf { typedef uint64 type; };
@@ -37,58 +37,34 @@ template <class Start> void inOrder(int64 tasks, Start start) {
     }
 }
 
-// A Half is the entries [lo, hi) of a row that lie on one side of the diagonal.
-// Before they are sorted, task i is the lower half of row i and task 2n − 1 − i the upper.
-struct Half {
-    bool lower;
-    int row;
-    int64 lo, hi, last;
-
-    template <class T> Half(const CSR<T>& a, int64 task) : lower(task < a.rows), last(2 * int64(a.rows) - 1) {
-        row = taskOf(task);
-        int64 diagonal = findEntry(a.col, a.ptr[row], a.ptr[row + 1], row);
-        lo = lower ? a.ptr[row] : diagonal + 1;
-        hi = lower ? diagonal : a.ptr[row + 1];
-    }
-
-    // taskOf returns the task for the same half of another row, and is its own inverse.
-    int64 taskOf(int64 other) const { return lower ? other : last - other; }
-};
-
-// analyse finds the pivots, and each task's level and its rank in that level.
-// The levels of upper halves count from n, so that they come after all lower ones.
+// analyse finds the pivots, and each task's level and its rank in that level. Task i is the lower half
+// of row i, and 2n − 1 − i the upper, whose levels count from n so that they come after all lower ones.
 template <class T>
-__global__ void analyse(CSR<T> a, double cancelled, Slot<T>* inverse, Slot<uint32>* level, uint32* rank, uint64* widths, uint32* levels) {
+__global__ void analyse(CSR<T> a, double cancelled, Slot<T>* inverse, Slot<uint32>* level, T* scales, uint32* ownLevel,
+                        uint32* rank, uint64* widths, uint32* levels) {
     inOrder(2 * int64(a.rows), [&](int64 task) {
-        Half h(a, task);
-        return [&, h, task, k = h.lo, mine = uint32(h.lower ? 0 : a.rows), pivot = T(0)]() mutable {
-            for (; k < h.hi; k++) {
+        const bool lower = task < a.rows;
+        auto taskOf = [lower, last = 2 * int64(a.rows) - 1](int64 row) { return lower ? row : last - row; };
+        const int row = taskOf(task);
+        const int64 diagonal = findEntry(a.col, a.ptr[row], a.ptr[row + 1], row), end = lower ? diagonal : a.ptr[row + 1];
+        return [=, &a, k = lower ? a.ptr[row] : diagonal + 1, mine = uint32(lower ? 0 : a.rows), pivot = T(0)]() mutable {
+            for (; k < end; k++) {
                 int j = a.col[k];
                 uint32 before;
                 T scale;
-                if (!level[h.taskOf(j)].poll(before) || (h.lower && !inverse[j].poll(scale))) return false;
+                if (!level[taskOf(j)].poll(before) || (lower && !inverse[j].poll(scale))) return false;
                 mine = max(mine, before + 1);
-                if (h.lower) pivot -= a.val[k] * scale * a.at(j, h.row);
+                if (lower) pivot -= a.val[k] * scale * a.at(j, row);
             }
-            if (h.lower) {
-                pivot += a.val[h.hi];
-                inverse[h.row].post(T(1) / (abs(pivot / a.val[h.hi]) < cancelled ? a.val[h.hi] : pivot));
+            if (lower) {
+                pivot += a.val[end];
+                inverse[row].post(scales[row] = T(1) / (abs(pivot / a.val[end]) < cancelled ? a.val[end] : pivot));
             }
-            level[task].post(mine);
+            level[task].post(ownLevel[task] = mine);
             if ((rank[task] = atomicAdd(widths + mine, 1)) == 0) atomicAdd(levels, 1);
             return true;
         };
     });
-}
-
-// place turns each task's rank into its place among all tasks, and notes its length there.
-template <class T> __global__ void place(CSR<T> a, const Slot<uint32>* level, const int64* starts, uint32* rank, int64* lengths) {
-    int64 task = threadIndex();
-    if (task >= 2 * int64(a.rows)) return;
-    Half h(a, task);
-    uint32 mine;
-    level[task].poll(mine);
-    lengths[rank[task] += starts[mine]] = h.hi - h.lo + !h.lower;
 }
 
 template <class T> struct Tasks {
@@ -98,20 +74,6 @@ template <class T> struct Tasks {
     uint32* from;  // the task whose result a term multiplies
     T* val;
 };
-
-// fill writes the terms of each task. An upper half starts from the result of the lower one.
-template <class T> __global__ void fill(CSR<T> a, const Slot<T>* inverse, const uint32* place, Tasks<T> out) {
-    int64 task = threadIndex();
-    if (task >= 2 * int64(a.rows)) return;
-    Half h(a, task);
-    T scale;
-    inverse[h.row].poll(scale);
-    int64 at = out.ptr[place[task]];
-    out.row[place[task]] = h.row;
-    if (h.lower) out.scale[place[task]] = scale;
-    else out.from[at] = place[h.row], out.val[at++] = T(-1);
-    for (int64 k = h.lo; k < h.hi; k++, at++) out.from[at] = place[h.taskOf(a.col[k])], out.val[at] = scale * a.val[k];
-}
 
 // Terms are a few of a task's, whose loads are in flight together.
 template <class T> struct Terms {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -33,19 +34,79 @@ func newLevelled[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
 	dev, tasks := a.Device(), 2*a.Rows
 	inverse, level, place := device.Zeros[T](dev, a.Rows), device.Zeros[uint32](dev, tasks), device.Make[uint32](dev, tasks)
 	starts, levels := device.Zeros[int64](dev, tasks+1), device.Zeros[uint32](dev, 1)
-	defer device.FreeAll(inverse, level, place, starts, levels)
+	scales, ownLevel := device.Make[T](dev, a.Rows), device.Make[uint32](dev, tasks)
+	defer device.FreeAll(inverse, level, place, starts, levels, scales, ownLevel)
 	l := &levelled[T]{
 		row: device.Make[int32](dev, tasks), scale: device.Make[T](dev, a.Rows), ptr: device.Make[int64](dev, tasks+1),
 		from: device.Make[uint32](dev, a.Val.Len()), val: device.Make[T](dev, a.Val.Len()), results: device.Make[T](dev, tasks),
 	}
-	inOrder(kernel[T](dev, "analyse"), tasks, a.Argument(), cancelled[T](), inverse, level, place, starts, levels)
+	inOrder(kernel[T](dev, "analyse"), tasks, a.Argument(), cancelled[T](), inverse, level, scales, ownLevel,
+		place, starts, levels)
 	spalg.Offsets(starts)
-	kernel[T](dev, "place").Launch(cuda.Cover(tasks, threads), a.Argument(), level, starts, place, l.ptr)
-	spalg.Offsets(l.ptr)
-	kernel[T](dev, "fill").Launch(cuda.Cover(tasks, threads), a.Argument(), inverse, place, l.argument())
+	l.arrange(a, scales, ownLevel, place, starts)
 	l.width = tasks / max(int(levels.At(0)), 1)
 	runtime.KeepAlive(a)
 	return l
+}
+
+// A half is the entries [lo, hi) of a row that lie on one side of the diagonal.
+type half struct {
+	lower     bool
+	row, last int
+	lo, hi    int64
+}
+
+// halfOf returns that of a task before they are sorted: task i has the lower half of row i, and 2n − 1 − i the upper.
+func halfOf(rowPtr []int64, col []int32, task int) half {
+	n := len(rowPtr) - 1
+	h := half{lower: task < n, last: 2*n - 1}
+	h.row = h.taskOf(task)
+	h.lo, h.hi = rowPtr[h.row], rowPtr[h.row+1]
+	if diagonal := spmv.FirstAtLeast(col, h.lo, h.hi, int32(h.row)); h.lower {
+		h.hi = diagonal
+	} else {
+		h.lo = diagonal + 1
+	}
+	return h
+}
+
+// taskOf returns the task for the same half of another row, and is its own inverse.
+func (h half) taskOf(row int) int {
+	if h.lower {
+		return row
+	}
+	return h.last - row
+}
+
+// arrange writes the tasks out level by level, and turns each one's rank in its level into its place among all.
+// An upper half has one more term, since it starts from the result of the lower one.
+func (l *levelled[T]) arrange(a spmv.CSR[T], scales device.Array[T], level, places device.Array[uint32],
+	starts device.Array[int64]) {
+	each.Range(a.Device(), 2*a.Rows, 1<<13, translated1(func(lo, hi int) {
+		for task := lo; task < hi; task++ {
+			h, place := halfOf(a.RowPtr.Data(), a.Col.Data(), task), &places.Data()[task]
+			if *place += uint32(starts.Data()[level.Data()[task]]); !h.lower {
+				h.hi++
+			}
+			l.ptr.Data()[*place] = h.hi - h.lo
+		}
+	}, &a, &places, &starts, &level, &l))
+	spalg.Offsets(l.ptr)
+	each.Range(a.Device(), 2*a.Rows, 1<<13, translated2(func(lo, hi int) {
+		rows, place, from, val := a.Data(), places.Data(), l.from.Data(), l.val.Data()
+		for task := lo; task < hi; task++ {
+			h := halfOf(rows.RowPtr, rows.Col, task)
+			at, scale := l.ptr.Data()[place[task]], scales.Data()[h.row]
+			if l.row.Data()[place[task]] = int32(h.row); h.lower {
+				l.scale.Data()[place[task]] = scale
+			} else {
+				from[at], val[at], at = place[h.row], -1, at+1
+			}
+			for k := h.lo; k < h.hi; k, at = k+1, at+1 {
+				from[at], val[at] = place[h.taskOf(int(rows.Col[k]))], scale*rows.Val[k]
+			}
+		}
+	}, (*T)(nil), &a, &places, &l, &scales))
 }
 
 func kernel[T scalar.Type](dev *device.Device, name string) *cuda.Kernel {

@@ -99,5 +99,5 @@ func TestEveryNaNComesThrough(t *testing.T) {
 }
 
 func TestKernelsCompile(t *testing.T) {
-	devtest.Compile(t, "trisolve/levels.cu", "analyse<float>", "analyse<complex128>", "place<float>", "fill<complex64>", "solve<double>", "solve<complex128>")
+	devtest.Compile(t, "trisolve/levels.cu", "analyse<float>", "analyse<complex128>", "solve<double>", "solve<complex128>")
 }

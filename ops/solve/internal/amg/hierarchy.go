@@ -60,7 +60,7 @@ func Build[T scalar.Type](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 		coarsen.Prepare[T](a.Device())
 		spmv.PrepareSliced[T](a.Device())
 		spalg.PrepareProduct[T](a.Device())
-		spalg.PrepareAdjoint[T](a.Device())
+		spalg.PrepareSort[T](a.Device())
 	}
 	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
 	if s.isScalar() {
