@@ -1,6 +1,7 @@
 package devtest
 
 import (
+	"os"
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/each"
@@ -13,8 +14,11 @@ func EachTranslated(t *testing.T, test func(t *testing.T, dev ops.Device)) {
 	t.Helper()
 	Each(t, test)
 	t.Run("translated", func(t *testing.T) {
+		defer func(was bool) { each.Translate = was }(each.Translate)
 		each.Translate = true
-		defer func() { each.Translate = false }()
 		On(ops.CPU(), func() { test(t, ops.CPU()) })
 	})
 }
+
+// With GOPHERLAB_TEST_TRANSLATED set, all tests of a package run that way.
+func init() { each.Translate = os.Getenv("GOPHERLAB_TEST_TRANSLATED") != "" }

@@ -36,10 +36,7 @@ func newLevelled[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
 	starts, levels := device.Zeros[int64](dev, tasks+1), device.Zeros[uint32](dev, 1)
 	scales, ownLevel := device.Make[T](dev, a.Rows), device.Make[uint32](dev, tasks)
 	defer device.FreeAll(inverse, level, place, starts, levels, scales, ownLevel)
-	l := &levelled[T]{
-		row: device.Make[int32](dev, tasks), scale: device.Make[T](dev, a.Rows), ptr: device.Make[int64](dev, tasks+1),
-		from: device.Make[uint32](dev, a.Val.Len()), val: device.Make[T](dev, a.Val.Len()), results: device.Make[T](dev, tasks),
-	}
+	l := emptyTasks(a)
 	inOrder(kernel[T](dev, "analyse"), tasks, a.Argument(), cancelled[T](), inverse, level, scales, ownLevel,
 		place, starts, levels)
 	spalg.Offsets(starts)
@@ -47,6 +44,14 @@ func newLevelled[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
 	l.width = tasks / max(int(levels.At(0)), 1)
 	runtime.KeepAlive(a)
 	return l
+}
+
+func emptyTasks[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
+	dev, tasks, terms := a.Device(), 2*a.Rows, a.Val.Len()
+	return &levelled[T]{
+		row: device.Make[int32](dev, tasks), scale: device.Make[T](dev, a.Rows), ptr: device.Make[int64](dev, tasks+1),
+		from: device.Make[uint32](dev, terms), val: device.Make[T](dev, terms), results: device.Make[T](dev, tasks),
+	}
 }
 
 // A half is the entries [lo, hi) of a row that lie on one side of the diagonal.
