@@ -59,8 +59,10 @@ bench: build
 	done; exit $$status
 
 # The library's own kernels carry their translations, which a test checks.
+TRANSLATED := ./ops/... ./plots ./internal/kernels/... ./internal/headers
 generate: $(if $(filter ./...,$(PKGS)),assembly)
-	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),./ops/... ./plots ./internal/kernels/...,$(PKGS))
+	$(WITH) $(GO) run ./internal/translate/generate $(if $(filter ./...,$(PKGS)),$(TRANSLATED),$(PKGS))
+	$(WITH) $(GO) run ./internal/headers kernels/include
 
 assembly:
 	$(GO) generate -C internal/asm

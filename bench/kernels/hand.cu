@@ -27,11 +27,26 @@ __global__ void heat(int n, const double* __restrict__ u, double* __restrict__ n
     next[k * plane + at] = c + 0.1 * (sum - 6 * c);
 }
 
+// A Lane is the generator that a kernel in Go has.
+struct Lane {
+    uint64 a, b;
+    Lane(uint64 key, uint64 i) {
+        philox::Block w = philox::Stream{key, i, 0}.block(0);
+        a = uint64(w[1]) << 32 | w[0], b = uint64(w[3]) << 32 | w[2];
+    }
+    static uint64 turned(uint64 x, int by) { return x << by | x >> (64 - by); }
+    uint64 next() {
+        uint64 result = turned(a * 5, 7) * 9, mixed = a ^ b;
+        a = turned(a, 24) ^ mixed ^ mixed << 16, b = turned(mixed, 37);
+        return result;
+    }
+};
+
 __global__ void ising(int n, int colour, double beta, uint64 key, signed char* spins) {
     int j = blockIdx.y * blockDim.y + threadIdx.y, i = 2 * (blockIdx.x * blockDim.x + threadIdx.x) + (j + colour) % 2;
     if (i >= n || j >= n) return;
     int s = spins[j * n + i];
-    float draw = philox::unit(philox::Stream{key, uint64(j * n + i), 0}.block(0)[0]);
+    float draw = philox::unit(uint32(Lane(key, j * n + i).next() >> 32));
     if (draw < float(exp(-2 * beta * (s * around(spins, i, j, n))))) spins[j * n + i] = -s;
 }
 
@@ -39,10 +54,10 @@ __global__ void mean(int n, uint64 key, double* sums) {
     double sum = 0;
     for (int64 i = threadIndex(); i < n; i += threadCount()) {
         double square = 0;
-        for (int pair = 0; pair < 5; pair++) {
-            philox::Block w = philox::Stream{key, uint64(i), 0}.block(pair);
-            double x = philox::unit(w[0], w[1]), y = philox::unit(w[2], w[3]);
-            square += x * x + y * y;
+        Lane lane(key, i);
+        for (int axis = 0; axis < 10; axis++) {
+            double x = (lane.next() >> 11) * 0x1p-53;
+            square += x * x;
         }
         sum += exp(-square);
     }

@@ -31,6 +31,9 @@ __forceinline__ f32 bits_f32(u32 x) { return __uint_as_float(x); }
 __forceinline__ f64 times(f64 a, f64 b) { return __dmul_rn(a, b); }
 __forceinline__ f32 times(f32 a, f32 b) { return __fmul_rn(a, b); }
 
+// Written as halves, such a product becomes one instruction and not two.
+__forceinline__ u64 wideProduct(u32 a, u32 b) { return u64(__umulhi(a, b)) << 32 | a * b; }
+
 template <class T> __forceinline__ i64 truncated(T x) { return fabs(x) < T(0x1p63) ? i64(x) : i64(1ULL << 63); }
 
 template <class T> __forceinline__ T plus(T a, T b) { return a + b; }

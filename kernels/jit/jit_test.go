@@ -69,7 +69,8 @@ func TestCases(t *testing.T) {
 }
 
 func TestTheLibrarysTranslationsAreCurrent(t *testing.T) {
-	files, err := rewrite.Library(t.Context(), rewrite.Job{Dir: "../..", Patterns: []string{"./ops/...", "./plots", "./internal/kernels/..."}, Tests: true})
+	library := []string{"./ops/...", "./plots", "./internal/kernels/...", "./internal/headers"}
+	files, err := rewrite.Library(t.Context(), rewrite.Job{Dir: "../..", Patterns: library, Tests: true})
 	must(t, err)
 	if outdated := files.Outdated(); len(files) == 0 || outdated != nil {
 		t.Errorf("run make generate, for %v", outdated)

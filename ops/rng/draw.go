@@ -58,7 +58,7 @@ func (g *Generator) closeWindow() {
 }
 
 // Float64 returns a number in [0, 1): the one that [Uniform] would give next.
-func (g *Generator) Float64() float64 { return float64(int64(g.Uint64()>>11)) * 0x1p-53 }
+func (g *Generator) Float64() float64 { return philox.Unit(g.Uint64()) }
 
 // NormFloat64 returns a normal number with mean 0 and standard deviation 1.
 func (g *Generator) NormFloat64() float64 { return rand.New(g).NormFloat64() }

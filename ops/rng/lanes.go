@@ -2,6 +2,7 @@ package rng
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 )
@@ -19,54 +20,39 @@ func (g *Generator) Lanes() Lanes { return Lanes{g.Uint64(), g.Uint64()} }
 // At returns the sequence of index i, from its start. So a kernel calls it once
 // for an index, and each launch that needs new numbers needs new lanes.
 func (l Lanes) At(i int) *Lane {
-	return &Lane{stream: philox.Stream{Key: l.key, Lane: uint64(i), Start: l.start}}
+	w := philox.Stream{Key: l.key, Lane: uint64(i)}.Block(l.start)
+	return &Lane{a: uint64(w[1])<<32 | uint64(w[0]), b: uint64(w[3])<<32 | uint64(w[2])}
 }
 
-// A Lane is the random numbers of one index.
+// A Lane is the random numbers of one index. Philox chooses where it starts in the cycle of xoroshiro128**
+// (Blackman and Vigna, 2021), whose steps are cheaper. That cycle has 2¹²⁸ − 1 steps, so 2⁴⁰ lanes
+// of a million numbers each overlap with a probability of 2⁻²⁸.
 type Lane struct {
-	stream   philox.Stream
-	words    philox.Block // the first left of them have not been used
-	left     int
+	a, b     uint64
 	spare    float64 // normal numbers come in pairs
 	hasSpare bool
 }
 
-func (r *Lane) block() philox.Block {
-	r.stream.Start++
-	return r.stream.Block(0)
-}
-
-// take returns the next n words, which is 1 or 2, at the start of a block.
-func (r *Lane) take(n int) philox.Block {
-	if r.left < n {
-		r.words, r.left = r.block(), 4
-	}
-	w := r.words
-	r.words, r.left = philox.Block{w[n], w[n+1], w[3]}, r.left-n
-	return w
-}
-
 // Uint64 returns 64 random bits.
 func (r *Lane) Uint64() uint64 {
-	w := r.take(2)
-	return uint64(w[1])<<32 | uint64(w[0])
+	scrambled, mixed := bits.RotateLeft64(r.a*5, 7)*9, r.a^r.b
+	r.a, r.b = bits.RotateLeft64(r.a, 24)^mixed^mixed<<16, bits.RotateLeft64(mixed, 37)
+	return scrambled
 }
 
 // Float64 returns a number in [0, 1) with 53 random bits.
-func (r *Lane) Float64() float64 {
-	w := r.take(2)
-	return philox.Unit64(w[0], w[1])
-}
+func (r *Lane) Float64() float64 { return philox.Unit(r.Uint64()) }
 
 // Float32 returns a number in [0, 1) with 24 random bits.
-func (r *Lane) Float32() float32 { return philox.Unit32(r.take(1)[0]) }
+func (r *Lane) Float32() float32 { return philox.Unit32(uint32(r.Uint64() >> 32)) }
 
 // NormFloat64 returns a normal number with mean 0 and standard deviation 1.
 func (r *Lane) NormFloat64() (x float64) {
 	if r.hasSpare {
 		x = r.spare
 	} else {
-		x, r.spare = philox.Normal64(r.block())
+		radius, angle := r.Uint64(), r.Uint64()
+		x, r.spare = philox.Normal64(philox.Block{uint32(radius), uint32(radius >> 32), uint32(angle), uint32(angle >> 32)})
 	}
 	r.hasSpare = !r.hasSpare
 	return x
@@ -74,8 +60,8 @@ func (r *Lane) NormFloat64() (x float64) {
 
 // ExpFloat64 returns an exponential number with mean 1.
 func (r *Lane) ExpFloat64() float64 {
-	w := r.take(2)
-	return philox.Exponential64(w[0], w[1])
+	w := r.Uint64()
+	return philox.Exponential64(uint32(w), uint32(w>>32))
 }
 
 // IntN returns an integer in [0, n). It panics unless n is positive.
@@ -83,14 +69,13 @@ func (r *Lane) IntN(n int) int {
 	if n <= 0 {
 		panic(fmt.Sprintf("rng: IntN(%d) needs a positive number", n))
 	}
-	switch size := uint64(n); {
-	case size >= 1<<32:
-		w := r.block()
-		return int(philox.Below(uint64(w[1])<<32|uint64(w[0]), uint64(w[3])<<32|uint64(w[2]), size))
-	case size&(size-1) == 0:
-		return int(uint64(r.take(1)[0]) * uint64(uint32(n)) >> 32)
+	if uint64(n) >= 1<<32 {
+		return int(philox.Below(r.Uint64(), r.Uint64(), uint64(n)))
 	}
 	// From 64 bits, no value's probability is off by more than n parts in 2^64.
-	w, size := r.take(2), uint64(uint32(n))
-	return int((uint64(w[1])*size + uint64(w[0])*size>>32) >> 32)
+	w, size := r.Uint64(), uint64(uint32(n))
+	if size&(size-1) == 0 {
+		return int(w >> 32 * size >> 32)
+	}
+	return int((w>>32*size + uint64(uint32(w))*size>>32) >> 32)
 }

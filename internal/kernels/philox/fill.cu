@@ -16,7 +16,7 @@ struct Uniform {
     static Values<float> of(Block w, float) { return {{unit(w[0]), unit(w[1]), unit(w[2]), unit(w[3])}}; }
     static Values<double> of(Block w, double) { return {{unit(w[0], w[1]), unit(w[2], w[3])}}; }
     template <class R> static R limit(R v, R gain, R top) {
-        v = detail::mul(v, gain);
+        v = go::times(v, gain);
         return v > top ? top : v;
     }
 };
@@ -45,7 +45,7 @@ template <class Law, class R> Values<R> draw(Block w, const Affine<R>& map) {
     Values<R> v = Law::of(w, R());
 #pragma unroll
     for (int k = 0; k < v.count; k++)
-        v.at[k] = Law::limit(detail::add(detail::mul(v.at[k], map.scale[k % 2]), map.offset[k % 2]), map.gain[k % 2], map.top[k % 2]);
+        v.at[k] = Law::limit(go::times(v.at[k], map.scale[k % 2]) + map.offset[k % 2], map.gain[k % 2], map.top[k % 2]);
     return v;
 }
 

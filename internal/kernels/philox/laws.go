@@ -11,7 +11,10 @@ import (
 func Unit32(w uint32) float32 { return float32(float32(int32(w>>8)) * 0x1p-24) }
 
 // Unit64 returns a number in [0, 1) with 53 random bits.
-func Unit64(a, b uint32) float64 { return float64(float64(int64(join(a, b)>>11)) * 0x1p-53) }
+func Unit64(a, b uint32) float64 { return Unit(join(a, b)) }
+
+// Unit is [Unit64] for both words in one.
+func Unit(w uint64) float64 { return float64(float64(int64(w>>11)) * 0x1p-53) }
 
 // Exponential32 returns an exponential number of mean 1.
 func Exponential32(w uint32) float32 {

@@ -150,6 +150,9 @@ func (w *writer) floating(n *ir.Node, args []string) string {
 // integer returns an operation on integers, in the narrowest type that gives the right result.
 func integer(n *ir.Node, args []string) string {
 	x, y := n.Args[0], n.Args[len(n.Args)-1]
+	if n.Op == ir.Mul && n.Kind.Size() == 8 && !fitsInt(n) && x.Within(0, math.MaxUint32) && y.Within(0, math.MaxUint32) {
+		return fmt.Sprintf("wideProduct(%s, %s)", args[0], args[1])
+	}
 	t := typeOfKind(x.Kind)
 	switch n.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Not, ir.And, ir.Or, ir.Xor, ir.Shl:

@@ -49,7 +49,7 @@ func (f Function) body() string {
 		argument, offset := f.Place(in)
 		w.line("memcpy(&in.at%d, (const char *)&arg%d + %d, %d);", in.Offset, argument, offset, in.Size)
 	}
-	w.WriteString(style{fused: findFused(f.Program), guest: true}.body(f.Program, nil, 1))
+	w.WriteString(style{fused: findFused(f.Program), guest: true, alone: true}.body(f.Program, nil, 1))
 	for i, result := range f.Results {
 		w.line("field<%v>(result, %d) = %s;", result.Kind, f.Offsets[i], value(result))
 	}

@@ -39,6 +39,7 @@ type style struct {
 	fused    map[*ir.Node]bool // products that are only computed within sums
 	interior bool              // only wraps along x are computed, so that neighbours along another axis share loads
 	guest    bool              // it stands in a kernel whose compiler would fuse any product
+	alone    bool              // it has no launch, to which to report a fault or which an interrupt could stop
 	result   *ir.Memory        // what is stored there goes into the sums instead
 }
 
@@ -56,7 +57,7 @@ func (s style) body(p *ir.Program, assumed map[any]bool, points int) string {
 	for _, v := range p.Vars {
 		w.WriteString(b.all(fmt.Sprintf("  %s v%d = 0;\n", typeOfKind(v.Kind), v.ID)))
 	}
-	if ir.Has[*ir.Loop](p.Body) {
+	if ir.Has[*ir.Loop](p.Body) && !s.alone {
 		w.line("int patience = PATIENCE;")
 	}
 	if points == 1 {

@@ -74,6 +74,8 @@ func (w *writer) loop(s *ir.Loop) {
 		w.line("{ const i64 limit = %s; POLL(limit - %s);", recomputed(s.Below), value(s.From))
 		w.bundledTurns(s)
 		w.line("} for (;;) {")
+	} else if w.alone {
+		w.line("for (;;) {")
 	} else {
 		w.line("for (;;) { POLL(1);")
 	}
@@ -89,11 +91,19 @@ func (w *writer) let(n *ir.Node) {
 	case w.assumed[n]: // not narrowed, so that the compiler sees a counter in an address
 		w.line("const auto n%d = %s;", n.ID, value(n.Args[0]))
 	case n.Op == ir.Check:
-		w.line("if (%s) FAIL(x, y, z, %s);", value(n.Args[0]), strings.Join(append([]string{fmt.Sprint(n.Site)}, values(n.Args[1:])...), ", "))
+		w.failIf(value(n.Args[0]), n.Site, n.Args[1:])
 	case n.Op == ir.Bound:
-		w.line("if (!%s) FAIL(x, y, z, %d, %s);", inRange(n.Args[0], n.Args[1]), n.Site, strings.Join(values(n.Args), ", "))
+		w.failIf("!"+inRange(n.Args[0], n.Args[1]), n.Site, n.Args)
 		w.line("const %s n%d = %s;", typeOf(n), n.ID, value(n.Args[0]))
 	default:
 		w.line("const %s n%d = %s;", typeOf(n), n.ID, w.expression(n))
 	}
+}
+
+func (w *writer) failIf(condition string, site int, reported []*ir.Node) {
+	if w.alone {
+		w.line("if (%s) __trap();", condition)
+		return
+	}
+	w.line("if (%s) FAIL(x, y, z, %s);", condition, strings.Join(append([]string{fmt.Sprint(site)}, values(reported)...), ", "))
 }
