@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,17 +21,12 @@ func goCommand(ctx context.Context, args []string) error {
 	if len(args) == 0 || !slices.Contains(goVerbs, args[0]) {
 		return usageError{errors.New("usage: gopherlab go " + strings.Join(goVerbs, "|") + " [arguments of the go command]")}
 	}
-	goTool := toolchain.GoCommand()
-	// Packages are listed by the go command on the PATH.
-	if err := os.Setenv("PATH", filepath.Dir(goTool)+string(os.PathListSeparator)+os.Getenv("PATH")); err != nil {
-		return err
-	}
 	scratch, err := os.MkdirTemp("", "gopherlab")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	cmd, err := rewrite.Go(ctx, goTool, args, scratch)
+	cmd, err := rewrite.Go(ctx, toolchain.GoCommand(), args, scratch)
 	if err != nil {
 		return err
 	}

@@ -90,12 +90,12 @@ func ElementOf(array reflect.Type) reflect.Type {
 	return array.Field(0).Type.Elem().Field(0).Type.Elem()
 }
 
-// Locate returns the location of a. It does not depend on E, so any array can be asked as an Array[byte].
-func (a Array[E]) Locate() Location {
-	if a.store == nil {
-		return Location{}
+// Locate sets l to the location of a. It does not depend on E, so any array can be asked as an Array[byte].
+func (a *Array[E]) Locate(l *Location) {
+	if *l = (Location{}); a.store == nil {
+		return
 	}
-	l := Location{Device: a.store.dev, Total: a.store.total, First: a.off, Len: a.n}
+	l.Device, l.Total, l.First, l.Len = a.store.dev, a.store.total, a.off, a.n
 	switch host := a.store.host.Load(); {
 	case host == nil:
 		l.Freed = true
@@ -104,7 +104,6 @@ func (a Array[E]) Locate() Location {
 	default:
 		l.Base, l.Owner = a.store.gpu.Addr(0, 0), a.store
 	}
-	return l
 }
 
 // Plane returns the bytes of one field of all elements of a, which is stored in planes.

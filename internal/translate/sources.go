@@ -48,12 +48,12 @@ var standardRoots = func() map[string]bool {
 
 func isLibrary(path string) bool { return strings.HasPrefix(path, Module+"/") }
 
-// NewInfo returns an Info that records what a Translator needs.
+// NewInfo returns an Info that records what a Translator and the compiler of cells need.
 func NewInfo() *types.Info {
 	return &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
 	}
 }
 

@@ -3,8 +3,8 @@ package jit
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -88,11 +88,11 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 	if !p.Capture.Follow(unsafe.Pointer(&b.function), &b.found) {
 		return false
 	}
-	b.plan, b.grids, b.device = p, b.grids[:0], nil
+	b.plan, b.grids, b.device = p, slices.Grow(b.grids[:0], len(p.Capture.Grids))[:len(p.Capture.Grids)], nil
 	small := max(l.Size[0], l.Size[1], l.Size[2]) < expand.SmallExtent(l.Rank)
-	for _, g := range p.Capture.Grids {
-		at := (*device.Array[byte])(b.found.At(g.Address)).Locate()
-		b.grids, small = append(b.grids, at), small && at.Len < expand.SmallSize
+	for i := range b.grids {
+		(*device.Array[byte])(b.found.At(p.Capture.Grids[i].Address)).Locate(&b.grids[i])
+		small = small && b.grids[i].Len < expand.SmallSize
 	}
 	if cap(b.inputs) < max(p.Bytes, 8) {
 		b.inputs = hostmem.Cast[byte](make([]uint64, p.Bytes/8+1))
@@ -187,17 +187,4 @@ func (p *plan) raise(fault ir.Fault) {
 		fault.Site += int64(p.firstSite)
 	}
 	panic(explain(fault))
-}
-
-// Check returns why the function f cannot be called in a translated kernel, or nil.
-func Check(f any) error {
-	if t := reflect.TypeOf(f); t == nil || t.Kind() != reflect.Func || reflect.ValueOf(f).IsNil() {
-		return fmt.Errorf("%v is no function", f)
-	}
-	closure := reflectedClosure(f)
-	err := expand.Try(unsafe.Pointer(&closure), reflect.TypeOf(f))
-	if _, unmarked := errors.AsType[*expand.Unmarked](err); unmarked {
-		return fmt.Errorf("%w: %s", err, missingStep)
-	}
-	return located(err)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 // The cells have the marks of TestNotebooks.
@@ -87,4 +89,25 @@ func TestKernelsInCells(t *testing.T) {
 		mustContain(t, n.interrupt(`spin(1); fmt.Println("begun"); spin(math.Inf(1))`).failure(), "Interrupt")
 		n.expect("ops.SumOver(3, x.At) + u.At(0, 0)", "17")
 	})
+}
+
+func TestKernelsInOwnPackages(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	const head = "package lib\nimport \"" + toolchain.Module + "/ops\"\n"
+	write(t, dir, map[string]string{
+		"go.mod": "module mine.test/m\ngo 1.26", "plain/p.go": "package plain\nfunc Twice(x float64) float64 { return 2 * x }",
+		"lib/lib.go": head + `import "mine.test/m/plain"
+			func Shift(x *ops.Vector[float64], by int) float64 {
+				return ops.SumOver(3, func(i int) float64 { return plain.Twice(x.At(i + by)) })
+			}
+			func Adding(a float64) func(float64) float64 { return func(x float64) float64 { return x + a } }`,
+		"bad/lib.go": head + "func F(list []int) { ops.For(1, func(i int) { _ = list[i] }) }",
+	})
+	n := openWith(t, session.Config{Dir: dir})
+	n.run(`import "mine.test/m/plain"` + "\nx := ops.Linspace(1, plain.Twice(2), 4)")
+	n.expect(`import "mine.test/m/lib"`+"\nlib.Shift(ops.Map(nil, x, lib.Adding(10)), 1)", "78")
+	n.expect("ops.IsKernel(lib.Adding(1)) == nil", "true")
+	mustContain(t, n.try("lib.Shift(x, 2)").failure(), "lib.go:5", "at index 2 of ops.SumOver")
+	mustContain(t, n.try(`import "mine.test/m/bad"`).failure(), "lib.go:3", "use the slice list")
 }

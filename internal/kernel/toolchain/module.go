@@ -16,6 +16,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/modules"
+	"github.com/gopherlab/gopherlab/internal/translate"
+	"github.com/gopherlab/gopherlab/internal/translate/rewrite"
 )
 
 // choice reads the files around the notebook, which may be edited at any time.
@@ -65,11 +67,7 @@ func (w *Workspace) Fetch(ctx context.Context, paths ...string) error {
 		return w.adopt(packages)
 	}
 	// An import that fails leaves the module as it was.
-	flags, err := w.writeTrial()
-	if err != nil {
-		return err
-	}
-	packages, err := w.Go.list(ctx, w.Source(), append(flags, paths...)...)
+	packages, err := w.listTrial(ctx, paths)
 	if err == nil {
 		err = w.adopt(packages)
 	}
@@ -119,21 +117,38 @@ func readModule(dir string) (*modfile.File, []byte, error) {
 	return mod, sums, err
 }
 
-// writeTrial writes those files, and returns the flags that name them.
-func (w *Workspace) writeTrial() (flags []string, err error) {
-	mod, sums, overlay, err := w.modFile()
+// listTrial compiles packages with those files. The user's own that use the library get their kernels translated.
+func (w *Workspace) listTrial(ctx context.Context, paths []string) ([]*Package, error) {
+	mod, sums, shown, err := w.modFile()
 	if err != nil {
 		return nil, err
 	}
 	text, err := mod.Format()
-	shown := map[string]string{}
-	for path, contents := range overlay {
-		shown[path] = w.file(fmt.Sprint("vendored", len(shown)))
-		err = errors.Join(err, writeFile(shown[path], contents))
+	overlay, failure := rewrite.Files(shown).OverlayFlag(w.scratch)
+	err = errors.Join(err, failure, writeFile(w.file("trial.mod"), text), writeFile(w.file("trial.sum"), sums))
+	if err != nil {
+		return nil, err
 	}
-	err = errors.Join(err, writeFile(w.file("trial.mod"), text), writeFile(w.file("trial.sum"), sums),
-		writeOverlay(w.file("overlay.json"), shown))
-	return []string{"-modfile=" + w.file("trial.mod"), "-mod=mod", "-overlay=" + w.file("overlay.json")}, err
+	flags := []string{"-modfile=" + w.file("trial.mod"), "-mod=mod", overlay}
+	packages, err := w.Go.list(ctx, w.Source(), slices.Concat(flags, paths)...)
+	var own []string
+	for _, p := range packages {
+		if p.Module.InFolder() && slices.Contains(p.Deps, translate.Runtime) {
+			own = append(own, p.ImportPath)
+		}
+	}
+	if own == nil {
+		return packages, err
+	}
+	marked, err := rewrite.Overlay(ctx, w.job(ctx, w.Source(), flags, own...))
+	if err != nil || marked == nil {
+		return packages, err
+	}
+	maps.Copy(marked, shown)
+	if _, err := marked.OverlayFlag(w.scratch); err != nil {
+		return nil, err
+	}
+	return w.Go.list(ctx, w.Source(), slices.Concat(flags, paths)...)
 }
 
 func writeOverlay(path string, replace map[string]string) error {

@@ -69,12 +69,7 @@ func (w *Workspace) BuildModule(ctx context.Context, p Program, header, home str
 
 // markKernels writes the translations of a program's kernels into it, so that the go command alone builds it for a GPU.
 func (w *Workspace) markKernels(ctx context.Context, dir string) error {
-	env := w.Go.command(ctx, dir, "").Env
-	// Packages are listed by the go command on this process's PATH, which may have none.
-	if err := os.Setenv("PATH", withFolder(os.Getenv("PATH"), filepath.Dir(w.Go.Path()))); err != nil {
-		return err
-	}
-	files, err := rewrite.Program(ctx, rewrite.Job{Dir: dir, Env: env, Patterns: []string{"."}})
+	files, err := rewrite.Program(ctx, w.job(ctx, dir, nil, "."))
 	if err != nil || files == nil {
 		return err
 	}
@@ -85,11 +80,8 @@ func (w *Workspace) markKernels(ctx context.Context, dir string) error {
 	return err
 }
 
-func withFolder(path, dir string) string {
-	if filepath.SplitList(path + ":")[0] == dir {
-		return path
-	}
-	return dir + ":" + path
+func (w *Workspace) job(ctx context.Context, dir string, flags []string, patterns ...string) rewrite.Job {
+	return rewrite.Job{Go: w.Go.Path(), Dir: dir, Env: w.Go.command(ctx, dir, "").Env, Flags: flags, Patterns: patterns}
 }
 
 // Sources returns the reader of the packages whose functions the notebook's kernels call.

@@ -29,6 +29,7 @@ import (
 
 // A Job says which packages are to be marked, as for the go command.
 type Job struct {
+	Go       string // the path of the go command, or "" for the one on the PATH
 	Dir      string
 	Env      []string // or nil for that of this process
 	Flags    []string
@@ -54,6 +55,12 @@ type checked struct {
 func (j Job) check(ctx context.Context, chosen func(p *packages.Package, named bool) bool) (*checked, error) {
 	const listing = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedModule | packages.NeedForTest
 	c := new(checked)
+	// Package packages knows no other go command than the first on this process's PATH.
+	if first := filepath.Dir(j.Go) + string(os.PathListSeparator); filepath.IsAbs(j.Go) && !strings.HasPrefix(os.Getenv("PATH"), first) {
+		if err := os.Setenv("PATH", first+os.Getenv("PATH")); err != nil {
+			return c, err
+		}
+	}
 	named, err := packages.Load(j.config(ctx, listing|packages.NeedDeps), j.Patterns...)
 	dirs, ids, patterns := map[string]string{}, map[string]bool{}, slices.Clone(j.Patterns)
 	packages.Visit(named, nil, func(p *packages.Package) {

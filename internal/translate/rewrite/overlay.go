@@ -8,6 +8,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"hash/crc32"
 	"maps"
 	"os"
 	"os/exec"
@@ -20,20 +21,29 @@ import (
 	"github.com/gopherlab/gopherlab/internal/translate"
 )
 
-// Overlay returns marked copies of the files of a job's packages, and of the user's other
-// packages that those import. Its error lists the kernels that are refused. A package that
-// does not compile is left to the go command, which will say why.
+// Overlay returns marked copies of the files of a job's packages. Its error lists the kernels that are refused.
 func Overlay(ctx context.Context, j Job) (Files, error) {
-	c, err := j.check(ctx, func(p *packages.Package, named bool) bool {
-		if strings.HasPrefix(p.PkgPath, translate.Module+"/") { // the library has its marks
-			return isUsersOwn(p.PkgPath)
-		}
-		return named || p.Module != nil && (p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == "")
-	})
+	return overlay(ctx, j, func(_ *packages.Package, named bool) bool { return named })
+}
+
+// isUsers reports the packages that are named, and the user's others that those import.
+func isUsers(p *packages.Package, named bool) bool {
+	if strings.HasPrefix(p.PkgPath, translate.Module+"/") { // the library has its marks
+		return isUsersOwn(p.PkgPath)
+	}
+	return named || p.Module != nil && (p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == "")
+}
+
+func overlay(ctx context.Context, j Job, chosen func(p *packages.Package, named bool) bool) (Files, error) {
+	c, err := j.check(ctx, chosen)
+	broken := func(p *packages.Package) bool {
+		return len(p.TypeErrors) > 0 || slices.ContainsFunc(p.Errors, isSyntaxError)
+	}
+	if slices.ContainsFunc(c.packages, broken) {
+		return nil, err // the go command will say why
+	}
 	// Functions of a package that uses cgo are read from its source, like those of a dependency.
-	marked := slices.DeleteFunc(c.packages, func(p *packages.Package) bool {
-		return len(p.TypeErrors) > 0 || len(p.Syntax) != len(p.GoFiles) || slices.ContainsFunc(p.Errors, isSyntaxError)
-	})
+	marked := slices.DeleteFunc(c.packages, func(p *packages.Package) bool { return len(p.Syntax) != len(p.GoFiles) })
 	own := func(f *types.Func) bool {
 		return slices.ContainsFunc(marked, func(p *packages.Package) bool { return p.PkgPath == f.Pkg().Path() })
 	}
@@ -41,7 +51,7 @@ func Overlay(ctx context.Context, j Job) (Files, error) {
 	for _, p := range marked {
 		for _, tree := range p.Syntax {
 			if f := c.file(p, tree, translate.Translator{Own: own, Position: position(p.Fset)}); files[f.path] == nil {
-				files[f.path] = f.overlaid(len(files))
+				files[f.path] = f.overlaid()
 				err = errors.Join(err, errors.Join(f.refusals...))
 			}
 		}
@@ -56,13 +66,13 @@ func isUsersOwn(path string) bool {
 	return strings.HasPrefix(path, translate.Module+"/bench/") || strings.Contains(path, "/testdata/")
 }
 
-// overlaid returns the file with all that it needs. number tells it from the others of its package.
-func (f *file) overlaid(number int) []byte {
+// overlaid returns the file with all that it needs.
+func (f *file) overlaid() []byte {
 	const jit = "_gopherlabJIT"
 	markers := map[string]string{}
 	f.mark(func(*translate.Candidate) bool { return true }, func(c translate.Candidate, u translate.Unit) func(string) string {
 		shape := translate.ShapeOf(c.Signature)
-		name := fmt.Sprintf("_gopherlabMark%d_%v", number, shape)
+		name := fmt.Sprintf("_gopherlabMark%x_%v", crc32.ChecksumIEEE([]byte(filepath.Base(f.path))), shape)
 		markers[name] = shape.Marker(name, "tag "+jit+".Tag", "")
 		return func(code string) string {
 			return fmt.Sprintf("%s(%s, %s.NewTag(`%s`, %s))", name, code, jit, u.Code, f.getter(jit, u))
@@ -90,18 +100,26 @@ func (f *file) overlaid(number int) []byte {
 // Go returns a go command, such as build, whose programs have their kernels
 // translated. The files for that are written into scratch, and needed until it ends.
 func Go(ctx context.Context, goCommand string, args []string, scratch string) (*exec.Cmd, error) {
-	files, err := Overlay(ctx, jobOf(args))
+	j := jobOf(args)
+	j.Go = goCommand
+	files, err := overlay(ctx, j, isUsers)
 	if err != nil {
 		return nil, err
 	}
+	flag, err := files.OverlayFlag(scratch)
+	return exec.Command(goCommand, slices.Concat(args[:1], []string{flag}, args[1:])...), err
+}
+
+// OverlayFlag writes files into a folder, and returns the flag that shows them to the go command at their paths.
+func (files Files) OverlayFlag(scratch string) (flag string, err error) {
 	replace := map[string]string{}
 	for path, text := range files {
-		replace[path] = filepath.Join(scratch, fmt.Sprint(len(replace), ".go"))
+		replace[path] = filepath.Join(scratch, fmt.Sprint("overlay", len(replace)))
 		err = errors.Join(err, os.WriteFile(replace[path], text, 0o600))
 	}
 	list, _ := json.Marshal(map[string]any{"Replace": replace})
 	path := filepath.Join(scratch, "overlay.json")
-	return exec.Command(goCommand, slices.Concat(args[:1], []string{"-overlay=" + path}, args[1:])...), errors.Join(err, os.WriteFile(path, list, 0o600))
+	return "-overlay=" + path, errors.Join(err, os.WriteFile(path, list, 0o600))
 }
 
 // The flags of the go command that choose files, and the others that take a value.

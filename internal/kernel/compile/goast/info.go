@@ -7,22 +7,15 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gopherlab/gopherlab/internal/translate"
 )
 
 // Info is what go/types has found out about some code.
 type Info struct{ *types.Info }
 
 // NewInfo returns an Info that records all that the compiler's stages ask for.
-func NewInfo() Info {
-	return Info{&types.Info{
-		Types:      map[ast.Expr]types.TypeAndValue{},
-		Defs:       map[*ast.Ident]types.Object{},
-		Uses:       map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
-		Scopes:     map[ast.Node]*types.Scope{},
-		Instances:  map[*ast.Ident]types.Instance{},
-	}}
-}
+func NewInfo() Info { return Info{translate.NewInfo()} }
 
 // Denotes returns what a name, with or without a qualifier, stands for.
 func (info Info) Denotes(x ast.Expr) types.Object {

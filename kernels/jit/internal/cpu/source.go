@@ -41,7 +41,7 @@ type writer struct {
 }
 
 // longestDoubled is the cost up to which a kernel would notice the tests of its indices.
-const longestDoubled = 250
+const longestDoubled = 600
 
 // Source returns the C for a program, without the headers.
 func Source(p *ir.Program) string {

@@ -66,7 +66,11 @@ type step struct {
 	kind stepKind
 	from Address // of a pointer or function; for an outer, the step of its scope and its number
 	key  string  // of a definition
-	finding
+
+	// What it has met in the expansion.
+	code  string
+	isNil bool
+	t     reflect.Type
 }
 
 type stepKind int
@@ -87,35 +91,29 @@ type Found []struct {
 // At returns an address as it is in this launch.
 func (f Found) At(a Address) unsafe.Pointer { return unsafe.Add(f[a.Step].at, a.Offset) }
 
-// A finding is what a step meets.
-type finding struct {
-	code  string
-	isNil bool
-	t     reflect.Type
-}
-
 // take stores the result of a step, which has that number, and returns what it has met.
-func (f Found) take(number int, s *step) (met finding) {
+func (f Found) take(number int, s *step) (code string, isNil bool, t reflect.Type) {
 	result, tag := &f[number], (*Tag)(nil)
 	switch s.kind {
 	case takeOuter:
-		address := reflect.ValueOf(f[s.from.Step].outers[s.from.Offset])
-		result.at, met.t = address.UnsafePointer(), address.Type()
+		address := f[s.from.Step].outers[s.from.Offset]
+		result.at = reflect.ValueOf(address).UnsafePointer()
+		return "", false, reflect.TypeOf(address)
 	case lookUp:
 		found, _ := definitions.Load(s.key)
 		tag, _ = found.(*Tag)
 	default:
 		result.at = *(*unsafe.Pointer)(f.At(s.from))
-		if met.isNil = result.at == nil; s.kind == followFunction && !met.isNil {
+		if isNil = result.at == nil; s.kind == followFunction && !isNil {
 			tag = tagOf(result.at)
 		}
 	}
 	if tag != nil {
-		if met.code = tag.Code; tag.Addresses != nil {
+		if code = tag.Code; tag.Addresses != nil {
 			result.outers = tag.Addresses()
 		}
 	}
-	return met
+	return code, isNil, nil
 }
 
 // Follow takes all steps from the function at an address, and reports whether they met what they did at first.
@@ -124,7 +122,7 @@ func (c *Capture) Follow(function unsafe.Pointer, found *Found) bool {
 	(*found)[0].at = function
 	for i := range c.steps {
 		s := &c.steps[i]
-		if met := found.take(i+1, s); met.isNil != s.isNil || met.t != s.t || met.code != s.code {
+		if code, isNil, t := found.take(i+1, s); isNil != s.isNil || t != s.t || code != s.code {
 			return false
 		}
 	}
@@ -148,7 +146,7 @@ func (c *Capture) add(s step) (step, int) {
 	i := slices.IndexFunc(c.steps, func(old step) bool { return old.kind == s.kind && old.from == s.from && old.key == s.key })
 	if i < 0 {
 		i, c.now = len(c.steps), append(c.now, make(Found, 1)...)
-		s.finding = c.now.take(i+1, &s)
+		s.code, s.isNil, s.t = c.now.take(i+1, &s)
 		c.steps = append(c.steps, s)
 	}
 	return c.steps[i], i + 1

@@ -112,14 +112,16 @@ func Expand(function unsafe.Pointer, t reflect.Type, rank int, combine ir.Op, ta
 	})
 }
 
-// Try reports why the function at an address cannot be called in a kernel, or nil.
-func Try(function unsafe.Pointer, t reflect.Type) error {
-	return new(Kernel).expand(function, t, Target{}, func(x *expander) (arguments []value) {
+// Try reports why the function at an address cannot be called in a kernel, or else returns what that depends on.
+func Try(function unsafe.Pointer, t reflect.Type) (*Capture, error) {
+	k := new(Kernel)
+	err := k.expand(function, t, Target{}, func(x *expander) (arguments []value) {
 		for in := range t.Ins() {
 			arguments = append(arguments, x.unknown(in))
 		}
 		return arguments
 	})
+	return k.Capture, err
 }
 
 // unknown returns a value of a type of which nothing is known. A pointer has a variable to point to.
