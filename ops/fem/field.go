@@ -30,11 +30,38 @@ type field struct {
 	space    *space.Space
 	dofs     []float64 // nil for a derivative
 	function mesh.Function
+
+	// What forms read: the value, and the gradient of each component if there is one.
+	value     *space.Known
+	gradients [3]*space.Known
+}
+
+// readable lets forms read f, once it has its place.
+func (f *field) readable() {
+	m := f.mesh.core
+	f.value = space.NewKnown(m, func() mesh.Function { return f.function })
+	for c := 0; c < f.space.Components && f.dofs != nil && f.space.Family != ref.RT; c++ {
+		f.gradients[c] = space.NewKnown(m, func() mesh.Function {
+			own := func(b *mesh.Block, parts []mesh.Polynomial) []mesh.Polynomial { return slopes(b, parts[c:c+1]) }
+			return f.derivative(m.Dim, own, func(el *mesh.Element, q int) Vec { return gradient(el, 0, q) }).function
+		})
+	}
+}
+
+// gradientAt returns that of a component at a form's point.
+func (f *field) gradientAt(q Point, component int) Vec {
+	switch {
+	case f.gradients[0] == nil:
+		panic("fem: a form can read no Gradient of an RT field or of a derivative; for a divergence, read the Value of Div()")
+	case f.gradients[component] == nil:
+		return Vec{}
+	}
+	return f.gradients[component].At(q)
 }
 
 func newField(m *Mesh, s *space.Space, dofs []float64, width int, value func(el *mesh.Element, q int) Vec) field {
 	needs := mesh.Needs{Jacobians: s.Family == ref.RT, Field: s.Polynomials(dofs)}
-	return field{m, s, dofs, mesh.Function{Needs: needs, Width: width, Value: value}}
+	return field{mesh: m, space: s, dofs: dofs, function: mesh.Function{Needs: needs, Width: width, Value: value}}
 }
 
 func (f *field) base() *field { return f }
@@ -75,7 +102,7 @@ func (f *field) derivative(width int, derive func(b *mesh.Block, parts []mesh.Po
 	for k, b := range f.mesh.core.Blocks {
 		needs.Field = append(needs.Field, derive(b, f.function.Field[k]))
 	}
-	return field{f.mesh, f.space, nil, mesh.Function{Needs: needs, Width: width, Value: value}}
+	return field{mesh: f.mesh, space: f.space, function: mesh.Function{Needs: needs, Width: width, Value: value}}
 }
 
 // slopes returns the derivatives of each polynomial along each axis.
@@ -98,8 +125,20 @@ func gradient(el *mesh.Element, first, q int) Vec {
 type ScalarField struct{ field }
 
 func newScalarField(m *Mesh, s *space.Space, dofs []float64) *ScalarField {
-	return &ScalarField{newField(m, s, dofs, 1, func(el *mesh.Element, q int) Vec { return Vec{X: el.Field[0][q]} })}
+	return asScalar(newField(m, s, dofs, 1, func(el *mesh.Element, q int) Vec { return Vec{X: el.Field[0][q]} }))
 }
+
+func asScalar(f field) *ScalarField {
+	scalar := &ScalarField{f}
+	scalar.readable()
+	return scalar
+}
+
+// Value returns the field at the point that a weak form on the same mesh is given.
+func (f *ScalarField) Value(q Point) float64 { return f.value.At(q).X }
+
+// Gradient returns the field's gradient at the point that a weak form on the same mesh is given.
+func (f *ScalarField) Gradient(q Point) Vec { return f.gradientAt(q, 0) }
 
 // String describes the field in one line.
 func (f *ScalarField) String() string {
@@ -132,7 +171,7 @@ func (f *ScalarField) Grad() *VectorField {
 	if f.dofs == nil {
 		panic("fem.ScalarField.Grad: the field is a derivative already")
 	}
-	return &VectorField{f.derivative(f.mesh.Dim(), slopes, func(el *mesh.Element, q int) Vec {
+	return asVector(f.derivative(f.mesh.Dim(), slopes, func(el *mesh.Element, q int) Vec {
 		return gradient(el, 0, q)
-	})}
+	}))
 }

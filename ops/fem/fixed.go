@@ -141,13 +141,16 @@ func (f *fixed[T]) Diagonal() *ops.Vector[T] {
 	}, (*T)(nil)))
 }
 
-func (f *fixed[T]) Matrix() *sparse.Matrix[T] {
-	whole, numbers := f.whole.Matrix(), mesh.NewSets(f.whole.dofs)
-	defer whole.Free()
+func (f *fixed[T]) Matrix() *sparse.Matrix[T] { return f.cut(f.whole.Matrix()) }
+
+// cut takes over the matrix of the whole operator, or of its first dofs, and returns that of the fixed one.
+func (f *fixed[T]) cut(whole *sparse.Matrix[T]) *sparse.Matrix[T] {
+	n, _ := whole.Dims()
+	numbers := mesh.NewSets(f.whole.dofs)
 	for _, dof := range f.dofs {
 		numbers[dof] = -1
 	}
-	return added(space.Select(whole, numbers, len(numbers)), sparse.Diag(f.diagonal))
+	return added(selected(whole, numbers[:n], n), sparse.Diag(f.diagonal.Slice(0, n)))
 }
 
 // An Interior is the dofs of a space that are not held at zero on a boundary. Eigenproblems need it, since the
@@ -183,9 +186,13 @@ func (in *Interior[T]) Matrix(a *Operator[T]) *sparse.Matrix[T] {
 	if a.dofs != len(in.numbers) || a.space.Mesh != in.space.Mesh || a.space.Dev != in.space.Dev {
 		panic(fmt.Sprintf("fem.Interior.Matrix: a %v is not on this space, which has %d dofs", a, len(in.numbers)))
 	}
-	whole := a.Matrix()
+	return selected(a.Matrix(), in.numbers, in.Dofs())
+}
+
+// selected is [space.Select] that frees the whole matrix.
+func selected[T ops.Real](whole *sparse.Matrix[T], numbers []int32, n int) *sparse.Matrix[T] {
 	defer whole.Free()
-	return space.Select(whole, in.numbers, in.Dofs())
+	return space.Select(whole, numbers, n)
 }
 
 // Restrict returns these dofs of a vector of the space.

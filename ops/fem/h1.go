@@ -101,17 +101,7 @@ func (s *VectorH1[T]) Constraint(Q ScalarSpace[T], b func(q Point, u Vector, p S
 
 // RigidMotions returns the translations and rotations, three in 2D and six in 3D, which strain nothing. Multigrid
 // for elasticity needs them.
-func (s *VectorH1[T]) RigidMotions() (motions []*ops.Vector[T]) {
-	for c, axis := range []Vec{{X: 1}, {Y: 1}, {Z: 1}} {
-		if c < s.mesh.Dim() {
-			motions = append(motions, s.Project(func(Vec) Vec { return axis }))
-		}
-		if origin := s.mesh.core.Corner(0, 0); c == 2 || s.mesh.Dim() == 3 {
-			motions = append(motions, s.Project(func(p Vec) Vec { return axis.Cross(p.Sub(origin)) }))
-		}
-	}
-	return motions
-}
+func (s *VectorH1[T]) RigidMotions() []*ops.Vector[T] { return rigidMotions[T](s.core.Space) }
 
 // A ScalarSpace is an [H1] or an [L2].
 type ScalarSpace[T ops.Real] interface {

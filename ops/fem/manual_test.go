@@ -100,7 +100,7 @@ func ExampleVectorField_SideFluxes() {
 	cells, sides, flux := mesh.Cells(), mesh.Sides(), flow.Velocity.SideFluxes()
 	dye, next, dt := ops.Zeros[float64](cells.Len()), ops.Zeros[float64](cells.Len()), 0.01
 	for range 20 {
-		ops.For(cells.Len(), translated206(func(e int) {
+		ops.For(cells.Len(), translated207(func(e int) {
 			gain := 0.0
 			for s := range cells.At(e).Sides {
 				upwind := 1.0 // what flows in from outside

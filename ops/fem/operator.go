@@ -9,7 +9,7 @@ import (
 )
 
 // An Operator is a bilinear form that is applied without a matrix, from a few numbers at each quadrature point.
-// The solvers of package solve take it, and its diagonal for Jacobi. For all else, take its Matrix.
+// The solvers of package solve take it, and its diagonal for Jacobi. For all else, call Solve or take its Matrix.
 type Operator[T ops.Real] struct {
 	space  *space.Space // whose dofs come first, and whose boundaries Fix means
 	dofs   int
@@ -56,6 +56,10 @@ func (a *Operator[T]) Plus(b *Operator[T]) *Operator[T] {
 	}
 	if a.fixed != nil || b.fixed != nil {
 		panic("fem.Operator.Plus: an operator has fixed dofs: add first, and fix the sum")
+	}
+	f, isForm := a.linear.(*space.Form[T])
+	if g, both := b.linear.(*space.Form[T]); isForm && both && f.Test.Family == g.Test.Family && f.Test.Order == g.Test.Order {
+		return newOperator(a.space, f.Plus(g))
 	}
 	return &Operator[T]{space: a.space, dofs: a.dofs, linear: sum[T]{a.linear, b.linear}}
 }

@@ -6,13 +6,13 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/solve"
-	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 // Poisson is the problem -div (k ∇u) = f. Every field may be left out.
@@ -68,7 +68,7 @@ func (s *Solution) String() string { return s.Result.String() }
 
 const poissonOp = "fem.H1.SolvePoisson"
 
-// SolvePoisson solves a problem by CG, with AMG unless opt has another preconditioner. The default tolerance is
+// SolvePoisson solves a problem by CG, with multigrid unless opt has another preconditioner. The default tolerance is
 // package solve's, or lower where a fine mesh or a contrast in k calls for it. A solve that does not converge
 // returns its last iterate too.
 //
@@ -93,7 +93,7 @@ func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 		return nil, err
 	}
 	sys := s.newSystem(k, parts)
-	defer func() { sys.matrix.Free() }()
+	defer func() { sys.form.Free() }()
 	if p.Source != nil {
 		space.AddLoad(V, sys.load, space.Everywhere, space.Scalar(p.Source))
 	}
@@ -144,8 +144,8 @@ func (p Poisson) boundary(m *mesh.Mesh) ([]boundaryPart, error) {
 	return parts, m.CheckSeams(parts[0].sides)
 }
 
-// conduction returns the matrix of (k ∇u, ∇v), and the ratio of k's extremes.
-func (s *H1[T]) conduction(p Poisson) (a *sparse.Matrix[T], contrast float64, err error) {
+// conduction returns the form of (k ∇u, ∇v), and the ratio of k's extremes.
+func (s *H1[T]) conduction(p Poisson) (a *space.Form[T], contrast float64, err error) {
 	V, k := s.core.Space, space.Scalar(p.Conductivity)
 	if len(p.Conductivities) > 0 {
 		constants, given, err := V.Mesh.Regions.ByClass(poissonOp, "conductivities", p.Conductivities)
@@ -156,25 +156,24 @@ func (s *H1[T]) conduction(p Poisson) (a *sparse.Matrix[T], contrast float64, er
 	}
 	bounds := k.Watch()
 	form := space.Product[T](V, V, space.Everywhere, space.Vectors, k)
-	defer form.Free()
 	if !(bounds.Least > 0 && bounds.Most <= math.MaxFloat64) {
 		return nil, 0, fmt.Errorf("the conductivity ranges from %g to %g: it must be positive and finite", bounds.Least,
 			bounds.Most)
 	}
-	return form.Matrix(), bounds.Most / bounds.Least, nil
+	return form, bounds.Most / bounds.Least, nil
 }
 
 // A system is the equations for u less a datum, so that a large ambient value does not use up the tolerance.
 type system[T ops.Real] struct {
-	matrix   *sparse.Matrix[T]
+	form     *space.Form[T]
 	load, x  *ops.Vector[T] // x has the given values
 	datum    float64
 	held     []int   // the dofs that are given
 	anchored []int32 // the sides that hold the level of u
 }
 
-func (s *H1[T]) newSystem(matrix *sparse.Matrix[T], parts []boundaryPart) *system[T] {
-	V, sys, x := s.core.Space, &system[T]{matrix: matrix, load: s.Zeros()}, make([]float64, s.Dofs())
+func (s *H1[T]) newSystem(form *space.Form[T], parts []boundaryPart) *system[T] {
+	V, sys, x := s.core.Space, &system[T]{form: form, load: s.Zeros()}, make([]float64, s.Dofs())
 	for _, part := range parts {
 		if len(part.sides) == 0 {
 			continue
@@ -192,7 +191,7 @@ func (s *H1[T]) newSystem(matrix *sparse.Matrix[T], parts []boundaryPart) *syste
 		if part.transfer != nil {
 			inflow := func(p Vec) float64 { return part.transfer(p) * (part.value(p) - sys.datum) }
 			space.AddLoad(V, sys.load, space.On(part.sides), space.Given{Formula: mesh.Scalars(inflow)})
-			sys.matrix = added(sys.matrix, s.product(space.On(part.sides), space.Scalars, part.transfer).Matrix())
+			sys.form = sys.form.Plus(space.Product[T](V, V, space.On(part.sides), space.Scalars, space.Scalar(part.transfer)))
 			continue
 		}
 		for i, node := range t.Nodes {
@@ -214,13 +213,20 @@ func (sys *system[T]) solve(V *space.Space, opt solve.Options, factor float64) (
 		}
 		return &solve.Result{Method: "CG", Precond: "none", Converged: true, Reason: "converged"}, nil
 	}
-	space.Multiply(lifted, sys.matrix, sys.x)
-	a, b := space.Select(sys.matrix, free.numbers, free.Dofs()), free.Restrict(ops.Sub(lifted, sys.load, lifted))
-	sys.matrix.Free()
+	whole := sys.form.Matrix()
+	space.Multiply(lifted, whole, sys.x)
+	a, b := selected(whole, free.numbers, free.Dofs()), free.Restrict(ops.Sub(lifted, sys.load, lifted))
 	defer a.Free()
 	y := ops.Like(b)
-	opt.Precond = cmp.Or[solve.Preconditioner](opt.Precond, solve.AMG)
 	result, err := space.Tightly[T](opt, factor, func(opt solve.Options) (*solve.Result, error) {
+		if started := time.Now(); opt.Precond == nil && V.Order > 1 && free.Dofs() > fewDofs {
+			vertices := free.numbers[:V.Linear().Dofs()]
+			linear := selected(sys.form.Linear().Matrix(), vertices, int(slices.Max(vertices))+1)
+			if cycle, err := space.NewMultigrid(V, a, linear, free.numbers, solve.Multigrid{Block: 1}); err == nil {
+				return cycle.CG(a, b, y, opt, started)
+			}
+		}
+		opt.Precond = cmp.Or[solve.Preconditioner](opt.Precond, solve.AMG)
 		return solve.CG(a, b, y, opt)
 	})
 	ops.Add(sys.x, sys.x, free.Extend(y))

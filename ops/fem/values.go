@@ -1,6 +1,9 @@
 package fem
 
-import "github.com/gopherlab/gopherlab/ops/fem/geom"
+import (
+	"github.com/gopherlab/gopherlab/ops/fem/geom"
+	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
+)
 
 // A Vec is a point or a vector, with the fields X, Y and Z. In 2D its Z is 0, and is ignored where you supply it.
 type Vec = geom.Vec
@@ -13,7 +16,7 @@ func Diag(x, y, z float64) Mat { return geom.Diag(x, y, z) }
 
 // A Point is where a weak form is evaluated: its X, Y and Z, its Element with that one's Attribute, and on a
 // boundary the outward unit Normal.
-type Point = geom.Point
+type Point = space.Point
 
 // A Scalar is the Value and Grad of a function of an [H1] or [L2] space.
 type Scalar = geom.Scalar

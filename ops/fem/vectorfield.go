@@ -21,7 +21,22 @@ func newVectorField(m *Mesh, s *space.Space, dofs []float64) *VectorField {
 	if s.Family == ref.RT {
 		value = func(el *mesh.Element, q int) Vec { v, _ := el.Piola(q); return v }
 	}
-	return &VectorField{newField(m, s, dofs, m.Dim(), value)}
+	return asVector(newField(m, s, dofs, m.Dim(), value))
+}
+
+func asVector(f field) *VectorField {
+	vector := &VectorField{f}
+	vector.readable()
+	return vector
+}
+
+// Value returns the field at the point that a weak form on the same mesh is given.
+func (f *VectorField) Value(q Point) Vec { return f.value.At(q) }
+
+// Gradient returns the gradient of a [VectorH1] field, with a row for each component, at the point that a weak
+// form on the same mesh is given.
+func (f *VectorField) Gradient(q Point) Mat {
+	return Mat{X: f.gradientAt(q, 0), Y: f.gradientAt(q, 1), Z: f.gradientAt(q, 2)}
 }
 
 // String describes the field in one line.
@@ -108,13 +123,13 @@ func (f *VectorField) Div() *ScalarField {
 		panic("fem.VectorField.Div: the field is a derivative already")
 	}
 	if f.space.Family != ref.RT {
-		return &ScalarField{f.derivative(1, slopes, func(el *mesh.Element, q int) Vec {
+		return asScalar(f.derivative(1, slopes, func(el *mesh.Element, q int) Vec {
 			sum := gradient(el, 0, q).X + gradient(el, el.Dim, q).Y
 			if el.Dim == 3 {
 				sum += gradient(el, 6, q).Z
 			}
 			return Vec{X: sum}
-		})}
+		}))
 	}
 	reference := func(b *mesh.Block, parts []mesh.Polynomial) []mesh.Polynomial {
 		sum := parts[0].Slope(b, 0, b.Lagrange(f.Order(), ref.Open))
@@ -124,7 +139,7 @@ func (f *VectorField) Div() *ScalarField {
 		}
 		return []mesh.Polynomial{sum}
 	}
-	return &ScalarField{f.derivative(1, reference, func(el *mesh.Element, q int) Vec {
+	return asScalar(f.derivative(1, reference, func(el *mesh.Element, q int) Vec {
 		return Vec{X: el.Field[0][q] / el.Det(q)}
-	})}
+	}))
 }

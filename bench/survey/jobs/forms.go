@@ -3,6 +3,7 @@ package jobs
 import (
 	"slices"
 
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
 	"github.com/gopherlab/gopherlab/ops/quad"
@@ -29,6 +30,10 @@ func formJobs(n int) []Job {
 	x, y, w := femNoise[float64](V.Dofs()), V.Zeros(), femNoise[float64](W.Dofs())
 	A, B, free, u, flux := V.Form(heat), W.Constraint(Q, pressure), V.Interior(), V.Field(x), R.Field(R.Project(vector))
 	fixed, _ := A.Fix(y, x)
+	wind := W.Field(w)
+	reading := func(q fem.Point, v fem.Scalar) float64 {
+		return u.Value(q)*wind.Value(q).Dot(v.Grad) + wind.Gradient(q).Apply(u.Gradient(q)).X*v.Value
+	}
 	stokes, vertices := fem.Saddle(W.Form(strain), B), mesh.Vertices().Host()
 	triangles, left := slices.Collect(slices.Chunk(mesh.ElementVertices().Host(), 3)), func(p fem.Vec) bool {
 		return p.X < 0.5
@@ -55,6 +60,8 @@ func formJobs(n int) []Job {
 		{"SolvePoisson", 0, "", func() {
 			must(V.SolvePoisson(fem.Poisson{Source: scalar, Conditions: conditions}, solve.Options{}))
 		}},
+		{"Solve", 0, "", func() { must(fixed.Solve(x, ops.Fill(y, 0), solve.Options{})) }},
+		{"a form that reads fields", 0, "", func() { V.LoadForm(reading).Free() }},
 		{"Grad", 0, "", func() { u.Grad(); u.Dofs() }},
 		{"vector Project and Field", 0, "", func() { W.WithPoints(3).Project(vector).Free(); W.Field(w) }},
 		{"vector Load and Mass", 0, "", func() { W.Load(vector).Free(); W.Mass(nil) }},

@@ -1,13 +1,5 @@
 package geom
 
-// A Point is a quadrature point, as a weak form sees it. Its X, Y and Z are its position.
-type Point struct {
-	Vec
-	Normal    Vec // on a boundary, the outward unit normal
-	Element   int
-	Attribute int // of the element
-}
-
 // A Scalar is a scalar function at a point.
 type Scalar struct {
 	Value float64
@@ -21,10 +13,14 @@ type Vector struct {
 }
 
 // Div returns the divergence.
-func (u Vector) Div() float64 { return u.Grad.Trace() }
+func (u Vector) Div() float64 { return u.Grad.X.X + u.Grad.Y.Y + u.Grad.Z.Z }
 
 // Strain returns the symmetric part of the gradient.
-func (u Vector) Strain() Mat { return u.Grad.Add(u.Grad.T()).Scale(0.5) }
+func (u Vector) Strain() Mat {
+	g := &u.Grad // as plain Go, copies of whole matrices would take several times as long
+	xy, xz, yz := (g.X.Y+g.Y.X)/2, (g.X.Z+g.Z.X)/2, (g.Y.Z+g.Z.Y)/2
+	return Mat{Vec{g.X.X, xy, xz}, Vec{xy, g.Y.Y, yz}, Vec{xz, yz, g.Z.Z}}
+}
 
 // A Flux is a Raviart–Thomas function at a point.
 type Flux struct {

@@ -45,7 +45,7 @@ type Mesh struct {
 type Block struct {
 	*ref.Basis           // of the geometry
 	Count      int       // of the elements
-	Members    []int32   // their numbers, in ascending order; nil if these are all
+	Members    []int32   // their numbers, which ascend in a mesh's own blocks; nil if these are all
 	Coords     []float64 // (node, coordinate, element)
 }
 

@@ -113,39 +113,26 @@ func (b *Block) walk(template Element, points ref.Points, what Needs, field []Po
 func (m *Mesh) WalkSides(sides []int32, points ref.Points, what Needs, visit func(place int, el *Element)) {
 	for k, b := range m.Blocks {
 		for s := range b.Sides {
-			part := &Block{Basis: b.Basis}
-			var places, indices []int
+			var places []int
+			var members []int32
 			for place, side := range sides {
-				if e, own := m.Split(side); own == s {
-					if block, i := m.Place(e); block == k {
-						places, indices, part.Members = append(places, place), append(indices, i),
-							append(part.Members, int32(e))
-					}
+				if e, own := m.Split(side); own == s && m.Shape(e) == b.Shape {
+					places, members = append(places, place), append(members, int32(e))
 				}
 			}
-			if part.Count = len(places); part.Count == 0 {
+			if members == nil {
 				continue
 			}
-			part.Coords = pick(b.Coords, b.PerElement(), indices)
 			var field []Polynomial
 			for c := 0; what.Field != nil && c < len(what.Field[k]); c++ {
 				p := what.Field[k][c]
-				field = append(field, Polynomial{p.Basis, pick(p.Values, p.Len(), indices)})
+				field = append(field, Polynomial{p.Basis, m.pick(p.Values, p.Len(), members)})
 			}
-			part.walk(Element{Block: k, Outward: b.Normals[s]}, b.OnSide(s, points), what, field, func(el *Element) {
+			m.Part(members).walk(Element{Block: k, Outward: b.Normals[s]}, b.OnSide(s, points), what, field, func(el *Element) {
 				place := places[el.Index]
-				el.Index = indices[el.Index]
+				_, el.Index = m.Place(el.Number)
 				visit(place, el)
 			})
 		}
 	}
-}
-
-// pick returns some of the runs of a size that make up values.
-func pick(values []float64, size int, indices []int) []float64 {
-	picked := hostmem.Undefined[float64](size * len(indices))
-	for k, i := range indices {
-		copy(picked[k*size:], values[i*size:][:size])
-	}
-	return picked
 }

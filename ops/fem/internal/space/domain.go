@@ -1,7 +1,10 @@
 package space
 
 import (
-	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"slices"
+
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -11,56 +14,81 @@ import (
 type domain struct {
 	mesh    *mesh.Mesh
 	block   int
-	members []int32 // the element of each item
-	sides   []int32 // its side, by its number in the mesh; nil for whole elements
-	items           // on the space's device
+	part    *mesh.Block // has the element of each item
+	members []int32     // their numbers
+	sides   []int32     // its side, by its number in the mesh; nil for whole elements
+	runs    []run
+	items         // on the space's device
+	onHost  items // the same if that is the CPU
 }
+
+// A run is the items that lie on the same side of their elements, and so share their tables.
+type run struct{ lo, hi, side int }
 
 // items is the part of a domain that kernels read.
 type items struct {
 	count, dim, nodes int
 	affine, onSides   bool
 	elements          *ops.Vector[int32]
-	places            *ops.Vector[int32] // of each item, 8 times its index in the block, plus its side
 	coords            *ops.Vector[float64]
 	classes           *ops.Vector[int32] // of the mesh's elements
 	attributes        *ops.Vector[int64] // of each class
 }
 
-// on returns the items on a device. With like, it shares what does not depend on them.
-func (d *domain) on(dev ops.Device, like *items) items {
-	m, b := d.mesh, d.mesh.Blocks[d.block]
-	places := hostmem.Undefined[int32](len(d.members))
-	for item, e := range d.members {
-		_, i := m.Place(int(e))
-		if places[item] = int32(8 * i); d.sides != nil {
-			_, s := m.Split(d.sides[item])
-			places[item] += int32(s)
+// tile is how many neighbouring items have each of their entries side by side, for the lanes or threads of a kernel.
+const tile = 32
+
+// tiled returns where the first entry of an item stands, if each has size of them. The others follow a tile apart.
+func tiled(item, size int) int { return (item>>5*size)<<5 + item&(tile-1) }
+
+// tiledLen returns the length of the entries of so many items.
+func tiledLen(count, size int) int { return (count + tile - 1) / tile * tile * size }
+
+// inRuns calls launch with the items from lo to hi, for one side after another.
+func (d *domain) inRuns(lo, hi int, launch func(lo, hi, side int)) {
+	for _, r := range d.runs {
+		if from, to := max(lo, r.lo), min(hi, r.hi); from < to {
+			launch(from, to, r.side)
 		}
 	}
-	var all items
-	if like != nil {
-		all = *like
-	} else {
-		var attributes []int64
-		for _, class := range m.Regions.Classes {
-			attributes = append(attributes, int64(class[0]))
-		}
-		all.coords, all.classes, all.attributes = place(dev, b.Coords), place(dev, m.Regions.Class),
-			place(dev, attributes)
+}
+
+// sideOf returns which side of its element an item is, or 0 for a whole one.
+func (d *domain) sideOf(item int) (side int) {
+	if d.sides != nil {
+		_, side = d.mesh.Split(d.sides[item])
 	}
-	all.count, all.dim, all.nodes, all.affine, all.onSides = len(places), m.Dim, b.Len(), b.Affine(), d.sides != nil
-	all.elements, all.places = place(dev, d.members), place(dev, places)
-	return all
+	return side
+}
+
+// list makes the elements of a part the items. Their classes are there already.
+func (d *domain) list(part *mesh.Block) {
+	if d.part, d.members = part, part.Members; part.Members == nil {
+		d.members = mesh.NewSets(part.Count)
+	}
+	for _, all := range []*items{&d.items, &d.onHost} {
+		dev := all.classes.Device()
+		all.count, all.dim, all.nodes = part.Count, part.Dim, part.Len()
+		all.affine, all.onSides = part.Affine(), d.sides != nil
+		all.elements, all.coords = newvec.Place(dev, d.members), newvec.Place(dev, part.Coords)
+	}
 }
 
 func (s *Space) volume(block int) *domain {
 	return mesh.Once(&s.geometry.volumes[block], func() *domain {
-		d := &domain{mesh: s.Mesh, block: block, members: s.Mesh.Blocks[block].Members}
-		if d.members == nil {
-			d.members = mesh.NewSets(s.Mesh.Elements())
+		m, part := s.Mesh, s.Mesh.Blocks[block]
+		var attributes []int64
+		for _, class := range m.Regions.Classes {
+			attributes = append(attributes, int64(class[0]))
 		}
-		d.items = d.on(s.Dev, nil)
+		on := func(dev ops.Device) items {
+			return items{classes: newvec.Place(dev, m.Regions.Class), attributes: newvec.Place(dev, attributes)}
+		}
+		if s.sweep != nil {
+			part = m.Part(slices.DeleteFunc(slices.Clone(s.sweep), func(e int32) bool { return m.Shape(int(e)) != part.Shape }))
+		}
+		d := &domain{mesh: m, block: block, runs: []run{{0, part.Count, 0}}, items: on(s.Dev), onHost: on(device.CPU)}
+		d.list(part)
 		return d
 	})
 }
@@ -81,26 +109,37 @@ func (s *Space) domains(where Where) (all []*domain) {
 	for k := range s.Mesh.Blocks {
 		if !where.boundary {
 			all = append(all, s.volume(k))
-			continue
-		}
-		d := &domain{mesh: s.Mesh, block: k}
-		for _, side := range where.sides {
-			e, _ := s.Mesh.Split(side)
-			if block, _ := s.Mesh.Place(e); block == k {
-				d.members, d.sides = append(d.members, int32(e)), append(d.sides, side)
-			}
-		}
-		if d.sides != nil {
-			d.items = d.on(s.Dev, &s.volume(k).items)
+		} else if d := s.surface(k, where.sides); d != nil {
 			all = append(all, d)
 		}
 	}
 	return all
 }
 
+// surface returns the domain of those sides whose elements are in a block, or nil if there are none.
+func (s *Space) surface(block int, sides []int32) *domain {
+	m, volume := s.Mesh, s.volume(block)
+	d := &domain{mesh: m, block: block, items: volume.items, onHost: volume.onHost}
+	var members []int32
+	for own := range volume.part.Sides {
+		first := len(members)
+		for _, side := range sides {
+			if e, which := m.Split(side); which == own && m.Shape(e) == volume.part.Shape {
+				members, d.sides = append(members, int32(e)), append(d.sides, side)
+			}
+		}
+		d.runs = append(d.runs, run{first, len(members), own})
+	}
+	if members == nil {
+		return nil
+	}
+	d.list(m.Part(members))
+	return d
+}
+
 // rule returns a rule of a degree for the items, and all its points in the element: for sides, on one after another.
 func (d *domain) rule(degree int) (rule ref.Points, points []ref.Point) {
-	shape := d.mesh.Blocks[d.block].Shape
+	shape := d.part.Shape
 	if d.sides == nil {
 		rule = shape.Rule(degree)
 		return rule, rule.List
@@ -111,39 +150,4 @@ func (d *domain) rule(degree int) (rule ref.Points, points []ref.Point) {
 	}
 	rule.Weights = shape.OnSide(0, rule).Weights
 	return rule, points
-}
-
-// An incidence lists, for each node of a space, where the items of a domain have it: as item·dofs + i, in ascending
-// order. Sums that follow it need no atomics, and are the same on every run.
-type incidence struct {
-	starts, list           []int32
-	placedStarts, placedTo *ops.Vector[int32]
-}
-
-func (s *Space) incidence(d *domain) *incidence {
-	build := func() *incidence {
-		numbers, dofs := s.Numbers(), s.Elements[d.block].Dofs()
-		next, list := hostmem.Make[int32](s.Nodes+2), hostmem.Undefined[int32](len(d.members)*dofs)
-		for _, e := range d.members {
-			for _, number := range numbers[int(e)*s.Stride:][:dofs] {
-				next[max(number, -number)+1]++
-			}
-		}
-		for node := range s.Nodes {
-			next[node+2] += next[node+1]
-		}
-		for item, e := range d.members {
-			mesh.PollEvery(item)
-			for i, number := range numbers[int(e)*s.Stride:][:dofs] {
-				at := &next[max(number, -number)]
-				list[*at] = int32(item*dofs + i)
-				*at++
-			}
-		}
-		return &incidence{next[:s.Nodes+1], list, place(s.Dev, next[:s.Nodes+1]), place(s.Dev, list)}
-	}
-	if d.sides != nil {
-		return build()
-	}
-	return mesh.Once(&s.incidences[d.block], build)
 }

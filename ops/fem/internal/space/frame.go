@@ -4,7 +4,6 @@ import (
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/geom"
-	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
@@ -18,29 +17,28 @@ type frames struct {
 }
 
 func (d *domain) frames(dev ops.Device, degree int) *frames {
-	b := d.mesh.Blocks[d.block]
+	b := d.part
 	rule, points := d.rule(degree)
 	jets := b.Element(ref.H1, d.mesh.Degree).Jets(points)
 	g := &frames{d.items, len(rule.List), place(dev, rule.Weights), place(dev, hostmem.Cast[float64](jets)),
 		place(dev, hostmem.Cast[float64](b.Normals))}
-	if dev != d.coords.Device() {
-		g.items = d.on(dev, nil)
+	if !dev.IsGPU() {
+		g.items = d.onHost
 	}
 	return g
 }
 
 // A frame is the geometry at one point of an item.
 type frame struct {
-	geom.Point
+	Point
 	tangents, gradients geom.Mat // row a is the derivative of the position along ξ_a, and the gradient of ξ_a
 	inverseDet, size    float64  // size is the volume or area for a unit of weight
 	weight              float64  // the point's, times size
-	side                int
 }
 
 // node returns where a node of the geometry is.
-func (g *frames) node(index, k int) Vec {
-	at := index*g.dim*g.nodes + k
+func (g *frames) node(item, k int) Vec {
+	at := item*g.dim*g.nodes + k
 	p := Vec{X: g.coords.At(at), Y: g.coords.At(at + g.nodes)}
 	if g.dim == 3 {
 		p.Z = g.coords.At(at + 2*g.nodes)
@@ -49,39 +47,37 @@ func (g *frames) node(index, k int) Vec {
 }
 
 // move takes f to point q of an item. The points must come in their order. Position is left out unless it is wanted.
-func (g *frames) move(f *frame, item, q int, position bool) {
-	where := int(g.places.At(item))
-	index, first := where>>3, 4*g.nodes*(where&7*g.points+q)
+func (g *frames) move(f *frame, item, side, q int, position bool) {
+	first := 4 * g.nodes * (side*g.points + q)
 	if q == 0 {
-		f.side = where & 7
 		f.Element = int(g.elements.At(item))
 	}
 	if q == 0 || !g.affine {
 		f.tangents = geom.Mat{}
 		for k := range g.nodes {
-			p, at := g.node(index, k), first+4*k
+			p, at := g.node(item, k), first+4*k
 			f.tangents.X, f.tangents.Y = f.tangents.X.Add(p.Scale(g.jets.At(at+1))),
 				f.tangents.Y.Add(p.Scale(g.jets.At(at+2)))
 			f.tangents.Z = f.tangents.Z.Add(p.Scale(g.jets.At(at + 3)))
 		}
-		g.measure(f)
+		g.measure(f, side)
 	}
 	f.weight = f.size * g.weights.At(q)
 	if position {
-		f.Vec, f.Attribute = g.position(index, first), int(g.attributes.At(int(g.classes.At(f.Element))))
+		f.Vec, f.Attribute = g.position(item, first), int(g.attributes.At(int(g.classes.At(f.Element))))
 	}
 }
 
-// position returns that of the point whose jets start at first, in the element with this index in its block.
-func (g *frames) position(index, first int) (p Vec) {
+// position returns that of the point whose jets start at first, in the element of an item.
+func (g *frames) position(item, first int) (p Vec) {
 	for k := range g.nodes {
-		p = p.Add(g.node(index, k).Scale(g.jets.At(first + 4*k)))
+		p = p.Add(g.node(item, k).Scale(g.jets.At(first + 4*k)))
 	}
 	return p
 }
 
 // measure completes a frame from its tangents.
-func (g *frames) measure(f *frame) {
+func (g *frames) measure(f *frame, side int) {
 	if g.dim == 2 {
 		f.tangents.Z = Vec{Z: 1}
 	}
@@ -90,7 +86,7 @@ func (g *frames) measure(f *frame) {
 	f.inverseDet = 1 / f.size
 	f.gradients = cofactors.Scale(f.inverseDet)
 	if g.onSides {
-		normal := combine(cofactors, g.normals.At(3*f.side), g.normals.At(3*f.side+1), g.normals.At(3*f.side+2))
+		normal := combine(cofactors, g.normals.At(3*side), g.normals.At(3*side+1), g.normals.At(3*side+2))
 		f.size = normal.Norm()
 		f.Normal = normal.Scale(1 / f.size)
 	}
@@ -136,39 +132,3 @@ func vectorOf(m Mapping, j Jets) geom.Vector {
 func fluxOf(m Mapping, j Jets) geom.Flux {
 	return geom.Flux{Div: m.scale * j[0], Value: combine(m.axes, j[1], j[2], j[3])}
 }
-
-// A Part is the slots of a jet that an integrand uses.
-type Part int
-
-// The parts.
-const (
-	Scalars Part = iota // the value, or for RT the divergence
-	Vectors             // the gradient, or for RT the value
-	Both
-)
-
-// A basis is a space's basis functions at the points of a rule, for kernels. An integrand has an entry for each of
-// its slots in each component, the slots fastest.
-type basis struct {
-	dofs, stride, components int
-	first, slots, width      int // the slots in use, and the entries
-	points                   int
-	piola                    bool
-	numbers                  *ops.Vector[int32]
-	jets                     *ops.Vector[float64] // (slot, dof, point, side)
-}
-
-func (s *Space) basis(d *domain, degree int, part Part) *basis {
-	el := s.Elements[d.block]
-	rule, points := d.rule(degree)
-	b := &basis{dofs: el.Dofs(), stride: s.Stride, components: s.Components, points: len(rule.List),
-		piola: s.Family == ref.RT}
-	b.first, b.slots = [...]int{Vectors: 1, Both: 0}[part],
-		[...]int{Scalars: 1, Vectors: el.Dim, Both: 1 + el.Dim}[part]
-	b.width, b.jets = b.slots*b.components, place(s.Dev, hostmem.Cast[float64](el.Jets(points)))
-	b.numbers = mesh.Once(&s.placed.numbers, func() *ops.Vector[int32] { return place(s.Dev, s.Numbers()) })
-	return b
-}
-
-// at returns where the slots in use of a basis function start in jets.
-func (b *basis) at(side, q, i int) int { return 4*((side*b.points+q)*b.dofs+i) + b.first }

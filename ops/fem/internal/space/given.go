@@ -80,7 +80,7 @@ func (b *Bounds) include(values *ops.Vector[float64]) {
 // device. Without a function there is one value, for kernels to hold. use may run on any goroutine.
 func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, values *ops.Vector[float64])) {
 	rule, _ := d.rule(degree)
-	b, n := s.Mesh.Blocks[d.block], len(rule.List)
+	b, n := d.part, len(rule.List)
 	if then := use; f.bounds != nil {
 		use = func(lo, hi int, values *ops.Vector[float64]) {
 			f.bounds.include(values)
@@ -125,7 +125,7 @@ func (s *Space) inSlabs(d *domain, degree int, f Given, use func(lo, hi int, val
 // locator returns a function that sets x(point, coordinate, element) for some elements of a block.
 func (s *Space) locator(d *domain, degree int, rule ref.Points) func(lo, hi int, x *ops.Vector[float64]) {
 	if !s.Dev.IsGPU() { // the mesh's own walk contracts one axis at a time
-		locate := s.Mesh.Blocks[d.block].Locator(rule)
+		locate := d.part.Locator(rule)
 		return func(lo, hi int, x *ops.Vector[float64]) { locate(lo, hi, device.Of(x).Data()) }
 	}
 	g := d.frames(s.Dev, degree)

@@ -1,222 +1,184 @@
 package space
 
 import (
-	"slices"
-	"sync"
+	"math/bits"
+	"runtime"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/observe"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
-// A pattern lists, for each node of one space, the nodes of another that share an element with it, in ascending order.
-type pattern struct {
-	starts  *ops.Vector[int64]
-	columns *ops.Vector[int32]
-}
-
-// pattern returns that of the rows of s and the columns of trial, which it finds once.
-func (s *Space) pattern(trial *Space) *pattern {
-	if p, ok := s.patterns.Load(trial.Numbering); ok {
-		return p.(*pattern)
-	}
-	domains, numbers := s.domains(Everywhere), trial.Numbers()
-	var incidences []*incidence
-	for _, d := range domains {
-		incidences = append(incidences, s.incidence(d))
-	}
-	const grain = 1 << 11
-	starts, runs := hostmem.Make[int64](s.Nodes+1), make([][]int32, (s.Nodes+grain-1)/grain)
-	marks := sync.Pool{New: func() any { return new(hostmem.Make[int32](trial.Nodes)) }} // one more than the last row that had each node
-	mesh.InRuns(s.Nodes, grain, func(lo, hi int) {
-		seen := marks.Get().(*[]int32)
-		defer marks.Put(seen)
-		run := make([]int32, 0, (hi-lo)*2*trial.Stride)
-		for row := int32(lo); row < int32(hi); row++ {
-			first := len(run)
-			for k, in := range incidences {
-				own, others := int32(s.Elements[k].Dofs()), trial.Elements[k].Dofs()
-				for _, at := range in.list[in.starts[row]:in.starts[row+1]] {
-					for _, number := range numbers[int(domains[k].members[at/own])*trial.Stride:][:others] {
-						if node := max(number, -number) - 1; (*seen)[node] != row+1 {
-							(*seen)[node], run = row+1, append(run, node)
-						}
-					}
-				}
-			}
-			slices.Sort(run[first:])
-			starts[row+1] = int64(len(run) - first)
-		}
-		runs[lo/grain] = run
-	})
-	for row := range s.Nodes {
-		starts[row+1] += starts[row]
-	}
-	p, _ := s.patterns.LoadOrStore(trial.Numbering,
-		&pattern{place(s.Dev, starts), place(s.Dev, slices.Concat(runs...))})
-	return p.(*pattern)
-}
-
-// Matrix assembles the form. Each row is one index of a kernel, which adds the elements in their order.
+// Matrix assembles the form. For a slab of items at a time, one kernel computes their matrices, and another adds
+// those to the rows. Each row adds its items in their order, so no bit depends on the cores or the slabs.
 func (f *Form[T]) Matrix() *sparse.Matrix[T] {
-	p, dev, rows, cols := f.Test.pattern(f.Trial), f.Test.Dev, f.Test.Components, f.Trial.Components
-	entries := p.columns.Len() * rows * cols
-	starts, columns := newvec.Zeros[int64](dev, f.Test.Dofs()+1),
-		newvec.Make[int32](dev, entries)
-	values := newvec.Zeros[T](dev, entries)
-	ops.For(f.Test.Nodes, translated11(func(node int) {
-		first, end := int(p.starts.At(node)), int(p.starts.At(node+1))
-		at := first * rows * cols
-		for r := range rows {
-			for k := first; k < end; k++ {
-				for c := range cols {
-					columns.Set(at+c, p.columns.At(k)*int32(cols)+int32(c))
-				}
-				at += cols
-			}
-			starts.Set(node*rows+r+1, int64(at))
-		}
-	}, &p, &rows, &cols, &columns, &starts))
+	dev, p := f.Test.Dev, f.Test.pattern(f.Trial)
+	a := empty[T](p, f.Trial, f.Test.Components)
 	for _, t := range f.terms {
-		in, pair := f.Test.incidence(t.domain), t.pairing
-		from, list := in.placedStarts, in.placedTo
-		slab := max(1<<10, 1<<28/(pair.size()*pair.trial.dofs*max(1, len(in.list)/f.Test.Nodes))) // between two polls
-		for lo := 0; lo < f.Test.Nodes; lo += slab {
-			observe.Poll()
-			ops.For(min(slab, f.Test.Nodes-lo), translated12(func(row int) {
-				for k, end := int(from.At(lo+row)), int(from.At(lo+row+1)); k < end; k++ {
-					at := list.At(k)
-					item := int(at / int32(pair.test.dofs))
-					addRow(pair, p, values, lo+row, item, int(at)-item*pair.test.dofs)
-				}
-			}, &from, &lo, &list, &pair, (*T)(nil), &p, &values))
+		size, room := t.test.size()*t.trial.size(), runtime.GOMAXPROCS(0)<<16 // a core's part stays in its cache
+		if dev.IsGPU() {
+			room = 1 << 28
 		}
+		slab := min(t.domain.count, tiledLen(room/max(size, t.size())+1, 1))
+		s := &scatter[T]{to: a, pattern: p, term: t, local: newvec.Make[float64](dev, tiledLen(slab, size))}
+		for s.lo = 0; s.lo < t.domain.count; s.lo += slab {
+			observe.Poll()
+			s.hi = min(s.lo+slab, t.domain.count)
+			if t.matrices(s.local, s.lo, s.hi); dev.IsGPU() || each.Translate {
+				s.byRows(f.Test)
+			} else {
+				s.byItems()
+			}
+		}
+		s.local.Free()
 	}
-	return adopt(f.Test.Dofs(), f.Trial.Dofs(), starts, columns, values)
-}
-
-func adopt[T ops.Real](rows, cols int, starts *ops.Vector[int64], columns *ops.Vector[int32],
-	values *ops.Vector[T]) *sparse.Matrix[T] {
-	return sparse.Adopt(spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Of(starts), Col: device.Of(columns),
-		Val: device.Of(values)})
+	return sparse.Adopt(a)
 }
 
 // span is how many entries of a row a kernel holds at a time.
 const span = 10
 
-// addRow adds row i of an item's matrix to the rows of its node.
-func addRow[T ops.Real](p *pairing, to *pattern, values *ops.Vector[T], node, item, i int) {
-	test, trial := p.test, p.trial
-	e, side := int(p.elements.At(item)), int(p.places.At(item)&7)
-	first, end := int(to.starts.At(node)), int(to.starts.At(node+1))
-	_, sign := Split(test.numbers.At(e*test.stride + i))
-	for j := 0; j < trial.dofs; j += span {
-		n := min(span, trial.dofs-j)
-		var places [span]int
-		var signs [span]float64
-		for k := range n {
-			column, own := Split(trial.numbers.At(e*trial.stride + j + k))
-			places[k], signs[k] = to.find(first, end, int32(column))-first, sign*own
-		}
-		for r := range test.components {
-			for c := range trial.components {
-				var sums [span]float64
-				for q := range test.points {
-					data, own := p.first(item, q)+r*test.slots*p.testStep+c*trial.slots*p.trialStep, test.at(side, q, i)
-					for b := range trial.slots {
-						weight := 0.0
-						for a := range test.slots {
-							weight += test.jets.At(own+a) * p.data.At(data+a*p.testStep+b*p.trialStep)
-						}
-						for k, other := 0, trial.at(side, q, j)+b; k < n && weight != 0; k++ {
-							sums[k] += weight * trial.jets.At(other+4*k)
+// matrices sets local(column, row) in tiles for the items of a slab. Of a symmetric term it sets the lower triangle.
+func (t term) matrices(local *ops.Vector[float64], slab, end int) {
+	p, symmetric := t.pairing, t.symmetric
+	t.domain.inRuns(slab, end, func(lo, hi, side int) {
+		ops.For2(hi-lo, p.test.size(), translated14(func(k, row int) {
+			trial, i, r := p.trial, row/p.test.components, row%p.test.components
+			data, first := tiled(lo+k, p.size()), tiled(lo+k-slab, p.test.size()*trial.size())+row*trial.size()*tile
+			for j := 0; j < trial.dofs && (j <= i || !symmetric); j += span {
+				for c := range trial.components {
+					var sums [span]float64
+					for q := range trial.points {
+						for b := range trial.slots {
+							weight := p.weight(data, side, q, i, r, c, b)
+							for n := range sums {
+								sums[n] += weight * trial.jets.At(trial.at(side, q, j+n)+b)
+							}
 						}
 					}
+					for n := range min(span, trial.dofs-j) {
+						local.Set(first+((j+n)*trial.components+c)*tile, sums[n])
+					}
 				}
-				for k := range n {
-					at := (first*test.components+r*(end-first)+places[k])*trial.components + c
-					values.Set(at, values.At(at)+T(signs[k]*sums[k]))
+			}
+		}, &p, &lo, &slab, &symmetric, &side, &local))
+	})
+}
+
+// A scatter adds the matrices of a slab of items to a sparse one.
+type scatter[T ops.Real] struct {
+	to      spmv.CSR[T]
+	pattern *pattern
+	term    term
+	local   *ops.Vector[float64]
+	lo, hi  int
+}
+
+// byRows gives each node a thread, which looks up its items.
+func (s *scatter[T]) byRows(test *Space) {
+	in, a := test.incidence(s.term.domain), s.arrays()
+	each.Range(test.Dev, test.Nodes, 1, translated15(func(lo, hi int) {
+		rows, starts, list := a.open(), in.placedStarts.Data(), in.placedList.Data()
+		for _, at := range list[starts[lo]:starts[hi]] {
+			if item := int(uint32(at) / uint32(a.testDofs)); item >= s.lo && item < s.hi {
+				rows.add(item, int(at)-item*a.testDofs)
+			}
+		}
+	}, (*T)(nil), &a, &in, &s))
+}
+
+// byItems has each core go through the slab, and take its own share of the nodes.
+func (s *scatter[T]) byItems() {
+	const mostParts = 16
+	a, parts := s.arrays(), 1<<(bits.Len(uint(min(runtime.GOMAXPROCS(0), mostParts)))-1)
+	parallel.For(parts, 1, func(lo, hi int) {
+		rows := a.open()
+		for item := s.lo; item < s.hi; item++ {
+			for i, number := range rows.testNumbers[int(rows.elements[item])*a.testStride:][:a.testDofs] {
+				if part := int(max(number, -number)>>6) & (parts - 1); part >= lo && part < hi {
+					rows.add(item, i)
 				}
 			}
 		}
+	})
+}
+
+// sizes are those of a scatter.
+type sizes struct {
+	first                        int // item of the slab
+	testDofs, testStride, rows   int
+	trialDofs, trialStride, cols int
+	symmetric                    bool
+}
+
+// scatterArrays is what a scatter works on.
+type scatterArrays[T ops.Real] struct {
+	sizes
+	*pattern
+	values                              device.Array[T]
+	local                               device.Array[float64]
+	elements, testNumbers, trialNumbers device.Array[int32]
+}
+
+func (s *scatter[T]) arrays() *scatterArrays[T] {
+	test, trial := s.term.test, s.term.trial
+	return &scatterArrays[T]{
+		sizes{s.lo, test.dofs, test.stride, test.components, trial.dofs, trial.stride, trial.components, s.term.symmetric},
+		s.pattern, s.to.Val, device.Of(s.local), device.Of(s.term.domain.elements), device.Of(test.numbers), device.Of(trial.numbers),
 	}
 }
 
-// find returns where a column stands between first and end.
-func (p *pattern) find(first, end int, column int32) int {
-	for n := end - first; n > 1; n -= n >> 1 {
-		if middle := first + n>>1; p.columns.At(middle) <= column {
-			first = middle
-		}
-	}
-	return first
+// scatterRows is the same as slices.
+type scatterRows[T ops.Real] struct {
+	sizes
+	starts                                       []int64
+	offsets                                      []uint8
+	values                                       []T
+	local                                        []float64
+	columns, elements, testNumbers, trialNumbers []int32
 }
 
-// Select returns the matrix of some rows and columns of a square one, without the entries that are zero. numbers
-// has the new number of each, in ascending order, or else -1. If n is a's own size, those rows and columns
-// are left empty, and nothing is renumbered.
-func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Matrix[T] {
-	csr, dev := a.Arrays(), a.Device()
-	from, col, val, to := newvec.Over(csr.RowPtr), newvec.Over(csr.Col), newvec.Over(csr.Val), place(dev, numbers)
-	whole := n == csr.Rows
-	// kept returns the new column of entry k, which is in row i, or -1.
-	kept := translated13(func(i, k int) int32 {
-		switch j := col.At(k); {
-		case to.At(i) < 0 || to.At(int(j)) < 0 || val.At(k) == 0 && int(j) != i:
-			return -1
-		case whole:
-			return j
-		default:
-			return to.At(int(j))
+func (a *scatterArrays[T]) open() scatterRows[T] {
+	return scatterRows[T]{a.sizes, a.starts.Data(), a.offsets.Data(), a.values.Data(), a.local.Data(), a.columns.Data(),
+		a.elements.Data(), a.testNumbers.Data(), a.trialNumbers.Data()}
+}
+
+// add adds row i of an item's matrix, in all components, to the rows of its node.
+func (s *scatterRows[T]) add(item, i int) {
+	e, rows, cols := int(s.elements[item]), s.rows, s.cols
+	node, sign := Split(s.testNumbers[e*s.testStride+i])
+	first, end, width := int(s.starts[node]), int(s.starts[node+1]), s.trialDofs*cols
+	columns, values := s.columns[first:end], s.values[first*rows*cols:end*rows*cols]
+	numbers, offsets := s.trialNumbers[e*s.trialStride:][:s.trialDofs], s.offsets[(e*s.testStride+i)*s.trialStride:]
+	local := s.local[tiled(item-s.first, s.testDofs*rows*width):]
+	for j, number := range numbers {
+		column, own := Split(number)
+		at := int(offsets[j])
+		for int(columns[at]) != column {
+			at += 256
 		}
-	}, &col, &to, &val, (*T)(nil), &whole)
-	counts := newvec.Make[int64](dev, csr.Rows)
-	defer counts.Free()
-	ops.For(csr.Rows, translated14(func(i int) {
-		count := int64(0)
-		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
-			if kept(i, k) >= 0 {
-				count++
+		if rows*cols == 1 { // the loops below would take as long again
+			values[at] += T(sign * own * local[s.entry(i, j, width)])
+			continue
+		}
+		for r := range rows {
+			for c := range cols {
+				values[(r*len(columns)+at)*cols+c] += T(sign * own * local[s.entry(i*rows+r, j*cols+c, width)])
 			}
 		}
-		counts.Set(i, count)
-	}, &from, &kept, &counts))
-	firsts, starts := counts.Host(), hostmem.Make[int64](n + 1)[:1]
-	for i, count := range firsts {
-		if firsts[i] = starts[len(starts)-1]; whole || numbers[i] >= 0 {
-			starts = append(starts, firsts[i]+count)
-		}
 	}
-	counts.SetHost(firsts)
-	columns, values := newvec.Make[int32](dev, int(starts[n])),
-		newvec.Make[T](dev, int(starts[n]))
-	ops.For(csr.Rows, translated15(func(i int) {
-		at := int(counts.At(i))
-		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
-			if j := kept(i, k); j >= 0 {
-				columns.Set(at, j)
-				values.Set(at, val.At(k))
-				at++
-			}
-		}
-	}, &counts, &from, &kept, &columns, &values, &val))
-	return adopt(n, n, place(dev, starts), columns, values)
 }
 
-// Multiply sets y = a x from the rows as they are. For one product, that is faster than finding their best storage.
-func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
-	csr := a.Arrays()
-	from, col, val := newvec.Over(csr.RowPtr), newvec.Over(csr.Col), newvec.Over(csr.Val)
-	ops.For(csr.Rows, translated16(func(i int) {
-		var sum T
-		for k, end := int(from.At(i)), int(from.At(i+1)); k < end; k++ {
-			sum += val.At(k) * x.At(int(col.At(k)))
-		}
-		y.Set(i, sum)
-	}, (*T)(nil), &from, &val, &x, &col, &y))
+// entry returns where an entry of an item's matrix stands. Taking a symmetric one from one triangle makes the whole
+// matrix symmetric to the last bit, which the solvers can tell much faster than that it is nearly so.
+func (s *sizes) entry(row, column, width int) int {
+	if s.symmetric {
+		row, column = max(row, column), min(row, column)
+	}
+	return (row*width + column) * tile
 }

@@ -22,6 +22,7 @@ type Numbering struct {
 	// where the field leaves the face's first element.
 	Sharers []int32
 
+	sweep   []int32 // the order in which a continuous space takes the elements, unless it is their own
 	numbers atomic.Pointer[[]int32]
 }
 
@@ -31,8 +32,8 @@ func Split(number int32) (k int, sign float64) {
 	return int(unit*number - 1), float64(unit)
 }
 
-func number(m *mesh.Mesh, family ref.Family, order int) *Numbering {
-	n := &Numbering{Mesh: m, Family: family, Order: order}
+func number(m *mesh.Mesh, family ref.Family, order int, sweep []int32) *Numbering {
+	n := &Numbering{Mesh: m, Family: family, Order: order, sweep: sweep}
 	for _, b := range m.Blocks {
 		el := b.Element(family, order)
 		n.Elements, n.Stride, n.Nodes = append(n.Elements, el), max(n.Stride, el.Dofs()), n.Nodes+b.Count*el.Dofs()
@@ -71,16 +72,22 @@ func (n *Numbering) Numbers() []int32 {
 	})
 }
 
-// continuous numbers the vertices, and then the other nodes by the first element that has them. Joining nodes
-// across faces needs no list of edges, and is right on a periodic mesh that is one element across.
+// continuous numbers the vertices, and then the other nodes by the first element of the sweep that has them. Joining
+// nodes across faces needs no list of edges, and is right on a periodic mesh that is one element across.
 func (n *Numbering) continuous() []int32 {
 	m, vertices := n.Mesh, n.Mesh.Vertices()
-	// Each local number is an item, after the vertices. At order 1 there are only those.
-	item := func(e, i int) int32 { return int32(vertices.Count + e*n.Stride + i) }
-	sets := mesh.NewSets(vertices.Count + min(n.Order-1, 1)*m.Elements()*n.Stride)
-	if n.Order == 1 {
-		item = func(e, i int) int32 { return vertices.Corners[e*n.Stride+i] }
+	ranks := mesh.NewSets(m.Elements())
+	for rank, e := range n.sweep {
+		ranks[e] = int32(rank)
 	}
+	// Each local number is an item, after the vertices. At order 1 there are only those.
+	item := func(e, i int) int32 {
+		if n.Order == 1 {
+			return vertices.Corners[e*n.Stride+i]
+		}
+		return int32(vertices.Count + int(ranks[e])*n.Stride + i)
+	}
+	sets := mesh.NewSets(vertices.Count + min(n.Order-1, 1)*m.Elements()*n.Stride)
 	for k := 0; k < len(m.Blocks) && n.Order > 1; k++ {
 		b, corners := m.Blocks[k], ref.Find(n.Elements[k].Nodes, m.Blocks[k].Corners)
 		for i := range b.Count {
@@ -88,7 +95,7 @@ func (n *Numbering) continuous() []int32 {
 			for c, node := range corners {
 				sets[item(e, node)] = vertices.Corners[e*len(m.Widest.Corners)+c]
 			}
-			clear(sets[item(e, n.Elements[k].Dofs()):item(e+1, 0)]) // a gap must not count as a node
+			clear(sets[item(e, n.Elements[k].Dofs()):item(e, n.Stride)]) // a gap must not count as a node
 		}
 	}
 	m.EachFace(func(e, s, neighbour, facing int, l mesh.Link) {

@@ -40,7 +40,8 @@ type placed struct {
 	numbers     atomic.Pointer[*ops.Vector[int32]]
 	restriction atomic.Pointer[*restriction]
 	incidences  [2]atomic.Pointer[*incidence] // of each block
-	patterns    sync.Map                      // by the numbering of the columns
+	linear      atomic.Pointer[*Space]
+	patterns    sync.Map // by the numbering of the columns
 }
 
 // placedGeometry is the same for the mesh.
@@ -52,14 +53,29 @@ func New(op string, m *mesh.Mesh, dev ops.Device, family ref.Family, order, comp
 	if dofs := m.Elements() * stride * components; dofs >= math.MaxInt32 {
 		panic(fmt.Sprintf("%s: the elements have %d dofs, the limit is %d", op, dofs, math.MaxInt32-1))
 	}
-	return &Space{Numbering: number(m, family, order), Dev: dev, Components: components, placed: new(placed),
+	var sweep []int32
+	if family == ref.H1 {
+		sweep = m.Sweep()
+	}
+	return &Space{Numbering: number(m, family, order, sweep), Dev: dev, Components: components, placed: new(placed),
 		geometry: new(placedGeometry)}
 }
 
 // L2 returns the discontinuous scalars of the same order.
 func (s *Space) L2() *Space {
-	return &Space{Numbering: number(s.Mesh, ref.L2, s.Order), Dev: s.Dev, Components: 1, Points: s.Points,
+	return &Space{Numbering: number(s.Mesh, ref.L2, s.Order, s.sweep), Dev: s.Dev, Components: 1, Points: s.Points,
 		placed: new(placed), geometry: s.geometry}
+}
+
+// Linear returns the functions of order 1 in a continuous space. Their dofs are its first ones.
+func (s *Space) Linear() *Space {
+	if s.Order == 1 {
+		return s
+	}
+	return mesh.Once(&s.linear, func() *Space {
+		return &Space{Numbering: number(s.Mesh, ref.H1, 1, s.sweep), Dev: s.Dev, Components: s.Components, placed: new(placed),
+			geometry: s.geometry}
+	})
 }
 
 // Dofs returns the length of the space's vectors.
