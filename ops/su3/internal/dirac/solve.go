@@ -26,10 +26,10 @@ const (
 	// A solve has stalled unless a round, of at most roundIterations, brings leastGain.
 	roundIterations, leastGain = 1000, 0.1
 	// A round asks for more than that, and for no more than its precision is sure to give.
-	modestGain, doubleGain = 0.03, 1e-13
+	modestGain = 0.03
 )
 
-var SingleGain = 3e-6
+var SingleGain, DoubleGain = 3e-6, 1e-13
 
 // A solver corrects x in rounds, and judges each by the true residual.
 type solver[T ops.Complex] struct {
@@ -186,7 +186,7 @@ func (s *solver[T]) round(g goal) {
 			weights[t] = 1 / g.length
 		}
 	}
-	best := doubleGain
+	best := DoubleGain
 	if s.Mixed || scalar.IsSingle[T]() {
 		best = SingleGain
 	}
