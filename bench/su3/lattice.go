@@ -38,6 +38,21 @@ func arithmeticRoof(dev ops.Device) float64 {
 	return 8 * steps * threads / bench.Seconds(dev, func() { k.Launch(cuda.Cover(threads, 256), out, 0.5, int32(steps)) })
 }
 
+// usersPlaquette is the kernel of the manual.
+func usersPlaquette[T ops.Complex](u *su3.Field[T]) float64 {
+	return ops.SumOver(u.Sites(), func(i int) (sum float64) {
+		x := u.Site(i)
+		for mu := range 4 {
+			for nu := range mu {
+				a := u.At(x, mu).Mul(u.At(x.Step(mu, 1), nu))
+				b := u.At(x, nu).Mul(u.At(x.Step(nu, 1), mu))
+				sum += real(complex128(a.MulAdj(b).Trace()))
+			}
+		}
+		return sum
+	}) / float64(18*u.Sites())
+}
+
 // lattice prints a row. An update reads the field once for each of four colours
 // and writes it once. Each of a flow step's three stages reads and writes it,
 // the first two only as much as is read, and two pass on four complex128.
@@ -59,6 +74,7 @@ func lattice[T ops.Complex](m machine, size int) {
 	sweep := m.seconds(func() { f.Sweep(g, 6, 4) })
 	bench.Row(fmt.Sprintf("%d⁴", size), fmt.Sprintf("%T", T(0)),
 		cell(m.seconds(func() { f.Plaquette() }), read, 0, plaquetteWork),
+		bench.Number(1e3*m.seconds(func() { usersPlaquette(f) })),
 		cell(sweep, 5*(4*read+9), 0, 5*updateWork), 5e-6*float64(n)/sweep,
 		cell(m.seconds(func() { f.Clover() }), read, 0, cloverWork),
 		cell(m.seconds(func() { f.Flow(0.001, 1) }), 5*read+9, 16, 3*stageWork),

@@ -39,7 +39,7 @@ func main() {
 		fmt.Printf("\nDouble precision: %.1f×10¹² fused multiply-adds a second\n", m.roof/1e12)
 	}
 	m.besidePeers(usual, *withPeers)
-	bench.Table("ms (% of copy bandwidth, % of arithmetic)", "links", "plaquette", "heatbath + 4 overrelaxations", "10⁶ link updates/s", "clover", "flow step", "Symanzik step")
+	bench.Table("ms (% of copy bandwidth, % of arithmetic)", "links", "plaquette", "a user's", "heatbath + 4 overrelaxations", "10⁶ link updates/s", "clover", "flow step", "Symanzik step")
 	for _, size := range sizes {
 		lattice[complex128](m, size)
 		lattice[complex64](m, size)
@@ -114,16 +114,13 @@ func algebra[T ops.Complex](m machine, size int, jax, torch, numpy peerTimes) {
 func (m machine) teachingRun() {
 	g, f := rng.New(1), su3.Cold[complex128](8, 8, 8, 8)
 	sweep := func() { f.Sweep(g, 5.7, 4) }
-	var before, after runtime.MemStats
 	sweep()
-	runtime.ReadMemStats(&before)
 	t := bench.Once(m.dev, func() {
 		for range 200 {
 			sweep()
 		}
 	})
-	runtime.ReadMemStats(&after)
-	fmt.Printf("\n200 sweeps (heatbath + 4 overrelaxations) on 8⁴: %.1f s, %d allocations a sweep\n", t, (after.Mallocs-before.Mallocs)/200)
+	fmt.Printf("\n200 sweeps (heatbath + 4 overrelaxations) on 8⁴: %.1f s\n", t)
 
 	bench.Table("cores", "such a sweep, ms")
 	for cores := runtime.GOMAXPROCS(0); cores > 0; cores /= 2 {

@@ -109,8 +109,17 @@ var Builtins = map[string]string{
 	"math.J0": "j0", "math.J1": "j1", "math.Y0": "y0", "math.Y1": "y1",
 	"math.Float64bits": "", "math.Float64frombits": "", "math.Float32bits": "", "math.Float32frombits": "",
 	"ops.At": "", "ops.Wrap": "", "ops.Set": "", "ops.Len": "", "ops.Dims": "", "ops.Vector": "",
-	ArrayData: "",
+	ArrayData: "", OnGPU: "", InRange: "", Whole: "",
 }
 
 // ArrayData is the method through which the library's own kernels reach a device's memory.
 const ArrayData = "github.com/gopherlab/gopherlab/internal/device.Array.Data"
+
+// The builtins of package inkernel. Its functions whose keys begin with FromSource call package math as plain Go.
+const (
+	inKernel   = "github.com/gopherlab/gopherlab/internal/inkernel."
+	OnGPU      = inKernel + "OnGPU"
+	InRange    = inKernel + "InRange"
+	Whole      = inKernel + "Whole"
+	FromSource = inKernel + "source"
+)

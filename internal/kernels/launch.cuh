@@ -5,7 +5,9 @@
 #include "reduce.cuh"
 
 #define INLINE __device__ __forceinline__
+#ifndef THREADS
 #define THREADS 256
+#endif
 
 namespace go {
 
@@ -106,6 +108,49 @@ INLINE void admitLater() {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.launch_dependents;");
 #endif
+}
+
+// A Stage is the shared memory through which the warps of a block move their threads' runs of entries.
+template <int Bytes> struct alignas(16) Stage { char warps[THREADS / 32][32 * Bytes]; };
+
+// A Warp has N entries for each lane, from first on. Together they may be one long run.
+template <class T, int N> struct Warp {
+    T *staged, *all;
+    int lane;
+    bool together;
+
+    template <class S> INLINE Warp(S &stage, T *entries, i64 first) {
+        const u32 thread = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+        staged = (T *)stage.warps[thread / 32], lane = thread % 32, first -= lane * N, all = entries + first + lane;
+        together = __activemask() == ~0u && __all_sync(~0u, first == __shfl_sync(~0u, first, 0));
+    }
+    INLINE T &own(int k) const { return staged[lane * (N | 1) + k]; }
+    INLINE T &spread(int k) const { return staged[32 * k + lane + (N % 2 ? 0 : u32(32 * k + lane) / N)]; }
+};
+#define EACH_OF_RUN _Pragma("unroll") for (int k = 0; k < N; k++)
+template <class S, class T, int N> INLINE void loadRun(S &stage, T *entries, i64 first, T (&run)[N]) {
+    const Warp<T, N> warp(stage, entries, first);
+    if (warp.together) {
+        __syncwarp();
+        EACH_OF_RUN run[k] = warp.all[32 * k];
+        EACH_OF_RUN warp.spread(k) = run[k];
+        __syncwarp();
+        EACH_OF_RUN run[k] = warp.own(k);
+    } else {
+        EACH_OF_RUN run[k] = entries[first + k];
+    }
+}
+template <class S, class T, int N> INLINE void storeRun(S &stage, T *entries, i64 first, T (&run)[N]) {
+    const Warp<T, N> warp(stage, entries, first);
+    if (warp.together) {
+        __syncwarp();
+        EACH_OF_RUN warp.own(k) = run[k];
+        __syncwarp();
+        EACH_OF_RUN warp.all[32 * k] = warp.spread(k);
+        __syncwarp();  // a lane may use its entries again
+    } else {
+        EACH_OF_RUN entries[first + k] = run[k];
+    }
 }
 
 // A Walk is the points of one thread of a reduction.

@@ -128,7 +128,8 @@ var translatable = []string{"math", "math/bits", "math/cmplx", "cmp", "slices", 
 
 func (l *lowerer) functionValue(f *types.Func, typeArguments []any, x ast.Expr) form.Form {
 	l.pos = x.Pos()
-	if _, ok := form.Builtins[keyOf(f)]; ok {
+	fromSource := l.origin != nil && strings.HasPrefix(l.origin.key, form.FromSource)
+	if _, ok := form.Builtins[keyOf(f)]; ok && !fromSource {
 		return form.New("builtin", keyOf(f), "")
 	}
 	own, call := l.isOwn(f), "call "+brief(x)

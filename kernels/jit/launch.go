@@ -63,7 +63,9 @@ func (l *Loop) launch(r *reducer) bool {
 		return false
 	}
 	epoch := atomic.LoadInt64(&interrupts)
-	Poll() // for an interrupt that has come while the kernel was compiled
+	if !b.Whole {
+		Poll() // for an interrupt that has come while the kernel was compiled
+	}
 	switch {
 	case l.points() == 0:
 	case !b.device.IsGPU():
@@ -147,6 +149,9 @@ func Settle() {
 func (b *binding) runOnCPU(l *Loop, r *reducer, epoch int64) {
 	n := l.points()
 	shared := &cpu.Launch{Size: l.Size, Piece: n, Epoch: epoch, Interrupts: &interrupts}
+	if b.Whole {
+		shared.Interrupts = &shared.Epoch
+	}
 	// A core takes some ten microseconds of work at a time, and more of a long loop.
 	grain := (max(400_000/(b.Cost+4), n/(16*runtime.GOMAXPROCS(0))) + strands) &^ (strands - 1)
 	var partials []uint64

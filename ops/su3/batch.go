@@ -9,8 +9,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/rng"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/batch"
 )
 
 // A Batch is an array of matrices on one device, each stored row by row.
@@ -61,8 +61,6 @@ func AsBatch[T ops.Complex](v *ops.Vector[T]) *Batch[T] {
 // that memory to su3::Mat<T>*.
 func (b *Batch[T]) Vector() *ops.Vector[T] { return b.entries }
 
-func (b *Batch[T]) array() device.Array[T] { return device.Of(b.entries) }
-
 // Len returns the number of matrices.
 func (b *Batch[T]) Len() int { return b.entries.Len() / 9 }
 
@@ -80,8 +78,23 @@ func (b *Batch[T]) Slice(lo, hi int) *Batch[T] {
 	return &Batch[T]{b.entries.Slice(9*lo, 9*hi)}
 }
 
-// At returns matrix i.
-func (b *Batch[T]) At(i int) Mat[T] { return b.Slice(i, i+1).Host()[0] }
+// At returns matrix i. It works in kernels. Outside one, it makes transfers from a GPU; for many, use Host.
+func (b *Batch[T]) At(i int) Mat[T] {
+	b.checkIndex(i)
+	return batch.At(b.entries, i)
+}
+
+// Set changes matrix i. It works in kernels.
+func (b *Batch[T]) Set(i int, a Mat[T]) {
+	b.checkIndex(i)
+	batch.Set(b.entries, i, a)
+}
+
+func (b *Batch[T]) checkIndex(i int) {
+	if uint(i) >= uint(b.Len()) {
+		panic(fmt.Sprintf("su3: index %d in a batch of %d matrices", i, b.Len()))
+	}
+}
 
 // To returns a copy of b on a device.
 func (b *Batch[T]) To(dev ops.Device) *Batch[T] { return &Batch[T]{b.entries.To(dev)} }
@@ -93,12 +106,15 @@ func (b *Batch[T]) Clone() *Batch[T] { return b.To(b.Device()) }
 func (b *Batch[T]) Free() { b.entries.Free() }
 
 // Fill sets every matrix to a.
-func (b *Batch[T]) Fill(a Mat[T]) { mat3.Fill(need.Vector("su3.Fill", "b", b.entries), a) }
+func (b *Batch[T]) Fill(a Mat[T]) {
+	count("su3.Fill", matrices("b", b))
+	batch.Fill(b.entries, a)
+}
 
 // FillHaar sets the matrices to independent ones that are uniform on SU(3).
 func (b *Batch[T]) FillHaar(g *rng.Generator) {
-	all := matrices("b", b)
-	unary("su3.FillHaar", all, all, func(part, _ device.Array[T]) { mat3.FillHaar(part, normals[T](g, part.Len()/9)) })
+	_, n := count("su3.FillHaar", matrices("b", b))
+	batch.FillHaar(b.entries, normals[T](g, n))
 }
 
 // normals takes the random numbers for n Haar-random matrices.
@@ -115,7 +131,7 @@ func normals[T ops.Complex](g *rng.Generator, n int) (from mat3.Normals) {
 func (b *Batch[T]) String() string {
 	head := fmt.Sprintf("%d 3×3 matrices of %T on %v", b.Len(), T(0), b.Device())
 	switch {
-	case b.array().Freed():
+	case device.Of(b.entries).Freed():
 		return head + ", freed"
 	case b.Len() == 0:
 		return head

@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
-	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/rng"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/gauge"
 )
 
 // A Field has a matrix of SU(3) on every link of a periodic lattice in two,
@@ -63,7 +62,7 @@ func Cold[T ops.Complex](dims ...int) *Field[T] {
 func Hot[T ops.Complex](g *rng.Generator, dims ...int) *Field[T] {
 	l := mustLattice("su3.Hot", dims)
 	f := makeField[T](ops.Default(), l)
-	inSlabs(f.Device(), l.Sites, func(lo, hi int) { f.links.Hot(lo, hi-lo, normals[T](g, (hi-lo)*l.Dims)) })
+	f.links.Hot(normals[T](g, l.Links()))
 	return f
 }
 
@@ -77,19 +76,26 @@ func (f *Field[T]) Sites() int { return f.links.Sites }
 func (f *Field[T]) Device() ops.Device { return f.links.Data.Device() }
 
 // Clone returns a copy of f.
-func (f *Field[T]) Clone() *Field[T] {
-	return &Field[T]{f.use("su3.Clone").To(observe.Poll, f.Device())}
-}
+func (f *Field[T]) Clone() *Field[T] { return f.copyTo("su3.Clone", f.Device()) }
 
 // To returns a copy of f on a device.
 func (f *Field[T]) To(dev ops.Device) *Field[T] {
-	return &Field[T]{f.use("su3.To").To(observe.Poll, need.Device("su3.To", dev))}
+	return f.copyTo("su3.To", need.Device("su3.To", dev))
+}
+
+func (f *Field[T]) copyTo(op string, dev ops.Device) *Field[T] {
+	links := f.use(op)
+	out := makeField[T](dev, links.Lattice)
+	out.links.CopyFrom(links)
+	return out
 }
 
 // Convert returns a copy of f whose links are stored as D.
 func Convert[D, T ops.Complex](f *Field[T]) *Field[D] {
 	links := f.use("su3.Convert")
-	return &Field[D]{gauge.Field[D]{Lattice: links.Lattice, Data: device.Of(ops.Convert[D](nil, newvec.Over(links.Data)))}}
+	out := makeField[D](f.Device(), links.Lattice)
+	gauge.Convert(&out.links, links)
+	return out
 }
 
 // Free releases the memory at once. It is optional, and may be called again.
@@ -97,7 +103,7 @@ func (f *Field[T]) Free() { f.links.Data.Free() }
 
 // use returns the links for the operation op, after giving an interrupt its chance.
 func (f *Field[T]) use(op string) *gauge.Field[T] {
-	if f.links.Data.Freed() {
+	if device.Of(f.links.Data).Freed() {
 		panic(op + ": the field has been freed")
 	}
 	observe.Poll()
@@ -108,7 +114,7 @@ func (f *Field[T]) use(op string) *gauge.Field[T] {
 func (f *Field[T]) String() string {
 	extents := strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Dims()), "[]"), " ", "×")
 	head := fmt.Sprintf("SU(3) field, %s, %T on %v", extents, T(0), f.Device())
-	if f.links.Data.Freed() {
+	if device.Of(f.links.Data).Freed() {
 		return head + ", freed"
 	}
 	return fmt.Sprintf("%s, plaquette %.6f", head, f.Plaquette())

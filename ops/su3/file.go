@@ -9,13 +9,14 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
-	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/safefile"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/input"
 	"github.com/gopherlab/gopherlab/ops/rng"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/batch"
 	"github.com/gopherlab/gopherlab/ops/su3/internal/gaugefile"
 )
 
@@ -80,24 +81,31 @@ func read[T ops.Complex](file *io.SectionReader, dims []int, accept func(gaugefi
 	return f, nil
 }
 
-// inChunks offers visit room on the host for one range of sites after the other,
-// until it returns false.
-func (f *Field[T]) inChunks(visit func(chunk device.Array[T], layout gauge.Layout) bool) {
-	const sites = 1 << 13
-	room := device.Make[T](ops.CPU(), 9*f.links.Dims*min(sites, f.Sites()))
-	for layout := range f.links.Chunks(sites) {
+// inChunks offers visit room for the links from one site on after the other, until it returns false:
+// on the host, and near the field, which on the CPU is the same.
+func (f *Field[T]) inChunks(visit func(host, near *ops.Vector[T], site int) bool) {
+	sites, width := min(1<<13, f.Sites()), 9*f.links.Dims
+	host := newvec.Make[T](ops.CPU(), width*sites)
+	near := host
+	if f.Device().IsGPU() {
+		near = newvec.Make[T](f.Device(), width*sites)
+		defer near.Free()
+	}
+	for site := 0; site < f.Sites(); site += sites {
 		observe.Poll()
-		if !visit(room.Slice(0, layout.Count*layout.Site), layout) {
+		n := width * min(sites, f.Sites()-site)
+		if !visit(host.Slice(0, n), near.Slice(0, n), site) {
 			return
 		}
 	}
 }
 
 func (f *Field[T]) decode(r *gaugefile.Reader) (err error) {
-	var failures mat3.Failures
-	f.inChunks(func(chunk device.Array[T], layout gauge.Layout) bool {
-		if err = gaugefile.Read(r, hostmem.Cast[Mat[T]](chunk.Data())); err == nil {
-			failures.Merge(f.links.Gather(chunk, layout), 0)
+	var failures batch.Failures
+	f.inChunks(func(host, near *ops.Vector[T], site int) bool {
+		if err = gaugefile.Read(r, hostmem.Cast[Mat[T]](device.Of(host).Data())); err == nil {
+			device.Of(near).CopyFrom(device.Of(host))
+			failures.Merge(f.links.Gather(near, site))
 		}
 		return err == nil
 	})
@@ -161,8 +169,9 @@ func (f *Field[T]) write(op, path string, needsFour bool, encode func(io.Writer,
 }
 
 func (f *Field[T]) hostChunks(yield func([]Mat[T]) bool) {
-	f.inChunks(func(chunk device.Array[T], layout gauge.Layout) bool {
-		f.links.Scatter(chunk, layout)
-		return yield(hostmem.Cast[Mat[T]](chunk.Data()))
+	f.inChunks(func(host, near *ops.Vector[T], site int) bool {
+		f.links.Scatter(near, site)
+		device.Of(host).CopyFrom(device.Of(near))
+		return yield(hostmem.Cast[Mat[T]](device.Of(host).Data()))
 	})
 }

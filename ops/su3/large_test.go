@@ -56,6 +56,23 @@ func TestDeconfinementTransition(t *testing.T) {
 	})
 }
 
+// The reference is Cè et al., arXiv:1506.06052: t0/a² = 2.7887 at β = 5.96. Lüscher has 2.785(6) on this lattice.
+func TestPublishedFlowScale(t *testing.T) {
+	onLargeGPU(t, 4, func() {
+		g, f := rng.New(17), su3.Cold[complex128](24, 24, 24, 48)
+		defer f.Free()
+		var energies [][]float64
+		for sweep := 1; sweep <= 1500; sweep++ {
+			if f.Sweep(g, 5.96, 4); sweep > 300 && sweep%30 == 0 {
+				energies = append(energies, f.FlowEnergies(0.08, 44))
+			}
+		}
+		t0, w0, err := su3.Scales(0.08, energies...)
+		t.Logf("t0 = %v, w0 = %v, %v", t0, w0, err)
+		within(t, "t0", t0.Value, 2.7887, 0.045)
+	})
+}
+
 func TestMoreThanFourBillionEntries(t *testing.T) {
 	onLargeGPU(t, 70, func() {
 		f := su3.Cold[complex64](112, 112, 112, 96)

@@ -4,20 +4,17 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/batch"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/gauge"
 )
 
 // Links copies the links to dst, where U_μ of site s has the index s·len(Dims) + μ.
 func (f *Field[T]) Links(dst *Batch[T]) *Batch[T] {
-	const op = "su3.Links"
-	links := f.use(op)
-	dst = orBatch(dst, f.Device(), links.Links())
-	matrices("dst", dst).check(op, f.Device(), links.Links())
-	links.Scatter(dst.array(), links.FileOrder(0, links.Sites))
+	dst = f.batchOf("su3.Links", dst, f.links.Links())
+	f.links.Scatter(dst.entries, 0)
 	return dst
 }
 
@@ -26,8 +23,10 @@ func (f *Field[T]) Links(dst *Batch[T]) *Batch[T] {
 func FromLinks[T ops.Complex](links *Batch[T], dims ...int) (*Field[T], error) {
 	const op = "su3.FromLinks"
 	l := mustLattice(op, dims)
-	matrices("links", links).check(op, links.Device(), l.Links())
-	return gather(op, l, links.array(), l.FileOrder(0, l.Sites))
+	dev, _ := count(op, matrices("links", links))
+	matrices("links", links).check(op, dev, l.Links())
+	f := makeField[T](dev, l)
+	return f.unless(op, f.links.Gather(links.entries, 0))
 }
 
 // Strided copies the links to the layout that QUDA uses: entry i = 3·row + column
@@ -42,7 +41,7 @@ func (f *Field[T]) Strided(dst *ops.Vector[T], stride int) *ops.Vector[T] {
 		dst = newvec.Zeros[T](f.Device(), n)
 	}
 	vector("dst", dst, 1).check(op, f.Device(), n)
-	links.Scatter(device.Of(dst), links.Strided(stride))
+	links.ScatterStrided(dst, stride)
 	return dst
 }
 
@@ -51,8 +50,10 @@ func (f *Field[T]) Strided(dst *ops.Vector[T], stride int) *ops.Vector[T] {
 func FromStrided[T ops.Complex](v *ops.Vector[T], stride int, dims ...int) (*Field[T], error) {
 	const op = "su3.FromStrided"
 	l := mustLattice(op, dims)
-	vector("v", v, 1).check(op, v.Device(), stridedLen(op, &l, stride))
-	return gather(op, l, device.Of(v), l.Strided(stride))
+	dev, _ := count(op, vector("v", v, 1))
+	vector("v", v, 1).check(op, dev, stridedLen(op, &l, stride))
+	f := makeField[T](dev, l)
+	return f.unless(op, f.links.GatherStrided(v, stride))
 }
 
 func stridedLen(op string, l *gauge.Lattice, stride int) int {
@@ -62,56 +63,42 @@ func stridedLen(op string, l *gauge.Lattice, stride int) int {
 	return 9 * l.Dims * stride
 }
 
-func gather[T ops.Complex](op string, l gauge.Lattice, from device.Array[T], layout gauge.Layout) (*Field[T], error) {
-	f := makeField[T](from.Device(), l)
-	if err := linkError(&l, f.links.Gather(from, layout)); err != nil {
+// unless returns a new field, or frees it if some of its links have been refused.
+func (f *Field[T]) unless(op string, failures batch.Failures) (*Field[T], error) {
+	if err := linkError(&f.links.Lattice, failures); err != nil {
 		f.Free()
 		return nil, fmt.Errorf("%s: %w", op, err)
 	}
 	return f, nil
 }
 
-func linkError(l *gauge.Lattice, failures mat3.Failures) error {
+func linkError(l *gauge.Lattice, failures batch.Failures) error {
 	if failures.Count == 0 {
 		return nil
 	}
-	x := l.Coordinates(failures.First() / l.Dims)
-	return fmt.Errorf("link %d at %v (%d in all): %w", failures.First()%l.Dims, x[:l.Dims], failures.Count, ErrNotSpecial)
+	site, mu := l.Site(failures.First/l.Dims), failures.First%l.Dims
+	return fmt.Errorf("link %d at %v (%d in all): %w", mu, site, failures.Count, ErrNotSpecial)
 }
 
 // Link returns U_μ(x). Coordinates wrap around.
-func (f *Field[T]) Link(mu int, x ...int) Mat[T] {
-	site, _ := f.siteLinks("su3.Link", mu, x)
-	defer site.Free()
-	return site.At(mu)
-}
+func (f *Field[T]) Link(mu int, x ...int) Mat[T] { return f.links.Data.At(f.linkAt("su3.Link", mu, x)) }
 
 // SetLink sets U_μ(x). If u is not in SU(3) it changes nothing and returns an error.
 func (f *Field[T]) SetLink(u Mat[T], mu int, x ...int) error {
-	site, layout := f.siteLinks("su3.SetLink", mu, x)
-	defer site.Free()
-	if !(u.Defect() <= mat3.SpecialTolerance) {
+	number := f.linkAt("su3.SetLink", mu, x)
+	if !mat3.IsSpecial(u) {
 		return fmt.Errorf("su3.SetLink: %w", ErrNotSpecial)
 	}
-	site.Slice(mu, mu+1).Fill(u)
-	f.links.Gather(site.array(), layout)
+	f.links.Data.Set(number, u)
 	return nil
 }
 
-// siteLinks returns a copy of the links of one site.
-func (f *Field[T]) siteLinks(op string, mu int, x []int) (*Batch[T], gauge.Layout) {
+func (f *Field[T]) linkAt(op string, mu int, x []int) int {
 	links := f.use(op)
 	if len(x) != links.Dims || mu < 0 || mu >= links.Dims {
 		panic(fmt.Sprintf("%s: no link %d at %v in %d dimensions", op, mu, x, links.Dims))
 	}
-	number := 0
-	for nu := links.Dims - 1; nu >= 0; nu-- {
-		n := links.Size[nu]
-		number = number*n + (x[nu]%n+n)%n
-	}
-	site, layout := makeBatch[T](f.Device(), links.Dims), links.FileOrder(number, 1)
-	links.Scatter(site.array(), layout)
-	return site, layout
+	return links.Number(f.SiteAt(x...), mu)
 }
 
 // Transform applies the gauge transformation U_μ(x) → g(x)·U_μ(x)·g(x+μ)†, with
@@ -121,9 +108,9 @@ func (f *Field[T]) Transform(g *Batch[T]) error {
 	const op = "su3.Transform"
 	links := f.use(op)
 	matrices("g", g).check(op, f.Device(), links.Sites)
-	if failures := mat3.CheckSpecial(g.array()); failures.Count > 0 {
-		return fmt.Errorf("%s: index %d (%d in all): %w", op, failures.First(), failures.Count, ErrNotSpecial)
+	if failures := batch.CheckSpecial(g.entries); failures.Count > 0 {
+		return fmt.Errorf("%s: index %d (%d in all): %w", op, failures.First, failures.Count, ErrNotSpecial)
 	}
-	links.Transform(g.array())
+	links.Transform(g.entries)
 	return nil
 }

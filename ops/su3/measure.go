@@ -3,32 +3,19 @@ package su3
 import (
 	"fmt"
 
-	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/gauge"
 )
-
-// mean returns that of the entries of v, and frees v.
-func mean[E float64 | complex128](v *ops.Vector[E], n E) E {
-	defer v.Free()
-	return ops.Sum(v) / n
-}
-
-func (f *Field[T]) perSite(op string, dst *ops.Vector[float64]) *ops.Vector[float64] {
-	dst = orVector(dst, f.Device(), f.use(op).Sites)
-	vector("dst", dst, 1).check(op, f.Device(), f.Sites())
-	return dst
-}
 
 // Plaquette returns the mean of Re tr U_p/3, which is 1 for a cold field.
 func (f *Field[T]) Plaquette() float64 {
-	return f.use("su3.Plaquette").MeanLoop(1, 1, 1, f.links.Dims)
+	return f.use("su3.Plaquette").MeanLoop(gauge.Rectangles{R: 1, T: 1, First: 1, Last: f.links.Dims})
 }
 
 // TemporalPlaquette is [Field.Plaquette] for the planes that include time.
 func (f *Field[T]) TemporalPlaquette() float64 {
-	return f.use("su3.TemporalPlaquette").MeanLoop(1, 1, f.links.Dims-1, f.links.Dims)
+	return f.use("su3.TemporalPlaquette").MeanLoop(gauge.Rectangles{R: 1, T: 1, First: f.links.Dims - 1, Last: f.links.Dims})
 }
 
 // SpatialPlaquette is [Field.Plaquette] for the other planes. It panics in two
@@ -38,27 +25,26 @@ func (f *Field[T]) SpatialPlaquette() float64 {
 	if f.links.Dims == 2 {
 		panic(op + ": a lattice in two dimensions has no spatial plane")
 	}
-	return f.use(op).MeanLoop(1, 1, 1, f.links.Dims-1)
+	return f.use(op).MeanLoop(gauge.Rectangles{R: 1, T: 1, First: 1, Last: f.links.Dims - 1})
 }
 
 // Plaquettes sets each site of dst to the mean of the plaquettes that start there.
 func (f *Field[T]) Plaquettes(dst *ops.Vector[float64]) *ops.Vector[float64] {
-	dst = f.perSite("su3.Plaquettes", dst)
-	f.links.Loops(device.Of(dst), 1, 1, 1, f.links.Dims)
+	const op = "su3.Plaquettes"
+	dst = orVector(dst, f.Device(), f.use(op).Sites)
+	vector("dst", dst, 1).check(op, f.Device(), f.Sites())
+	f.links.Loops(dst, gauge.Rectangles{R: 1, T: 1, First: 1, Last: f.links.Dims})
 	return dst
 }
 
 // LinkTrace returns the mean of Re tr U/3, which depends on the gauge.
-func (f *Field[T]) LinkTrace() float64 {
-	values := f.perSite("su3.LinkTrace", nil)
-	f.links.Traces(device.Of(values))
-	return mean(values, float64(f.Sites()))
-}
+func (f *Field[T]) LinkTrace() float64 { return f.use("su3.LinkTrace").MeanTrace() }
 
 // Polyakov returns the mean of [Field.PolyakovLoops].
 func (f *Field[T]) Polyakov() complex128 {
 	loops := f.PolyakovLoops(nil)
-	return mean(loops, complex(float64(loops.Len()), 0))
+	defer loops.Free()
+	return ops.Sum(loops) / complex(float64(loops.Len()), 0)
 }
 
 // PolyakovLoops sets each spatial site of dst to tr/3 of the product of the
@@ -69,7 +55,7 @@ func (f *Field[T]) PolyakovLoops(dst *ops.Vector[complex128]) *ops.Vector[comple
 	n := links.Sites / links.Size[links.Dims-1]
 	dst = orVector(dst, f.Device(), n)
 	vector("dst", dst, 1).check(op, f.Device(), n)
-	links.Polyakov(device.Of(dst))
+	links.Polyakov(dst)
 	return dst
 }
 
@@ -83,7 +69,7 @@ func (f *Field[T]) WilsonLoop(r, t int) float64 {
 		f.links.Extend(&lines, mu, 0, r)
 	}
 	f.links.Extend(&lines, time, 0, t)
-	return lines.MeanLoop(r, t, time, time+1)
+	return lines.MeanLoop(gauge.Rectangles{R: r, T: t, First: time, Last: time + 1})
 }
 
 // WilsonLoops returns w with w[r][t] = WilsonLoop(r, t) up to maxR and maxT, and
@@ -103,7 +89,7 @@ func (f *Field[T]) WilsonLoops(maxR, maxT int) [][]float64 {
 			if r > 0 && t > 0 {
 				observe.Poll()
 				f.links.Extend(&lines, time, t-1, t)
-				w[r][t] = lines.MeanLoop(r, t, time, time+1)
+				w[r][t] = lines.MeanLoop(gauge.Rectangles{R: r, T: t, First: time, Last: time + 1})
 			}
 		}
 	}
@@ -147,6 +133,6 @@ func (f *Field[T]) Clover() Clover {
 func (f *Field[T]) CloverDensities() (spatial, temporal, charge *ops.Vector[float64]) {
 	n := f.use("su3.Clover").Sites
 	all := orVector[float64](nil, f.Device(), 3*n)
-	f.links.Clover(device.Of(all))
+	f.links.Clover(all)
 	return all.Slice(0, n), all.Slice(n, 2*n), all.Slice(2*n, 3*n)
 }

@@ -26,8 +26,8 @@ import (
 
 // Mat is a [3][3]T, indexed by row and then column; its zero value is the zero
 // matrix. Its methods return new values: Add, Sub, Scale, Mul, MulAdj (a·b†),
-// AdjMul (a†·b), Adj, Trace, Det, Inverse, Col, MulVec, Reals, Project,
-// TracelessAntiHermitian, Exp, Defect and String. [mat3.Mat] describes them.
+// AdjMul (a†·b), Adj, Trace, Det, Inverse, Col, MulVec, AdjMulVec, Reals, Project,
+// TracelessAntiHermitian, Exp, Defect and String. All but the last work in kernels.
 type Mat[T ops.Complex] = mat3.Mat[T]
 
 // Vec is a column [3]T. Its method Outer returns a·b†.
@@ -58,8 +58,4 @@ func RealMul[R ops.Real, T ops.Complex](r [3][3]R, b Mat[T]) Mat[T] { return mat
 
 // Haar returns a random matrix, uniform on SU(3). It is the one that
 // [Batch.FillHaar] would draw next.
-func Haar[T ops.Complex](g *rng.Generator) Mat[T] {
-	b := makeBatch[T](ops.CPU(), 1)
-	b.FillHaar(g)
-	return b.At(0)
-}
+func Haar[T ops.Complex](g *rng.Generator) Mat[T] { return mat3.Haar[T](normals[T](g, 1), 0) }

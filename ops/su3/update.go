@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gopherlab/gopherlab/internal/kernels/gauge"
 	"github.com/gopherlab/gopherlab/ops/rng"
+	"github.com/gopherlab/gopherlab/ops/su3/internal/gauge"
 )
 
 // Heatbath draws every link anew for the Wilson action β Σ (1 - Re tr U_p/3),
@@ -19,20 +19,12 @@ func (f *Field[T]) Heatbath(g *rng.Generator, beta float64) {
 	if math.IsNaN(beta) || math.IsInf(beta, 0) {
 		panic(fmt.Sprintf("%s: beta is %v", op, beta))
 	}
-	u := gauge.Update{Heat: true, Beta: beta, Stream: g.Reserve(links.Links() * gauge.DrawsPerLink)}
-	for colour := range gauge.Colours {
-		links.Update(colour, u)
-	}
+	links.Heatbath(beta, g.Reserve(links.Links()*gauge.DrawsPerLink))
 }
 
 // Overrelax reflects every link in its three SU(2) subgroups. That keeps the
 // action, needs no random numbers, and shortens autocorrelations.
-func (f *Field[T]) Overrelax() {
-	links := f.updatable("su3.Overrelax")
-	for colour := range gauge.Colours {
-		links.Update(colour, gauge.Update{})
-	}
-}
+func (f *Field[T]) Overrelax() { f.updatable("su3.Overrelax").Overrelax() }
 
 // Sweep is one [Field.Heatbath] and then so many calls of [Field.Overrelax].
 // Four is a common choice.

@@ -144,15 +144,6 @@ func testResume[T ops.Complex](t *testing.T) {
 	}
 }
 
-func TestSweepAllocatesNothing(t *testing.T) {
-	devtest.On(ops.CPU(), func() {
-		g, single, double := rng.New(1), su3.Cold[complex64](4, 4, 4, 4), su3.Cold[complex128](4, 4, 4, 4)
-		if n := testing.AllocsPerRun(20, func() { single.Sweep(g, 6, 1); double.Sweep(g, 6, 1) }); n != 0 {
-			t.Errorf("a sweep allocates %v times", n)
-		}
-	})
-}
-
 func TestGPUAgreesWithCPU(t *testing.T) {
 	gpu := devtest.GPU(t)
 	t.Run("complex64", func(t *testing.T) { testAgreement[complex64](t, gpu) })

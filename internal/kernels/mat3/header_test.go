@@ -36,6 +36,6 @@ func TestHeaderComputes(t *testing.T) {
 	}
 	near(t, "a sum", got[0], a.Scale(2i).Sub(a.Adj().Scale(0.5)).Add(Identity[complex128]()), 1e-15)
 	near(t, "an outer product", got[9], a.MulVec(a.Col(2)).Outer(a.TracelessAntiHermitian().Exp().Col(0)), 1e-14)
-	random = reunitarized(random)
+	random = Reunitarize(random)
 	near(t, "a Haar matrix", got[10], random, 1e-14)
 }

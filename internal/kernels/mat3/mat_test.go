@@ -20,15 +20,7 @@ func normal(r *rand.Rand) (a Wide) {
 	return a
 }
 
-func special(r *rand.Rand) Wide {
-	return reunitarized(normal(r))
-}
-
-func reunitarized(a Wide) Wide {
-	one := []Wide{a}
-	Reunitarize(one)
-	return one[0]
-}
+func special(r *rand.Rand) Wide { return Reunitarize(normal(r)) }
 
 func holds(t *testing.T, check func(t *rapid.T, r *rand.Rand)) {
 	t.Helper()
@@ -137,7 +129,7 @@ func testInverse[T Complex](t *testing.T, decades int, tolerance float64) {
 		}
 		var a Mat[T]
 		for k := range 9 {
-			a[k/3][k%3] = T(times(rows[k/3]*cols[k%3], u[k/3][k%3]))
+			a[k/3][k%3] = T(Times(rows[k/3]*cols[k%3], u[k/3][k%3]))
 		}
 		inverse, err := a.Inverse()
 		if err != nil {
@@ -145,15 +137,13 @@ func testInverse[T Complex](t *testing.T, decades int, tolerance float64) {
 		}
 		var got Wide
 		for k := range 9 {
-			got[k/3][k%3] = times(cols[k/3]*rows[k%3], complex128(inverse[k/3][k%3]))
+			got[k/3][k%3] = Times(cols[k/3]*rows[k%3], complex128(inverse[k/3][k%3]))
 		}
 		near(t, "the rescaled inverse", got, u.Adj(), tolerance)
 
-		var singular Mat[T]
 		b := normal(r)
 		b[2] = [3]complex128{}
-		b = u.Mul(b)
-		Convert(&singular, &b)
+		singular := Convert[T](u.Mul(b))
 		if same, err := singular.Inverse(); !errors.Is(err, ErrSingular) || same != singular {
 			t.Fatalf("the inverse of a matrix of rank 2 is\n%v\n%v", same, err)
 		}

@@ -1,146 +1,109 @@
 package mat3
 
-import (
-	"unsafe"
+import "github.com/gopherlab/gopherlab/internal/inkernel"
 
-	"github.com/gopherlab/gopherlab/internal/hostmem"
-	"github.com/gopherlab/gopherlab/internal/kernels/simd"
-)
-
-// The functions of this file give the same bits with and without vector instructions.
-
-// A Form says which factor of a product is replaced by its adjoint.
-type Form int
-
-// The forms of a product.
-const (
-	Plain        Form = iota // a·b
-	AdjointLeft              // a†·b
-	AdjointRight             // a·b†
-)
-
-// Product sets c to the given form of a·b. c may be a or b.
-func Product(c, a, b *Wide, form Form) {
-	if useAVX {
-		productsAVX(c, a, b, 1, form)
-	} else {
-		portableProduct(c, a, b, form)
-	}
-}
-
-// products is [Product] for slices, which are not empty, of either precision.
-func products[T Complex](c, a, b []Mat[T], form Form) {
+// MulAdd returns sum + a·b, which a GPU computes in four fused operations.
+func MulAdd[T Complex](sum, a, b T) T {
 	switch {
-	case !useAVX:
-		for i := range c {
-			product(&c[i], &a[i], &b[i], form)
-		}
+	case !inkernel.OnGPU():
+		return sum + a*b
 	case IsWide[T]():
-		productsAVX(Widen(nil, &c[0]), Widen(nil, &a[0]), Widen(nil, &b[0]), len(c), form)
-	default:
-		var x, y [32]Wide
-		for lo := 0; lo < len(c); lo += len(x) {
-			n := min(len(x), len(c)-lo)
-			simd.Convert(hostmem.Cast[float64](x[:n]), hostmem.Cast[float32](a[lo:lo+n]))
-			simd.Convert(hostmem.Cast[float64](y[:n]), hostmem.Cast[float32](b[lo:lo+n]))
-			productsAVX(&x[0], &x[0], &y[0], n, form)
-			simd.Convert(hostmem.Cast[float32](c[lo:lo+n]), hostmem.Cast[float64](x[:n]))
-		}
+		s, x, y := complex128(sum), complex128(a), complex128(b)
+		return T(complex(real(s)+real(x)*real(y)-imag(x)*imag(y), imag(s)+real(x)*imag(y)+imag(x)*real(y)))
 	}
+	s, x, y := complex64(sum), complex64(a), complex64(b)
+	return T(complex(real(s)+real(x)*real(y)-imag(x)*imag(y), imag(s)+real(x)*imag(y)+imag(x)*real(y)))
 }
 
-// AddStaples adds to sum first a·b·c† and then d†·e·f, given the matrices a to
-// f. Those in single precision are widened into scratch.
-func AddStaples[T Complex](sum *Wide, m *[6]*Mat[T], scratch *[6]Wide) {
-	w := (*[6]*Wide)(unsafe.Pointer(m))
-	if !IsWide[T]() {
-		s := scratch
-		w = &[6]*Wide{Widen(&s[0], m[0]), Widen(&s[1], m[1]), Widen(&s[2], m[2]), Widen(&s[3], m[3]), Widen(&s[4], m[4]), Widen(&s[5], m[5])}
+// The order of the CPU's sums in dot2 and dot3 decides the bits of a seeded chain. The conversions
+// keep Go from fusing them on some processors.
+
+// dot2 returns a·x + b·y.
+func dot2[T Complex](a, b, x, y T) T {
+	if inkernel.OnGPU() {
+		return MulAdd(a*x, b, y)
 	}
-	if useAVX {
-		addStaplesAVX(sum, w)
-		return
-	}
-	*sum = sum.Add(w[0].Mul(*w[1]).MulAdj(*w[2])).Add(w[3].AdjMul(*w[4]).Mul(*w[5]))
+	p, q, u, v := complex128(a), complex128(b), complex128(x), complex128(y)
+	sum := func(p, q, u, v float64) float64 { return float64(p*u) + float64(q*v) }
+	return T(complex(
+		sum(real(p), real(q), real(u), real(v))-sum(imag(p), imag(q), imag(u), imag(v)),
+		sum(real(p), real(q), imag(u), imag(v))+sum(imag(p), imag(q), real(u), real(v))))
 }
 
-// Closed returns Re tr(a·b·(c·d)†), given a to d as for [AddStaples].
-func Closed[T Complex](m *[4]*Mat[T], scratch *[6]Wide) float64 {
-	w := (*[4]*Wide)(unsafe.Pointer(m))
-	if !IsWide[T]() {
-		s := scratch
-		w = &[4]*Wide{Widen(&s[0], m[0]), Widen(&s[1], m[1]), Widen(&s[2], m[2]), Widen(&s[3], m[3])}
+// dot3 returns a·x + b·y + c·z.
+func dot3[T Complex](a, b, c, x, y, z T) T {
+	if inkernel.OnGPU() {
+		return MulAdd(MulAdd(a*x, b, y), c, z)
 	}
-	if useAVX {
-		return closedAVX(w)
-	}
-	p, q := w[0].Mul(*w[1]), w[2].Mul(*w[3])
-	return Inner(&p, &q)
+	p, q, r, u, v, w := complex128(a), complex128(b), complex128(c), complex128(x), complex128(y), complex128(z)
+	byReal := func(u, v, w float64) float64 { return float64(real(p)*u) + float64(real(q)*v) + float64(real(r)*w) }
+	byImag := func(u, v, w float64) float64 { return float64(imag(p)*u) + float64(imag(q)*v) + float64(imag(r)*w) }
+	return T(complex(
+		byReal(real(u), real(v), real(w))-byImag(imag(u), imag(v), imag(w)),
+		byReal(imag(u), imag(v), imag(w))+byImag(real(u), real(v), real(w))))
 }
 
-// Inner returns Re tr(a·b†).
-func Inner(a, b *Wide) float64 {
-	entry := func(x, y complex128) float64 { return float64(real(x)*real(y)) + float64(imag(x)*imag(y)) }
-	row := func(x, y *[3]complex128) float64 { return entry(x[0], y[0]) + entry(x[1], y[1]) + entry(x[2], y[2]) }
-	return row(&a[0], &b[0]) + row(&a[1], &b[1]) + row(&a[2], &b[2])
-}
-
-// Blocks sets each w, of which there is at least one, to the rows and columns i and j of a·b†.
-func Blocks(w []Mat2[complex128], a, b []Wide, i, j int) {
-	if useAVX {
-		blocksAVX(&w[0], &a[0][i], &a[0][j], &b[0][i], &b[0][j], len(w))
-		return
-	}
-	for k := range w {
-		c := a[k].MulAdj(b[k])
-		w[k] = Mat2[complex128]{{c[i][i], c[i][j]}, {c[j][i], c[j][j]}}
-	}
-}
-
-// MixRows multiplies the rows i and j of each a from the left by w, of which there is at least one.
-func MixRows(a []Wide, w []Mat2[complex128], i, j int) {
-	if useAVX {
-		mixRowsAVX(&a[0][i], &a[0][j], &w[0], len(w))
-		return
-	}
-	for k, m := range w {
-		c := Identity[complex128]()
-		c[i][i], c[i][j], c[j][i], c[j][j] = m[0][0], m[0][1], m[1][0], m[1][1]
-		a[k] = c.Mul(a[k])
-	}
-}
-
-// product is [Product] for either precision.
-func product[T Complex](c, a, b *Mat[T], form Form) {
-	var x, y Wide
-	if IsWide[T]() {
-		Product(Widen(nil, c), Widen(nil, a), Widen(nil, b), form)
-		return
-	}
-	Product(&x, Widen(&x, a), Widen(&y, b), form)
-	Convert(c, &x)
-}
-
-// In portableProduct, the conversions stop the compiler from fusing a product with a sum.
-func portableProduct(c, a, b *Wide, form Form) {
-	x, y := *a, *b
-	switch form {
-	case AdjointLeft:
-		x = x.Adj()
-	case AdjointRight:
-		y = y.Adj()
-	}
-	dot := func(a0, a1, a2, b0, b1, b2 float64) float64 {
-		return float64(a0*b0) + float64(a1*b1) + float64(a2*b2)
-	}
+// Mul returns a·b.
+func (a Mat[T]) Mul(b Mat[T]) (c Mat[T]) {
 	for i := range 3 {
-		r0, r1, r2 := real(x[i][0]), real(x[i][1]), real(x[i][2])
-		i0, i1, i2 := imag(x[i][0]), imag(x[i][1]), imag(x[i][2])
 		for j := range 3 {
-			p, q, r := y[0][j], y[1][j], y[2][j]
-			c[i][j] = complex(
-				dot(r0, r1, r2, real(p), real(q), real(r))-dot(i0, i1, i2, imag(p), imag(q), imag(r)),
-				dot(r0, r1, r2, imag(p), imag(q), imag(r))+dot(i0, i1, i2, real(p), real(q), real(r)))
+			c[i][j] = dot3(a[i][0], a[i][1], a[i][2], b[0][j], b[1][j], b[2][j])
 		}
 	}
+	return c
+}
+
+// MulAdj returns a·b†.
+func (a Mat[T]) MulAdj(b Mat[T]) Mat[T] { return a.Mul(b.Adj()) }
+
+// AdjMul returns a†·b.
+func (a Mat[T]) AdjMul(b Mat[T]) Mat[T] { return a.Adj().Mul(b) }
+
+// MulVec returns a·v.
+func (a Mat[T]) MulVec(v Vec[T]) (c Vec[T]) {
+	for i := range 3 {
+		c[i] = dot3(a[i][0], a[i][1], a[i][2], v[0], v[1], v[2])
+	}
+	return c
+}
+
+// AdjMulVec returns a†·v.
+func (a Mat[T]) AdjMulVec(v Vec[T]) Vec[T] { return a.Adj().MulVec(v) }
+
+// RealMul returns r·b for a real matrix r.
+func RealMul[R Real, T Complex](r [3][3]R, b Mat[T]) (c Mat[T]) {
+	for i := range 3 {
+		p, q, s := float64(r[i][0]), float64(r[i][1]), float64(r[i][2])
+		for j := range 3 {
+			c[i][j] = T(Times(p, complex128(b[0][j])) + Times(q, complex128(b[1][j])) + Times(s, complex128(b[2][j])))
+		}
+	}
+	return c
+}
+
+// Outer returns the matrix a·b†.
+func (a Vec[T]) Outer(b Vec[T]) (c Mat[T]) {
+	x, y, z := Conj(b[0]), Conj(b[1]), Conj(b[2])
+	for i := range 3 {
+		c[i][0], c[i][1], c[i][2] = a[i]*x, a[i]*y, a[i]*z
+	}
+	return c
+}
+
+// Mul returns a·b.
+func (a Mat2[T]) Mul(b Mat2[T]) (c Mat2[T]) {
+	for i := range 2 {
+		for j := range 2 {
+			c[i][j] = dot2(a[i][0], a[i][1], b[0][j], b[1][j])
+		}
+	}
+	return c
+}
+
+// MixRows multiplies the first two rows of a from the left by w.
+func MixRows(w Mat2[complex128], a Wide) Wide {
+	for j := range 3 {
+		a[0][j], a[1][j] = dot2(w[0][0], w[0][1], a[0][j], a[1][j]), dot2(w[1][0], w[1][1], a[0][j], a[1][j])
+	}
+	return a
 }

@@ -1,14 +1,6 @@
 package mat3
 
-import (
-	"github.com/gopherlab/gopherlab/internal/cuda"
-	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/hostmem"
-	"github.com/gopherlab/gopherlab/internal/kernels/philox"
-	"github.com/gopherlab/gopherlab/internal/kernels/simd"
-	"github.com/gopherlab/gopherlab/internal/parallel"
-	"github.com/gopherlab/gopherlab/internal/scalar"
-)
+import "github.com/gopherlab/gopherlab/internal/kernels/philox"
 
 // Normals is a sequence of standard normal numbers: those of a stream, from
 // number Skip on. A Haar-random matrix takes 18, in its own precision.
@@ -17,34 +9,30 @@ type Normals struct {
 	Skip   int
 }
 
-// haarGrain is the number of random matrices that a core makes at a time, within its first cache.
-const haarGrain = 96
-
-// FillHaar sets the matrices of out to independent ones that are uniform on SU(3).
-func FillHaar[T Complex](out device.Array[T], from Normals) {
-	n := out.Len() / 9
-	if dev := out.Device(); dev.IsGPU() {
-		device.Kernel(dev, file, scalar.Instance[T]("fillHaar")).Launch(cuda.Cover(n, threads), out, from, n)
-		return
+// Haar returns matrix i of a sequence of independent ones that are uniform on SU(3).
+// It draws only the two rows that it uses.
+func Haar[T Complex](from Normals, i int) Mat[T] {
+	first := uint64(from.Skip + 18*i)
+	var pairs [7]complex128
+	for k := range 6 {
+		pairs[k] = normalPair[T](from.Stream, first/2+uint64(k))
 	}
-	parallel.For(n, haarGrain, func(lo, hi int) {
-		part := out.Slice(9*lo, 9*hi)
-		if IsWide[T]() {
-			fillNormal[float64](part, from, 18*lo, 2)
-		} else {
-			fillNormal[float32](part, from, 18*lo, 4)
+	if from.Skip%2 == 1 { // each entry lies across two pairs
+		pairs[6] = normalPair[T](from.Stream, first/2+6)
+		for k := range 6 {
+			pairs[k] = complex(imag(pairs[k]), real(pairs[k+1]))
 		}
-		var room [haarGrain]Wide
-		wide := room[:hi-lo]
-		simd.Convert(hostmem.Cast[complex128](wide), part.Data())
-		Reunitarize(wide)
-		simd.Convert(part.Data(), hostmem.Cast[complex128](wide))
-	})
+	}
+	return Convert[T](Reunitarize(Wide{{pairs[0], pairs[1], pairs[2]}, {pairs[3], pairs[4], pairs[5]}}))
 }
 
-// fillNormal starts with number first of the sequence.
-func fillNormal[R Real, T Complex](out device.Array[T], from Normals, first, perBlock int) {
-	first += from.Skip
-	from.Stream.Start += uint64(first / perBlock)
-	philox.Fill(out, from.Stream, first%perBlock, philox.Normal, philox.Affine[R]{Scale: [2]R{1, 1}})
+func normalPair[T Complex](s philox.Stream, k uint64) complex128 {
+	if IsWide[T]() {
+		return complex(philox.Normal64(s.Block(k)))
+	}
+	w := s.Block(k / 2)
+	if k%2 == 1 {
+		w[0], w[1] = w[2], w[3]
+	}
+	return complex128(complex(philox.Normal32(w[0], w[1])))
 }

@@ -66,7 +66,7 @@ func Compile(source string) (Kernel, error) {
 		return Kernel{}, err
 	}
 	defer os.RemoveAll(dir)
-	path, text := filepath.Join(dir, "kernel.so"), lanesHeader+mathHeader+source
+	path, text := filepath.Join(dir, "kernel.so"), lanesHeader+pairsHeader+mathHeader+source
 	command := exec.Command(compiler()[0], compiler()[1:]...)
 	command.Args = append(append(command.Args, options...), Instructions...)
 	library, err := diskcache.Get(folder, fmt.Append(nil, runtime.GOARCH, command.Args, text), func() ([]byte, error) {

@@ -19,6 +19,8 @@ var (
 	lanesHeader string
 	//go:embed math.h
 	mathHeader string
+	//go:embed pairs.h
+	pairsHeader string
 	//go:embed run.c.tmpl
 	runText     string
 	runTemplate = template.Must(template.New("run").Parse(runText))
@@ -123,8 +125,12 @@ func (w *writer) line(format string, args ...any) {
 
 // statements writes a list. The mask m has the lanes that run it, and is never empty.
 func (w *writer) statements(list []ir.Statement, outermost bool) {
-	for _, s := range list {
-		switch s := s.(type) {
+	for i := 0; i < len(list); i++ {
+		if w.pair(list[i:]) {
+			i++
+			continue
+		}
+		switch s := list[i].(type) {
 		case ir.Let:
 			w.let(s.Node, outermost)
 		case ir.Assign:

@@ -92,6 +92,9 @@ type expander struct {
 	inputs   map[any]*ir.Input
 	memories map[*ir.Input]*ir.Memory
 	sites    []Site
+
+	whole   bool       // as package inkernel has it
+	vouched []*ir.Node // indices that need no check
 }
 
 // Expand expands the function at an address for rank indices. combine is the reduction of its results, if it has any.
@@ -169,6 +172,7 @@ func (k *Kernel) expand(function unsafe.Pointer, t reflect.Type, target Target, 
 		}
 	})
 	k.Body, k.Capture, k.Sites = x.List, x.capture.finish(), x.sites
+	k.Whole = x.whole
 	k.Finish()
 	local := 0
 	for _, m := range k.Memories {

@@ -2,6 +2,7 @@ package expand
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/device"
@@ -74,6 +75,8 @@ func (x *expander) offset(g grid, f builtin, indices []value) *ir.Node {
 		if f.name == "ops.Wrap" {
 			x.check(x.Op(ir.Eq, n, integer(0)), "an empty grid"+where)
 			checked[axis] = x.Op(ir.Wrap, index.(*ir.Node), n)
+		} else if slices.Contains(x.vouched, index.(*ir.Node)) {
+			checked[axis] = index.(*ir.Node)
 		} else {
 			checked[axis] = x.bound(index.(*ir.Node), n, where)
 		}

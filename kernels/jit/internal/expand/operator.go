@@ -190,6 +190,9 @@ func (x *expander) builtin(f builtin, arguments []value) tuple {
 	if f.subject != "" {
 		return x.gridMethod(f, x.deref(arguments[0]), arguments[1:])
 	}
+	if results, ok := x.hint(f.name, arguments); ok {
+		return results
+	}
 	if f.name == form.ArrayData {
 		return tuple{x.arrayData(arguments[0])}
 	}

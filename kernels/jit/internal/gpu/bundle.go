@@ -23,7 +23,7 @@ func pointsPerThread(p *ir.Program) int {
 		}
 	})
 	hasArrays := slices.ContainsFunc(p.Memories, func(m *ir.Memory) bool { return m.Space == ir.Local })
-	if p.Cost > 400 || p.Combine != 0 || hasArrays {
+	if p.Cost > 400 || p.Combine != 0 || hasArrays || stageBytes(p, speculate(p, style{}).assumed) > 64 {
 		return 1
 	}
 	return max(1, bundleSize/max(1, len(read)))
@@ -58,7 +58,7 @@ func (b bundle) all(code string) string {
 
 // text returns what write would add.
 func (w *writer) text(write func(*writer)) string {
-	other := &writer{style: w.style, assumed: w.assumed, depth: w.depth}
+	other := &writer{style: w.style, assumed: w.assumed, runs: w.runs, depth: w.depth}
 	write(other)
 	return other.String()
 }

@@ -88,7 +88,8 @@ func (d *Device) Recover() error {
 type Kernel struct {
 	*Device
 	code         *cuda.Kernel
-	quick        bool
+	quick, whole bool
+	threads      int // of a block
 	rank, points int // that a thread can take at once
 }
 
@@ -102,7 +103,7 @@ func (d *Device) Compile(p *ir.Program, source string) (Kernel, error) {
 	if err != nil {
 		return Kernel{}, err
 	}
-	return Kernel{d, loaded[0], isQuick(p), p.Rank, pointsPerThread(p)}, nil
+	return Kernel{d, loaded[0], isQuick(p), p.Whole, threadsOf(p), p.Rank, pointsPerThread(p)}, nil
 }
 
 const (
@@ -112,6 +113,15 @@ const (
 	// A launch has at most so many points, so that it can be interrupted, and blocks along y and z.
 	mostPoints, mostBlocks = 1 << 30, 65535
 )
+
+// threadsOf returns the size of a program's blocks. The library's long kernels would take all registers
+// with one block of the usual size; three of half that size hide more of their waiting.
+func threadsOf(p *ir.Program) int {
+	if p.Whole && !isQuick(p) {
+		return threads / 2
+	}
+	return threads
+}
 
 // Run queues the kernel for all points of a size. Its sites are numbered after firstSite.
 func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
@@ -124,7 +134,7 @@ func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
 	if points > 1<<22 || !k.quick && points > 1<<16 {
 		l.isLong = 1
 	}
-	block := blockFor(size, threads)
+	block := blockFor(size, k.threads)
 	if !k.quick && points < 2*room {
 		block = blockFor(size, 64) // which spreads few long threads more evenly
 	}
@@ -166,6 +176,10 @@ func (d *Device) addressed(l launch) launch {
 	if err := d.Recover(); err != nil {
 		panic(err)
 	}
+	return d.reporting(l)
+}
+
+func (d *Device) reporting(l launch) launch {
 	ctx := device.Context(d.Device)
 	l.trap, l.report = d.trap.DeviceAddr(ctx), d.mailbox.DeviceAddr(ctx)
 	return l
@@ -173,7 +187,11 @@ func (d *Device) addressed(l launch) launch {
 
 func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 	ctx := device.Context(k.Device.Device)
-	l = k.addressed(l)
+	if k.whole {
+		l = k.reporting(l)
+	} else {
+		l = k.addressed(l)
+	}
 	var far device.Array[byte]
 	if len(inputs) > mostArgumentBytes {
 		far = device.Upload(k.Device.Device, inputs)
@@ -193,17 +211,17 @@ func (k Kernel) queue(shape cuda.Shape, inputs []byte, l launch) {
 func (k Kernel) Reduce(inputs []byte, size [3]int, firstSite int, totals []uint64) {
 	k.reducing.Lock()
 	defer k.reducing.Unlock()
-	blocks := min((size[0]*size[1]*size[2]-1)/threads+1, mostReducingBlocks)
+	blocks := min((size[0]*size[1]*size[2]-1)/k.threads+1, mostReducingBlocks)
 	if k.partials.Len() < blocks*len(totals) {
 		k.partials = device.Make[uint64](k.Device.Device, mostReducingBlocks*len(totals))
 	}
 	l := launch{firstSite: firstSite, size: size, partials: k.partials.DeviceAddr(device.Context(k.Device.Device)), isLong: int32(min(blocks/mostReducingBlocks, 1))}
-	rest := blocks * threads
+	rest := blocks * k.threads
 	for axis := range k.rank - 1 {
 		l.stride[axis], rest = rest%size[axis], rest/size[axis]
 	}
 	l.stride[k.rank-1] = rest
-	shape := cuda.Blocks(blocks, threads)
+	shape := cuda.Blocks(blocks, k.threads)
 	shape.Early = true
 	k.queue(shape, inputs, l)
 	if err := k.Sync(); err != nil {

@@ -30,6 +30,7 @@ const mostArgumentBytes = 3800
 type writer struct {
 	style
 	assumed map[any]bool // the checks, wraps and loops that this copy takes for granted
+	runs    map[ir.Statement]*run
 	depth   int
 	strings.Builder
 }
@@ -38,6 +39,7 @@ type writer struct {
 type style struct {
 	fused    map[*ir.Node]bool // products that are only computed within sums
 	interior bool              // only wraps along x are computed, so that neighbours along another axis share loads
+	stages   bool              // it has shared memory for runs
 	guest    bool              // it stands in a kernel whose compiler would fuse any product
 	alone    bool              // it has no launch, to which to report a fault or which an interrupt could stop
 	result   *ir.Memory        // what is stored there goes into the sums instead
@@ -46,6 +48,10 @@ type style struct {
 // body returns a copy of a program's code, for a bundle of points along its last axis.
 func (s style) body(p *ir.Program, assumed map[any]bool, points int) string {
 	w, b := &writer{style: s, assumed: assumed}, bundle{1, func(string) bool { return false }}
+	if s.stages {
+		w.runs = map[ir.Statement]*run{}
+		findRuns(p.Body, assumed, w.runs)
+	}
 	if points > 1 {
 		b = bundle{points, func(name string) bool { return len(name) > 1 || name == lastAxis(p) }}
 	}
@@ -96,6 +102,8 @@ func (s style) point(p *ir.Program, small bool) map[string]any {
 // Source returns the CUDA C++ for a program. small says that all indices fit 31 bits.
 func Source(p *ir.Program, small bool) string {
 	s, points := style{fused: findFused(p)}, pointsPerThread(p)
+	stage := stageBytes(p, speculate(p, s).assumed)
+	s.stages = stage > 0
 	var sums []sum
 	for _, result := range p.Results {
 		sums = append(sums, sum{result.Kind.String(), value(ir.Neutral(p.Combine, result.Kind))})
@@ -104,6 +112,7 @@ func Source(p *ir.Program, small bool) string {
 	maps.Copy(data, map[string]any{
 		"Far": p.Bytes > mostArgumentBytes, "Loops": ir.Has[*ir.Loop](p.Body), "Quick": isQuick(p),
 		"Reduces": p.Combine != 0, "Combine": combiners[p.Combine], "Sums": sums, "Points": points, "Axis": lastAxis(p),
+		"Whole": p.Whole, "Stage": stage, "Threads": threadsOf(p),
 	})
 	if s.interior = true; points > 1 {
 		interior := speculate(p, s)

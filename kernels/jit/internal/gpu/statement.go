@@ -19,6 +19,9 @@ func (w *writer) nested(list []ir.Statement) {
 
 func (w *writer) statements(list []ir.Statement) {
 	for i := 0; i < len(list); i++ {
+		if w.inRun(list[i]) {
+			continue
+		}
 		switch s := list[i].(type) {
 		case ir.Let:
 			if isPair(list[i:]) { // of two loads, NVRTC would not make one

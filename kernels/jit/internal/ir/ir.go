@@ -231,6 +231,7 @@ func Has[S Statement](list []Statement) (found bool) {
 
 // A Program is a finished kernel, for one index.
 type Program struct {
+	Whole   bool // it is neither interrupted, nor skipped after a fault
 	Rank    int
 	Body    []Statement
 	Results []*Node // of a reduction: F64, I64 or U64

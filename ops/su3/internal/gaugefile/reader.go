@@ -156,7 +156,7 @@ func (r *Reader) decode(links []mat3.Wide, b []byte) {
 			}
 		}
 		if r.rows == 2 {
-			mat3.Complete(&links[k])
+			links[k] = mat3.Complete(links[k])
 		}
 	}
 }

@@ -3,6 +3,8 @@ package gauge
 import (
 	"math"
 
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
 )
 
@@ -19,67 +21,67 @@ func (v su2) norm2() float64 {
 
 // times returns s·v·w.
 func (v su2) times(s float64, w su2) su2 {
-	return su2{scaled(s, v.p*w.p-v.q*conj(w.q)), scaled(s, v.p*w.q+v.q*conj(w.p))}
+	p, q := mat3.MulAdd(v.p*w.p, -v.q, mat3.Conj(w.q)), mat3.MulAdd(v.p*w.q, v.q, mat3.Conj(w.p))
+	return su2{mat3.Times(s, p), mat3.Times(s, q)}
 }
 
 // reflection returns the mirror image of 1 in the pull, which keeps the action.
 func (v su2) reflection() su2 {
 	norm2 := v.norm2()
+	image := v.times(1/norm2, v)
 	if norm2 < negligible {
-		return su2{1, 0}
+		image = su2{1, 0}
 	}
-	return v.times(1/norm2, v)
+	return image
 }
 
 // thermal draws a matrix with the weight of the pull.
-func (v su2) thermal(d *draws, u *Update) su2 {
+func (v su2) thermal(d *draws, beta float64) su2 {
 	norm2 := v.norm2()
 	scale := 1 / math.Sqrt(norm2)
 	if norm2 < negligible {
 		v, norm2, scale = su2{1, 0}, 0, 1
 	}
-	delta := d.depth(&u.Stream, max(math.Abs(u.Beta)/3*norm2*scale, negligible))
-	r0, r1, _, _ := d.uniforms(&u.Stream)
-	radius2, height := delta*(2-delta), 2*r0-1
-	sin, cos := math.Sincos(2 * math.Pi * r1)
-	x := su2{complex(1-delta, math.Sqrt(radius2)*height), scaled(math.Sqrt(radius2*(1-height*height)), complex(cos, sin))}
-	return x.times(math.Copysign(scale, u.Beta), v)
+	delta := d.depth(max(math.Abs(beta)/3*norm2*scale, negligible))
+	r := d.uniforms()
+	radius2, height := delta*(2-delta), 2*r[0]-1
+	sin, cos := inkernel.Sincos(2 * math.Pi * r[1])
+	across := math.Sqrt(radius2 * (1 - height*height))
+	x := su2{complex(1-delta, math.Sqrt(radius2)*height), mat3.Times(across, complex(cos, sin))}
+	return x.times(math.Copysign(scale, beta), v)
 }
 
-// draws are the random numbers of one link. They are made eight blocks at a
-// time, which vector instructions do in about the time of two.
+// draws are the random numbers of one link.
 type draws struct {
-	next  uint64
-	words [32]uint32
+	stream philox.Stream
+	next   uint64
 }
 
 // uniforms returns four numbers in (0, 1).
-func (d *draws) uniforms(s *philox.Stream) (r0, r1, r2, r3 float64) {
-	if d.next%8 == 0 {
-		s.Blocks(d.words[:], d.next)
+func (d *draws) uniforms() (r [4]float64) {
+	for k, word := range d.stream.Block(d.next) {
+		r[k] = (float64(word) + 0.5) * 0x1p-32
 	}
-	w := d.words[d.next%8*4:][:4]
 	d.next++
-	unit := func(w uint32) float64 { return (float64(w) + 0.5) * 0x1p-32 }
-	return unit(w[0]), unit(w[1]), unit(w[2]), unit(w[3])
+	return r
 }
 
 // depth draws δ in [0, 2] with density √(δ(2-δ))·exp(-αδ): by the method of
 // Kennedy and Pendleton for large α and that of Creutz for small α, so that two
 // trials in three succeed at any α.
-func (d *draws) depth(s *philox.Stream, alpha float64) float64 {
+func (d *draws) depth(alpha float64) float64 {
 	for {
-		r0, r1, r2, r3 := d.uniforms(s)
+		r := d.uniforms()
 		var delta, bound float64
 		if alpha > 2 {
-			c := math.Cos(2 * math.Pi * r1)
-			delta = -(math.Log(r0) + c*c*math.Log(r2)) / alpha
+			_, c := inkernel.Sincos(2 * math.Pi * r[1])
+			delta = -(inkernel.Log(r[0]) + c*c*inkernel.Log(r[2])) / alpha
 			bound = 1 - delta/2
 		} else {
-			delta = -math.Log1p(r0*math.Expm1(-2*alpha)) / alpha
+			delta = -inkernel.Log1p(r[0]*inkernel.Expm1(-2*alpha)) / alpha
 			bound = delta * (2 - delta)
 		}
-		if !(r3*r3 > bound) { // NaN ends the loop too
+		if !(r[3]*r[3] > bound) { // NaN ends the loop too
 			return delta
 		}
 	}

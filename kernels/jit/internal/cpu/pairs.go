@@ -1,0 +1,52 @@
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/gopherlab/gopherlab/kernels/jit/internal/ir"
+)
+
+// Both parts of a complex entry move together, in half the instructions and half the code.
+
+// pair writes the first two statements of a list and reports true, if they load or store one entry for each lane.
+func (w *writer) pair(list []ir.Statement) bool {
+	if len(list) < 2 {
+		return false
+	}
+	switch re := list[0].(type) {
+	case ir.Let:
+		im, _ := list[1].(ir.Let)
+		if re.Op == ir.Load && im.Node != nil && im.Op == ir.Load && im.Bits == re.Bits+1 &&
+			im.Memory == re.Memory && im.Args[0] == re.Args[0] && w.varying(re.Args[0]) {
+			w.loadPair(re.Node, im.Node)
+			return true
+		}
+	case ir.Store:
+		im, _ := list[1].(ir.Store)
+		if im.Part == re.Part+1 && im.Memory == re.Memory && im.Index == re.Index {
+			w.storePair(re, im)
+			return true
+		}
+	}
+	return false
+}
+
+func (w *writer) loadPair(re, im *ir.Node) {
+	m, index := re.Memory, re.Args[0]
+	value := fmt.Sprintf("gather_pairs_%v(a%d, m & %s)", m.Kind, m.ID, w.vector(index))
+	if l := w.contiguous(m, index); l != nil {
+		value = fmt.Sprintf("USUALLY(%s) ? load_pairs_%v(a%d + 2 * %s, %d) : gather_pairs_rarely_%[2]v(a%[3]d, m & %[6]s)",
+			l.holds, m.Kind, m.ID, l.first, l.stride, l.vector)
+	}
+	w.line("const pairs_%v pair%d = %s;", m.Kind, re.ID, value)
+	w.line("const %s n%d = pair%[2]d.re, n%d = pair%[2]d.im;", typeName(m.Kind, true), re.ID, im.ID)
+}
+
+func (w *writer) storePair(re, im ir.Store) {
+	m, parts := re.Memory, w.vector(re.Value)+", "+w.vector(im.Value)
+	scatter := fmt.Sprintf("scatter_pairs_%v(a%d, %s, m, %s);", m.Kind, m.ID, w.vector(re.Index), parts)
+	if l := w.contiguous(m, re.Index); l != nil && l.stride == 1 {
+		w.line("if (USUALLY(%s && !any(~m))) store_pairs_%v(a%d + 2 * %s, %s); else", l.holds, m.Kind, m.ID, l.first, parts)
+	}
+	w.line("%s", scatter)
+}

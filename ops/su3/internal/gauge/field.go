@@ -1,0 +1,124 @@
+package gauge
+
+import (
+	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/internal/newvec"
+	"github.com/gopherlab/gopherlab/ops"
+)
+
+type link = mat3.Wide
+
+// A Field is a matrix on every link of a lattice, on one device.
+type Field[T ops.Complex] struct {
+	Lattice
+	Data *ops.Vector[mat3.Mat[T]]
+}
+
+// NewField returns a field whose links are not defined.
+func NewField[T ops.Complex](dev ops.Device, l Lattice) Field[T] {
+	return Field[T]{l, newvec.Make[mat3.Mat[T]](dev, l.padded())}
+}
+
+// CopyFrom copies the links of a field with the same extents, on any device.
+func (f *Field[T]) CopyFrom(from *Field[T]) { device.Of(f.Data).CopyFrom(device.Of(from.Data)) }
+
+// padded is the length of a vector with an item for each link. A vector keeps each entry of its items
+// in a plane, and an odd number of groups of 32 keeps the planes aligned, but in different sets of a cache.
+func (l *Lattice) padded() int { return ((l.Links()+31)/32 | 1) * 32 }
+
+func (l *Lattice) link(mu int, slot int32) int {
+	return inkernel.InRange(mu&3*int(int32(l.Sites)) + int(slot))
+}
+
+// Number returns the index in Data of link μ of a site.
+func (l *Lattice) Number(s Site, mu int) int { return l.link(mu, s.slot) }
+
+// inFile returns the place of link μ of a site in a file, and in a batch of all links.
+func (l *Lattice) inFile(s Site, mu int) int { return s.Index()*l.Dims + mu }
+
+// Special returns a, which is in SU(3). A GPU uses only its first two rows,
+// since computing the third is cheaper there than reading it, or than its products.
+func Special[T ops.Complex](a mat3.Mat[T]) mat3.Mat[T] {
+	if inkernel.OnGPU() {
+		return mat3.Complete(a)
+	}
+	return a
+}
+
+func (f *Field[T]) load(number int) link { return Special(mat3.Convert[complex128](f.Data.At(number))) }
+
+func (f *Field[T]) store(number int, u link) { f.Data.Set(number, mat3.Convert[T](u)) }
+
+// times multiplies matrices of SU(3).
+func times(a, b link) link { return Special(a.Mul(b)) }
+
+// The steps of a path in a plane; their negatives go back.
+const (
+	alongMu = 1
+	alongNu = 2
+)
+
+// A plane holds the paths that start at one site and go along two axes.
+type plane[T ops.Complex] struct {
+	field  *Field[T]
+	slot   int32
+	mu, nu axis
+}
+
+func (f *Field[T]) plane(s Site, mu, nu int) plane[T] {
+	return plane[T]{f, s.slot, s.axis(mu), s.axis(nu)}
+}
+
+// link returns the one along an axis from m sites along μ and n along ν.
+func (p plane[T]) link(along axis, m, n int32) link {
+	return p.field.load(p.field.link(along.mu, p.slot+p.mu.shift(m)+p.nu.shift(n)))
+}
+
+// path multiplies the links along some steps, which start m sites along μ and n along ν.
+func (p plane[T]) path(m, n int32, steps ...int) (product link) {
+	for i, step := range steps {
+		var u link
+		switch step {
+		case alongMu:
+			u, m = p.link(p.mu, m, n), m+1
+		case alongNu:
+			u, n = p.link(p.nu, m, n), n+1
+		case -alongMu:
+			u, m = p.link(p.mu, m-1, n).Adj(), m-1
+		default:
+			u, n = p.link(p.nu, m, n-1).Adj(), n-1
+		}
+		if i > 0 {
+			u = times(product, u)
+		}
+		product = u
+	}
+	return product
+}
+
+// eachPlane calls visit for the planes of link μ of a site, within the first directions axes.
+func (f *Field[T]) eachPlane(s Site, mu, directions int, visit func(plane[T])) {
+	turns := int32(directions+1) &^ 1
+	for k := int32(1); k < turns; k++ {
+		nu := int(k & 3)
+		if inkernel.OnGPU() {
+			nu ^= mu // so that the threads of a block work in the same planes
+		} else if nu <= mu {
+			nu--
+		}
+		if nu < directions {
+			visit(f.plane(s, mu, nu))
+		}
+	}
+}
+
+// staples sums the paths of three links that lead where link μ of the site does.
+func (f *Field[T]) staples(s Site, mu, directions int) (sum link) {
+	f.eachPlane(s, mu, directions, func(p plane[T]) {
+		sum = sum.Add(p.path(0, 0, alongNu, alongMu, -alongNu))
+		sum = sum.Add(p.path(0, 0, -alongNu, alongMu, alongNu))
+	})
+	return sum
+}
