@@ -73,12 +73,50 @@ func TestKnownIntegrals(t *testing.T) {
 		"Γ(½)":        {func(x float64) float64 { return math.Exp(-x) / math.Sqrt(x) }, 0, inf, math.SqrtPi},
 		"slow tail":   {power(-1.1), 1, inf, 10},
 		"late tail":   {power(-2), 1e9, inf, 1e-9},
+		"ripples":     {func(x float64) float64 { return 1 + math.Cos(2e4*x) }, 0, 1, 1 + math.Sin(2e4)/2e4},
 		"damped wave": {func(x float64) float64 { return math.Exp(-x/10) * math.Cos(x) }, 0, inf, 0.1 / 1.01},
 	} {
 		for _, relTol := range []float64{1e-3, 1e-6, 1e-10} {
 			if problem := k.problem(relTol); problem != "" {
 				t.Errorf("%s: %s", name, problem)
 			}
+		}
+	}
+}
+
+func TestEndlessWaves(t *testing.T) {
+	sinc := func(x float64) float64 { return math.Sin(x) / x }
+	for name, k := range map[string]knownIntegral{
+		"sinc":          {sinc, 0, inf, math.Pi / 2},
+		"both ways":     {sinc, -inf, inf, math.Pi},
+		"from -1":       {sinc, -1, inf, math.Pi/2 + 0.946083070367183},
+		"up to -1":      {sinc, -inf, -1, math.Pi/2 - 0.946083070367183},
+		"quick":         {func(x float64) float64 { return 1e9 * sinc(1e9*x) }, 0, inf, math.Pi / 2},
+		"slow":          {func(x float64) float64 { return 1e-7 * sinc(1e-7*x) }, 0, inf, math.Pi / 2},
+		"singular":      {func(x float64) float64 { return math.Cos(x) / math.Sqrt(x) }, 0, inf, math.Sqrt(math.Pi / 2)},
+		"Bessel":        {math.J0, 0, inf, 1},
+		"Fresnel":       {func(x float64) float64 { return math.Sin(x * x) }, 0, inf, math.Sqrt(math.Pi / 8)},
+		"Airy":          {func(x float64) float64 { return math.Cos(x * x * x / 3) }, 0, inf, math.Pi * 0.355028053887817239},
+		"Lorentz":       {func(x float64) float64 { return math.Cos(3*x) / (1 + x*x) }, -inf, inf, math.Pi * math.Exp(-3)},
+		"a mean":        {func(x float64) float64 { return sinc(x) * sinc(x) }, 0, inf, math.Pi / 2},
+		"beats":         {func(x float64) float64 { return sinc(x) * math.Cos(0.95*x) }, 0, inf, math.Pi / 2},
+		"barely damped": {func(x float64) float64 { return sinc(x) * math.Exp(-1e-6*x) }, 0, inf, math.Atan(1e6)},
+		"one side":      {func(x float64) float64 { return math.Exp(min(x, 0)) * sinc(x) }, -inf, inf, 0.75 * math.Pi},
+	} {
+		for _, relTol := range []float64{1e-3, 1e-10} {
+			if problem := k.problem(relTol); problem != "" {
+				t.Errorf("%s: %s", name, problem)
+			}
+		}
+	}
+	// The slow part of these is out of reach, and must not be taken for a power.
+	for name, k := range map[string]knownIntegral{
+		"slow beats": {func(x float64) float64 { return sinc(x) * sinc(1.000001*x) }, 0, inf, math.Pi / 2 / 1.000001},
+		"damped mean": {func(x float64) float64 { return sinc(x) * sinc(x) * math.Exp(-1e-7*x) }, 0, inf,
+			math.Atan(2e7) - 1e-7/4*math.Log(1+4e14)},
+	} {
+		if got, bound, err := quad.Adaptive(k.f, k.a, k.b, 1e-9); err == nil && math.Abs(got-k.want) > bound {
+			t.Errorf("%s: got %v ± %v, want %v or an error", name, got, bound, k.want)
 		}
 	}
 }
@@ -96,6 +134,14 @@ func TestTheBoundHolds(t *testing.T) {
 			"gamma": {func(x float64) float64 { return math.Pow(x*w, p) * math.Exp(-x*w) * w }, 0, inf, math.Gamma(p + 1)},
 			"peak":  {func(x float64) float64 { return w / (w*w + (x-c)*(x-c)) }, 0, 1, math.Atan(c/w) + math.Atan((1-c)/w)},
 			"jump":  {func(x float64) float64 { return math.Exp(x) + math.Copysign(1, x-c) }, 0, 1, math.E - 2*c},
+			"waves and a kink": {func(x float64) float64 { return 2 + math.Cos(500*c*x) + w*math.Abs(x-c) }, 0, 1,
+				2 + math.Sin(500*c)/(500*c) + w*(c*c+(1-c)*(1-c))/2},
+			"a power and a jump": {func(x float64) float64 { return math.Pow(x, p) + w*w*math.Copysign(0.01, x-c) }, 0, 1,
+				1/(p+1) + w*w*0.01*(1-2*c)},
+			"a faint kink": {func(x float64) float64 { return math.Exp(x) + w*math.Abs(x-c) }, 0, 1,
+				math.E - 1 + w*(c*c+(1-c)*(1-c))/2},
+			"nearly a power": {func(x float64) float64 { return math.Pow(x+w*w*w, p) }, 0, 1,
+				(math.Pow(1+w*w*w, p+1) - math.Pow(w, 3*p+3)) / (p + 1)},
 		} {
 			if problem := k.problem(relTol); problem != "" {
 				t.Fatalf("%s: %s", name, problem)
@@ -106,19 +152,22 @@ func TestTheBoundHolds(t *testing.T) {
 
 func TestDivergenceIsAnError(t *testing.T) {
 	for name, k := range map[string]knownIntegral{
-		"1/x at 0":   {f: power(-1), b: 1},
-		"1/x at ∞":   {f: power(-1), a: 1, b: inf},
-		"x^-1.5":     {f: power(-1.5), b: 1},
-		"x^-1.01":    {f: power(-1.01), b: 1},
-		"x^-9":       {f: power(-9), b: 1},
-		"odd pole":   {f: power(-1), a: -1, b: 1},
-		"inner pole": {f: func(x float64) float64 { return 1 / ((x - 0.3) * (x - 0.3)) }, b: 1},
-		"pole at 1":  {f: func(x float64) float64 { return 1 / (1 - x) }, b: 1},
-		"tangent":    {f: math.Tan, b: 2},
-		"constant":   {f: power(0), b: inf},
-		"x":          {f: power(1), a: -inf, b: inf},
-		"log log":    {f: func(x float64) float64 { return 1 / (x * math.Log(x)) }, a: 2, b: inf},
-		"Cauchy":     {f: func(x float64) float64 { return x / (1 + x*x) }, a: -inf, b: inf},
+		"1/x at 0":         {f: power(-1), b: 1},
+		"1/x at ∞":         {f: power(-1), a: 1, b: inf},
+		"x^-1.5":           {f: power(-1.5), b: 1},
+		"x^-1.01":          {f: power(-1.01), b: 1},
+		"x^-9":             {f: power(-9), b: 1},
+		"odd pole":         {f: power(-1), a: -1, b: 1},
+		"inner pole":       {f: func(x float64) float64 { return 1 / ((x - 0.3) * (x - 0.3)) }, b: 1},
+		"pole at 1":        {f: func(x float64) float64 { return 1 / (1 - x) }, b: 1},
+		"tangent":          {f: math.Tan, b: 2},
+		"constant":         {f: power(0), b: inf},
+		"x":                {f: power(1), a: -inf, b: inf},
+		"log log":          {f: func(x float64) float64 { return 1 / (x * math.Log(x)) }, a: 2, b: inf},
+		"sine":             {f: math.Sin, b: inf},
+		"waves on a floor": {f: func(x float64) float64 { return (1 + 100/x) * math.Sin(x) }, a: 1, b: inf},
+		"rising waves":     {f: func(x float64) float64 { return x * math.Sin(x*x) }, b: inf},
+		"Cauchy":           {f: func(x float64) float64 { return x / (1 + x*x) }, a: -inf, b: inf},
 	} {
 		for _, relTol := range []float64{1e-2, 1e-8} {
 			if got, bound, err := quad.Adaptive(k.f, k.a, k.b, relTol); !errors.Is(err, quad.ErrDiverges) {
@@ -131,7 +180,7 @@ func TestDivergenceIsAnError(t *testing.T) {
 func TestOtherFailuresNameTheirCause(t *testing.T) {
 	for want, k := range map[string]knownIntegral{
 		"is NaN":     {f: math.Sqrt, a: -1, b: 1},
-		"oscillates": {f: func(x float64) float64 { return math.Sin(x) / x }, b: inf},
+		"oscillates": {f: func(x float64) float64 { return math.Sin(1/x) / x }, b: 1},
 		"is +Inf":    {f: math.Exp, b: inf},
 		"the range":  {f: math.Sin, b: math.NaN()},
 	} {

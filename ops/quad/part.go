@@ -13,21 +13,28 @@ type part struct {
 	pole   float64 // 0 for a range of x
 	breaks []sample
 	finest float64 // the width below which the variable is of no use
+	values *nodeValues
 }
 
-func partsOf(f func(float64) float64, a, b float64) []*part {
-	unknown := math.NaN()
-	body := &part{f: f, breaks: []sample{{a, unknown}, {b, unknown}}, finest: 1e-300}
-	parts := []*part{body}
+// nodeValues is room for the integrand at the pairs of a rule.
+type nodeValues = [longPoints/2 + 1][2]float64
+
+// cut gives the integral its parts.
+func (in *integral) cut(f func(float64) float64, a, b float64) {
+	unknown, body := math.NaN(), &in.body
+	*body = part{f: f, breaks: append(body.breaks[:0], sample{a, unknown}, sample{b, unknown}), finest: 1e-300}
+	body.values, in.parts = &in.values, append(in.parts[:0], body)
 	for end, sign := range [2]float64{-1, 1} {
 		if other := [2]float64{b, a}[end]; math.IsInf(body.breaks[end].at, 0) {
 			pole := sign * max(1, 2*sign*other)
-			tail := &part{f: func(t float64) float64 { return f(pole/t) * (sign * pole / t) / t }, pole: pole, finest: 1e-100}
-			tail.breaks = []sample{{0, unknown}, tail.sample(1)}
-			body.breaks[end], parts = body.sample(pole), append(parts, tail)
+			tail := &part{pole: pole, finest: 1e-100, f: func(t float64) float64 {
+				far := 1 / t
+				return f(pole*far) * (sign * pole * far) * far
+			}}
+			tail.values, tail.breaks = body.values, []sample{{0, unknown}, tail.sample(1)}
+			body.breaks[end], in.parts = body.sample(pole), append(in.parts, tail)
 		}
 	}
-	return parts
 }
 
 func (s *part) sample(t float64) sample {

@@ -27,7 +27,7 @@ func MonteCarlo(g *rng.Generator, f func(x []float64) float64, lo, hi []float64,
 	b := newBox(op, f, lo, hi)
 	defer b.ends.Free()
 	lanes, onCube := g.Lanes(), b.f
-	value := withPoint(b.axes, translated19(func(u []float64, i int) float64 {
+	value := withPoint(b.axes, translated19(func(u []float64, _ []uint32, i int) float64 {
 		r := lanes.At(i)
 		for k := range u {
 			u[k] = r.Float64()
@@ -66,8 +66,9 @@ const (
 	scramblings = 32
 	// Student's t at 95% over the normal's, so that two errors cover as often as one expects.
 	studentFactor = 2.0395 / 1.96
-	// A point is put together from three parts of its index, of so many bits each.
-	partBits = 10
+	indexBits     = 30
+	// Each index of the kernel walks through many points of one scrambling. So many fill a GPU.
+	mostWalkers = 1 << 13
 )
 
 // Sobol is [MonteCarlo] with points that spread more evenly, so that for a smooth f the error falls
@@ -75,37 +76,56 @@ const (
 // error. n is rounded up to a power of two, from 32 to 2³⁵.
 func Sobol(g *rng.Generator, f func(x []float64) float64, lo, hi []float64, n int) (stats.Estimate, error) {
 	const op = "quad.Sobol"
-	if n < 2 || n > scramblings<<(3*partBits) {
+	if n < 2 || n > scramblings<<indexBits {
 		panic(fmt.Sprintf("%s: %d points, but need from 2 to 2³⁵", op, n))
 	}
 	b := newBox(op, f, lo, hi)
 	defer b.ends.Free()
-	list := make([]uint32, 2*scramblings*b.axes)
-	for i := range list {
-		list[i] = uint32(g.Uint64())
-	}
-	parts, seeds, onCube := ops.FromSlice(sobolParts(b.axes)), ops.FromSlice(list), b.f
-	defer parts.Free()
-	defer seeds.Free()
-	each, means := 1<<bits.Len(uint(n-1)/scramblings), make([]float64, scramblings)
-	for s := range means {
-		first := 2 * s * b.axes
-		means[s] = sumOver(each, withPoint(b.axes, translated21(func(u []float64, i int) float64 {
-			const mask = 1<<partBits - 1
-			for k := range u {
-				x := parts.At(3*k<<partBits+i&mask) ^ parts.At((3*k+1)<<partBits+i>>partBits&mask) ^
-					parts.At((3*k+2)<<partBits+i>>(2*partBits))
-				u[k] = scramble(x, seeds.At(first+2*k), seeds.At(first+2*k+1))
-			}
-			return onCube(u)
-		}, &parts, &seeds, &first, &onCube))) / float64(each)
-	}
+	each := 1 << bits.Len(uint(n-1)/scramblings)
+	means := b.sobolSums(g, each)
+	floats.Scale(1/float64(each), means)
 	mean := floats.Sum(means) / scramblings
 	floats.AddConst(-mean, means)
 	scatter := floats.Norm(means, 2)
 	floats.Scale(1/scatter, means)
 	carriers := math.Pow(floats.Norm(means, 4), -4) // 11 for a normal law, and 1 if one scrambling has hit a peak
 	return b.result(mean, studentFactor*scatter/math.Sqrt(scramblings*(scramblings-1)), !(carriers >= 3))
+}
+
+// sobolSums returns the sum of f over the first points of each scrambling. A walker has those whose
+// index ends in its own bits, and takes them in the order of Gray's code, in which one bit changes at a time.
+func (b *box) sobolSums(g *rng.Generator, points int) []float64 {
+	list := make([]uint32, 2*scramblings*b.axes)
+	for i := range list {
+		list[i] = uint32(g.Uint64())
+	}
+	walkers, onCube := min(max(points/32, 1), mostWalkers), b.f
+	ownBits, steps, all := bits.Len(uint(walkers-1)), points/walkers, ops.Zeros[float64](scramblings*walkers)
+	directions, seeds := ops.FromSlice(sobolDirections(b.axes)), ops.FromSlice(list)
+	defer all.Free()
+	defer directions.Free()
+	defer seeds.Free()
+	walk := withPoint(b.axes, translated21(func(u []float64, digits []uint32, i int) (sum float64) {
+		for bit := range ownBits {
+			for k := range digits {
+				digits[k] ^= directions.At(bit*len(u)+k) * uint32(i>>bit&1)
+			}
+		}
+		first := 2 * (i >> ownBits) * len(u)
+		for step := range steps {
+			bit := ownBits + bits.TrailingZeros32(uint32(step+1))
+			for k := range u {
+				u[k] = scramble(digits[k], seeds.At(first+2*k), seeds.At(first+2*k+1))
+				digits[k] ^= directions.At(bit*len(u) + k)
+			}
+			sum += onCube(u)
+		}
+		return sum
+	}, &ownBits, &directions, &steps, &seeds, &onCube))
+	ops.For(all.Len(), translated22(func(i int) { all.Set(i, walk(i)) }, &all, &walk))
+	sums := ops.SumAlong2(nil, all.Grid2(walkers, scramblings), 0)
+	defer sums.Free()
+	return sums.Host()
 }
 
 // scramble returns a number in (0, 1) for one whose binary digits are given in reverse. Each step
@@ -123,26 +143,23 @@ func scramble(x, offset, factor uint32) float64 {
 //go:embed sobol.txt
 var sobolTable string
 
-// sobolParts returns, for each axis and each part of an index, the reversed digits that every value of the part gives.
-func sobolParts(axes int) []uint32 {
-	lines := strings.Split(sobolTable[strings.LastIndex(sobolTable, "#"):], "\n") // axis k has line k
-	parts := make([]uint32, 3*axes<<partBits)
+// sobolDirections returns, for each bit of an index and then each axis, the reversed digits that the bit flips.
+func sobolDirections(axes int) []uint32 {
+	lines := strings.SplitN(sobolTable[strings.LastIndex(sobolTable, "#"):], "\n", axes+1) // axis k has line k
+	all := make([]uint32, (indexBits+1)*axes)
 	for k := range axes {
-		var digits [3 * partBits]uint32
+		var digits [indexBits]uint32
 		for j := range digits {
 			digits[j] = 1 << j
 		}
 		if k > 0 {
 			directions(digits[:], strings.Fields(lines[k]))
 		}
-		for p := range 3 {
-			part := parts[(3*k+p)<<partBits:][:1<<partBits]
-			for i := 1; i < len(part); i++ {
-				part[i] = part[i&(i-1)] ^ digits[p*partBits+bits.TrailingZeros(uint(i))]
-			}
+		for j, flipped := range digits {
+			all[j*axes+k] = flipped
 		}
 	}
-	return parts
+	return all
 }
 
 // directions sets the reversed direction numbers of an axis from its line of the table.
