@@ -21,7 +21,7 @@ import (
 // whitened: scaled and mixed so that their errors are independent and of size 1.
 type data struct {
 	Problem
-	evaluate func(y, p []float64) // sets y to the model at every point
+	evaluate func(y, p []float64) // sets y to the model at every point, times its weight
 	free     []int                // the parameters that are not held
 	guided   []int                // those of them with a prior
 	weights  []float64
@@ -45,12 +45,13 @@ func prepare(op string, p Problem) (*data, error) {
 			p.Sigma = append(p.Sigma, math.Sqrt(p.Covariance.At(i, i)))
 		}
 	}
-	d := &data{Problem: p, weighted: p.Sigma != nil, evaluate: evaluator(p.Model, p.X, len(p.Start))}
+	d := &data{Problem: p, weighted: p.Sigma != nil}
 	for _, step := range []func() error{d.checkValues, d.sortParameters, d.weigh} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	d.evaluate = evaluator(p.Model, p.X, d.weights, len(p.Start))
 	d.target = slices.Grow(slices.Clone(d.Y), len(d.guided))
 	d.whiten(d.target)
 	for _, k := range d.guided {
@@ -82,8 +83,10 @@ func (p *Problem) checkShape(op string) {
 
 func (d *data) checkValues() error {
 	for k, values := range [][]float64{d.X, d.Y, d.Start} {
-		if i := slices.IndexFunc(values, func(v float64) bool { return !numbers.Finite(v) }); i >= 0 {
-			return fmt.Errorf("%s[%d] is %g", []string{"x", "y", "start"}[k], i, values[i])
+		for i, v := range values {
+			if !numbers.Finite(v) {
+				return fmt.Errorf("%s[%d] is %g", []string{"x", "y", "start"}[k], i, v)
+			}
 		}
 	}
 	for i, sigma := range d.Sigma {
@@ -166,6 +169,10 @@ func (d *data) weigh() error {
 // whiten turns a value for each point into the first rows.
 func (d *data) whiten(values []float64) {
 	simd.Mul(values[:len(d.Y)], d.weights, values[:len(d.Y)])
+	d.mix(values)
+}
+
+func (d *data) mix(values []float64) {
 	if d.mixing != nil {
 		blas64.Trsv(blas.NoTrans, d.mixing.RawTriangular(), blas64.Vector{N: len(d.Y), Inc: 1, Data: values})
 	}
@@ -174,7 +181,7 @@ func (d *data) whiten(values []float64) {
 // predict sets rows to what the model gives for the parameters p.
 func (d *data) predict(rows, p []float64) {
 	d.evaluate(rows[:len(d.X)], p)
-	d.whiten(rows)
+	d.mix(rows)
 	for i, k := range d.guided {
 		rows[len(d.X)+i] = p[k] / d.Priors[k].Err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/property"
+	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fit"
 	"github.com/gopherlab/gopherlab/ops/stats"
 )
@@ -229,11 +230,35 @@ func Example() {
 }
 
 func TestAKernelFitsAsAnyModelDoes(t *testing.T) {
-	for _, n := range []int{600, 12_000} {
-		x := tabulate(n, func(i int) float64 { return 5 * float64(i) / float64(n) })
-		y := tabulate(n, func(i int) float64 { return decay(x[i], []float64{3, 2}) + 0.1*math.Sin(float64(i*i)) })
-		kernel := translated201(func(x float64, p []float64) float64 { return p[0] * math.Exp(-x/p[1]) })
-		got, want := must(fit.Curve(kernel, x, y, nil, []float64{1, 1})), must(fit.Curve(decay, x, y, nil, []float64{1, 1}))
-		near(t, "a kernel", []float64{got.Params[1].Value, got.Params[1].Err}, want.Params[1].Value, want.Params[1].Err)
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		for _, n := range []int{600, 2*2048 + 1} {
+			x := tabulate(n, func(i int) float64 { return 5 * float64(i) / float64(n) })
+			y := tabulate(n, func(i int) float64 { return decay(x[i], []float64{3, 2}) + 0.1*math.Sin(float64(i*i)) })
+			kernel := translated201(func(x float64, p []float64) float64 { return p[0] * math.Exp(-x/p[1]) })
+			got, want := must(fit.Curve(kernel, x, y, nil, []float64{1, 1})), must(fit.Curve(decay, x, y, nil, []float64{1, 1}))
+			near(t, "a kernel", []float64{got.Params[1].Value, got.Params[1].Err}, want.Params[1].Value, want.Params[1].Err)
+		}
+	})
+}
+
+func TestAModelMayReadAVectorOnAnyDevice(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		x, shape := tabulate(500, func(i int) float64 { return float64(i) }), ops.Linspace(0, 1, 500)
+		y := tabulate(500, func(i int) float64 { return 2 * float64(i) / 499 })
+		model := translated202(func(x float64, p []float64) float64 { return p[0] * shape.At(int(x)) }, &shape)
+		res := must(fit.Curve(model, x, y, slices.Repeat([]float64{1}, 500), []float64{1}))
+		near(t, "the factor", []float64{res.Params[0].Value}, 2)
+	})
+}
+
+// The search works on blocks of rows, and the linear fit on whole columns.
+func TestALongFitIsTheLinearOne(t *testing.T) {
+	const n = 3*2048 + 2
+	x := tabulate(n, func(i int) float64 { return float64(i) / n })
+	y := tabulate(n, func(i int) float64 { return math.Exp(x[i]) + 0.1*math.Sin(float64(i*i)) })
+	parabola := func(x float64, p []float64) float64 { return p[0] + x*(p[1]+x*p[2]) }
+	got, want := must(fit.Curve(parabola, x, y, nil, []float64{1, 1, 1})), must(fit.Polynomial(2, x, y, nil))
+	for k, e := range got.Params {
+		near(t, "a coefficient", []float64{e.Value, e.Err}, want.Params[k].Value, want.Params[k].Err)
 	}
 }

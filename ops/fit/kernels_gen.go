@@ -7,6 +7,6 @@ import (
 )
 
 func translated1[P0 interface{}](f func(p0 P0), addresses ...interface{}) func(p0 P0) {
-	tag := _jit.NewTag(`[["func","","",6,null,null,[["temp",0,["closure",["func","","",0,[1],null,[["let",2,["outer",0]],["call",3,["bind",["builtin","ops.At","x.At"],["outer",3]],["var",1]],["call",4,["outer",2],["field",["var",3],0],["slice",["var",2],null,["outer",4],null]],["call",5,["bind",["builtin","ops.Set","y.Set"],["outer",1]],["var",1],["field",["var",4],0]]]]]]]]]`, func() _jit.Addresses { return addresses })
+	tag := _jit.NewTag(`[["func","","",7,null,null,[["temp",0,["closure",["func","","",0,[1],null,[["let",2,["outer",0]],["call",3,["bind",["builtin","ops.At","w.At"],["outer",2]],["var",1]],["call",4,["bind",["builtin","ops.At","x.At"],["outer",4]],["var",1]],["call",5,["outer",3],["field",["var",4],0],["slice",["var",2],null,["outer",5],null]],["call",6,["bind",["builtin","ops.Set","y.Set"],["outer",1]],["var",1],["binary","*",["field",["var",3],0],["field",["var",5],0]]]]]]]]]]`, func() _jit.Addresses { return addresses })
 	return func(p0 P0) { tag.Keep(); f(p0) }
 }

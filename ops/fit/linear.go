@@ -44,20 +44,6 @@ func linear(op string, p Problem, term func(k, i int) float64) (*Result, error) 
 	return res.finish(op, nil, err)
 }
 
-func dot(x, y []float64) float64 {
-	if len(x) < 256 { // where the vector code takes longer to start than to run
-		return floats.Dot(x, y)
-	}
-	return real(simd.Dot(x, y))
-}
-
-func norm(x []float64) float64 {
-	if squares := dot(x, x); squares > 1e-280 && squares < 1e280 {
-		return math.Sqrt(squares)
-	}
-	return floats.Norm(x, 2)
-}
-
 // orthogonalize replaces columns by the Q of their factorisation QR, and returns R. This is the
 // modified method of Gram and Schmidt, which with [project] is as stable as Householder's
 // (Å. Björck, BIT 7 (1967) 1). gonum stores rows, and so is slow on a few long columns.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 )
@@ -25,14 +25,14 @@ type search struct {
 	chiSq float64
 
 	slopes   []slope
-	columns  [][]float64 // the Jacobian, and then its Q
+	columns  [][]float64 // the Jacobian, until it is factorised
 	triangle *mat.Dense  // its R
-	downhill []float64   // the residual in the basis Q
+	downhill []float64   // the residual in the basis of its Q
 	scales   []float64   // of the parameters in the region's norm: the largest length that each column has had
 	relative bool        // or else the inverses of the parameters' own sizes
 	radius   float64
 
-	trial, work []float64
+	trial, work, spare []float64
 }
 
 // minimize searches from the first guess. The usual region lets a parameter of little effect run
@@ -56,8 +56,9 @@ func (d *data) minimize(op string) (res *Result, err error) {
 }
 
 func newSearch(d *data, relative bool) *search {
-	rows := func() []float64 { return make([]float64, len(d.target)) }
-	s := &search{data: d, at: slices.Clone(d.Start), relative: relative, rows: rows(), trial: rows(), work: rows()}
+	rows := func() []float64 { return hostmem.Undefined[float64](len(d.target)) }
+	s := &search{data: d, at: slices.Clone(d.Start), relative: relative}
+	s.rows, s.trial, s.work, s.spare = rows(), rows(), rows(), rows()
 	s.slopes, s.scales = make([]slope, len(d.free)), make([]float64, len(d.free))
 	for range d.free {
 		s.columns = append(s.columns, rows())
@@ -81,8 +82,7 @@ func (s *search) begin() error {
 // judge sets rows to the prediction for p, and returns its χ².
 func (s *search) judge(rows, p []float64) float64 {
 	s.predict(rows, p)
-	simd.Axpy(s.work, -1, rows, s.target)
-	return dot(s.work, s.work)
+	return subtract(s.work, 1, s.target, rows)
 }
 
 // run leaves the triangle that belongs to the last parameters, or to ones that differ by far less than their errors.
@@ -123,17 +123,16 @@ func (s *search) run() error {
 }
 
 func (s *search) linearize(careful, first bool, size float64) {
-	for j, column := range s.columns {
+	for j := range s.columns {
 		if careful || !s.forward(j, size) {
 			s.central(j, size, careful && !first)
 			if s.slopes[j].err >= uselessSlope {
-				clear(column)
+				clear(s.columns[j])
 			}
 		}
 	}
-	s.triangle = orthogonalize(s.columns)
-	simd.Axpy(s.work, -1, s.rows, s.target)
-	s.downhill = project(s.columns, s.work)
+	subtract(s.work, 1, s.target, s.rows)
+	s.triangle, s.downhill = triangularize(s.columns, s.work)
 	for j, length := range columnNorms(s.triangle) {
 		s.scales[j] = max(s.scales[j], length)
 		if k := s.free[j]; s.relative {

@@ -28,26 +28,23 @@ func (s *search) moved(rows []float64, k int, h float64) float64 {
 func (s *search) forward(j int, size float64) bool {
 	column := s.columns[j]
 	h := s.moved(column, s.free[j], s.slopes[j].step/100)
-	simd.Axpy(column, -1, s.rows, column)
-	change := norm(column)
-	simd.Scale(column, 1/h, column)
+	change := math.Sqrt(subtract(column, 1/h, column, s.rows))
 	return change > 1e4*epsilon*size && change < 1e-4*size
 }
 
 // central sets column j of the Jacobian, with a step that it tunes until neither rounding nor the
 // curvature of the model matters. size is the norm of the prediction.
 func (s *search) central(j int, size float64, final bool) {
-	k, column, sl := s.free[j], s.columns[j], &s.slopes[j]
+	k, sl := s.free[j], &s.slopes[j]
 	h := cmp.Or(sl.step, 1e-5*math.Abs(s.at[k]), 1e-5)
 	tooSmall, tooLarge := 4*epsilon*math.Abs(s.at[k]), math.Inf(1)
-	clear(column)
 	sl.err = 1
 	for range 16 {
 		h = (math.Abs(s.at[k]) + h) - math.Abs(s.at[k]) // so that both sides are as far
 		rounding, bend := s.difference(k, h, size)
 		if err := rounding + bend*bend; err < sl.err {
 			sl.step, sl.err = h, err
-			simd.Scale(column, 0.5/h, s.trial)
+			s.columns[j], s.spare = s.spare, s.columns[j]
 		}
 		if sl.err < 1e-9 || sl.err < 1e-6 && !final {
 			return
@@ -76,30 +73,29 @@ func (s *search) central(j int, size float64, final bool) {
 	}
 }
 
-// difference sets s.trial to the change of the prediction from -h to h in parameter k. It returns
+// difference sets s.spare to the slope of the prediction from -h to h in parameter k. It returns
 // the rounding of that and the second difference, both relative to it. They are NaN for a step that
 // leaves the model's domain, or leaps over what the parameter does.
 func (s *search) difference(k int, h, size float64) (rounding, bend float64) {
 	up, down := s.trial, s.work
 	s.moved(up, k, h)
 	s.moved(down, k, -h)
-	simd.Axpy(up, -1, s.rows, up)
-	simd.Axpy(down, -1, s.rows, down)
-	if above, below := numbers.Finite(norm(up)), numbers.Finite(norm(down)); above != below {
-		// On the edge of the domain, two steps to one side give the same accuracy.
-		near, far, side := up, down, 1.0
-		if below {
-			near, far, side = down, up, -1
-		}
-		s.moved(far, k, 2*side*h)
-		for i, row := range s.rows {
-			first, second := side*(4*near[i]-(far[i]-row)), far[i]-row-2*near[i]
-			up[i], down[i] = (second+first)/2, (second-first)/2
+	change, second := s.compare(h)
+	if !numbers.Finite(change) {
+		s.moved(down, k, -h)
+		if above, below := numbers.Finite(norm(up)), numbers.Finite(norm(down)); above != below {
+			// On the edge of the domain, a parabola through two steps to one side stands in for the other.
+			near, far, side := up, down, 1.0
+			if below {
+				near, far, side = down, up, -1
+			}
+			s.moved(far, k, 2*side*h)
+			for i, row := range s.rows {
+				far[i] += 3 * (row - near[i])
+			}
+			change, second = s.compare(h)
 		}
 	}
-	simd.Axpy(down, 1, up, down)
-	simd.Axpby(up, 2, up, -1, down)
-	change, second := norm(up), norm(down)
 	switch {
 	case !numbers.Finite(change), second > change+1e3*epsilon*size:
 		return math.NaN(), math.NaN()
@@ -107,6 +103,23 @@ func (s *search) difference(k int, h, size float64) (rounding, bend float64) {
 		return 1, 0
 	}
 	return epsilon * (size/change + 1), second / change
+}
+
+// compare sets s.spare to the slope between the predictions in s.trial and s.work, which lie h to either
+// side, and overwrites the second. It returns the norms of their first and second differences.
+func (s *search) compare(h float64) (first, second float64) {
+	squares := overBlocks(len(s.rows), func(lo, hi int) [2]float64 {
+		up, down, slope := s.trial[lo:hi], s.work[lo:hi], s.spare[lo:hi]
+		first := subtract(slope, 0.5/h, up, down)
+		simd.Axpy(down, -1, s.rows[lo:hi], down)
+		simd.Axpby(down, 2, down, 2*h, slope)
+		return [2]float64{first, dot(down, down)}
+	})
+	first = math.Sqrt(squares[0])
+	if !(first > 1e-140 && first < 1e140) {
+		first = 2 * h * norm(s.spare)
+	}
+	return first, lengthOf(s.work, squares[1])
 }
 
 // resolution returns the singular value of the scaled Jacobian below which its errors could hide a zero.
