@@ -16,16 +16,18 @@ const mostDirect = 2000
 // direct keeps a Jacobian for as long as Newton's method converges with it.
 type direct struct {
 	*problem[[]float64]
-	jacobian []row
+	jacobian []row // with its rows and columns in the order of unknowns
+	unknowns []int
 	formedAt float64 // the time
 	triedAt  float64 // that of the last solve
 	stale    bool
 
-	c       float64 // of the factors
-	factors []row
-	store   []float64
-	order   []int // the row of the equations that each row of the factors comes from
-	work    []float64
+	c        float64 // of the factors
+	factors  []row
+	store    []float64
+	order    []int     // the row of the equations that each row of the factors comes from
+	inverses []float64 // of the pivots
+	work     []float64
 }
 
 // A row is zero but for its entries from first on. Differences on a line have narrow rows, which
@@ -53,12 +55,24 @@ func (d *direct) solve(b []float64, c, t float64, y, dy []float64) float64 {
 	}
 	x := d.work
 	for i, r := range d.factors {
-		x[i] = b[d.order[i]] - floats.Dot(r.entries[:i-r.first], x[r.first:i])
+		x[i] = b[d.order[i]] - dot(r.entries[:i-r.first], x[r.first:i])
 	}
-	for i, r := range slices.Backward(d.factors) {
-		b[i] = (x[i] - floats.Dot(r.entries[i+1-r.first:], b[i+1:r.end()])) / r.entries[i-r.first]
+	for i := len(x) - 1; i >= 0; i-- {
+		r := &d.factors[i]
+		x[i] = (x[i] - dot(r.entries[i+1-r.first:], x[i+1:r.end()])) * d.inverses[i]
+		b[d.unknowns[i]] = x[i]
 	}
 	return 0
+}
+
+func dot(x, y []float64) (sum float64) {
+	if len(x) > 8 { // which repays a call
+		return floats.Dot(x, y)
+	}
+	for i, v := range x {
+		sum += v * y[i]
+	}
+	return sum
 }
 
 // differentiate takes two steps away from zero in each entry. That is exact for the products of
@@ -66,11 +80,11 @@ func (d *direct) solve(b []float64, c, t float64, y, dy []float64) float64 {
 func (d *direct) differentiate(t float64, y, dy []float64) {
 	n := len(y)
 	if d.store == nil {
-		d.store, d.work = make([]float64, n*n), make([]float64, n)
+		d.store, d.work, d.inverses = make([]float64, n*n), make([]float64, n), make([]float64, n)
 		d.jacobian, d.factors, d.order = make([]row, n), make([]row, n), make([]int, n)
 	}
+	near, far, linked := make([]float64, n), make([]float64, n), make([][]int32, n)
 	clear(d.store)
-	near, far := make([]float64, n), make([]float64, n)
 	least := min(1e-10*cmp.Or(d.largest, d.guess, 1), 1e4*max(d.absTol(), 1e-100))
 	for j, old := range y {
 		h := (old + math.Copysign(max(1e-6*math.Abs(old), least), old)) - old
@@ -82,14 +96,19 @@ func (d *direct) differentiate(t float64, y, dy []float64) {
 		for i, slope := range dy {
 			if near[i] != slope || far[i] != slope {
 				d.store[i*n+j] = (4*(near[i]-slope) - (far[i] - slope)) / (2 * h)
+				linked[i], linked[j] = append(linked[i], int32(j)), append(linked[j], int32(i))
 			}
 		}
 		if j%64 == 63 {
 			observe.Poll()
 		}
 	}
-	for i := range n {
-		first, end, all := 0, n, d.store[i*n:][:n]
+	d.unknowns = narrowOrder(linked)
+	for i, from := range d.unknowns {
+		first, end, all := 0, n, near
+		for j, column := range d.unknowns {
+			all[j] = d.store[from*n+column]
+		}
 		for first < i && all[first] == 0 {
 			first++
 		}
@@ -104,7 +123,8 @@ func (d *direct) differentiate(t float64, y, dy []float64) {
 func (d *direct) factorize(c float64) bool {
 	n, rows, below := len(d.work), d.factors, 0
 	for i, r := range d.jacobian {
-		rows[i], d.order[i], below = row{r.first, d.store[i*n+r.first:][:len(r.entries)]}, i, max(below, i-r.first)
+		rows[i] = row{r.first, d.store[i*n+r.first:][:len(r.entries)]}
+		d.order[i], below = d.unknowns[i], max(below, i-r.first)
 		floats.ScaleTo(rows[i].entries, -c, r.entries)
 		rows[i].entries[i-r.first]++
 	}
@@ -127,6 +147,7 @@ func (d *direct) factorize(c float64) bool {
 		if !(math.Abs(pivot) > 0) {
 			return false
 		}
+		d.inverses[k] = 1 / pivot
 		for i := k + 1; i < last; i++ {
 			if factor := entry(i, k) / pivot; factor != 0 {
 				rows[i].eliminate(k, factor, rows[k])

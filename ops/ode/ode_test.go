@@ -176,6 +176,25 @@ func TestHeatOnLongSlices(t *testing.T) {
 	}
 }
 
+// Two fields on a ring, stored one after the other, are factorised in another order.
+func TestStiffWavesOnARing(t *testing.T) {
+	const n, diffusion = 60, 1e4
+	f := func(dy []float64, _ float64, y []float64) {
+		for i := range n {
+			dy[i] = diffusion*(y[(i+1)%n]+y[(i+n-1)%n]-2*y[i]) - y[n+i]
+			dy[n+i] = diffusion*(y[n+(i+1)%n]+y[n+(i+n-1)%n]-2*y[n+i]) + y[i]
+		}
+	}
+	start := make([]float64, 2*n)
+	start[7] = n // which spreads evenly, while the mean turns from one field to the other
+	sol := must(ode.Solve(f, start, []float64{0, 1}, ode.Options{Stiff: true}))
+	for k, y := range sol.Y[1] {
+		if want := math.Cos(1 - math.Pi/2*float64(k/n)); !(math.Abs(y-want) < 1e-6) || sol.Steps > 1500 {
+			t.Fatalf("entry %d is %v, want %v, with %+v", k, y, want, sol.Work)
+		}
+	}
+}
+
 func checkVectors[T ops.Scalar](t *testing.T, o ode.Options, rates []T, within float64) {
 	r, start := ops.FromSlice(rates), ops.Fill(ops.Zeros[T](len(rates)), 1)
 	f := func(dy *ops.Vector[T], _ float64, y *ops.Vector[T]) { ops.Mul(dy, r, y) }
