@@ -75,6 +75,7 @@ def table(name: str) -> Work:
         "read": lambda: frame.__wrapped__().x.iloc[-1],
         "write": lambda: t.to_csv("copy.csv", index=False) or 1,
         "filter": lambda: t[t.y > 0].x.iloc[-1],
+        "range": lambda: t[t.y.between(-10, 40)].x.iloc[-1],
         "sort": lambda: t.sort_values("x").x.iloc[-1],
         "group": lambda: t.groupby("label").x.sum().iloc[-1],
     }[name]

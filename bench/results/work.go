@@ -80,6 +80,7 @@ func tables() []work {
 		on("filter", func(t *table.Table) float64 {
 			return last(t.Filter(func(r table.Row) bool { return r.Float("y") > 0 }))
 		}),
+		on("range", func(t *table.Table) float64 { return last(t.Between("y", -10, 40)) }),
 		on("sort", func(t *table.Table) float64 { return last(t.Sort("x")) }),
 		on("group", func(t *table.Table) float64 { return last(bench.Must(t.Aggregate("x", floats.Sum, "label"))) }),
 	}

@@ -120,7 +120,33 @@ func findSeparator(text []byte) rune {
 	return best
 }
 
+// checkWidth refuses a line of far too many cells before they are cut, which takes ninety bytes for each.
+func checkWidth(text []byte) error {
+	const mostCells = 10 * mostColumns
+	for start := 0; start+mostCells < len(text); start++ {
+		if last := bytes.LastIndexByte(text[start:start+mostCells], '\n'); last >= 0 {
+			start += last
+			continue
+		}
+		cells, quoted := 0, false
+		for ; start < len(text)-1 && text[start] != '\n' && cells <= mostCells; start++ {
+			quoted = quoted != (text[start] == '"')
+			if !quoted && strings.IndexByte(",;\t| ", text[start]) >= 0 && (text[start] != ' ' || text[start+1] != ' ') {
+				cells++
+			}
+		}
+		if cells > mostCells {
+			return fmt.Errorf("line %d has over a million cells, and the limit is %d columns",
+				1+bytes.Count(text[:start], []byte("\n")), mostColumns)
+		}
+	}
+	return nil
+}
+
 func findLayout(text []byte, separator rune) (l layout, err error) {
+	if err := checkWidth(text); err != nil {
+		return l, err
+	}
 	if hint, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasPrefix(hint, []byte("sep=")) && len(hint) > 4 { // Excel's
 		if separator == 0 {
 			separator = rune(hint[4])
@@ -130,6 +156,9 @@ func findLayout(text []byte, separator rune) (l layout, err error) {
 	}
 	if separator == 0 {
 		separator = findSeparator(text)
+	}
+	if _, err := newReader(nil, separator).Read(); err != io.EOF { //nolint:errorlint // it is never wrapped
+		return l, fmt.Errorf("%q cannot stand between cells", separator)
 	}
 	l.separator = separator
 	records := sample(text, separator)
@@ -185,7 +214,7 @@ func findHeader(records []record, separator rune) int {
 		case width == 1 && i+2 < len(records) && noNumbers(next) && filled(r) == 1 && i < 5 &&
 			allNumbers(records[len(records)-1]) &&
 			!isMissing(next.cells[0]) && allNumbers(records[i+2]): // a title above one column of numbers
-		case len(r.cells) == width && filled(r) == fullest:
+		case len(r.cells) == width && (filled(r) == fullest || allNumbers(r) && allNumbers(next)):
 			return i
 		case filled(r) > 1 && noNumbers(r) && !noNumbers(next), filled(r) == 1 && r.cells[0] == "" && !noNumbers(next):
 			return i // a header that names fewer or more columns than the rows have

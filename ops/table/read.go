@@ -118,7 +118,7 @@ func (f Format) parse(text []byte) (*Table, error) {
 		t.columns = append(t.columns, &c.column)
 	}
 	if t.endsInTotals() {
-		return t.keep(func(i int) bool { return i < t.rows-1 }), nil
+		return t.Filter(func(r Row) bool { return r.index < t.rows-1 }), nil
 	}
 	return t, nil
 }

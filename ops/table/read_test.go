@@ -82,6 +82,7 @@ func TestOtherLayouts(t *testing.T) {
 		"a,,c\n1,2,3\n":                 "a,B,c\n1,2,3\n",
 		"#,a\n1,5\n":                    "#,a\n1,5\n",
 		"k,v\na,1\nb,2\ntotal,7\n":      "k,v\na,1\nb,2\ntotal,7\n",
+		"1,,3\n4,5,6\n7,8,9\n":          "A,B,C\n1,,3\n4,5,6\n7,8,9\n",
 		"a,b\n":                         "a,b\n",
 		"city\nNew York\nSan Jose\n":    "city\nNew York\nSan Jose\n",
 		"a;b\n1,234;5\n":                "a,b\n1.234,5\n",
@@ -102,19 +103,21 @@ func TestOtherLayouts(t *testing.T) {
 
 func TestUnclearFilesAreErrors(t *testing.T) {
 	for contents, want := range map[string]string{
-		"\n \n":                     "no rows",
-		"a;b\n1.234;5\n":            `"1.234", whose mark may be decimal or for thousands`,
-		"a,b\n\"1,234\",5\n":        "Format{Decimal",
-		"a;b\n1,5;1\n2.5;2\n":       `decimal point in "2.5" and a decimal comma in "1,5"`,
-		"a,b\n1,2\n3,4\n5\n":        "line 4 has 1 cells",
-		"a,b\n1,5,2,5\n3,5,4,5\n":   "line 2 has 4 cells",
-		"a,b,c\n1,2\n3,4\n":         "line 2 has 2 cells",
-		"a,b\n1,2\n\"3,4\n5,6\n7,8": "line 3",
-		"a,a\n1,2\n":                `two columns are named "a"`,
-		"a,b\n1,\xb5m\n":            "line 2 is not text in UTF-8",
+		"\n \n":                            "no rows",
+		"a;b\n1.234;5\n":                   `"1.234", whose mark may be decimal or for thousands`,
+		"a,b\n\"1,234\",5\n":               "Format{Decimal",
+		"a;b\n1,5;1\n2.5;2\n":              `decimal point in "2.5" and a decimal comma in "1,5"`,
+		"a,b\n1,2\n3,4\n5\n":               "line 4 has 1 cells",
+		"a,b\n1,5,2,5\n3,5,4,5\n":          "line 2 has 4 cells",
+		"a,b,c\n1,2\n3,4\n":                "line 2 has 2 cells",
+		"a,b\n1,2\n\"3,4\n5,6\n7,8":        "line 3",
+		"sep=\"\na;b\n":                    "cannot stand between cells",
+		"a\n" + strings.Repeat(",", 1<<20): "line 2 has over a million cells",
+		"a,a\n1,2\n":                       `two columns are named "a"`,
+		"a,b\n1,\xb5m\n":                   "line 2 is not text in UTF-8",
 	} {
 		if tab, err := table.ReadCSV(fileOf(t, contents)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got\n%v\nand %v, want %q", contents, tab, err, want)
+			t.Errorf("%.80q: got\n%v\nand %v, want %q", contents, tab, err, want)
 		}
 	}
 	for decimal, want := range map[rune]float64{'.': 1.234, ',': 1234} {
@@ -125,6 +128,11 @@ func TestUnclearFilesAreErrors(t *testing.T) {
 	typo := must(table.ReadCSV(fileOf(t, "a,b\n1,2\n3,4o\n")))
 	devtest.Panics(t, func() { typo.Floats("b") }, `"4o"`, "row 1")
 	devtest.Panics(t, func() { typo.Floats("c") }, `"c"`, `["a" "b"]`)
+	typo = must(table.ReadCSV(fileOf(t, "M.VALUE,M.ERR\n1,2\n3,#DIV/0!\n5,6\n")))
+	devtest.Panics(t, func() { typo.Errors("m") }, `"#DIV/0!"`, "row 1")
+	if names, shown := typo.Names(), typo.String(); !slices.Equal(names, []string{"M"}) || !strings.Contains(shown, "#DIV/0!") {
+		t.Errorf("the columns are %q in\n%s", names, shown)
+	}
 }
 
 func TestTableOfASweep(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops/internal/numbers"
 )
@@ -31,7 +32,11 @@ func (t *Table) Select(columns ...string) *Table {
 
 // Filter returns the rows for which keep is true.
 func (t *Table) Filter(keep func(r Row) bool) *Table {
-	return t.keep(func(i int) bool { return keep(Row{t, i}) })
+	rows, count := hostmem.Undefined[int](t.rows), 0
+	for i := range rows {
+		rows[count], count = i, count+oneIf(keep(Row{t, i}))
+	}
+	return t.pick(rows[:count])
 }
 
 // Where returns the rows that have a given number, text or boolean in a column. Numbers that are
@@ -40,23 +45,40 @@ func (t *Table) Where(column string, value any) *Table {
 	c, text := t.column(column), fmt.Sprint(value)
 	x, isNumber := numbers.Float(reflect.ValueOf(value))
 	if !isNumber || c.texts != nil && (c.floats == nil || math.Abs(x) >= 1e15) {
-		return t.keep(func(i int) bool { return c.text(i) == text })
+		return t.Filter(func(r Row) bool { return c.text(r.index) == text })
 	}
-	slack := 0.0
-	if x != math.Trunc(x) {
-		slack = 1e-14 * math.Abs(x)
+	if math.IsNaN(x) {
+		return t.Filter(func(r Row) bool { return math.IsNaN(c.floats[r.index]) })
 	}
-	return t.keep(func(i int) bool { return cmp.Compare(c.floats[i], x) == 0 || math.Abs(c.floats[i]-x) <= slack })
+	return t.Between(column, x, x)
 }
 
-func (t *Table) keep(wanted func(i int) bool) *Table {
-	rows := make([]int, 0, t.rows)
-	for i := range t.rows {
-		if wanted(i) {
-			rows = append(rows, i)
+// Between returns the rows whose number in a column is from low to high, with the rounding that [Table.Where] allows.
+func (t *Table) Between(column string, low, high float64) *Table {
+	slack := func(x float64) float64 {
+		if x == math.Trunc(x) {
+			return 0
 		}
+		return 1e-14 * math.Abs(x)
 	}
-	return t.pick(rows)
+	values := t.column(column).floats
+	if values == nil {
+		values = t.Floats(column)
+	}
+	low, high = low-slack(low), high+slack(high)
+	rows, count := hostmem.Undefined[int](t.rows), 0
+	for i, x := range values {
+		rows[count], count = i, count+oneIf(x >= low)&oneIf(x <= high)
+	}
+	return t.pick(rows[:count])
+}
+
+// oneIf lets a loop count with no branch to mispredict.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (t *Table) pick(rows []int) *Table {
@@ -71,14 +93,21 @@ func (t *Table) pick(rows []int) *Table {
 	return part
 }
 
-func gather[T any](values []T, rows []int) []T {
+func gather[T float64 | uint64 | string](values []T, rows []int) []T {
 	if values == nil {
 		return nil
 	}
-	picked := make([]T, len(rows))
-	for k, i := range rows {
-		picked[k] = values[i]
+	var picked []T
+	if _, hasPointers := any(values).([]string); hasPointers {
+		picked = make([]T, len(rows))
+	} else {
+		picked = hostmem.Undefined[T](len(rows))
 	}
+	parallel.For(len(rows), 1<<15, func(lo, hi int) {
+		for k, i := range rows[lo:hi] {
+			picked[lo+k] = values[i]
+		}
+	})
 	return picked
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -52,8 +53,11 @@ func (t *Table) cells() (cells [][]string, footer string) {
 
 func (t *Table) formatter(name string) func(i int) string {
 	c := t.column(name)
+	hasWords := slices.ContainsFunc(t.Select(name).columns, func(field *column) bool { return field.floats == nil })
 	return func(i int) string {
 		switch {
+		case hasWords && t.isEstimate(name):
+			return c.text(i) + " ± " + t.lookup(name+".Err").text(i)
 		case c.texts != nil || math.IsNaN(c.floats[i]):
 			return c.text(i)
 		case t.isEstimate(name):

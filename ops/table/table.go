@@ -11,6 +11,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -43,18 +44,27 @@ func (t *Table) Len() int { return t.rows }
 
 // Names returns the names of the columns, with one for each estimate.
 func (t *Table) Names() []string {
-	names, fields := []string{}, map[string]bool{}
-	for _, c := range t.columns {
-		if name, ok := strings.CutSuffix(c.name, ".Value"); ok && t.isEstimate(name) {
-			for _, field := range estimateFields {
-				fields[name+field] = true
+	related := map[string]*Table{} // the columns that may belong to each estimate, so that a wide table takes no long search
+	stem := func(c *column) (name, field string) {
+		for _, field := range estimateFields {
+			if at := len(c.name) - len(field); at >= 0 && strings.EqualFold(c.name[at:], field) {
+				return c.name[:at], field
 			}
 		}
+		return c.name, ""
 	}
 	for _, c := range t.columns {
-		if !fields[c.name] {
+		name, _ := stem(c)
+		key := strings.ToLower(name)
+		related[key] = cmp.Or(related[key], &Table{})
+		related[key].columns = append(related[key].columns, c)
+	}
+	names := []string{}
+	for _, c := range t.columns {
+		switch name, field := stem(c); {
+		case field == "" || !related[strings.ToLower(name)].isEstimate(name):
 			names = append(names, c.name)
-		} else if name, ok := strings.CutSuffix(c.name, ".Value"); ok {
+		case field == ".Value":
 			names = append(names, name)
 		}
 	}
@@ -86,7 +96,7 @@ func (t *Table) has(name string) bool {
 
 func (t *Table) isEstimate(name string) bool {
 	value, err := t.lookup(name+".Value"), t.lookup(name+".Err")
-	return value != nil && err != nil && value.floats != nil && err.floats != nil && !t.has(name)
+	return value != nil && err != nil && (value.floats != nil || err.floats != nil) && !t.has(name)
 }
 
 // column returns the one of that name, or the values of an estimate.
@@ -200,7 +210,17 @@ func (t *Table) Row(i int) Row {
 }
 
 // Float returns the number in a column.
-func (r Row) Float(column string) float64 { return r.table.column(column).float(r.index) }
+func (r Row) Float(column string) float64 {
+	// A filter comes here for every row. Most names differ in length or in their last letter, which takes no call.
+	if last := len(column) - 1; last >= 0 && r.table != nil {
+		for _, c := range r.table.columns {
+			if len(c.name) == len(column) && c.name[last] == column[last] && c.floats != nil && c.name == column {
+				return c.floats[r.index]
+			}
+		}
+	}
+	return r.table.column(column).float(r.index)
+}
 
 // Text returns what is in a column, as text.
 func (r Row) Text(column string) string { return r.table.column(column).text(r.index) }

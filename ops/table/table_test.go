@@ -146,3 +146,18 @@ func Example() {
 	//    5.7    0.5490 ± 0.0010
 	//      6  0.59370 ± 0.00040
 }
+
+func TestBetweenTakesBothEndsAndNoNaN(t *testing.T) {
+	tenth := 0.1
+	tab := table.New().With("x", []float64{0.05, tenth, math.NaN(), 3 * tenth, 0.31, math.Inf(1)})
+	for ends, want := range map[[2]float64]string{
+		{0.1, 0.3}: "[0.1 0.30000000000000004]", {0.305, math.Inf(1)}: "[0.31 +Inf]", {1, 0}: "[]",
+	} {
+		if got := fmt.Sprint(tab.Between("x", ends[0], ends[1]).Floats("x")); got != want {
+			t.Errorf("between %v are %s, want %s", ends, got, want)
+		}
+	}
+	if got := tab.Where("x", math.NaN()).Len(); got != 1 {
+		t.Errorf("%d rows are NaN", got)
+	}
+}

@@ -99,6 +99,7 @@ func resultTables(n int) []Job {
 		{"columns", 0, "", func() { _, _, _, _ = t.Floats("x"), t.Errors("x"), t.Estimates("x"), t.Strings("size") }},
 		{"Filter", 0, "", func() { t.Filter(func(r table.Row) bool { return r.Float("size") > 3 }) }},
 		{"Where", 0, "", func() { t.Where("size", 3) }},
+		{"Between", 0, "", func() { t.Between("size", 2, 5) }},
 		{"Sort", 0, "", func() { t.Sort("x") }},
 		{"Group", 0, "", func() { t.Group("size") }},
 		{"Aggregate", 0, "", func() { must(t.Aggregate("x", stats.Mean, "size")) }},
