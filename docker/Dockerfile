@@ -25,9 +25,10 @@ EXPOSE 8888
 ENTRYPOINT ["tini", "--"]
 CMD ["jupyter-lab", "--ip=0.0.0.0", "--port=8888", "--no-browser"]
 
-# The container runtime brings the host's driver, so NVRTC is all that is missing.
+# The container runtime brings the host's driver, so NVRTC and cuFFT are all that is missing.
 FROM cpu AS cuda
 ARG CUDA_VERSION=12.9
-RUN micromamba create -q -y -p ~/nvrtc -c conda-forge "cuda-nvrtc=${CUDA_VERSION}" \
+RUN micromamba create -q -y -p ~/nvrtc -c conda-forge "cuda-version=${CUDA_VERSION}" cuda-nvrtc libcufft \
  && micromamba clean -q -y --all
-ENV GOPHERLAB_NVRTC=/home/gopher/nvrtc/lib NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
+ENV GOPHERLAB_NVRTC=/home/gopher/nvrtc/lib GOPHERLAB_CUFFT=/home/gopher/nvrtc/lib
+ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
