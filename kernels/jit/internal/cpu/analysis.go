@@ -10,6 +10,7 @@ import (
 type analysis struct {
 	varies  map[any]bool // nodes, variables, and branches and blocks that some lanes take without the others
 	homes   map[*ir.Var][]region
+	steady  map[*ir.Node]bool // comparisons that are known to be the same in all lanes
 	changed bool
 }
 
@@ -19,8 +20,8 @@ type region struct {
 	otherwise bool
 }
 
-func analyse(p *ir.Program) *analysis {
-	a := &analysis{varies: map[any]bool{}, homes: map[*ir.Var][]region{}}
+func analyse(p *ir.Program, steady map[*ir.Node]bool) *analysis {
+	a := &analysis{varies: map[any]bool{}, homes: map[*ir.Var][]region{}, steady: steady}
 	walk(p.Body, nil, a.findHome)
 	for a.changed = true; a.changed; {
 		a.changed = false
@@ -68,7 +69,8 @@ func (a *analysis) findHome(s ir.Statement, around []region) {
 func (a *analysis) spread(s ir.Statement, around []region) {
 	switch s := s.(type) {
 	case ir.Let:
-		a.mark(s.Node, slices.ContainsFunc(s.Args, a.varying) || a.varies[s.Var] || s.Op == ir.Load && s.Memory.Space == ir.Local)
+		differs := slices.ContainsFunc(s.Args, a.varying) && !a.steady[s.Node]
+		a.mark(s.Node, differs || a.varies[s.Var] || s.Op == ir.Load && s.Memory.Space == ir.Local)
 	case ir.Assign:
 		a.mark(s.Var, a.varying(s.Value) || a.partly(s.Var, around))
 	case *ir.If:

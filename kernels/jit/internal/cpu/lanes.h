@@ -76,6 +76,9 @@ INLINE int at_most(i64 first, i64 reach, i64 limit) { return first < HUGE && fir
 INLINE int at_least(i64 first, i64 limit) { return first < HUGE && first >= limit; }
 INLINE i64 least(i64 a, i64 b) { return a < b ? a : b; }
 
+// short_of returns end, or the last whole vector's end before the point that is ahead of x by a distance.
+INLINE i64 short_of(i64 end, i64 x, u64 distance) { return distance < end - x ? x + distance / W * W : end; }
+
 // Integer division. A divisor of 0 has been reported, or is in a lane that does not count.
 INLINE i64 quotient_i64(i64 a, i64 b, int is_unsigned) {
   return b == 0 ? 0 : is_unsigned ? (i64)((u64)a / b) : b == -1 ? -a : a / b;
@@ -125,7 +128,8 @@ INLINE vi multiply32(vi a, vi b) {
 #endif
 }
 
-// Memory. load and store take lanes that are stride apart; gather has the index 0 in lanes that do not count.
+// Memory. load and store take lanes that are stride apart; gather has the index 0 in lanes that do not count,
+// and some leaves those alone.
 #define STRIDED(l) p[l * stride]
 #define INDEXED(l) p[index[l]]
 #define EVEN(l) 2 * l + (2 * l >= W)
@@ -138,9 +142,12 @@ INLINE vi multiply32(vi a, vi b) {
 #endif
 
 #if W == 8
+#define SOME(T, instruction) \
+  __asm__(instruction " %1, %0%{%2%}%{z%}" : "=v"(v) : "m"(WHOLE(const T, p + first)), "Yk"((u8)lanes(m)))
 #define STORE(T, instruction) \
   if (stride == 1) { __asm__(instruction " %1, %0%{%2%}" : "+m"(WHOLE(T, p)) : "v"(v), "Yk"((u8)lanes(m))); return; }
 #else
+#define SOME(T, instruction) v = gather_rarely_##T(p, m & from(first, 1))
 #define STORE(T, instruction) \
   if (stride == 1 && sizeof(T) == sizeof v[0] && lanes(m) == (1 << W) - 1) { __builtin_memcpy(p, &v, sizeof v); return; }
 #endif
@@ -160,6 +167,7 @@ INLINE vi multiply32(vi a, vi b) {
   }                                                                                          \
   INLINE V gather_##T(const T *p, vi index) { return (V)EACH(INDEXED); }                     \
   APART V gather_rarely_##T(const T *p, vi index) { return gather_##T(p, index); }           \
+  INLINE V some_##T(const T *p, i64 first, vi m) { V v; SOME(T, loading); return v; }        \
   APART void scatter_##T(T *p, vi index, vi m, V v) { FOR_LANES(l, m) p[index[l]] = v[l]; }  \
   INLINE void store_##T(T *p, const i64 stride, vi m, V v) {                                 \
     STORE(T, storing)                                                                        \

@@ -15,6 +15,7 @@ type linear struct {
 	stride int64
 	holds  string // a condition, or always
 	vector string
+	loose  bool // where it does not hold, that is for lanes that are out of range, and so do not count
 }
 
 const (
@@ -28,7 +29,7 @@ const (
 func (w *writer) linearOf(n *ir.Node) *linear {
 	switch {
 	case n.Op == ir.Index && n.Bits == 0:
-		return &linear{"x", 1, always, "from(x, 1)"}
+		return &linear{first: "x", stride: 1, holds: always, vector: "from(x, 1)"}
 	case !w.varying(n) && !n.Kind.Float():
 		return &linear{first: w.scalar(n), holds: always}
 	}
@@ -44,6 +45,9 @@ func (w *writer) findLinear(n *ir.Node) bool {
 	if l == nil || l.stride < 0 || l.stride > longestStride {
 		return false
 	}
+	l.loose = slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Bound}, n.Op) && !slices.ContainsFunc(n.Args, func(a *ir.Node) bool {
+		return w.linearOf(a).holds != always && !w.linearOf(a).loose
+	})
 	w.line("const i64 first%d = %s;", n.ID, l.first)
 	if w.middle && w.probed[n] {
 		l.holds = always
@@ -72,7 +76,7 @@ func (w *writer) findLinear(n *ir.Node) bool {
 // addToProbe has the probe test a node, if that depends on nothing but x and the row. The probe takes
 // the middle of a row as one long vector, whose reach is that from its first lane to its last.
 func (w *writer) addToProbe(n *ir.Node, l *linear) {
-	if n.Op == ir.Select || slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !a.Leaf() && !w.hoisted[a] && !w.probed[a] }) {
+	if n.Op == ir.Select || !w.canProbe(n) {
 		return
 	}
 	w.probed[n], w.out = true, &w.probe
@@ -80,6 +84,26 @@ func (w *writer) addToProbe(n *ir.Node, l *linear) {
 		w.line("const int holds%d = %s; usual &= holds%[1]d;", n.ID, l.holds)
 	}
 	w.out = &w.body
+}
+
+func (w *writer) canProbe(n *ir.Node) bool {
+	return !slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !a.Leaf() && !w.hoisted[a] && !w.probed[a] })
+}
+
+// findThreshold has the probe end the middle before a comparison such as i+1 < n changes, so that it needs no mask there.
+func (w *writer) findThreshold(n *ir.Node) {
+	if w.middle || n.Op != ir.Eq && n.Op != ir.Lt && n.Op != ir.Le || n.Args[0].Kind != ir.I64 || !w.canProbe(n) {
+		return
+	}
+	moving, still := w.linearOf(n.Args[0]), w.linearOf(n.Args[1])
+	if moving.stride == 0 {
+		moving, still = still, moving
+	}
+	if moving.stride == 1 && still.stride == 0 {
+		w.thresholds[n], w.out = true, &w.probe
+		w.line("usual &= %s < HUGE; end = short_of(end, x, (u64)%s - %[1]s);", moving.first, still.first)
+		w.out = &w.body
+	}
 }
 
 func both(a, b string) string {
@@ -187,6 +211,8 @@ func (w *writer) load(n *ir.Node) string {
 		return fmt.Sprintf("OWN(%s, m & %s)", start, w.vector(index))
 	case !w.varying(index):
 		return fmt.Sprintf("%s[%d * %s]", start, step, w.scalar(index))
+	case l != nil && l.loose && l.holds != always && step*l.stride == 1:
+		return fmt.Sprintf("USUALLY(%s) ? row_%v(%s + %s) : some_%[2]v(%[3]s, %[4]s, m)", l.holds, m.Kind, start, l.first)
 	case l != nil:
 		return fmt.Sprintf("USUALLY(%s) ? load_%v(%s + %d * %s, %d) : gather_rarely_%[2]v(%[3]s, m & %[4]d * %[7]s)",
 			l.holds, m.Kind, start, step, l.first, step*l.stride, l.vector)
@@ -204,6 +230,8 @@ func (w *writer) store(s ir.Store) {
 	case m.Space == ir.Local:
 		entry := fmt.Sprintf("%s[%s]", start, w.scalar(s.Index))
 		w.line("%s = %s;", entry, blend(m.Kind, "m", value, entry))
+	case l != nil && l.loose:
+		w.line("store_%v(%s + %d * %s, %d, m, %s);", m.Kind, start, step, l.first, step*l.stride, value)
 	case l != nil:
 		w.line("if (USUALLY(%s)) store_%v(%s + %d * %s, %d, m, %s); else %s", l.holds, m.Kind, start, step, l.first, step*l.stride, value, scatter)
 	default:

@@ -35,8 +35,9 @@ type writer struct {
 	labels  int
 
 	// The body is written a second time for the middle of a row, if a probe can tell that indices are linear all along it.
-	probed map[*ir.Node]bool
-	middle bool
+	probed     map[*ir.Node]bool
+	thresholds map[*ir.Node]bool // the comparisons at whose change the probe ends the middle
+	middle     bool
 
 	row, probe, body strings.Builder // what is computed once for a row, and for each vector
 	out              *strings.Builder
@@ -47,7 +48,10 @@ const longestDoubled = 600
 
 // Source returns the C for a program, without the headers.
 func Source(p *ir.Program) string {
-	w := &writer{analysis: analyse(p), hoisted: map[*ir.Node]bool{}, probed: map[*ir.Node]bool{}}
+	w := &writer{
+		analysis: analyse(p, nil),
+		hoisted:  map[*ir.Node]bool{}, probed: map[*ir.Node]bool{}, thresholds: map[*ir.Node]bool{},
+	}
 	type sum struct{ Type, Neutral string }
 	var sums []sum
 	for _, result := range p.Results {
@@ -55,7 +59,7 @@ func Source(p *ir.Program) string {
 	}
 	data := map[string]any{"Inputs": w.inputs(p), "Sums": sums, "Body": w.vectorOfPoints(p)}
 	if data["Row"] = w.row.String(); p.Cost < longestDoubled && strings.Contains(w.probe.String(), "usual") {
-		w.middle = true
+		w.middle, w.analysis = true, analyse(p, w.thresholds)
 		data["Probe"], data["Middle"] = w.probe.String(), w.vectorOfPoints(p)
 	}
 	var text strings.Builder
@@ -164,11 +168,16 @@ func (w *writer) let(n *ir.Node, outermost bool) {
 	if w.hoisted[n] {
 		return
 	}
+	if w.steady[n] {
+		w.line("const i64 n%d = %s;", n.ID, operation(n, false, w.linearOf(n.Args[0]).first, w.linearOf(n.Args[1]).first))
+		return
+	}
 	sure := n.Pure() || outermost && (n.Op == ir.Bound || n.Op == ir.Check)
 	if sure && !w.varying(n) && !slices.ContainsFunc(n.Args, func(a *ir.Node) bool { return !a.Leaf() && !w.hoisted[a] }) {
 		w.hoisted[n], w.out = true, &w.row
 		defer func() { w.out = &w.body }()
 	}
+	w.findThreshold(n)
 	isLinear := w.findLinear(n)
 	switch n.Op {
 	case ir.Check:
@@ -203,7 +212,7 @@ func (w *writer) bound(n *ir.Node) {
 	if l := w.linear[n]; l != nil && l.holds == always {
 		return
 	} else if l != nil {
-		suspect = "!" + l.holds
+		suspect = "!" + l.holds + " && " + suspect
 	} else if !w.varying(n) {
 		suspect = fmt.Sprintf("(u64)%s >= (u64)%s", w.scalar(index), w.scalar(length))
 	}

@@ -58,8 +58,24 @@ func (b *Builder) simplify(op Op, x, y *Node) *Node {
 		return Truth(false)
 	case ordered && (op == Lt && x.Hi < y.Lo || op == Le && x.Hi <= y.Lo):
 		return Truth(true)
+	// A test of several indices at once is taken apart, since each of them may be known or stay the same.
+	case (op == Lt || op == Le) && isExtreme(x) && !isExtreme(y):
+		return b.Op(map[Op]Op{Min: Or, Max: And}[x.Op], b.Op(op, x.Args[0], y), b.Op(op, x.Args[1], y))
+	case (op == Lt || op == Le) && isExtreme(y) && !isExtreme(x):
+		return b.Op(map[Op]Op{Min: And, Max: Or}[y.Op], b.Op(op, x, y.Args[0]), b.Op(op, x, y.Args[1]))
 	}
 	return nil
+}
+
+// isExtreme reports a minimum or maximum of a few operands that are still at hand.
+func isExtreme(n *Node) bool {
+	depth := 0
+	for m := n; m.Op == Min || m.Op == Max; m = m.Args[0] {
+		if depth++; depth > 4 || m.Args[0].ended || m.Args[1].ended || m.Args[1].Op == Min || m.Args[1].Op == Max {
+			return false
+		}
+	}
+	return depth > 0
 }
 
 func fold(op Op, x, y *Node) *Node {

@@ -272,3 +272,37 @@ func TestQuotientsAndRootsAreRoundedCorrectly(t *testing.T) {
 		}
 	})
 }
+
+// Along a row, the CPU's code changes wherever a comparison of the index does.
+func TestThresholdsWithinARow(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		const nx, ny = 75, 80
+		u, out, wall := ops.Linspace(1, nx*ny, nx*ny).Grid2(nx, ny), ops.NewGrid2[[2]float64](nx, ny), 0
+		value := func(at func(i, j int) float64, i, j int) (v float64) {
+			if min(i, j-2) > 0 && max(i, j) < nx-3 {
+				v = at(i-1, j-3) + at(i+3, j)
+			}
+			if i == wall || i+5 <= j {
+				v = -v - 1
+			}
+			for k := i; wall < k && k > 60; k -= 7 {
+				v += 0.5
+			}
+			return v
+		}
+		for _, wall = range []int{-1, 8, 31, math.MinInt, math.MaxInt} {
+			ops.For2(nx, ny, func(i, j int) {
+				if v := value(u.At, i, j); i > 2 {
+					out.Set(i-3, j, [2]float64{v, float64(i)})
+				}
+			})
+			for p, got := range out.Host() {
+				i, j := p%nx+3, p/nx
+				want := [2]float64{value(func(i, j int) float64 { return float64(j*nx + i + 1) }, i, j), float64(i)}
+				if i < nx && !near(reflect.ValueOf(got), reflect.ValueOf(want), 1e-14) {
+					t.Fatalf("wall %d, at (%d, %d): got %v, want %v", wall, i, j, got, want)
+				}
+			}
+		}
+	})
+}
