@@ -147,10 +147,11 @@ func (x *expander) complexOp(op ir.Op, a, b pair) pair {
 }
 
 func (x *expander) product(a, b pair) pair {
-	return pair{
-		x.Op(ir.Sub, x.Op(ir.Mul, a.re, b.re), x.Op(ir.Mul, a.im, b.im)),
-		x.Op(ir.Add, x.Op(ir.Mul, a.re, b.im), x.Op(ir.Mul, a.im, b.re)),
+	re, mixed := x.Op(ir.Sub, x.Op(ir.Mul, a.re, b.re), x.Op(ir.Mul, a.im, b.im)), x.Op(ir.Mul, a.re, b.im)
+	if a == b {
+		return pair{re, x.Op(ir.Mul, mixed, ir.Float(mixed.Kind, 2))} // which has the same bits, and can join a sum
 	}
+	return pair{re, x.Op(ir.Add, mixed, x.Op(ir.Mul, a.im, b.re))}
 }
 
 // quotient divides by Smith's method (1962), and treats zeros and infinities as annex G of C99 does.
