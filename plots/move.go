@@ -1,28 +1,27 @@
 package plots
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/gopherlab/gopherlab/internal/drawing"
 )
 
-// A Pointer moves a figure as a mouse would, by changing its ranges and its view.
-// Positions are parts of the picture's width and height, from its upper left corner.
-// It serves display.Explore.
-type Pointer = interface {
-	// Zoom magnifies the axes at a position by a factor, and keeps the data there in place.
-	Zoom(x, y, factor float64)
-	// Drag shifts the axes at a position, or turns them if they are 3D.
-	Drag(x, y, dx, dy float64)
-	// Reset undoes all that.
-	Reset()
-	// ReadOut describes the data at a position.
-	ReadOut(x, y float64) string
+func init() {
+	drawing.PointerOf = func(figure drawing.Figure) drawing.Pointer {
+		f, ok := figure.(*Figure)
+		if !ok || f == nil {
+			panic(fmt.Sprintf("display.Explore: %T is not a figure of package plots that can be moved", figure))
+		}
+		return f.pointer()
+	}
 }
 
-// Pointer returns a [Pointer] for the figure, which keeps its present size from now on.
-func (f *Figure) Pointer() Pointer {
+// pointer returns the [drawing.Pointer] of the figure, which keeps its present size from now on.
+func (f *Figure) pointer() pointer {
 	f.size = f.pageSize()
 	p := pointer{f, map[*Figure]settings{}}
 	for _, g := range f.leaves() {

@@ -41,7 +41,7 @@ func TestDataFollowsThePointer(t *testing.T) {
 		"downward": Overlay(Spy(sparse.Identity[float64](10)), dot()),
 		"panel":    Panels(2, Series([]int{1, 2}), Panels(1, nil, dot())).Title("nested").Size(6, 5),
 	} {
-		p := f.Pointer()
+		p := f.pointer()
 		x, y := middleOf(t, f, spot)
 		wantAt := func(step string, wantX, wantY float64) {
 			// Other numbers on the axes may shift them a little.
@@ -73,7 +73,7 @@ func TestReadOutOfFields(t *testing.T) {
 		"; about 1":                        Field(square),
 		"View(0, 90); 5.5 in cell (1, 1, ": Heatmap([][][]float64{u}).View(0, 90),
 	} {
-		p := f.Pointer()
+		p := f.pointer()
 		if got := p.ReadOut(0.5, 0.48); !strings.Contains(got, want) {
 			t.Errorf("the read-out is %q, want %q", got, want)
 		}
@@ -85,7 +85,7 @@ func TestReadOutOfFields(t *testing.T) {
 
 func TestDraggingTurnsASolid(t *testing.T) {
 	f := Field(fem.Box(1, 1, 1))
-	p := f.Pointer()
+	p := f.pointer()
 	p.Drag(0.5, 0.5, 0.1, 0.05)
 	if c := f.camera; !(c.azimuth < 20 && c.elevation > 30) {
 		t.Errorf("the view is from %g, %g", c.azimuth, c.elevation)
@@ -105,7 +105,7 @@ func TestAnyGesturesLeaveAPicture(t *testing.T) {
 			Series(u).LogY(), Histogram(u), Contour(u, 2, 2), Streamlines(u, u, 2, 2), Heatmap(u, 2, 2, 1),
 		}
 		f := kinds[rapid.IntRange(0, 4).Draw(t, "kind")].Size(2.5, 2)
-		p := f.Pointer()
+		p := f.pointer()
 		for range 3 {
 			p.Zoom(0.5, 0.45, amount.Draw(t, "factor"))
 			p.Drag(0.5, 0.45, amount.Draw(t, "dx"), amount.Draw(t, "dy"))

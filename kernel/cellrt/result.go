@@ -32,7 +32,7 @@ func Result(values ...any) {
 		display.Show(value)
 		return
 	}
-	bundle, err := display.Bundle(value)
+	bundle, err := wire.BundleOf(value)
 	if err != nil {
 		panic(err)
 	}

@@ -30,7 +30,7 @@ func TestWhatGoesToJupyter(t *testing.T) {
 		{Auto(7), MIMETypeText, "7"},
 		{MIME(MIMEMap{MIMETypeMarkdown: []byte("# a")}, nil), MIMETypeMarkdown, "# a"},
 	} {
-		if b, err := Bundle(test.data); err != nil || Text(b.Data[test.mimeType]) != test.want {
+		if b, err := bundle(test.data); err != nil || Text(b.Data[test.mimeType]) != test.want {
 			t.Errorf("%s: got %v, %v; want %s", test.mimeType, b, err, test.want)
 		}
 	}

@@ -4,28 +4,21 @@ import (
 	"crypto/rand"
 	"slices"
 
+	"github.com/gopherlab/gopherlab/internal/drawing"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
-
-// pointer is plots.Pointer, which a cell without figures need not link.
-type pointer = interface {
-	Zoom(x, y, factor float64)
-	Drag(x, y, dx, dy float64)
-	Reset()
-	ReadOut(x, y float64) string
-}
 
 // Explore shows a figure of package plots that the mouse can move. The wheel zooms,
 // dragging shifts it or turns a 3D one, and a double click goes back. A line under
 // it tells the data at the pointer. The figure itself changes, so saving it saves what is seen.
-func Explore(figure interface{ Pointer() pointer }) {
+func Explore(figure drawing.Figure) {
 	if !wire.Connected() {
 		Show(figure)
 		return
 	}
-	e := &explorer{figure: figure, pointer: figure.Pointer()}
+	e := &explorer{figure: figure, Pointer: drawing.PointerOf(figure)}
 	still := Render(figure)
-	picture, err := Bundle(still)
+	picture, err := bundle(still)
 	must(err)
 	panel := &wire.Panel{ID: rand.Text(), Still: true, Picture: picture}
 	wire.Panels.Store(panel.ID, func(gestures []float64) { Show(e.follow(gestures)...) })
@@ -35,7 +28,7 @@ func Explore(figure interface{ Pointer() pointer }) {
 
 type explorer struct {
 	figure any
-	pointer
+	drawing.Pointer
 	latest float64 // the number of the last gesture that has been followed
 }
 

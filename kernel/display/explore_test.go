@@ -4,13 +4,14 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/drawing"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/plots"
 )
 
 func TestEachGestureCountsOnce(t *testing.T) {
 	f := plots.Series([]int{0, 1}).XRange(0, 8)
-	e := &explorer{figure: f, pointer: f.Pointer()}
+	e := &explorer{figure: f, Pointer: drawing.PointerOf(f)}
 	var gestures []float64
 	for i, step := range []struct {
 		kind, width float64

@@ -11,9 +11,11 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 )
 
-// Bundle returns a value as the Jupyter protocol carries it. It fails if the
+func init() { wire.BundleOf = bundle }
+
+// bundle returns a value as the Jupyter protocol carries it. It fails if the
 // value shows itself as something that JSON cannot hold.
-func Bundle(value any) (*wire.Bundle, error) {
+func bundle(value any) (*wire.Bundle, error) {
 	d := Render(value)
 	b := &wire.Bundle{Data: maps.Clone(d.Data), Metadata: d.Metadata}
 	b.ID, _ = d.Transient["display_id"].(string)
@@ -87,7 +89,7 @@ func publish(value any, id string, update bool) error {
 			return nil
 		}
 	}
-	b, err := Bundle(value)
+	b, err := bundle(value)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/gopherlab/gopherlab/internal/drawing"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -122,7 +123,7 @@ func figureFields(n int) []Job {
 		figureShown("Mesh", "", func() figure { return plots.Mesh(mesh) }),
 		figureShown("Heatmap, zoomed by a Pointer", "", func() figure {
 			f := heat(0)
-			f.Pointer().Zoom(0.5, 0.5, 2)
+			drawing.PointerOf(f).Zoom(0.5, 0.5, 2)
 			return f
 		}),
 		{"Panels of two, saved as PNG", 0, `save("peer.png", lambda file: show(heat, dpi=300, to=file, panels=2))`, func() { check(plots.Panels(2, heat(0), heat(1)).Save("f.png")) }},

@@ -35,3 +35,6 @@ func Pictures(data map[string]any) (map[string][]byte, error) {
 	}
 	return pictures, nil
 }
+
+// BundleOf returns a value as package display shows it. That package sets it.
+var BundleOf func(value any) (*Bundle, error)
