@@ -13,7 +13,7 @@ ifneq ($(wildcard .offline/go),)
 WITH := .offline/with
 endif
 
-.PHONY: build install demo lab test test-gpu sanitize memcheck racecheck bench generate assembly lint bundle dist clean
+.PHONY: build install demo lab test test-all test-gpu sanitize memcheck racecheck bench generate assembly lint bundle dist clean
 
 build:
 	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
@@ -32,11 +32,15 @@ demo: build
 lab: build
 	$(WITH) build/gopherlab lab -- notebooks/quickstart.ipynb $(ARGS)
 
-test:
-	$(WITH) $(GO) test -timeout 40m $(TESTFLAGS) $(PKGS)
+# With the flag that cells are built with, the tests and the worker share Go's cache. make lint does the vetting.
+test test-all test-gpu build: export GOFLAGS := $(shell $(WITH) $(GO) env GOFLAGS) -trimpath
+test test-all:
+	$(WITH) $(GO) test -vet=off -timeout 40m $(TESTFLAGS) $(PKGS)
+
+test-all: export GOPHERLAB_TEST_LONG := 1
 
 test-gpu:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -vet=off -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
 # The GPU's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck

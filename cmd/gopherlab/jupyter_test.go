@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 )
 
 // jupyter returns a command of the environment that holds Jupyter, set up to see only the kernel under test.
@@ -26,28 +28,34 @@ func (f folder) python(script, modules string, args ...string) {
 	f.Log(f.expect(0, f.jupyter("python", append([]string{path}, args...)...)))
 }
 
+func needBrowser(t *testing.T) {
+	long.Only(t, "drives a browser")
+	need(t, "chromium", "chromedriver", "jupyter-lab")
+}
+
 func TestProtocol(t *testing.T) {
-	newFolder(t).python("protocol.py", "jupyter_kernel_test")
+	sideBySide(t).python("protocol.py", "jupyter_kernel_test")
 }
 
 func TestJupyterLabInABrowser(t *testing.T) {
-	need(t, "chromium", "chromedriver", "jupyter-lab")
+	needBrowser(t)
 	newFolder(t).python("browser.py", "selenium", program)
 }
 
 func TestControlsInABrowser(t *testing.T) {
-	need(t, "chromium", "chromedriver", "jupyter-lab")
+	needBrowser(t)
 	f := newFolder(t)
 	f.python("controls.py", "selenium, jupyterlab_widgets", program)
 	f.contains(f.gopherlab(0, "verify", "a.ipynb"), "reproduces")
 }
 
 func TestFiguresMoveInABrowser(t *testing.T) {
-	need(t, "chromium", "chromedriver", "jupyter-lab")
+	needBrowser(t)
 	newFolder(t).python("pointer.py", "selenium, jupyterlab_widgets", program)
 }
 
 func TestJupyterTools(t *testing.T) {
+	long.Only(t, "starts Python seven times")
 	need(t, "jupyter-execute", "jupyter-nbconvert", "papermill")
 	f := newFolder(t)
 	sample, err := os.ReadFile("../../internal/kernel/notebook/testdata/sample.ipynb")

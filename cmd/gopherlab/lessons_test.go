@@ -3,8 +3,11 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 )
 
 // A variation is a lesson with other parameters, and something that it must print.
@@ -12,6 +15,10 @@ type variation struct{ lesson, parameters, prints string }
 
 // exercises are what the lessons ask their readers to try, at small sizes.
 var exercises = []variation{
+	{"quickstart", "finest=13", ""},
+	{"cavity", "n=32", ""},
+	{"kernels", "n=32 L=32 sweeps=2000 seed=0", ""},
+	{"roofline", "n=65536", ""},
 	{"preconditioners", "n=64 contrast=1", "AMG"},
 	{"darcy", "n=8 degree=0", "with it, in"},
 	{"drum", "order=2 refinements=0", "times the lowest"},
@@ -37,21 +44,46 @@ var ranges = map[string][]string{
 func (v variation) run(f folder, status int) {
 	path, err := filepath.Abs("../../notebooks/" + v.lesson + ".ipynb")
 	f.must(err)
-	args := []string{"run", path, "-o", "out.ipynb"}
+	args := []string{"run", path, "-o", "out.ipynb", "--figures", "figures"}
 	for p := range strings.FieldsSeq(v.parameters) {
 		args = append(args, "-p", p)
 	}
 	f.contains(f.gopherlab(status, args...), v.prints)
 }
 
-func TestLessonsSurviveTheirExercises(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs five lessons")
+// TestLessons runs each lesson once, with its exercise if it has one. The lessons check their own answers.
+func TestLessons(t *testing.T) {
+	t.Parallel()
+	paths, _ := filepath.Glob("../../notebooks/*.ipynb")
+	if len(paths) == 0 {
+		t.Fatal("there are no notebooks")
 	}
-	for _, v := range exercises {
-		t.Run(v.lesson, func(t *testing.T) { v.run(newFolder(t), 0) })
+	for _, path := range paths {
+		lesson := strings.TrimSuffix(filepath.Base(path), ".ipynb")
+		if filepath.Ext(lesson) != "" { // the output of a run
+			continue
+		}
+		t.Run(lesson, func(t *testing.T) {
+			if testing.Short() && lesson != "quickstart" {
+				t.Skip("takes some seconds")
+			}
+			f, shipped := sideBySide(t), variation{lesson: lesson}
+			i := slices.IndexFunc(exercises, func(v variation) bool { return v.lesson == lesson })
+			if i >= 0 {
+				exercises[i].run(f, 0)
+			}
+			if i < 0 || long.Wanted() {
+				shipped.run(f, 0)
+			}
+			if !f.exists("figures/cell-*") {
+				t.Error("the notebook shows no figure")
+			}
+		})
 	}
-	variation{"monte-carlo", "samples=10", "samples must be from 256"}.run(newFolder(t), 1)
+}
+
+func TestALessonRefusesWhatIsOutOfRange(t *testing.T) {
+	variation{"monte-carlo", "samples=10", "samples must be from 256"}.run(sideBySide(t), 1)
 }
 
 func TestLessonsOverTheirRanges(t *testing.T) {

@@ -40,6 +40,12 @@ type folder struct {
 
 func newFolder(t *testing.T) folder { return folder{t, t.TempDir()} }
 
+// sideBySide is newFolder for a test that runs beside others, since most of them mainly wait.
+func sideBySide(t *testing.T) folder {
+	t.Parallel()
+	return newFolder(t)
+}
+
 func (f folder) must(err error) {
 	f.Helper()
 	if err != nil {
@@ -132,7 +138,7 @@ func need(t *testing.T, programs ...string) (last string) {
 }
 
 func TestCommandLine(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.write("text.ipynb", "hello")
 	f.write("python.ipynb", `{"nbformat":4,"cells":[],"metadata":{"kernelspec":{"language":"python"}}}`)
 	f.notebook("a.ipynb", "n := 1")

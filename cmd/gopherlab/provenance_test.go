@@ -14,7 +14,7 @@ import (
 )
 
 func TestProvenanceHasInputsButNoOutputs(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.must(os.Mkdir(f.path("data"), 0o700))
 	for _, name := range []string{"read", "opened", "flags", "data/in", "log", "output"} {
 		f.write(name, "1")
@@ -38,7 +38,7 @@ func TestProvenanceHasInputsButNoOutputs(t *testing.T) {
 }
 
 func TestSweepFollowsItsInputs(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.must(os.Mkdir(f.path("local"), 0o700))
 	f.write("go.mod", "module example.com/mine\ngo 1.26\n")
 	f.write("local/local.go", "package local\nfunc Offset() int { return 0 }\n")
@@ -66,7 +66,7 @@ func TestSweepFollowsItsInputs(t *testing.T) {
 }
 
 func TestSweepIndexAndVerify(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.write("flow", "1")
 	f.notebook("a.ipynb", "own := false\nn := 0\nsweepIndex := 0", `
 		start, g := time.Now(), rng.New(7)

@@ -14,7 +14,7 @@ import (
 )
 
 func TestParameters(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", "n := 2\nbeta := 6.0\nlabel := \"x\"", `os.WriteFile("ran", nil, 0o600)`, `fmt.Println(n, beta, label)`)
 	input := f.read("a.ipynb")
 	for param, want := range map[string]string{"gamma=1": "gamma", "n=1.5": "int", "beta=hot": "float64"} {
@@ -31,7 +31,7 @@ func TestParameters(t *testing.T) {
 }
 
 func TestFailingCell(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", `fmt.Println("one")`, "fmt.Println(\"two\")\npanic(\"no\")", `fmt.Println("three")`)
 	f.contains(f.gopherlab(1, "run", "a.ipynb"), "cell 2 failed", "line 2")
 	out := f.read("a.out.ipynb")
@@ -44,7 +44,7 @@ func TestFailingCell(t *testing.T) {
 }
 
 func TestProvenanceAndVerify(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	const vector = "%%MatrixMarket matrix array real general\n2 1\n3\n4\n"
 	f.write("v.mtx", vector)
 	f.notebook("a.ipynb", "seed := uint64(7)",
@@ -70,7 +70,7 @@ func TestProvenanceAndVerify(t *testing.T) {
 }
 
 func TestVerifyASolve(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", "b, x := ops.Zeros[float64](512), ops.Zeros[float64](512)\nrng.Uniform(rng.New(1), b, -1, 1)",
 		"res, _ := solve.CG(sparse.Poisson3D[float64](8), b, x, solve.Options{})\ndisplay.Record(\"result\", res)\nres", "plots.Convergence(res)")
 	f.gopherlab(0, "run", "a.ipynb")
@@ -78,7 +78,7 @@ func TestVerifyASolve(t *testing.T) {
 }
 
 func TestKillKeepsTheEarlierResult(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", `fmt.Println("so far")`, "os.WriteFile(\"started\", nil, 0o600)\nfor {\n}")
 	f.write("a.out.ipynb", "earlier")
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
@@ -93,7 +93,7 @@ func TestKillKeepsTheEarlierResult(t *testing.T) {
 }
 
 func TestFullDisk(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	if err := f.command(need(t, "unshare"), "--map-root-user", "--mount", "true").Run(); err != nil {
 		t.Skip("cannot mount a small file system:", err)
 	}
@@ -111,37 +111,12 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestExport(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", "n := 2", "func square(x int) int { return x * x }", "x := ops.FromSlice([]float64{3, 4})\nfmt.Println(square(n), ops.Norm2(x))", "n + 1")
 	want, err := f.command(program, "run", "a.ipynb", "-p", "n=5").Output()
 	f.must(err)
 	f.gopherlab(0, "export", "a.ipynb", "-p", "n=5")
 	if got := f.expect(0, f.command("go", "run", "-C", "a", ".")); got != string(want) || got != "25 5\n6\n" {
 		t.Errorf("the program prints %q and the notebook %q", got, want)
-	}
-}
-
-// The notebooks check their own answers.
-func TestShippedNotebooks(t *testing.T) {
-	paths, _ := filepath.Glob("../../notebooks/*.ipynb")
-	if len(paths) == 0 {
-		t.Fatal("there are no notebooks")
-	}
-	for _, path := range paths {
-		if strings.HasSuffix(path, ".out.ipynb") || strings.HasSuffix(path, ".partial.ipynb") {
-			continue
-		}
-		t.Run(runner.Beside(filepath.Base(path), ""), func(t *testing.T) {
-			f := newFolder(t)
-			if testing.Short() && t.Name() != "TestShippedNotebooks/quickstart" {
-				t.Skip("takes up to a minute")
-			}
-			path, err := filepath.Abs(path)
-			f.must(err)
-			f.gopherlab(0, "run", "-q", path, "-o", "out.ipynb", "--figures", "figures")
-			if !f.exists("figures/cell-*") {
-				t.Error("the notebook shows no figure")
-			}
-		})
 	}
 }

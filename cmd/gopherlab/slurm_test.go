@@ -44,7 +44,7 @@ func (f folder) onSite(args ...string) *exec.Cmd {
 }
 
 func TestSweepAtAStrictSite(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", "n := 0", `
 		if _, err := os.Stat("requeued"); n == 1 && err != nil { os.WriteFile("preempt", nil, 0o600); time.Sleep(time.Hour) }
 		display.Record("task", os.Getenv("SLURM_ARRAY_TASK_ID"))`)
@@ -57,7 +57,7 @@ func TestSweepAtAStrictSite(t *testing.T) {
 }
 
 func TestSweepOnNodesWithoutNVRTC(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", "n := 0", `display.Record("sum", ops.Sum(ops.Zeros[float64](n)))`)
 	cmd := f.onSite("-p", "n=1")
 	cmd.Env = append(cmd.Env, standin.GPU{}.Driver(t), "GOPHERLAB_NVRTC="+t.TempDir())

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 )
 
 // sweepNotebook logs each point that starts. Point 2 fails while the file "broken"
@@ -42,7 +44,7 @@ func (f folder) starts(want map[string]int) {
 }
 
 func TestSweep(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.sweepNotebook()
 	f.contains(f.gopherlab(1, "sweep", "a.ipynb", "-p", "n=1,2,2.5"), "2.5")
 	f.starts(map[string]int{"1": 0})
@@ -71,7 +73,7 @@ func TestSweep(t *testing.T) {
 }
 
 func TestSweepShowsWhatWentWrongUnnoticed(t *testing.T) {
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.notebook("a.ipynb", `text := "1"`, "n, err := strconv.Atoi(text)",
 		"var wg sync.WaitGroup\nstart, inverse := make(chan bool), 0\nwg.Add(1)\ngo func() { defer wg.Done(); <-start; inverse = 1 / (n - 1) }()",
 		"close(start)\nwg.Wait()", `display.Record("inverse", inverse)`)
@@ -80,11 +82,12 @@ func TestSweepShowsWhatWentWrongUnnoticed(t *testing.T) {
 }
 
 func TestSweepOnSlurm(t *testing.T) {
+	long.Only(t, "starts a cluster")
 	need(t, "slurmctld", "slurmd", "munged", "ip", "unshare")
 	if os.Geteuid() != 0 {
 		t.Skip("only root can start the cluster")
 	}
-	f := newFolder(t)
+	f := sideBySide(t)
 	f.sweepNotebook()
 	cluster, err := filepath.Abs("../../scripts/with-slurm")
 	f.must(err)

@@ -30,7 +30,7 @@ type GPU struct {
 func (g GPU) Driver(t testing.TB) (env string) {
 	t.Helper()
 	var stubs []byte
-	files, _ := fs.Glob(gopherlab.Source, "cuda/*.go")
+	files, _ := fs.Glob(gopherlab.Source, "internal/cuda/*.go")
 	for _, file := range files {
 		text, _ := gopherlab.Source.ReadFile(file)
 		for _, m := range regexp.MustCompile(`driverEntry\("(\w+)"\)`).FindAllSubmatch(text, -1) {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/internal/kernel/modules"
 	"github.com/gopherlab/gopherlab/internal/kernel/notebook"
 )
@@ -93,9 +94,7 @@ func TestCellsGetTheCodeThatGoRunBuilds(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if c.name == "tags" {
-				if testing.Short() {
-					t.Skip("other tags need another worker")
-				}
+				long.Only(t, "builds another worker")
 				t.Setenv("GOFLAGS", "-tags=other,fast") // so that it is built with the usual cache of modules
 			}
 			newProxy(t)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
 )
 
@@ -87,6 +88,7 @@ func TestCloseLeavesNoProcess(t *testing.T) {
 }
 
 func TestTwoSessionsOnAColdAndThenDamagedCache(t *testing.T) {
+	long.Only(t, "builds two workers")
 	t.Parallel()
 	cfg := session.Config{Dir: t.TempDir(), Cache: t.TempDir()}
 	both := func(t *testing.T) {
@@ -124,6 +126,7 @@ func TestTwoSessionsOnAColdAndThenDamagedCache(t *testing.T) {
 }
 
 func TestANewGoVersionGetsANewWorker(t *testing.T) {
+	long.Only(t, "builds two workers")
 	goPath, version, err := session.Toolchain()
 	if err != nil {
 		t.Fatal(err)
