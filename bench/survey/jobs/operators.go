@@ -18,18 +18,19 @@ func ring(n int) solve.Operator[float64] {
 	}[n%3]
 }
 
-// descent is the method of steepest descent.
+// descent is the method of steepest descent, with steps that are shortened to break its zigzag.
 func descent(a solve.Operator[float64], b, x *ops.Vector[float64], opt solve.Options) (*solve.Result, error) {
 	return solve.Iterate("descent", func(s *solve.Steps[float64]) (start, iteration func()) {
 		z, precondition := s.Preconditioned(s.R)
-		q, alpha := s.Temp(), s.Var()
+		q, alpha, one := s.Temp(), s.Var(), s.Const(1)
+		share := one.Add(s.Const(5).Sqrt()).Div(s.Const(2)).Sub(one) // the golden section
 		return precondition, func() {
 			s.Multiply(q, z)
 			rho, curvature := s.Dot(s.R, z), s.Dot(z, q)
 			s.CheckDivisor(curvature)
-			s.Let(alpha, rho.Div(curvature))
+			s.Let(alpha, rho.Div(curvature).Real().Mul(share))
 			s.Advance(z, alpha)
-			s.Combine(s.R, s.R.Plain(), q.By(alpha.Mul(s.Const(-1))))
+			s.Combine(s.R, s.R.Plain(), q.By(alpha.Neg()))
 			s.EndIteration()
 			precondition()
 		}

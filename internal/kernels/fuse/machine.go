@@ -56,21 +56,14 @@ func (m *Machine[T]) Free() {
 // A Vec is a vector of a machine: a stored one, or one whose entries are worked
 // out where they are read.
 type Vec struct {
-	n        int
-	arrays   [2]int // the numbers, from 1, of the arrays whose product it is; 0 for none
-	readOnly bool
+	n      int
+	arrays [2]int // the numbers, from 1, of the arrays whose product it is; 0 for none
 }
 
 // Len returns the number of entries.
 func (v Vec) Len() int { return v.n }
 
 func (v Vec) isStored() bool { return v.arrays[0] != 0 && v.arrays[1] == 0 }
-
-// ReadOnly returns v as a vector that steps must not write.
-func (v Vec) ReadOnly() Vec { return Vec{v.n, v.arrays, true} }
-
-// CanWrite reports whether v may be the destination of a step.
-func (v Vec) CanWrite() bool { return v.isStored() && !v.readOnly }
 
 // Involves reports whether v is the stored vector other, or is worked out from that.
 func (v Vec) Involves(other Vec) bool {

@@ -86,9 +86,6 @@ func (s *Scalar) with(op *operation, b *Scalar) *Scalar {
 // Add returns s + b.
 func (s *Scalar) Add(b *Scalar) *Scalar { return s.with(&opAdd, b) }
 
-// Sub returns s − b.
-func (s *Scalar) Sub(b *Scalar) *Scalar { return s.Add(b.Neg()) }
-
 // Mul returns s·b.
 func (s *Scalar) Mul(b *Scalar) *Scalar { return s.with(&opMul, b) }
 
