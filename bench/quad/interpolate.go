@@ -8,6 +8,7 @@ import (
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/quad"
@@ -127,7 +128,7 @@ func (s *setting) besideMFEM() {
 func (s *setting) highOrders() {
 	bench.Table("% of copy; dim, order, points", "physical by nodes", "by vdim", "reference by nodes", "by vdim", "straight by nodes", "by vdim")
 	for dim := 2; dim <= 3; dim++ {
-		for order := 4; order <= quad.MaxOrder; order++ {
+		for order := 4; order <= tensor.MaxOrder; order++ {
 			c := size{dim, order, order + dim}
 			w, row := newWorkload[float64](s, c), []any{c}
 			for output := range outputs {

@@ -10,7 +10,7 @@ import (
 // values at the nodes, of which the vertices come first, in their order.
 type H1[T ops.Real] struct{ functions[T, Scalar] }
 
-// NewH1 returns the space of an order from 1 to [MaxOrder] on the default device.
+// NewH1 returns the space of an order from 1 to 4 on the default device.
 func NewH1[T ops.Real](m *Mesh, order int) *H1[T] {
 	return &H1[T]{scalars[T](m, newSpace("fem.NewH1", m, ref.H1, order, false))}
 }
@@ -57,7 +57,7 @@ func (s *H1[T]) Field(x *ops.Vector[T]) *ScalarField {
 // dof dim·i + c.
 type VectorH1[T ops.Real] struct{ functions[T, Vector] }
 
-// NewVectorH1 returns the space of an order from 1 to [MaxOrder] on the default device.
+// NewVectorH1 returns the space of an order from 1 to 4 on the default device.
 func NewVectorH1[T ops.Real](m *Mesh, order int) *VectorH1[T] {
 	s := newSpace("fem.NewVectorH1", m, ref.H1, order, true)
 	return &VectorH1[T]{functions[T, Vector]{m, space.VectorSide(s)}}

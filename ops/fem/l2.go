@@ -11,7 +11,7 @@ import (
 // has them, one element after another.
 type L2[T ops.Real] struct{ functions[T, Scalar] }
 
-// NewL2 returns the space of an order from 0 up on the default device; see [MaxOrder].
+// NewL2 returns the space of an order from 0 to 4, or to 8 if the mesh has no simplices, on the default device.
 func NewL2[T ops.Real](m *Mesh, order int) *L2[T] {
 	return &L2[T]{scalars[T](m, newSpace("fem.NewL2", m, ref.L2, order, false))}
 }

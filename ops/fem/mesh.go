@@ -11,12 +11,6 @@ import (
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 )
 
-// Limits of a mesh.
-const (
-	MaxDegree   = ref.MaxDegree // of the geometry
-	MaxElements = mesh.MaxElements
-)
-
 // A Mesh is a conforming mesh of triangles and quadrilaterals, of tetrahedra or of hexahedra, straight or curved,
 // none of them inverted. It lives on the host and never changes.
 type Mesh struct{ core *mesh.Mesh }
@@ -30,9 +24,9 @@ func Box(n ...int) *Mesh { return box("fem.Box", ref.Cube, n) }
 func SimplexBox(n ...int) *Mesh { return box("fem.SimplexBox", ref.Simplex, n) }
 
 func box(op string, shape func(dim int) *ref.Shape, n []int) *Mesh {
-	if len(n) < 2 || len(n) > 3 || !mesh.Fits(shape(len(n)), n, MaxElements) {
+	if len(n) < 2 || len(n) > 3 || !mesh.Fits(shape(len(n)), n, mesh.MaxElements) {
 		panic(fmt.Sprintf("%s: sizes %v, need two or three positive sizes that give at most %d elements", op, n,
-			MaxElements))
+			mesh.MaxElements))
 	}
 	return &Mesh{mesh.Box(shape(len(n)), n)}
 }
@@ -86,11 +80,11 @@ func fromArrays(vertices []Vec, elements [][]int) (*mesh.Mesh, error) {
 	return st.Finish(nil, nil), nil
 }
 
-// Warp returns the mesh moved by f, with elements of the given degree, from 1 to [MaxDegree], that
+// Warp returns the mesh moved by f, with elements of the given degree, from 1 to 10, that
 // interpolate f at their Gauss–Lobatto nodes. If f inverts an element, the error is an [InvertedError].
 func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
-	if degree < 1 || degree > MaxDegree {
-		panic(fmt.Sprintf("fem.Mesh.Warp: degree %d, need 1 to %d", degree, MaxDegree))
+	if degree < 1 || degree > ref.MaxDegree {
+		panic(fmt.Sprintf("fem.Mesh.Warp: degree %d, need 1 to %d", degree, ref.MaxDegree))
 	}
 	required("fem.Mesh.Warp", f == nil)
 	w, err := m.core.Warp(degree, f)
@@ -103,8 +97,8 @@ func (m *Mesh) Warp(degree int, f func(p Vec) Vec) (*Mesh, error) {
 // Refine returns the mesh with each edge cut in two. The geometry stays exactly as it is; the children of
 // element e are numbered from e·2^dim, in a quadrilateral or hexahedron with x fastest.
 func (m *Mesh) Refine() *Mesh {
-	if n := m.Elements() << m.Dim(); n > MaxElements {
-		panic(fmt.Sprintf("fem.Mesh.Refine: %d elements, the limit is %d", n, MaxElements))
+	if n := m.Elements() << m.Dim(); n > mesh.MaxElements {
+		panic(fmt.Sprintf("fem.Mesh.Refine: %d elements, the limit is %d", n, mesh.MaxElements))
 	}
 	return &Mesh{m.core.Refine()}
 }

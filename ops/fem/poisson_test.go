@@ -61,7 +61,7 @@ func TestErrorsAreMFEMs(t *testing.T) {
 func TestPoissonPatch(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for name, m := range everyShape(t, 4, 2) {
-			for order := 1; order <= devtest.Sized(fem.MaxOrder, 2) && (name != "hexahedra" || order < 4); order++ { // MFEM's errors have that
+			for order := 1; order <= devtest.Sized(4, 2) && (name != "hexahedra" || order < 4); order++ { // MFEM's errors have that
 				n, squared := float64(order), float64(3+m.Dim())
 				line := func(p fem.Vec) float64 { return 0.3 + p.X + 2*p.Y + p.Z }
 				exact := func(p fem.Vec) float64 { return math.Pow(line(p), n) }

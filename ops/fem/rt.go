@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -16,7 +15,7 @@ import (
 // continuous across faces. Order 0 has one dof for each face, its flux.
 type RT[T ops.Real] struct{ functions[T, Flux] }
 
-// NewRT returns the space of an order from 0 up on the default device; see [MaxOrder].
+// NewRT returns the space of an order from 0 to 4, or to 8 if the mesh has no simplices, on the default device.
 func NewRT[T ops.Real](m *Mesh, order int) *RT[T] {
 	s := newSpace("fem.NewRT", m, ref.RT, order, false)
 	return &RT[T]{functions[T, Flux]{m, space.FluxSide(s)}}
@@ -128,7 +127,7 @@ func (s *RT[T]) RestrictT(dst, local *ops.Vector[T]) *ops.Vector[T] {
 
 // Jacobians returns J at the quadrature points, as [quad.RT] takes it.
 func (s *RT[T]) Jacobians() *ops.Vector[T] {
-	return newvec.Over(space.AtPoints[T](s.onlyCubes("fem.RT.Jacobians"), tensor.Jacobian, space.Given{}))
+	return newvec.Over(space.AtPoints[T](s.onlyCubes("fem.RT.Jacobians"), space.Jacobian, space.Given{}))
 }
 
 // Corners returns the corners of a straight-sided mesh, as [quad.RT.StraightPhysValues] takes them.

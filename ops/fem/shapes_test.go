@@ -1,6 +1,7 @@
 package fem_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -228,5 +229,35 @@ func TestAtOnEveryShape(t *testing.T) {
 		if _, inside := u.At(bend(fem.Vec{X: 0.4, Y: -1e-6, Z: 0.3 * height})); inside {
 			t.Errorf("%s: a point outside is found", name)
 		}
+	}
+}
+
+// Among many elements, those that are nearly affine are passed without a look at their points. One alone never is.
+func TestManyElementsAreJudgedAsOneIs(t *testing.T) {
+	r, refused := rand.New(rand.NewPCG(5, 5)), 0
+	for i := range 120 {
+		dim, degree, cells := 2+i%2, 1+i/2%2, [2]func(...int) *fem.Mesh{fem.Box, fem.SimplexBox}[i/4%2]
+		a, b, size := fem.Vec{X: r.NormFloat64(), Y: r.NormFloat64(), Z: r.NormFloat64()}, 3*r.Float64(), r.Float64()
+		dent := func(p fem.Vec) fem.Vec { // of the first cell in a row; the others follow its last face
+			return p.Add(a.Scale(size * math.Sin(b*(min(p.X, 1)+1)*(p.Y+2)*(p.Z+1))))
+		}
+		var errs [2]error
+		for k, n := range []int{1, 120} {
+			row := must(cells([]int{n, 1, 1}[:dim]...).Warp(1, fem.Diag(float64(n), 1, 1).Apply))
+			_, errs[k] = row.Warp(degree, dent)
+		}
+		var first *fem.InvertedError
+		if errors.As(errs[1], &first) && first.Element >= cells([]int{1, 1, 1}[:dim]...).Elements() {
+			errs[1] = nil
+		}
+		if errs[0] != nil {
+			refused++
+		}
+		if (errs[0] == nil) != (errs[1] == nil) {
+			t.Errorf("case %d: alone %v, but among many %v", i, errs[0], errs[1])
+		}
+	}
+	if refused < 20 || refused > 100 {
+		t.Errorf("%d of the cases are refused, which tries too little", refused)
 	}
 }

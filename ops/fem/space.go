@@ -5,17 +5,17 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
-// MaxOrder limits continuous elements, and the others on meshes that have simplices. RT and L2 on quadrilaterals
-// and hexahedra go up to [quad.MaxOrder].
-const MaxOrder = 4
+// maxOrder limits continuous elements, and the others on meshes that have simplices. RT and L2 on quadrilaterals
+// and hexahedra go up to 8.
+const maxOrder = 4
 
 // functions is what all spaces share. U is what a weak form sees of one of them at a point.
 type functions[T ops.Real, U any] struct {
@@ -27,11 +27,11 @@ func newSpace(op string, m *Mesh, family ref.Family, order int, vector bool) *sp
 	if m == nil {
 		panic(op + ": the mesh is nil")
 	}
-	least, most, components := 0, MaxOrder, 1
+	least, most, components := 0, maxOrder, 1
 	if family == ref.H1 {
 		least = 1
 	} else if m.core.Cubes() {
-		most = quad.MaxOrder
+		most = tensor.MaxOrder
 	}
 	if order < least || order > most {
 		panic(fmt.Sprintf("%s: order %d, need %d to %d", op, order, least, most))
@@ -77,9 +77,9 @@ func zeros[T ops.Real](dev ops.Device, n int) *ops.Vector[T] {
 }
 
 func (s *functions[T, U]) withPoints(q1d int) functions[T, U] {
-	if q1d <= s.Order() || q1d > quad.MaxPoints {
+	if q1d <= s.Order() || q1d > tensor.MaxPoints {
 		panic(fmt.Sprintf("fem: %d points per axis for order %d, need %d to %d", q1d, s.Order(), s.Order()+1,
-			quad.MaxPoints))
+			tensor.MaxPoints))
 	}
 	other := *s
 	other.core.Space = new(*s.core.Space)

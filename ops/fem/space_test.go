@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/property"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
@@ -40,7 +41,7 @@ func TestRotatedNeighbours(t *testing.T) {
 }
 
 func TestProjectionIsExactForPolynomials(t *testing.T) {
-	for i := range devtest.Sized(2*(quad.MaxOrder+1), 2) {
+	for i := range devtest.Sized(2*(tensor.MaxOrder+1), 2) {
 		dim, order := 2+i%2, i/2
 		power := func(x float64) float64 { return math.Pow(x, float64(order)) }
 		f := func(p fem.Vec) fem.Vec {
@@ -220,4 +221,14 @@ func TestAtTheCentreOfAPolarMesh(t *testing.T) {
 
 func TestSpaceNeedsAMesh(t *testing.T) {
 	devtest.Panics(t, func() { fem.NewRT[float64](nil, 0) }, "the mesh is nil")
+}
+
+// The bend is quadratic, so every higher degree has the same geometry.
+func TestGeometryOfAnyDegree(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		low, high := fem.NewRT[float64](must(box(3, 2).Warp(2, bend)), 1), fem.NewRT[float64](must(box(3, 2).Warp(5, bend)), 1)
+		x := noise(low.Dofs())
+		near(t, "grad-div", distance(times(high.GradDiv(wave, nil), x), times(low.GradDiv(wave, nil), x)), 0, 1e-12)
+		near(t, "load", distance(high.Load(swirl), low.Load(swirl)), 0, 1e-12)
+	})
 }

@@ -14,12 +14,6 @@ import (
 	"github.com/gopherlab/gopherlab/ops/internal/need"
 )
 
-// Limits of an interpolator.
-const (
-	MaxOrder  = 8
-	MaxPoints = 16 // per axis
-)
-
 // A Layout orders the components of vectors at the points.
 type Layout int
 
@@ -38,23 +32,14 @@ type interpolator[T ops.Real] struct {
 }
 
 func (p *interpolator[T]) init(kind string, dim, order int, points []float64) {
-	if dim < 2 || dim > 3 || order < 0 || order > MaxOrder {
-		panic(fmt.Sprintf("quad.New%s: dimension %d and order %d, need 2 or 3, and 0 to %d", kind, dim, order, MaxOrder))
+	if dim < 2 || dim > 3 || order < 0 || order > tensor.MaxOrder {
+		panic(fmt.Sprintf("quad.New%s: dimension %d and order %d, need 2 or 3, and 0 to %d", kind, dim, order, tensor.MaxOrder))
 	}
-	if len(points) < 1 || len(points) > MaxPoints || slices.ContainsFunc(points, func(x float64) bool { return math.IsNaN(x - x) }) {
-		panic(fmt.Sprintf("quad.New%s: points %v, need 1 to %d finite ones", kind, points, MaxPoints))
+	if len(points) < 1 || len(points) > tensor.MaxPoints || slices.ContainsFunc(points, func(x float64) bool { return math.IsNaN(x - x) }) {
+		panic(fmt.Sprintf("quad.New%s: points %v, need 1 to %d finite ones", kind, points, tensor.MaxPoints))
 	}
-	closed, open := GaussLobatto(order+2).Points, GaussLegendre(order+1).Points
-	b := &tensor.Basis{
-		Points: slices.Clone(points),
-		Closed: tensor.Table{Points: len(points), Nodes: len(closed)},
-		Open:   tensor.Table{Points: len(points), Nodes: len(open)},
-		Slope:  tensor.Table{Points: len(open), Nodes: len(closed)},
-	}
-	b.Closed.Values, _ = Lagrange(closed, points)
-	b.Open.Values, _ = Lagrange(open, points)
-	_, b.Slope.Values = Lagrange(closed, open)
-	p.name, p.dim, p.basis = "quad."+kind, dim, b
+	p.name, p.dim = "quad."+kind, dim
+	p.basis = tensor.NewBasis(GaussLobatto(order+2).Points, GaussLegendre(order+1).Points, slices.Clone(points))
 }
 
 // String describes the interpolator in one line.
@@ -63,14 +48,11 @@ func (p *interpolator[T]) String() string {
 }
 
 func gaussPoints(kind string, q1d int) []float64 {
-	if q1d < 1 || q1d > MaxPoints {
-		panic(fmt.Sprintf("quad.New%s: %d points per axis, need 1 to %d", kind, q1d, MaxPoints))
+	if q1d < 1 || q1d > tensor.MaxPoints {
+		panic(fmt.Sprintf("quad.New%s: %d points per axis, need 1 to %d", kind, q1d, tensor.MaxPoints))
 	}
 	return GaussLegendre(q1d).Points
 }
-
-// Basis returns the one-dimensional tables, for reading by compute primitives.
-func (p *interpolator[T]) Basis() *tensor.Basis { return p.basis }
 
 // Points returns the number of points in one element.
 func (p *interpolator[T]) Points() int {

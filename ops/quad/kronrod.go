@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 )
 
 // The 21-point rule of Kronrod on [-1, 1], from the outside in. Every other point is one of Gauss's ten.
@@ -59,7 +61,7 @@ func newPairs(points, weights []float64, caution, spared float64) []pair {
 	for _, x := range slices.Backward(points[:middle]) {
 		nodes = append(nodes, -x)
 	}
-	end, _ := Lagrange(nodes, []float64{1})
+	end := tensor.NewTable(nodes, []float64{1}, false).Values
 	rule := make([]pair, len(points))
 	for k, x := range points {
 		right, left := end[k], end[len(nodes)-1-k]

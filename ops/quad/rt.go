@@ -9,8 +9,8 @@ import (
 // are exact transposes, from the points to the dofs: they apply no quadrature weights.
 type RT[T ops.Real] struct{ interpolator[T] }
 
-// NewRT returns the interpolator for dimension 2 or 3, an order from 0 to [MaxOrder], and the
-// Gauss–Legendre rule with 1 to [MaxPoints] points per axis.
+// NewRT returns the interpolator for dimension 2 or 3, an order from 0 to 8, and the
+// Gauss–Legendre rule with 1 to 16 points per axis.
 func NewRT[T ops.Real](dim, order, q1d int) *RT[T] {
 	return NewRTAt[T](dim, order, gaussPoints("RT", q1d))
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
@@ -72,10 +73,12 @@ func againstMFEM[T ops.Real](t *testing.T, path string, tol float64) {
 		return
 	}
 	rt, x, J := quad.NewRT[T](c.Dim, c.Order, c.Q1d), vector[T](c.X), vector[T](c.J)
-	near(t, path+" points", rt.Basis().Points, c.QPoints, 1e-15)
+	near(t, path+" points", quad.GaussLegendre(c.Q1d).Points, c.QPoints, 1e-15)
 	near(t, path+" weights", quad.GaussLegendre(c.Q1d).Weights, c.QWeights, 2e-15)
-	near(t, path+" Bc", rt.Basis().Closed.Values, c.Bc, 1e-14)
-	near(t, path+" Bo", rt.Basis().Open.Values, c.Bo, 1e-14)
+	closed, _ := lagrange(quad.GaussLobatto(c.Order+2).Points, c.QPoints)
+	open, _ := lagrange(quad.GaussLegendre(c.Order+1).Points, c.QPoints)
+	near(t, path+" Bc", closed, c.Bc, 1e-14)
+	near(t, path+" Bo", open, c.Bo, 1e-14)
 	near(t, path+" values", rt.Values(nil, x, quad.ByNodes).Host(), c.Values, tol)
 	near(t, path+" by nodes", rt.PhysValues(nil, x, J, quad.ByNodes).Host(), c.ByNodes, tol)
 	near(t, path+" by vdim", rt.PhysValues(nil, x, J, quad.ByVDim).Host(), c.ByVDim, tol)
@@ -114,9 +117,9 @@ func sumOfProducts(x []float64, tables [3][]float64, q1d int, q [3]int) (sum flo
 func newProblem(r *rand.Rand, dim, order, q1d, elements int) *problem {
 	rt, l2 := quad.NewRT[float64](dim, order, q1d), quad.NewL2[float64](dim, order, q1d)
 	points, at := rt.Points(), quad.GaussLegendre(q1d).Points
-	closed, slopes := quad.Lagrange(quad.GaussLobatto(order+2).Points, at)
-	open, _ := quad.Lagrange(quad.GaussLegendre(order+1).Points, at)
-	linear, linearSlopes := quad.Lagrange([]float64{0, 1}, at)
+	closed, slopes := lagrange(quad.GaussLobatto(order+2).Points, at)
+	open, _ := lagrange(quad.GaussLegendre(order+1).Points, at)
+	linear, linearSlopes := lagrange([]float64{0, 1}, at)
 	ones := slices.Repeat([]float64{1}, q1d)
 	eval := func(x, others []float64, axis int, own []float64, q int) float64 {
 		tables := [3][]float64{others, others, ones}
@@ -214,8 +217,8 @@ func TestAgainstDefinition(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		cases := [][4]int{{2, 0, 1, 1031}, {2, 3, 2, 83}, {2, 8, 16, 11}, {3, 0, 3, 77}, {3, 2, 6, 19}, {3, 5, 4, 9}, {3, 8, 16, 2}}
 		cases = devtest.Sized(cases, [][4]int{cases[1], cases[3]})
-		for i := 0; i < (quad.MaxOrder+1)*quad.MaxPoints && !dev.IsGPU() && !testing.Short(); i++ {
-			order, q1d := i/quad.MaxPoints, i%quad.MaxPoints+1
+		for i := 0; i < (tensor.MaxOrder+1)*tensor.MaxPoints && !dev.IsGPU() && !testing.Short(); i++ {
+			order, q1d := i/tensor.MaxPoints, i%tensor.MaxPoints+1
 			if cases = append(cases, [4]int{2, order, q1d, 9}); (order+2)*q1d <= 24 {
 				cases = append(cases, [4]int{3, order, q1d, 9})
 			}

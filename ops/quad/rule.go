@@ -3,9 +3,6 @@ package quad
 import (
 	"fmt"
 	"math"
-	"slices"
-
-	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 )
 
 // A Rule is a quadrature rule on [0, 1]. Its points ascend and its weights sum to 1.
@@ -88,20 +85,4 @@ func legendre(n int, x float64) (p, slope float64) {
 		below, p = p, ((2*k-1)*x*p-(k-1)*below)/k
 	}
 	return p, float64(n) * (below - x*p) / ((1 - x) * (1 + x))
-}
-
-// Lagrange evaluates the Lagrange basis on distinct nodes. Entry q + len(points)·i of each
-// result belongs to basis function i at point q, as in MFEM's matrices B and G.
-func Lagrange(nodes, points []float64) (values, slopes []float64) {
-	values = make([]float64, len(points)*len(nodes))
-	slopes = make([]float64, len(values))
-	for i, own := range nodes {
-		if j := slices.Index(nodes[:i], own); j >= 0 {
-			panic(fmt.Sprintf("quad.Lagrange: nodes %d and %d are both %g", j, i, own))
-		}
-		for q, x := range points {
-			values[q+len(points)*i], slopes[q+len(points)*i] = tensor.Lagrange(nodes, i, x)
-		}
-	}
-	return values, slopes
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
@@ -32,9 +33,12 @@ func TestRulesAreExact(t *testing.T) {
 	devtest.Panics(t, func() { quad.GaussLobatto(1) }, "1 points")
 }
 
+func lagrange(nodes, points []float64) (values, slopes []float64) {
+	return tensor.NewTable(nodes, points, false).Values, tensor.NewTable(nodes, points, true).Values
+}
+
 func TestLagrange(t *testing.T) {
-	values, slopes := quad.Lagrange([]float64{0, 1, 2}, []float64{0, 3})
+	values, slopes := lagrange([]float64{0, 1, 2}, []float64{0, 3})
 	near(t, "values", values, []float64{1, 1, 0, -3, 0, 3}, 0)
 	near(t, "slopes", slopes, []float64{-1.5, 1.5, 2, -4, -0.5, 2.5}, 0)
-	devtest.Panics(t, func() { quad.Lagrange([]float64{1, 1}, []float64{0}) }, "both 1")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/quad"
@@ -82,12 +83,11 @@ func quadJobs[T ops.Real](n int) []Job {
 
 func ruleJobs(n int) []Job {
 	rule := quad.GaussLegendre(n)
-	few := rule.Points[:min(n, quad.MaxPoints)]
+	few := rule.Points[:min(n, tensor.MaxPoints)]
 	return []Job{
 		{"GaussLegendre", 0, "legendre.leggauss(n)", func() { quad.GaussLegendre(n) }},
 		{"GaussLobatto", 0, "legendre.Legendre.basis(n - 1).deriv().roots()", func() { quad.GaussLobatto(n) }},
 		{"Integrate", 0, "w @ np.sin(x)", func() { rule.Integrate(math.Sin, -1, 1) }},
-		{"Lagrange on 3 nodes", 0, "legendre.legvander(x, 2) @ np.linalg.inv(legendre.legvander(x[:3], 2))", func() { quad.Lagrange(few[:3], rule.Points) }},
 		{"NewRTAt and NewL2At", 0, "", func() { quad.NewRTAt[float64](3, 2, few); quad.NewL2At[float64](3, 2, few) }},
 	}
 }

@@ -1,35 +1,34 @@
 package tensor
 
 import (
-	"fmt"
-
-	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/parallel"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
 // Dense multiplies the dofs of each element by its own matrix, columns(row, element, column), of
-// an even size. For the smallest elements that is less work than sum factorisation.
+// size 4 or 6. For the smallest elements that is less work than sum factorisation.
 func Dense[T scalar.Real](dst, src, columns device.Array[T]) {
-	n := dst.Len()
-	size := columns.Len() / n
-	if dev := dst.Device(); dev.IsGPU() {
-		device.Kernel(dev, "tensor/dense.cu", fmt.Sprintf("dense<%s, %d>", scalar.CName[T](), size)).Launch(cuda.Cover(n, 256), dst, src, columns, n)
-		return
+	// The size is a constant of each kernel, so that a GPU has all its reads under way at once.
+	pairs := translated1(func(lo, hi int) { densePairs(dst.Data(), src.Data(), columns.Data(), lo, hi, 4) }, (*T)(nil), &dst, &src, &columns)
+	if columns.Len() == 6*dst.Len() {
+		pairs = translated2(func(lo, hi int) { densePairs(dst.Data(), src.Data(), columns.Data(), lo, hi, 6) }, (*T)(nil), &dst, &src, &columns)
 	}
-	y, x, a := dst.Data(), src.Data(), columns.Data()
-	parallel.For(n, grainWords/size/size*size, func(lo, hi int) {
-		for first := lo; first < hi; first += size {
-			u := x[first:][:size]
-			for i := first; i < first+size; i += 2 {
-				var even, odd T
-				at := i
-				for _, v := range u {
-					even, odd, at = even+a[at]*v, odd+a[at+1]*v, at+n
-				}
-				y[i], y[i+1] = even, odd
-			}
+	each.Range(dst.Device(), dst.Len()/2, grainWords/8, pairs)
+}
+
+// densePairs computes two rows at a time.
+func densePairs[T scalar.Real](y, x, a []T, lo, hi, size int) {
+	first := 2 * lo / size * size
+	for i := 2 * lo; i < 2*hi; i += 2 {
+		if i == first+size {
+			first = i
 		}
-	})
+		var even, odd T
+		u, at := x[first:][:size], i
+		for k := range size {
+			even, odd, at = even+a[at]*u[k], odd+a[at+1]*u[k], at+len(y)
+		}
+		y[i], y[i+1] = even, odd
+	}
 }

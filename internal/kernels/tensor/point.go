@@ -108,3 +108,13 @@ func (s *span[T]) determinant(dim int) [][lanes]T {
 	}
 	return det
 }
+
+// jacobians fills the start of w.geometry from the nodes, of this length, at its end.
+func (w *workspace[T]) jacobians(dim int, values, slopes *matrix[T], nodal int) {
+	points := values.rows * values.rows * [...]int{2: 1, 3: values.rows}[dim]
+	for c := range dim {
+		along := [3]*matrix[T]{values, values, values}
+		along[c] = slopes
+		w.product(w.geometry[dim*c*points:], w.geometry[len(w.geometry)-nodal:], along[:dim], dim)
+	}
+}

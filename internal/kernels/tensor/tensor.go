@@ -1,8 +1,7 @@
 // Package tensor evaluates fields on quadrilaterals and hexahedra by sum factorisation. A [Kernel]
 // takes each element's values to the points, does an operation at each point, and either stores
-// the result there or takes it back to the nodes. A [Geometry] computes what those operations need
-// from the shape of the elements. All arrays have the element as their slowest index and x as
-// their fastest.
+// the result there or takes it back to the nodes. All arrays have the element as their slowest
+// index and x as their fastest.
 package tensor
 
 import (
@@ -11,6 +10,12 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/scalar"
+)
+
+// Limits of a kernel.
+const (
+	MaxOrder  = 8
+	MaxPoints = 16 // per axis
 )
 
 // A Table holds one-dimensional basis functions: function i at point q is Values[q+Points·i].
@@ -31,11 +36,28 @@ func Lagrange(nodes []float64, i int, x float64) (value, slope float64) {
 	return value, slope
 }
 
+// NewTable returns the values or the slopes of the Lagrange polynomials of some nodes.
+func NewTable(nodes, points []float64, slopes bool) Table {
+	t := Table{len(points), len(nodes), make([]float64, len(points)*len(nodes))}
+	for k := range t.Values {
+		value, slope := Lagrange(nodes, k/len(points), points[k%len(points)])
+		if t.Values[k] = value; slopes {
+			t.Values[k] = slope
+		}
+	}
+	return t
+}
+
 // A Basis holds the tables of a Raviart–Thomas element, and of its scalar partner.
 type Basis struct {
 	Points       []float64
 	Closed, Open Table // at the points; Closed has one node more than Open
 	Slope        Table // of the closed functions, at the open nodes
+}
+
+// NewBasis returns the tables of closed and open nodes at some points.
+func NewBasis(closed, open, points []float64) *Basis {
+	return &Basis{points, NewTable(closed, points, false), NewTable(open, points, false), NewTable(closed, open, true)}
 }
 
 // A Form says how an array holds a field.

@@ -110,7 +110,7 @@ func TestGPUOnManyElements(t *testing.T) {
 }
 
 func TestMovesAndSmallMatrices(t *testing.T) {
-	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+	devtest.EachTranslated(t, func(t *testing.T, dev ops.Device) {
 		x, y := device.Upload(dev, []float64{1, 2, 3, 4}), device.Make[float64](dev, 4)
 		Pick(y, x, device.Upload(dev, []int32{-4, 0, 1, 1}), x, -1)
 		agree(t, y.Download(), []float64{-4, 2, 1, 1})
@@ -118,8 +118,8 @@ func TestMovesAndSmallMatrices(t *testing.T) {
 		agree(t, y.Download(), []float64{21, 0, 30, 8})
 		Put(y, x.Slice(0, 2), device.Upload(dev, []int32{3, 0}))
 		agree(t, y.Download(), []float64{2, 0, 30, 1})
-		Dense(y, x, device.Upload(dev, []float64{1, 0, 5, 6, 0, 1, 7, 8}))
-		agree(t, y.Download(), []float64{1, 2, 43, 50})
+		Dense(y, x, device.Upload(dev, []float64{1, 0, 5, 6, 0, 1, 7, 8, 0, 0, 1, 0, 2, 0, 0, 0}))
+		agree(t, y.Download(), []float64{9, 2, 22, 22})
 	})
 }
 

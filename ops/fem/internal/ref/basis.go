@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // MaxDegree limits the degree of a basis.
@@ -139,21 +138,12 @@ func (b *Basis) inSimplex(jets []Jet, p Point) []Jet {
 // Value is the derivative that takes none.
 const Value = -1
 
-// Table returns the values or the slopes of the Lagrange polynomials of some nodes on a line.
-func Table(nodes, points []float64, slopes bool) tensor.Table {
-	values, derivatives := quad.Lagrange(nodes, points)
-	if slopes {
-		values = derivatives
-	}
-	return tensor.Table{Points: len(points), Nodes: len(nodes), Values: values}
-}
-
 // To returns what takes a polynomial from its nodes to its [Value] at the points, or to its derivative along an axis.
 func (b *Basis) To(points Points, derivative int) *tensor.Product {
 	if b.Nodes.Axes != nil && points.Axes != nil {
 		tables := make([]tensor.Table, b.Dim)
 		for axis := range tables {
-			tables[axis] = Table(b.Nodes.Axes[axis], points.Axes[axis], axis == derivative)
+			tables[axis] = tensor.NewTable(b.Nodes.Axes[axis], points.Axes[axis], axis == derivative)
 		}
 		return tensor.NewProduct(tables...)
 	}

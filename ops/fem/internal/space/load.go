@@ -2,7 +2,6 @@ package space
 
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -56,11 +55,11 @@ func addTensorLoad[T ops.Real](s *Space, y *ops.Vector[T], f Given) {
 	local := newvec.Make[T](s.Dev, s.ElementDofs())
 	defer local.Free()
 	if s.Family == ref.L2 {
-		tensorLoad(s, device.Of(local), tensor.Volume, f)
+		tensorLoad(s, device.Of(local), volume, f)
 		ops.Add(y, y, local)
 		return
 	}
-	tensorLoad(s, device.Of(local), tensor.Covariant, f)
+	tensorLoad(s, device.Of(local), covariant, f)
 	sum := newvec.Make[T](s.Dev, s.Dofs())
 	defer sum.Free()
 	RestrictT(s, sum, local)

@@ -13,7 +13,7 @@ import (
 func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Matrix[T] {
 	from, dev, placed := a.Arrays(), a.Device(), device.Place(a.Device(), numbers)
 	lengths := device.Zeros[int64](dev, n+1)
-	each.Range(dev, from.Rows, from.Grain(), translated18(func(lo, hi int) {
+	each.Range(dev, from.Rows, from.Grain(), translated23(func(lo, hi int) {
 		starts, col, val, numbers, lengths := from.RowPtr.Data(), from.Col.Data(), from.Val.Data(), placed.Data(), lengths.Data()
 		for i := lo; i < hi; i++ {
 			if numbers[i] < 0 {
@@ -29,7 +29,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 		}
 	}, &from, (*T)(nil), &placed, &lengths))
 	to := spalg.Allocate[T](n, lengths)
-	each.Range(dev, from.Rows, from.Grain(), translated19(func(lo, hi int) {
+	each.Range(dev, from.Rows, from.Grain(), translated24(func(lo, hi int) {
 		starts, col, val, numbers := from.RowPtr.Data(), from.Col.Data(), from.Val.Data(), placed.Data()
 		firsts, columns, values := to.RowPtr.Data(), to.Col.Data(), to.Val.Data()
 		for i := lo; i < hi; i++ {
@@ -50,7 +50,7 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 // Multiply sets y = a x from the rows as they are. For one product, that is faster than finding their best storage.
 func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
 	csr, dst, src := a.Arrays(), device.Of(y), device.Of(x)
-	each.Range(a.Device(), csr.Rows, csr.Grain(), translated20(func(lo, hi int) {
+	each.Range(a.Device(), csr.Rows, csr.Grain(), translated25(func(lo, hi int) {
 		starts, col, val, y, x := csr.RowPtr.Data(), csr.Col.Data(), csr.Val.Data(), dst.Data(), src.Data()
 		for i := lo; i < hi; i++ {
 			var sum T

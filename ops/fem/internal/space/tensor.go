@@ -175,15 +175,15 @@ func NewTensorDivergence[T ops.Real](s *Space) *TensorDivergence[T] {
 func (a *Tensor[T]) Divergence() *TensorDivergence[T] {
 	// The rule on the open nodes is exact here, so B is the divergence there times the weights.
 	dim, n := a.space.Mesh.Dim, a.space.Order+1
-	basis := *quad.NewRT[T](dim, n-1, n).Basis()
+	basis := tensorBasis(n-1, n)
 	basis.Open.Values = make([]float64, n*n)
 	for i, w := range quad.GaussLegendre(n).Weights {
 		basis.Open.Values[i*(n+1)] = w
 	}
 	return &TensorDivergence[T]{
 		numbers: a.numbers, work: a.work,
-		forward:  tensor.New[T](tensor.Spec{Dim: dim, Basis: &basis, From: tensor.Divergence}),
-		backward: tensor.New[T](tensor.Spec{Dim: dim, Basis: &basis, To: tensor.Divergence}),
+		forward:  tensor.New[T](tensor.Spec{Dim: dim, Basis: basis, From: tensor.Divergence}),
+		backward: tensor.New[T](tensor.Spec{Dim: dim, Basis: basis, To: tensor.Divergence}),
 	}
 }
 

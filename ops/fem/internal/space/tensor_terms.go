@@ -3,10 +3,9 @@ package space
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
-	"github.com/gopherlab/gopherlab/ops/quad"
 )
 
 // A tensorTerm maps the dofs of elements to themselves. All terms but an operator's first add to the result.
@@ -20,29 +19,28 @@ func (s *Space) PointsPerAxis() int { return s.ErrorExactness()/2 + 1 }
 
 func (s *Space) slab() int { return s.Mesh.Blocks[0].SlabOf(ref.Power(s.PointsPerAxis(), s.Mesh.Dim)) }
 
+func tensorBasis(order, points int) *tensor.Basis {
+	return tensor.NewBasis(ref.Closed.Along(order+2), ref.Open.Along(order+1), ref.Open.Along(points))
+}
+
 func tensorKernel[T ops.Real](s *Space, spec tensor.Spec) *tensor.Kernel[T] {
-	spec.Dim, spec.Basis = s.Mesh.Dim, quad.NewRT[T](s.Mesh.Dim, s.Order, s.PointsPerAxis()).Basis()
+	spec.Dim, spec.Basis = s.Mesh.Dim, tensorBasis(s.Order, s.PointsPerAxis())
 	return tensor.New[T](spec)
 }
 
 // inTensorSlabs computes a quantity at the quadrature points, on the device, for one slab of elements after
 // another. If use is nil it returns all of it; otherwise it only hands each slab to use.
-func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
+func inTensorSlabs[T ops.Real](s *Space, q Quantity, f Given,
 	use func(lo, hi int, values device.Array[T])) device.Array[T] {
-	b, d, degree := s.Mesh.Blocks[0], s.volume(0), s.ErrorExactness()
-	g, kept := mesh.Geometry[T](b, s.Dev, q, b.Rule(degree)), b.Count
-	defer g.Free()
+	d, degree := s.volume(0), s.ErrorExactness()
+	g, kept := s.gridGeometry(q, d.part.Rule(degree)), d.count
 	if use != nil {
 		kept = s.slab()
 	}
-	values := device.Make[T](s.Dev, kept*g.Size())
+	values := device.Make[T](s.Dev, kept*g.size())
 	s.inSlabs(d, degree, f, func(lo, hi int, given *ops.Vector[float64]) {
-		var placed device.Array[float64]
-		if f.Eval != nil {
-			placed = device.Of(given)
-		}
-		slab := values.Slice(lo%kept*g.Size(), (lo%kept+hi-lo)*g.Size())
-		if g.Run(slab, device.Of(d.coords).Slice(lo*b.PerElement(), hi*b.PerElement()), placed); use != nil {
+		slab := values.Slice(lo%kept*g.size(), (lo%kept+hi-lo)*g.size())
+		if atGrid(g, newvec.Over(slab), lo, given, f.Eval != nil); use != nil {
 			use(lo, hi, slab)
 		}
 	})
@@ -53,7 +51,7 @@ func inTensorSlabs[T ops.Real](s *Space, q tensor.Quantity, f Given,
 }
 
 // AtPoints returns a quantity at all quadrature points.
-func AtPoints[T ops.Real](s *Space, q tensor.Quantity, f Given) device.Array[T] {
+func AtPoints[T ops.Real](s *Space, q Quantity, f Given) device.Array[T] {
 	return inTensorSlabs[T](s, q, f, nil)
 }
 
@@ -64,9 +62,9 @@ func part[T ops.Real](s *Space, all device.Array[T], lo, hi int) device.Array[T]
 }
 
 // tensorLoad sets local to the sum over each element's points of its basis functions times a quantity.
-func tensorLoad[T ops.Real](s *Space, local device.Array[T], q tensor.Quantity, f Given) {
+func tensorLoad[T ops.Real](s *Space, local device.Array[T], q Quantity, f Given) {
 	spec := tensor.Spec{To: tensor.Scalar}
-	if q == tensor.Covariant {
+	if q == covariant {
 		spec.To = tensor.Flux
 	}
 	toNodes := tensorKernel[T](s, spec)
@@ -85,7 +83,7 @@ func newTensorTerm[T ops.Real](s *Space, spec tensor.Spec, weights device.Array[
 }
 
 func diagonalOf[T ops.Real](s *Space, k *tensor.Kernel[T]) *tensor.Kernel[T] {
-	return tensor.New[T](k.Diagonal(ref.Table(ref.Closed.Along(s.Order+2), k.Basis.Points, true)))
+	return tensor.New[T](k.Diagonal(tensor.NewTable(ref.Closed.Along(s.Order+2), k.Basis.Points, true)))
 }
 
 // TensorMass returns the operator of (c u, v).
@@ -102,11 +100,11 @@ func massTerm[T ops.Real](s *Space, c Given) tensorTerm[T] {
 	switch {
 	case s.Family == ref.L2:
 		return newTensorTerm(s, tensor.Spec{From: tensor.Scalar, Op: tensor.Scale, To: tensor.Scalar},
-			AtPoints[T](s, tensor.Volume, c))
+			AtPoints[T](s, volume, c))
 	case s.Order == 0:
 		return denseMass[T](s, c)
 	}
-	return newTensorTerm(s, massSpec, AtPoints[T](s, tensor.Metric, c))
+	return newTensorTerm(s, massSpec, AtPoints[T](s, metric, c))
 }
 
 // divDiv returns the term of (a div u, div v). It is never summed into the matrices of denseMass, whose
@@ -114,11 +112,11 @@ func massTerm[T ops.Real](s *Space, c Given) tensorTerm[T] {
 func divDiv[T ops.Real](s *Space, a Given) tensorTerm[T] {
 	spec := tensor.Spec{From: tensor.Divergence, Op: tensor.Scale, To: tensor.Divergence, Add: true}
 	if s.Order > 0 {
-		return newTensorTerm(s, spec, AtPoints[T](s, tensor.InverseVolume, a))
+		return newTensorTerm(s, spec, AtPoints[T](s, inverseVolume, a))
 	}
 	// The reference divergence is constant, so one point can have the weights of all.
 	weights, single := device.Make[T](s.Dev, s.Mesh.Elements()), *s
-	tensorLoad(s, weights, tensor.InverseVolume, a)
+	tensorLoad(s, weights, inverseVolume, a)
 	single.Points = 1
 	return newTensorTerm(&single, spec, weights)
 }
@@ -134,7 +132,7 @@ func denseMass[T ops.Real](s *Space, c Given) tensorTerm[T] {
 	kernel, units := tensorKernel[T](s, massSpec), device.Place(s.Dev, pattern)
 	defer units.Free()
 	columns, diagonal, toDiagonal := device.Make[T](s.Dev, size*n), device.Make[T](s.Dev, n), diagonalOf(s, kernel)
-	inTensorSlabs(s, tensor.Metric, c, func(lo, hi int, weights device.Array[T]) {
+	inTensorSlabs(s, metric, c, func(lo, hi int, weights device.Array[T]) {
 		for k := range size {
 			kernel.Run(columns.Slice(k*n+lo*size, k*n+hi*size), units.Slice(size-k, size-k+(hi-lo)*size), weights)
 		}

@@ -14,13 +14,13 @@ type Side[U any] struct {
 }
 
 // ScalarSide returns the side of an H1 or L2 space of scalars.
-func ScalarSide(s *Space) Side[geom.Scalar] { return Side[geom.Scalar]{s, translated21(scalarOf)} }
+func ScalarSide(s *Space) Side[geom.Scalar] { return Side[geom.Scalar]{s, translated26(scalarOf)} }
 
 // VectorSide returns the side of an H1 space of vectors.
-func VectorSide(s *Space) Side[geom.Vector] { return Side[geom.Vector]{s, translated22(vectorOf)} }
+func VectorSide(s *Space) Side[geom.Vector] { return Side[geom.Vector]{s, translated27(vectorOf)} }
 
 // FluxSide returns the side of an RT space.
-func FluxSide(s *Space) Side[geom.Flux] { return Side[geom.Flux]{s, translated23(fluxOf)} }
+func FluxSide(s *Space) Side[geom.Flux] { return Side[geom.Flux]{s, translated28(fluxOf)} }
 
 // Weak returns the form of a user's integrand.
 func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Where,
@@ -43,7 +43,7 @@ func Weak[T ops.Real, U, V any](op string, trial Side[U], test Side[V], where Wh
 // AddWeakLoad adds to y the integral of a user's integrand for each basis function.
 func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], where Where,
 	f func(q Point, v V) float64) {
-	both := translated24(func(q Point, _ geom.Scalar, v V) float64 { return f(q, v) }, &f)
+	both := translated29(func(q Point, _ geom.Scalar, v V) float64 { return f(q, v) }, &f)
 	degree := test.LoadExactness()
 	for _, d := range test.domains(where) {
 		var b *basis
@@ -56,7 +56,7 @@ func AddWeakLoad[T ops.Real, V any](op string, test Side[V], y *ops.Vector[T], w
 		})
 		local := newLocal(d, b)
 		d.inRuns(0, d.count, func(lo, hi, side int) {
-			ops.For(hi-lo, translated25(func(i int) {
+			ops.For(hi-lo, translated30(func(i int) {
 				from, to := tiled(lo+i, b.points*b.width), tiled(lo+i, b.size())
 				for q := range b.points {
 					for c := range b.components {
