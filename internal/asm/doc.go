@@ -2,6 +2,7 @@
 // It is a module of its own, so that users' builds do not depend on avo.
 package asm
 
+//go:generate go run ./fourier
 //go:generate go run ./goroutine
 //go:generate go run ./philox
 //go:generate go run ./simd

@@ -70,8 +70,8 @@ func checkLength[C ops.Complex, R ops.Real](t testing.TB, n int, tolerance float
 
 func TestEveryKindOfLength(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, n := range []int{1, 2, 3, 4, 6, 8, 49, 61, 67, 134, 360, 1001, 4096, 1 << 15, 16411, 4 * 4099, 67 * 251,
-			54000} {
+		for _, n := range []int{1, 2, 3, 4, 6, 8, 49, 61, 67, 134, 360, 1001, 4096, 16411, 1 << 17, 4 * 32771, 67 * 1979,
+			270_000} {
 			checkLength[complex128, float64](t, n, 1e-13)
 		}
 		for _, n := range []int{1, 7, 256, 1000} {

@@ -14,7 +14,7 @@ import (
 
 func TestGrids(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, s := range [][]int{{1, 1}, {1, 6}, {6, 1}, {5, 7}, {128, 67}, {75, 256}, {3, 1 << 14}} {
+		for _, s := range [][]int{{1, 1}, {1, 6}, {6, 1}, {5, 7}, {128, 67}, {75, 256}, {2, 1 << 17}} {
 			z, x := noise[complex128](s[0]*s[1]), noise[float64](s[0]*s[1])
 			spectrum, half := fft.Forward2(nil, z.Grid2(s[0], s[1])), fft.Real2[complex128](nil, x.Grid2(s[0], s[1]))
 			isTransform(t, spectrum.Vector(), z, 1e-13, s...)

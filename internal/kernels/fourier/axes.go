@@ -11,7 +11,7 @@ const (
 	grain      = 1 << 13 // entries that are worth a core
 	tileSize   = 1 << 14 // entries that fit the second cache twice over
 	leastWidth = 4       // entries in a line of the cache
-	mostWidth  = 32
+	mostWidth  = 128
 )
 
 // eachTile transforms the columns of a stack of matrices with n rows of inner entries, a few at a
@@ -122,13 +122,24 @@ func inverseRealLines(dst []float64, x []complex128, n int, scale float64) {
 // untangle combines the entries k and len(x)-1-k, for all but the ends. sign is -1 to undo that.
 func untangle(dst, x, w []complex128, scale, sign float64) {
 	h := len(x) - 1
-	parallel.For(h/2, grain, func(lo, hi int) {
-		for k := lo + 1; k <= hi; k++ {
-			a, b := times(scale, x[k]), times(scale, cmplx.Conj(x[h-k]))
-			even, odd := a+b, complex(real(w[k]), sign*imag(w[k]))*(a-b)
-			dst[k], dst[h-k] = even+odd, cmplx.Conj(even-odd)
-		}
-	})
+	if h/2 <= grain { // as for each line of a grid, where a closure would cost as much
+		untanglePart(dst, x, w, scale, sign, 0, h/2)
+		return
+	}
+	parallel.For(h/2, grain, func(lo, hi int) { untanglePart(dst, x, w, scale, sign, lo, hi) })
+}
+
+func untanglePart(dst, x, w []complex128, scale, sign float64, lo, hi int) {
+	h := len(x) - 1
+	if pairs := (min(hi, (h-1)/2) - lo) / 2; hasFast && pairs > 0 {
+		untangleFast(&dst[lo+1], &x[lo+1], &w[lo+1], h-2*(lo+1), pairs, scale, sign)
+		lo += 2 * pairs
+	}
+	for k := lo + 1; k <= hi; k++ {
+		a, b := times(scale, x[k]), times(scale, cmplx.Conj(x[h-k]))
+		even, odd := a+b, complex(real(w[k]), sign*imag(w[k]))*(a-b)
+		dst[k], dst[h-k] = even+odd, cmplx.Conj(even-odd)
+	}
 }
 
 func oddLines(lines, n int, inverse bool, load, store func(i int, z []complex128)) {

@@ -9,12 +9,34 @@ type pass struct {
 	inverse  bool         // which is the same butterfly with inputs k and radix-k swapped
 	twiddles []complex128 // radix-1 for each of m butterflies
 	roots    []complex128 // of unity, of the order radix
+	factors  factors
+}
+
+// fastRadix is the largest that has vector code.
+const fastRadix = 5
+
+// factors has the cosine and the sine of the first two roots, for two numbers at a time. A sine takes
+// a number whose parts are swapped, and so also multiplies by -i.
+type factors [4][4]float64
+
+type fastPass = func(y, x, twiddles *complex128, factors *factors, m, s int)
+
+func factorsOf(radix int, inverse bool) (f factors) {
+	for k := range 2 {
+		w := root(k+1, radix, inverse)
+		cos, sin := real(w), -imag(w)
+		if radix == 3 {
+			cos = -0.5 // exactly
+		}
+		f[2*k], f[2*k+1] = [4]float64{cos, cos, cos, cos}, [4]float64{sin, -sin, sin, -sin}
+	}
+	return f
 }
 
 func newPasses(n int, radices []int, inverse bool) (all passes) {
 	for _, r := range radices {
 		all = append(all, pass{
-			radix: r, m: n / r, inverse: inverse,
+			radix: r, m: n / r, inverse: inverse, factors: factorsOf(r, inverse),
 			twiddles: tabulate(n/r*(r-1), func(i int) complex128 { return root(i/(r-1)*(i%(r-1)+1), n, inverse) }),
 			roots:    tabulate(r, func(k int) complex128 { return root(k, r, inverse) }),
 		})
@@ -36,6 +58,10 @@ func (all passes) apply(dst, x []complex128, width int) {
 			y = dst
 		}
 		switch {
+		case hasFast && p.radix == 4 && width == 1 && p.m%2 == 0:
+			firstPass4(&y[:len(x)][0], &x[0], &p.twiddles[0], &p.factors, p.m)
+		case hasFast && p.radix <= fastRadix:
+			fastPasses[p.radix](&y[:len(x)][0], &x[0], &p.twiddles[0], &p.factors, p.m, width)
 		case p.radix == 4 && width == 1:
 			p.firstFour(y, x)
 		case p.radix == 4:
@@ -49,7 +75,7 @@ func (all passes) apply(dst, x []complex128, width int) {
 		default:
 			p.odd(y, x, width)
 		}
-		x, width = y, width*p.radix
+		x, width = y[:len(x)], width*p.radix
 	}
 }
 

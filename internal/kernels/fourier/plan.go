@@ -16,7 +16,7 @@ type plan interface {
 
 const (
 	largestRadix = 61      // a larger prime factor is quicker as a convolution
-	splitFrom    = 1 << 14 // the length from which one sequence is worth several cores
+	splitFrom    = 1 << 17 // the length from which one sequence is worth several cores
 )
 
 type planKey struct {
