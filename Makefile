@@ -32,15 +32,19 @@ demo: build
 lab: build
 	$(WITH) build/gopherlab lab -- notebooks/quickstart.ipynb $(ARGS)
 
-# With the flag that cells are built with, the tests and the worker share Go's cache. make lint does the vetting.
+# With the flag that cells are built with, the tests and the worker share Go's cache.
 test test-all test-gpu build: export GOFLAGS := $(shell $(WITH) $(GO) env GOFLAGS) -trimpath
+
+# make lint does the vetting, and the compiler takes a fifth less time if it seldom collects.
+QUICK := -vet=off -toolexec 'env GOGC=400 GOMEMLIMIT=2GiB'
+
 test test-all:
-	$(WITH) $(GO) test -vet=off -timeout 40m $(TESTFLAGS) $(PKGS)
+	$(WITH) $(GO) test $(QUICK) -timeout 40m $(TESTFLAGS) $(PKGS)
 
 test-all: export GOPHERLAB_TEST_LONG := 1
 
 test-gpu:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -vet=off -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test $(QUICK) -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
 # The GPU's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck

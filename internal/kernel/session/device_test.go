@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 func openOn(t *testing.T, dev *device.Device) *notebook {
@@ -47,15 +49,22 @@ func TestInterruptInALongSolve(t *testing.T) {
 
 func TestReplacedVectorsAreCollected(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, dev *device.Device) {
-		const cell = "v := ops.Zeros[float64](1 << 27)" // 1 GB
-		used, limit := "var m runtime.MemStats; runtime.ReadMemStats(&m); m.HeapSys >> 30", 10
+		bits, limit := 27, 10 // of a vector's bytes
 		if dev.IsGPU() {
-			used, limit = "ops.Default().Context().Used() >> 30", 20
+			bits, limit = 30, 20
 		}
 		n := openOn(t, dev)
 		for range devtest.Sized(100, 25) {
-			n.run(cell)
+			n.run(fmt.Sprintf("v := ops.Zeros[float64](1 << %d)", bits-3))
 		}
+		used := fmt.Sprintf(`import "%s/internal/device"
+			var m runtime.MemStats
+			runtime.ReadMemStats(&m)
+			used := int(m.HeapSys)
+			if gpu := device.Context(v.Device()); gpu != nil {
+				used = gpu.Used()
+			}
+			used >> %d`, toolchain.Module, bits)
 		t.Log(n.run("!grep VmHWM /proc/$PPID/status").stdout)
 		vectors, _ := strconv.Atoi(plain(*n.run(used).result))
 		if t.Logf("room for %d vectors is in use", vectors); vectors < 1 || vectors > limit {

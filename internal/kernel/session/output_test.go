@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/kernel/session"
+	"github.com/gopherlab/gopherlab/internal/kernel/toolchain"
 )
 
 func TestOutputKeepsItsOrder(t *testing.T) {
@@ -111,9 +112,11 @@ func TestRichValues(t *testing.T) {
 	mustContain(t, n.try(`broken{}`).failure(), "no picture")
 }
 
+const importObserve = `import "` + toolchain.Module + "/internal/observe\"\n"
+
 func TestProgressBarComesAndGoes(t *testing.T) {
 	t.Parallel()
-	out := open(t).run(`
+	out := open(t).run(importObserve + `
 		task := observe.Begin("<work>")
 		for i := range 16 {
 			task.Advance(i, float64(i)/16, []float64{1, 0.1})
@@ -159,7 +162,7 @@ func TestProvenance(t *testing.T) {
 		t.Fatal(err)
 	}
 	n := openWith(t, session.Config{Dir: dir, Env: []string{"GOPHERLAB_DEVICE=cpu"}})
-	n.run(`observe.Opened("data"); observe.Seeded(7); observe.Seeded(7); ops.Default()
+	n.run(importObserve + `observe.Opened("data"); observe.Seeded(7); observe.Seeded(7); ops.Default()
 		display.Record("a", 1); display.Record("z", []complex128{1i}); display.Record("a", math.NaN())`)
 	n.try("syscall.Kill(os.Getpid(), 9); select {}")
 	text, err := json.Marshal(n.Provenance())
