@@ -37,25 +37,56 @@ func Adaptive(f func(x float64) float64, a, b, relTol float64) (value, bound flo
 		value, bound, err = Adaptive(f, b, a, relTol)
 		return -value, bound, err
 	}
-	endless := math.IsInf(a, 0) || math.IsInf(b, 0)
-	var r outcome
-	if endless {
-		r, err = integrate(f, a, b, goal{relTol: relTol, pieces: fewPieces})
-		if err != nil {
-			r, err = integrateWaves(f, a, b, relTol)
-		}
-	}
-	if !endless || err != nil {
-		ofWaves := err
-		r, err = integrate(f, a, b, goal{relTol: relTol, pieces: mostPieces})
-		if err != nil && errors.Is(ofWaves, ErrDiverges) {
-			err = ofWaves
-		}
+	r, err := integrateAnyhow(f, a, b, relTol)
+	if math.IsNaN(r.value) {
+		r, err = integrateAnyhow(withoutOverflow(f, min(max(a, 0), b)), a, b, relTol)
 	}
 	if err != nil {
 		err = fmt.Errorf("quad.Adaptive: %w", err)
 	}
 	return r.value, r.bound, err
+}
+
+// integrateAnyhow turns to the method for endless waves if an infinite range is not soon done.
+func integrateAnyhow(f func(x float64) float64, a, b, relTol float64) (r outcome, err error) {
+	var ofWaves error
+	if math.IsInf(a, 0) || math.IsInf(b, 0) {
+		if r, err = integrate(f, a, b, goal{relTol: relTol, pieces: fewPieces}); err == nil || math.IsNaN(r.value) {
+			return r, err
+		}
+		if r, ofWaves = integrateWaves(f, a, b, relTol); ofWaves == nil {
+			return r, nil
+		}
+	}
+	r, err = integrate(f, a, b, goal{relTol: relTol, pieces: mostPieces})
+	if err != nil && errors.Is(ofWaves, ErrDiverges) {
+		err = ofWaves
+	}
+	return r, err
+}
+
+// withoutOverflow returns f with zeros for the NaNs that lie beyond where it has died away, as seen from
+// an origin. A formula such as eˣ/(1 + eˣ)² gives ∞/∞ there.
+func withoutOverflow(f func(x float64) float64, origin float64) func(x float64) float64 {
+	return func(x float64) float64 {
+		y := f(x)
+		if !math.IsNaN(y) || math.IsInf(x, 0) {
+			return y
+		}
+		edge := y // the size of the last value before the NaNs
+		for d := (x - origin) * 0.875; math.Abs(d) > 1e-6*math.Abs(x) || math.Abs(d) > 1; d *= 0.875 {
+			size := math.Abs(f(origin + d))
+			switch {
+			case math.IsNaN(edge):
+				edge = size
+			case size > 1e20*edge && !math.IsInf(size, 1):
+				return 0
+			case size < edge:
+				return y
+			}
+		}
+		return y
+	}
 }
 
 // A goal says when an integral is done, and when it has failed.

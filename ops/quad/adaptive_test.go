@@ -74,6 +74,9 @@ func TestKnownIntegrals(t *testing.T) {
 		"slow tail":   {power(-1.1), 1, inf, 10},
 		"late tail":   {power(-2), 1e9, inf, 1e-9},
 		"ripples":     {func(x float64) float64 { return 1 + math.Cos(2e4*x) }, 0, 1, 1 + math.Sin(2e4)/2e4},
+		"∞/∞ far out": {func(x float64) float64 { return math.Exp(x) / math.Pow(1+math.Exp(x), 2) }, -inf, inf, 1},
+		"Debye": {func(x float64) float64 { return math.Pow(x, 4) * math.Exp(x) / math.Pow(math.Expm1(x), 2) }, 0, 2000,
+			4 * math.Pow(math.Pi, 4) / 15},
 		"damped wave": {func(x float64) float64 { return math.Exp(-x/10) * math.Cos(x) }, 0, inf, 0.1 / 1.01},
 	} {
 		for _, relTol := range []float64{1e-3, 1e-6, 1e-10} {
@@ -94,6 +97,7 @@ func TestEndlessWaves(t *testing.T) {
 		"quick":         {func(x float64) float64 { return 1e9 * sinc(1e9*x) }, 0, inf, math.Pi / 2},
 		"slow":          {func(x float64) float64 { return 1e-7 * sinc(1e-7*x) }, 0, inf, math.Pi / 2},
 		"singular":      {func(x float64) float64 { return math.Cos(x) / math.Sqrt(x) }, 0, inf, math.Sqrt(math.Pi / 2)},
+		"cancelling":    {math.Y0, 0, inf, 0},
 		"Bessel":        {math.J0, 0, inf, 1},
 		"Fresnel":       {func(x float64) float64 { return math.Sin(x * x) }, 0, inf, math.Sqrt(math.Pi / 8)},
 		"Airy":          {func(x float64) float64 { return math.Cos(x * x * x / 3) }, 0, inf, math.Pi * 0.355028053887817239},
@@ -181,6 +185,7 @@ func TestOtherFailuresNameTheirCause(t *testing.T) {
 	for want, k := range map[string]knownIntegral{
 		"is NaN":     {f: math.Sqrt, a: -1, b: 1},
 		"oscillates": {f: func(x float64) float64 { return math.Sin(1/x) / x }, b: 1},
+		") is NaN":   {f: func(x float64) float64 { return math.Exp(-x) * math.Sqrt(20-x) }, b: inf},
 		"is +Inf":    {f: math.Exp, b: inf},
 		"the range":  {f: math.Sin, b: math.NaN()},
 	} {

@@ -24,10 +24,13 @@ func integrateWaves(f func(float64) float64, a, b, relTol float64) (total outcom
 		}
 		total.value, total.bound, total.size = total.value+r.value, total.bound+r.bound, total.size+r.size
 	}
-	if total.bound > max(relTol*math.Abs(total.value), 1e-12*total.size) {
-		return total, errNoWaves
+	switch {
+	case total.bound <= max(relTol*math.Abs(total.value), 1e-12*total.size):
+		return total, nil
+	case relTol > 1e-8: // the integral cancels, so its terms need all their digits
+		return integrateWaves(f, a, b, 1e-8)
 	}
-	return total, nil
+	return total, errNoWaves
 }
 
 // waves is f from a start in a direction, which is -1 or 1.
