@@ -3,7 +3,7 @@
 //	pendulum := func(dy []float64, t float64, y []float64) { dy[0], dy[1] = y[1], -math.Sin(y[0]) }
 //	sol, err := ode.Solve(pendulum, []float64{3, 0}, []float64{0, 1, 2, 3}, ode.Options{})
 //
-// f sets every entry of dy, and neither changes y nor keeps the two. A solution that blows up, or
+// f sets dy, which starts as zeros, and neither changes y nor keeps the two. A solution that blows up, or
 // that cannot be followed, is an error beside the part that was found.
 package ode
 

@@ -226,6 +226,21 @@ func TestVectors(t *testing.T) {
 	})
 }
 
+func TestTheSlopeStartsAsZeros(t *testing.T) {
+	bothMethods(t, func(t *testing.T, o ode.Options) {
+		f := func(dy []float64, t float64, y []float64) {
+			if t < 1 {
+				dy[0] = 1
+			}
+			dy[1] -= y[1]
+		}
+		got := must(ode.Solve(f, []float64{1, 1}, []float64{0, 3}, o)).Y[1]
+		if !floats.EqualApprox(got, []float64{2, math.Exp(-3)}, 1e-5) {
+			t.Errorf("got %v", got)
+		}
+	})
+}
+
 func TestFailures(t *testing.T) {
 	square := scalar(func(_, y float64) float64 { return y * y })
 	bothMethods(t, func(t *testing.T, o ode.Options) {

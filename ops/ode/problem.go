@@ -65,6 +65,7 @@ func (p *problem[V]) temporary() V {
 
 func (p *problem[V]) call(dy V, t float64, y V) {
 	p.work.Calls++
+	p.Clear(dy) // or an entry that f leaves alone would have the slope of some earlier call
 	p.f(dy, t, y)
 }
 

@@ -12,6 +12,7 @@ import (
 type space[V any] interface {
 	Size() int
 	Zeros() V
+	Clear(v V)
 	Free(v V)
 	// Combine sets dst to the sum of up to seven weighted terms, of which dst may be the first.
 	Combine(dst V, weights []float64, terms []V)
@@ -24,6 +25,7 @@ type lists int
 
 func (n lists) Size() int        { return int(n) }
 func (n lists) Zeros() []float64 { return make([]float64, n) }
+func (lists) Clear(v []float64)  { clear(v) }
 func (lists) Free([]float64)     {}
 
 func (lists) Combine(dst, weights []float64, terms [][]float64) {
@@ -70,6 +72,7 @@ type vectors[T ops.Scalar] struct{ like *ops.Vector[T] }
 
 func (s vectors[T]) Size() int             { return s.like.Len() }
 func (s vectors[T]) Zeros() *ops.Vector[T] { return ops.Like(s.like) }
+func (vectors[T]) Clear(v *ops.Vector[T])  { ops.Fill(v, 0) }
 func (vectors[T]) Free(v *ops.Vector[T])   { v.Free() }
 
 func (vectors[T]) Combine(dst *ops.Vector[T], weights []float64, terms []*ops.Vector[T]) {
