@@ -262,3 +262,16 @@ func TestALongFitIsTheLinearOne(t *testing.T) {
 		near(t, "a coefficient", []float64{e.Value, e.Err}, want.Params[k].Value, want.Params[k].Err)
 	}
 }
+
+func TestANoisyModelFitsAsTheExactOneDoes(t *testing.T) {
+	x, g := tabulate(60, func(i int) float64 { return float64(i) / 6 }), rand.New(rand.NewPCG(1, 2))
+	single := func(x float64, p []float64) float64 { return float64(float32(decay(x, p))) }
+	for range 50 {
+		y := tabulate(len(x), func(i int) float64 { return decay(x[i], []float64{5, 1.4}) + 0.2*g.NormFloat64() })
+		got, err := fit.Curve(single, x, y, nil, []float64{1, 1})
+		want := must(fit.Curve(decay, x, y, nil, []float64{1, 1})).Params[1]
+		if e := got.Params[1]; err != nil || math.Hypot(e.Value-want.Value, e.Err-want.Err) > 0.02*want.Err {
+			t.Fatalf("got %#v and %v, want %#v", e, err, want)
+		}
+	}
+}

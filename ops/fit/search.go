@@ -24,6 +24,7 @@ type search struct {
 	rows  []float64 // the prediction there
 	chiSq float64
 
+	noise    float64 // of the model, relative to its size
 	slopes   []slope
 	columns  [][]float64 // the Jacobian, until it is factorised
 	triangle *mat.Dense  // its R
@@ -57,7 +58,7 @@ func (d *data) minimize(op string) (res *Result, err error) {
 
 func newSearch(d *data, relative bool) *search {
 	rows := func() []float64 { return hostmem.Undefined[float64](len(d.target)) }
-	s := &search{data: d, at: slices.Clone(d.Start), relative: relative}
+	s := &search{data: d, at: slices.Clone(d.Start), relative: relative, noise: epsilon}
 	s.rows, s.trial, s.work, s.spare = rows(), rows(), rows(), rows()
 	s.slopes, s.scales = make([]slope, len(d.free)), make([]float64, len(d.free))
 	for range d.free {
@@ -94,7 +95,7 @@ func (s *search) run() error {
 		s.linearize(careful, steps == 0, size)
 		// The step to the minimum is norm(downhill) standard deviations long, if those are the points' scatter.
 		gain, variance := dot(s.downhill, s.downhill), s.chiSq/float64(max(s.dof(), 1))
-		noise := 4 * epsilon * math.Sqrt(s.chiSq) * (size + math.Sqrt(s.chiSq))
+		noise := 4 * s.noise * math.Sqrt(s.chiSq) * (size + math.Sqrt(s.chiSq))
 		if steps == 0 {
 			s.widen()
 		}

@@ -29,7 +29,7 @@ func (s *search) forward(j int, size float64) bool {
 	column := s.columns[j]
 	h := s.moved(column, s.free[j], s.slopes[j].step/100)
 	change := math.Sqrt(subtract(column, 1/h, column, s.rows))
-	return change > 1e4*epsilon*size && change < 1e-4*size
+	return change > 1e4*s.noise*size && change < 1e-4*size
 }
 
 // central sets column j of the Jacobian, with a step that it tunes until neither rounding nor the
@@ -39,9 +39,23 @@ func (s *search) central(j int, size float64, final bool) {
 	h := cmp.Or(sl.step, 1e-5*math.Abs(s.at[k]), 1e-5)
 	tooSmall, tooLarge := 4*epsilon*math.Abs(s.at[k]), math.Inf(1)
 	sl.err = 1
+	var last struct{ step, rounding, bend float64 }
 	for range 16 {
 		h = (math.Abs(s.at[k]) + h) - math.Abs(s.at[k]) // so that both sides are as far
 		rounding, bend := s.difference(k, h, size)
+		// Curvature shrinks with the step. What does not is noise, as from single precision or a solver's tolerance.
+		if h < last.step/3 && last.bend < 0.5 && (!(bend < last.bend) || rounding == 1) {
+			noise := s.noise * last.bend / last.rounding
+			if bend > 0 {
+				noise = min(noise, s.noise*bend/rounding)
+			}
+			if noise > 10*s.noise && noise < mostNoise {
+				s.noise, sl.step = noise, last.step
+				s.central(j, size, final)
+				return
+			}
+		}
+		last.step, last.rounding, last.bend = h, rounding, bend
 		if err := rounding + bend*bend; err < sl.err {
 			sl.step, sl.err = h, err
 			s.columns[j], s.spare = s.spare, s.columns[j]
@@ -97,12 +111,12 @@ func (s *search) difference(k int, h, size float64) (rounding, bend float64) {
 		}
 	}
 	switch {
-	case !numbers.Finite(change), second > change+1e3*epsilon*size:
+	case !numbers.Finite(change), second > change+1e3*s.noise*size:
 		return math.NaN(), math.NaN()
 	case change == 0:
 		return 1, 0
 	}
-	return epsilon * (size/change + 1), second / change
+	return s.noise * (size/change + 1), second / change
 }
 
 // compare sets s.spare to the slope between the predictions in s.trial and s.work, which lie h to either
@@ -133,5 +147,7 @@ func (s *search) resolution() float64 {
 	return 10 * worst
 }
 
-// uselessSlope is the error from which a parameter counts as having no effect.
-const uselessSlope = 1e-3
+const (
+	uselessSlope = 1e-3 // the error from which a parameter counts as having no effect
+	mostNoise    = 1e-6 // beyond which roughness is taken for a kink in the model
+)
