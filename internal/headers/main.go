@@ -13,6 +13,7 @@ import (
 // headers has the functions of each file.
 var headers = map[string]func() []jit.Export{
 	"philox/philox_gen.cuh": philoxExports,
+	"mat3/su3_gen.cuh":      su3Exports,
 }
 
 func export(name string, instances ...any) jit.Export {

@@ -53,5 +53,6 @@ func (f Function) body() string {
 	for i, result := range f.Results {
 		w.line("field<%v>(result, %d) = %s;", result.Kind, f.Offsets[i], value(result))
 	}
-	return w.String()
+	// Within a template, NVRTC follows the constants behind each constant anew, which can take hours.
+	return strings.ReplaceAll(w.String(), "  const ", "  ")
 }
