@@ -11,6 +11,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/observe"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
 
 // Factors are L·U, or Uᴴ·D⁻¹·U, of a matrix that has been scaled and permuted.
@@ -20,7 +21,7 @@ type Factors[W Wide] struct {
 	hermitian bool
 	blocks    []block[W]
 	smallest  float64 // pivot; 0 if a row had none
-	room      [3][]W  // for a solve
+	room      solveRoom[W]
 }
 
 // A block is the pivots of a front: of each, upper has the row from its reciprocal on,
@@ -98,37 +99,26 @@ func (j *job[W]) run(a *buildcsr.CSR[W]) *Factors[W] {
 	j.values, j.fronts = scaled(a, j.scaling), make([]front[W], len(nodes))
 
 	// Small subtrees go to the cores whole; in the fronts above them the cores share each product.
-	small := min(max(j.plan.Work/64, 1e6), 2e8)
-	cuts, work := []int{0}, 0.0
-	for k := range nodes {
-		if v := &nodes[k]; v.work <= small && (v.parent == none || nodes[v.parent].work > small) {
-			if work += v.work; work > small/2 {
-				cuts, work = append(cuts, k+1), 0
-			}
-		}
-	}
-	cuts = append(cuts, len(nodes))
+	shares := j.plan.share(min(max(j.plan.Work/64, 1e6), 2e8), func(v *node) float64 { return v.work })
 	workers := sync.Pool{New: func() any { return &worker[W]{job: j} }}
-	smallest := make([]float64, len(cuts)-1)
-	buildcsr.Each(observe.Poll, len(smallest), func(task int) {
-		w := workers.Get().(*worker[W])
-		defer workers.Put(w)
+	do := func(w *worker[W], fronts []int32) float64 {
 		w.smallest = math.Inf(1)
-		for k := cuts[task]; k < cuts[task+1] && !j.failed.Load(); k++ {
-			if nodes[k].work <= small {
+		for _, k := range fronts {
+			if !j.failed.Load() {
 				w.do(k)
 			}
 		}
-		smallest[task] = w.smallest
+		return w.smallest
+	}
+	smallest := make([]float64, len(shares.tasks))
+	buildcsr.Each(observe.Poll, len(smallest), func(task int) {
+		w := workers.Get().(*worker[W])
+		defer workers.Put(w)
+		smallest[task] = do(w, shares.tasks[task])
 	})
 	w := workers.Get().(*worker[W])
-	w.alone, w.smallest = true, slices.Min(smallest)
-	for k := 0; k < len(nodes) && !j.failed.Load(); k++ {
-		if nodes[k].work > small {
-			w.do(k)
-		}
-	}
-	if j.smallest = w.smallest; j.failed.Load() {
+	w.alone = true
+	if j.smallest = slices.Min(append(smallest, do(w, shares.top))); j.failed.Load() {
 		return nil
 	}
 	return j.Factors
@@ -160,7 +150,7 @@ func (j *job[W]) reserve() {
 func trapezium(rows, n int) int { return rows*n - rows*(rows-1)/2 }
 
 // do assembles and factors the front of node k.
-func (w *worker[W]) do(k int) {
+func (w *worker[W]) do(k int32) {
 	nodes := w.plan.nodes
 	v, f, b := &nodes[k], &w.fronts[k], &w.blocks[k]
 	f.hermitian, f.rows, f.cols = w.hermitian, b.rows, b.cols
@@ -193,7 +183,7 @@ func (w *worker[W]) do(k int) {
 		for _, planned := range nodes[c].inParent {
 			places = append(places, place(planned))
 		}
-		f.add(child, places)
+		w.inRows(len(places), func(lo, hi int) { f.add(child, places, lo, hi) })
 		w.release(child.values)
 		child.values, w.places = nil, places
 	}
@@ -208,10 +198,20 @@ func (w *worker[W]) do(k int) {
 	}
 }
 
-// add adds what is left of a child, whose rows and columns go to the given places.
-func (f *front[W]) add(child *front[W], places []int32) {
-	for i, at := range places {
-		from := 0
+// inRows calls do on ranges of the n rows of a front, which all cores share if that pays.
+func (w *worker[W]) inRows(n int, do func(lo, hi int)) {
+	if !w.alone || n <= 128 {
+		do(0, n)
+		return
+	}
+	observe.Poll()
+	parallel.For(n, tileRows, do)
+}
+
+// add adds the rows [lo, hi) of what is left of a child, whose rows and columns go to the given places.
+func (f *front[W]) add(child *front[W], places []int32, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		at, from := places[i], 0
 		if f.hermitian {
 			from = i
 		}

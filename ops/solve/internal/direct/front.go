@@ -1,10 +1,5 @@
 package direct
 
-import (
-	"github.com/gopherlab/gopherlab/internal/observe"
-	"github.com/gopherlab/gopherlab/internal/parallel"
-)
-
 // negligible is the size up to which a row of the scaled matrix is rounding error.
 const negligible = 0x1p-52
 
@@ -148,12 +143,7 @@ func (w *worker[W]) update(f *front[W], lo int) {
 		return
 	}
 	w.packed = f.pack(w.packed, lo, hi)
-	grain := rest
-	if w.alone && rest > 128 {
-		grain = tileRows
-		observe.Poll()
-	}
-	parallel.For(rest, grain, func(from, to int) {
+	w.inRows(rest, func(from, to int) {
 		for first := hi + from; first < hi+to; first += tileRows {
 			last := min(first+tileRows, hi+to)
 			for i := first; i < last; i++ {

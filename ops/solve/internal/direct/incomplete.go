@@ -68,7 +68,7 @@ func ILU[W Wide](p *Plan, a *buildcsr.CSR[W]) *Incomplete[W] {
 	w.colAt = slices.Clone(w.turnOf)
 	var lower, upper []term[W]
 	room, longest := 0, longestRow*(1+len(values)/max(n, 1))
-	for turn, i := range inverse(p.rowTurn) {
+	for turn, i := range p.rowAt {
 		for k := a.RowPtr[i]; k < a.RowPtr[i+1]; k++ {
 			w.add(int32(turn), p.colTurn[a.Col[k]], values[k])
 		}

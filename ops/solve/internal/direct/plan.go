@@ -21,6 +21,9 @@ type Plan struct {
 	madeFor          any // the matrix, whose scaling this is
 	scaling          scaling
 	rowTurn, colTurn []int32 // when each is to be eliminated, which is its number from here on
+	rowAt            []int32 // the inverse of rowTurn
+	borders          int     // the length of them all
+	solving          shares
 	nodes            []node  // children first
 	entries          []entry // in the order of their nodes
 
@@ -37,7 +40,8 @@ type node struct {
 	parent          int32
 	child, sibling  int32 // its first child, and its parent's next
 	entryFrom, upTo int
-	work            float64 // with that of its descendants
+	borderFrom      int     // its place among all borders
+	work, size      float64 // its multiplications and its entries, with those of its descendants
 }
 
 // An entry says where in a front a value of the matrix belongs.
@@ -59,6 +63,7 @@ func Analyse[W Wide](a *buildcsr.CSR[W]) *Plan {
 	}
 	p.buildTree(g, sequence, ends)
 	p.placeEntries()
+	p.rowAt, p.solving = inverse(p.rowTurn), p.share(max(p.Entries/16, 1e5), func(v *node) float64 { return v.size })
 	return p
 }
 
@@ -121,7 +126,7 @@ func amalgamate(g order.Graph, sequence, ends []int32) (newSequence, newEnds []i
 		p := &groups[parent[k]]
 		pivots := c.pivots + p.pivots
 		zeros := c.zeros + p.zeros + c.pivots*(p.pivots+p.border-c.border)
-		if zeros <= 8+pivots*(pivots/2+p.border)/8 {
+		if zeros <= 48+pivots*(pivots/2+p.border)/8 {
 			p.pivots, p.zeros, p.below, c.into = pivots, zeros, p.below+c.below, int(parent[k])
 		} else {
 			p.below += c.below + c.pivots
@@ -164,7 +169,7 @@ func (p *Plan) buildTree(g order.Graph, sequence, ends []int32) {
 		borders[next[k]] = turn
 		next[k]++
 	})
-	p.nodes = make([]node, len(ends))
+	p.nodes, p.borders = make([]node, len(ends)), total
 	for k := range p.nodes {
 		p.nodes[k].child = none
 	}
@@ -173,13 +178,15 @@ func (p *Plan) buildTree(g order.Graph, sequence, ends []int32) {
 		v := &p.nodes[k]
 		v.first, v.pivots, v.parent = first, end-first, parent[k]
 		v.border, v.inParent = borders[from:next[k]], places[from:next[k]]
-		first, from = end, next[k]
+		v.borderFrom, first, from = from, end, next[k]
 		pivots, border := float64(v.pivots), float64(len(v.border))
 		work := pivots * (border*border + pivots*border + pivots*pivots/3)
-		p.Entries, p.Work = p.Entries+pivots*(border+(pivots+1)/2), p.Work+work
-		if v.work += work; v.parent != none {
+		size := pivots * (border + (pivots+1)/2)
+		p.Entries, p.Work = p.Entries+size, p.Work+work
+		v.work, v.size = v.work+work, v.size+size
+		if v.parent != none {
 			up := &p.nodes[v.parent]
-			up.work += v.work
+			up.work, up.size = up.work+v.work, up.size+v.size
 			v.sibling, up.child = up.child, int32(k)
 		}
 	}
@@ -232,4 +239,32 @@ func (p *Plan) placeEntries() {
 			}
 		}
 	}
+}
+
+// shares are the nodes as tasks of whole subtrees, which can go to any core, and those above them. Children come first.
+type shares struct {
+	tasks [][]int32
+	top   []int32
+}
+
+// share makes tasks of the subtrees that cost at most so much.
+func (p *Plan) share(most float64, cost func(subtree *node) float64) (s shares) {
+	task, sum := make([]int32, 0, len(p.nodes)), 0.0
+	for k := range p.nodes {
+		v := &p.nodes[k]
+		if cost(v) > most {
+			s.top = append(s.top, int32(k))
+			continue
+		}
+		task = append(task, int32(k))
+		if v.parent == none || cost(&p.nodes[v.parent]) > most {
+			if sum += cost(v); sum > most/2 {
+				s.tasks, task, sum = append(s.tasks, task), task[len(task):], 0
+			}
+		}
+	}
+	if len(task) > 0 {
+		s.tasks = append(s.tasks, task)
+	}
+	return s
 }

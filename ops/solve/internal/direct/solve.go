@@ -2,63 +2,116 @@ package direct
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
+	"github.com/gopherlab/gopherlab/internal/parallel"
 )
-
-// long is the length from which a call of vector code pays.
-const long = 64
 
 // Solve sets x to A⁻¹·b; the two may be the same. Unknowns that had no pivot
 // are 0, which solves a singular system if b is in its range. One goroutine at a time may call it.
 func (f *Factors[W]) Solve(x, b []W) {
-	if f.room[0] == nil {
-		f.room = [3][]W{make([]W, len(b)), make([]W, len(b))}
+	if f.room.y == nil {
+		f.room.y, f.room.z = make([]W, len(b)), make([]W, len(b))
 	}
-	y, z := f.room[0], f.room[1]
+	y, z := f.room.y, f.room.z
 	enter(y, b, f.plan, f.scaling)
 	f.substitute(z, y)
 	leave(x, z, f.plan, f.scaling)
 }
 
+// solveRoom is the memory of a solve.
+type solveRoom[W Wide] struct {
+	y, z   []W
+	passed []W   // what each front hands to its border, in the order of the borders
+	local  [][]W // for each task, and for the fronts above them
+}
+
+// permuteGrain is how many unknowns a core permutes at a time.
+const permuteGrain = 8192
+
 // enter scales and permutes a right side.
 func enter[W Wide](y, b []W, p *Plan, s scaling) {
-	for i, turn := range p.rowTurn {
-		y[turn] = times(b[i], s.row[i])
-	}
+	parallel.For(len(y), permuteGrain, func(lo, hi int) {
+		for turn, i := range p.rowAt[lo:hi] {
+			y[lo+turn] = times(b[i], s.row[i])
+		}
+	})
 }
 
 // leave takes the solution z of the scaled and permuted system back.
 func leave[W Wide](x, z []W, p *Plan, s scaling) {
-	for j, turn := range p.colTurn {
-		x[j] = times(z[turn], s.col[j])
-	}
+	parallel.For(len(x), permuteGrain, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			x[j] = times(z[p.colTurn[j]], s.col[j])
+		}
+	})
 }
 
-// substitute solves the scaled and permuted system for z, and uses y up.
+// substitute solves the scaled and permuted system for z, and uses y up. The cores share the small subtrees.
 func (f *Factors[W]) substitute(z, y []W) {
-	local := f.room[2]
-	for k := range f.blocks {
-		b, border := &f.blocks[k], f.plan.nodes[k].border
-		local = gather(gather(local[:0], y, b.rows), y, border)
-		b.forward(local, f.hermitian)
-		scatter(y, b.rows, local)
-		scatter(y, border, local[len(b.rows):])
+	p, room := f.plan, &f.room
+	if room.local == nil {
+		room.passed, room.local = make([]W, p.borders), make([][]W, len(p.solving.tasks)+1)
 	}
-	for k := len(f.blocks) - 1; k >= 0; k-- {
-		b, border := &f.blocks[k], f.plan.nodes[k].border
-		local = gather(gather(gather(local[:0], y, b.rows[:b.pivots]), z, b.cols[b.pivots:]), z, border)
-		b.backward(local)
-		scatter(z, b.cols[:b.pivots], local)
+	forward := func(task int, fronts []int32) {
+		local := room.local[task]
+		for _, k := range fronts {
+			local = f.forward(local, y, k)
+		}
+		room.local[task] = local
 	}
-	f.room[2] = local
+	backward := func(task int, fronts []int32) {
+		for _, k := range slices.Backward(fronts) {
+			f.backward(room.local[task], z, y, k)
+		}
+	}
+	tasks, top := p.solving.tasks, p.solving.top
+	parallel.ForShares(len(tasks), 1, func(task, _ int) { forward(task, tasks[task]) })
+	forward(len(tasks), top)
+	backward(len(tasks), top)
+	parallel.ForShares(len(tasks), 1, func(task, _ int) { backward(task, tasks[task]) })
 }
 
-func gather[W Wide](dst, src []W, at []int32) []W {
-	for _, i := range at {
-		dst = append(dst, src[i])
+// forward takes the pivots of front k off y, once its children have done so. It returns its scratch.
+func (f *Factors[W]) forward(local, y []W, k int32) []W {
+	nodes, b, passed := f.plan.nodes, &f.blocks[k], f.room.passed
+	v, ready := &nodes[k], len(b.rows)
+	local = slices.Grow(local[:0], ready+len(v.border))[:ready+len(v.border)]
+	own, border := y[v.first:][:v.pivots], local[ready:]
+	clear(border)
+	for c := v.child; c != none; c = nodes[c].sibling {
+		places := nodes[c].inParent
+		for i, value := range passed[nodes[c].borderFrom:][:len(places)] {
+			if at := int(places[i]); at < len(own) {
+				own[at] += value
+			} else {
+				border[at-len(own)] += value
+			}
+		}
 	}
-	return dst
+	gather(local, y, b.rows)
+	b.forward(local, f.hermitian)
+	scatter(y, b.rows, local)
+	copy(passed[v.borderFrom:], border)
+	return local
+}
+
+// backward finds the unknowns of front k, once its parent has found its own.
+func (f *Factors[W]) backward(local, z, y []W, k int32) {
+	b, border := &f.blocks[k], f.plan.nodes[k].border
+	local = local[:len(b.rows)+len(border)]
+	gather(local, y, b.rows[:b.pivots])
+	gather(local[b.pivots:], z, b.cols[b.pivots:])
+	gather(local[len(b.rows):], z, border)
+	b.backward(local)
+	scatter(z, b.cols[:b.pivots], local)
+}
+
+func gather[W Wide](dst, src []W, at []int32) {
+	for k := range dst[:len(at)] {
+		dst[k] = src[at[k]]
+	}
 }
 
 func scatter[W Wide](dst []W, at []int32, src []W) {
@@ -66,6 +119,9 @@ func scatter[W Wide](dst []W, at []int32, src []W) {
 		dst[at[k]] = v
 	}
 }
+
+// long is the length from which a call of vector code pays.
+const long = 64
 
 func (b *block[W]) forward(v []W, hermitian bool) {
 	rest := b.lower
