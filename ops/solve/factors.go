@@ -58,16 +58,9 @@ func widen[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *buildcsr.CSR[W] {
 func (a analysed[W, T]) order() *direct.Plan { return a.plan } //nolint:unused // through an interface
 
 func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], err error) { //nolint:unused // through an interface
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *cuda.MemoryError:
-			err = fmt.Errorf("%w, with %.2g entries in each: %w; use an iterative method", ErrTooLarge, a.plan.Entries,
-				r)
-		default:
-			panic(r)
-		}
-	}()
+	defer catchMemoryError(func(lack error) {
+		err = fmt.Errorf("%w, with %.2g entries in each: %w; use an iterative method", ErrTooLarge, a.plan.Entries, lack)
+	})
 	var f *direct.Factors[W]
 	if kind == Cholesky {
 		f = direct.Cholesky(a.plan, a.host)
@@ -77,11 +70,44 @@ func (a analysed[W, T]) factor(kind Kind, pivots direct.Pivoting) (p *Built[T], 
 	if f == nil {
 		return nil, fmt.Errorf("%w or singular matrix; use LU", ErrIndefinite)
 	}
-	noise := max(scalar.Epsilon[T]()/8, 2*scalar.Epsilon[float64]()) // of the entries, or of elimination
 	p, plan := a.onHost(kind, f.Solve), a.plan
-	p.exact, p.sign, p.singular = true, f.Sign(), f.IsSingular(noise)
+	p.exact, p.sign, p.singular = true, f.Sign(), f.IsSingular(noise[T]())
 	p.again = func(next *spmv.Matrix[T]) (*Built[T], error) { return factorise(kind, next, plan) }
 	return p, nil
+}
+
+// noise is the rounding of the entries, or of elimination.
+func noise[T ops.Scalar]() float64 { return max(scalar.Epsilon[T]()/8, 2*scalar.Epsilon[float64]()) }
+
+// catchMemoryError, if deferred, hands on the panic of an allocation that does not fit.
+func catchMemoryError(handle func(error)) {
+	switch r := recover().(type) {
+	case nil:
+	case *cuda.MemoryError:
+		handle(r)
+	default:
+		panic(r)
+	}
+}
+
+// peeled returns LU of a matrix with many cheap pivots, or nil.
+func peeled[T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
+	if scalar.IsComplex[T]() {
+		return peeledAs[complex128](a)
+	}
+	return peeledAs[float64](a)
+}
+
+func peeledAs[W direct.Wide, T ops.Scalar](a *spmv.Matrix[T]) *Built[T] {
+	defer catchMemoryError(func(error) {}) // fronts meet it again, and explain it
+	whole := analysed[W, T]{dev: a.Device(), host: widen[W](a)}
+	f := direct.Peel(whole.host, heavyWork, noise[T]())
+	if f == nil {
+		return nil
+	}
+	p := whole.onHost(LU, f.Solve)
+	p.exact = true
+	return p
 }
 
 func (a analysed[W, T]) incomplete() *Built[T] { //nolint:unused // through an interface
@@ -117,6 +143,11 @@ func factorise[T ops.Scalar](kind Kind, a *spmv.Matrix[T], earlier *direct.Plan)
 	if kind == Cholesky {
 		if err := checkSymmetric(a, "use LU"); err != nil {
 			return nil, err
+		}
+	}
+	if kind == LU && earlier == nil {
+		if p := peeled(a); p != nil {
+			return p, nil
 		}
 	}
 	p, err := analyse(a, earlier).factor(kind, direct.Lax)

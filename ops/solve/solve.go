@@ -101,6 +101,11 @@ func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
 			return
 		}
 	}
+	if !s.hermitian || a.Survey().ZeroDiagonal != nil {
+		if p := peeled(a); p != nil && s.try(refinementMethod[T](p.name), p, refinements) {
+			return
+		}
+	}
 	ordered := analyse(a, nil)
 	heavy := ordered.order().Work > heavyWork
 	if !heavy && s.factor(ordered) {

@@ -75,6 +75,29 @@ func scaleRows[W Wide](a *buildcsr.CSR[W]) (row, col []float64) {
 	return row, slices.Repeat([]float64{1}, a.Rows)
 }
 
+// equilibrate brings the largest entry of each row, and then of each column, near 1.
+func equilibrate[W Wide](a *buildcsr.CSR[W]) scaling {
+	room := make([]float64, 2*a.Rows)
+	s := scaling{row: room[:a.Rows], col: room[a.Rows:]}
+	// Sizes order as their bits do, which need no branch.
+	larger := func(p, q float64) float64 { return math.Float64frombits(max(math.Float64bits(p), math.Float64bits(q))) }
+	reciprocal := func(x float64) float64 { return powerOfTwo(min(max(1023-float64(math.Float64bits(x)>>52), -500), 500)) }
+	for i := range s.row {
+		values, largest := a.Values(i), 0.0
+		for _, v := range values {
+			largest = larger(largest, size(v))
+		}
+		s.row[i] = reciprocal(largest)
+		for k, j := range a.Columns(i) {
+			s.col[j] = larger(s.col[j], size(values[k])*s.row[i])
+		}
+	}
+	for j, largest := range s.col {
+		s.col[j] = reciprocal(largest)
+	}
+	return s
+}
+
 // powerOfTwo rounds the exponent, and keeps it within a float's range.
 func powerOfTwo(exponent float64) float64 {
 	return math.Float64frombits(uint64(min(max(int(exponent+1023.5), 23), 2023)) << 52)

@@ -2,6 +2,7 @@ package direct
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
@@ -175,16 +176,23 @@ func (f *Factors[W]) IsSingular(epsilon float64) bool {
 	if f.smallest == 0 || f.smallest > 1e4*epsilon {
 		return f.smallest == 0
 	}
-	// A small pivot only suggests it; inverse iteration tells.
-	y, z := make([]W, len(f.plan.rowTurn)), make([]W, len(f.plan.rowTurn))
+	return growsBeyond(len(f.plan.rowTurn), f.substitute, epsilon) // a small pivot only suggests it
+}
+
+// growsBeyond reports whether inverse iteration finds a vector that a solve makes longer by more than 1/epsilon.
+func growsBeyond[W Wide](n int, substitute func(z, y []W), epsilon float64) bool {
+	y, z := make([]W, n), make([]W, n)
+	var random rand.PCG
 	for i := range z {
-		z[i] = times(W(1), math.Sin(1+float64(i*i)))
+		z[i] = times(W(1), float64(int64(random.Uint64())))
 	}
 	// The first vector has only about this share of any one direction.
-	for _, share := range []float64{1 / math.Sqrt(float64(len(z))), 1} {
+	for _, share := range []float64{1 / math.Sqrt(float64(n)), 1} {
 		simd.Scale(y, times(W(1), 1/math.Sqrt(simd.SumSquares(z))), z)
-		if f.substitute(z, y); !(math.Sqrt(simd.SumSquares(z))*epsilon < share) {
-			return true
+		substitute(z, y)
+		growth := math.Sqrt(simd.SumSquares(z)) * epsilon
+		if !(growth < share) || growth < 1e-4*share {
+			return !(growth < share)
 		}
 	}
 	return false
