@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -14,7 +15,7 @@ import (
 // large matrix, shade shows their density, and a lone entry stays visible.
 func Spy[T ops.Scalar](a *sparse.Matrix[T]) *Figure {
 	rows, cols := a.Dims()
-	csr := a.Arrays()
+	csr := spmv.Of(a).CSR
 	return spy(rows, cols, pattern{csr.RowPtr.Download(), csr.Col.Download()})
 }
 

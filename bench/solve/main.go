@@ -5,6 +5,7 @@
 package main
 
 import (
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 
 	_ "embed"
@@ -26,7 +27,6 @@ import (
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
-	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 //go:embed peers.py
@@ -141,10 +141,10 @@ func convert[To, From int32 | int64 | ops.Real](dev ops.Device, from []From) dev
 
 func measure[T ops.Real](dev ops.Device, libraries *vendor, j *job, p *problem) {
 	csr := spmv.CSR[T]{Rows: p.rows(), Cols: p.rows(), RowPtr: convert[int64](dev, p.ptr), Col: device.Upload(dev, p.col), Val: convert[T](dev, p.val)}
-	first := sparse.Adopt(csr.To(dev))
+	first := newmat.Over(csr.To(dev))
 	first.Storage() // which compiles the kernels
 	first.Free()
-	a, b, x := sparse.Adopt(csr), newvec.Over(convert[T](dev, p.b)), ops.Zeros[T](p.rows())
+	a, b, x := newmat.Over(csr), newvec.Over(convert[T](dev, p.b)), ops.Zeros[T](p.rows())
 	defer a.Free()
 	j.convert = bench.Once(dev, func() { j.storage = a.Storage() })
 	j.product = bench.Seconds(dev, func() { a.Apply(x, b) })

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
@@ -87,10 +88,10 @@ func (s saddle[T]) Matrix() *sparse.Matrix[T] {
 
 // embedded takes a over, and returns the square matrix of a size that has it from a row and column on.
 func embedded[T ops.Real](a *sparse.Matrix[T], size, row, column int) *sparse.Matrix[T] {
-	csr := a.Arrays()
+	csr := spmv.Of(a).CSR
 	own, columns := newvec.Over(csr.RowPtr), newvec.Over(csr.Col)
 	starts, rows := newvec.Make[int64](a.Device(), size+1), csr.Rows
 	ops.For(size+1, translated7(func(i int) { starts.Set(i, own.At(min(max(i-row, 0), rows))) }, &starts, &own, &row, &rows))
 	ops.For(columns.Len(), translated8(func(k int) { columns.Set(k, columns.At(k)+int32(column)) }, &columns, &column))
-	return sparse.Adopt(spmv.CSR[T]{Rows: size, Cols: size, RowPtr: device.Of(starts), Col: csr.Col, Val: csr.Val})
+	return newmat.Over(spmv.CSR[T]{Rows: size, Cols: size, RowPtr: device.Of(starts), Col: csr.Col, Val: csr.Val})
 }

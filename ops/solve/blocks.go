@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
@@ -93,7 +94,7 @@ func saddle[T ops.Scalar](whole *sparse.Matrix[T]) (*Built[T], error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Schur complement: %w", err)
 	}
-	identity := sparse.Adopt(spalg.Identity[T](whole.Device(), diagonal.Len()))
+	identity := newmat.Over(spalg.Identity[T](whole.Device(), diagonal.Len()))
 	defer identity.Free()
 	both, in, out := BlockDiagonal(ofA, ofS), like(diagonal), like(diagonal)
 	sort := identity.Sub(slices.Concat(free, constraints), nil)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
-	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 // Build builds a preconditioner once, for many solves with a or with matrices near it.
@@ -100,7 +100,7 @@ func fromEntries[T ops.Scalar](how recipe, a *spmv.Matrix[T], use lifetime) (*Bu
 	case LU, Cholesky:
 		return factorise(kind, a, nil)
 	case Saddle:
-		return saddle(sparse.Adopt(a.CSR))
+		return saddle(newmat.Over(a.CSR))
 	case ILU:
 		return analyse(a, nil).incomplete(), nil
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
@@ -17,7 +18,7 @@ import (
 // digits. It is infinite for a singular matrix.
 func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 	n := order("solve.Cond", a)
-	if err := checkFinite(a.Stored()); err != nil || n == 0 {
+	if err := checkFinite(spmv.Of(a)); err != nil || n == 0 {
 		return 0, wrap("solve.Cond", err)
 	}
 	adjoint := a
@@ -28,7 +29,7 @@ func Cond[T ops.Scalar](a *sparse.Matrix[T]) (float64, error) {
 	var failed error
 	inverse := func(a *sparse.Matrix[T]) func(y, x *ops.Vector[T]) {
 		kind := LU
-		if n > 10*smallRows && isLikeDiffusion(a.Stored()) {
+		if n > 10*smallRows && isLikeDiffusion(spmv.Of(a)) {
 			kind = AMG
 		}
 		p, err := build(kind, a)

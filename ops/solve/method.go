@@ -63,12 +63,15 @@ func (m method[T]) solve(a Operator[T], b, x *ops.Vector[T], opt Options) (*Resu
 // checkOperands panics on misuse, and returns the number of unknowns.
 func (m method[T]) checkOperands(a Operator[T], b, x *ops.Vector[T]) int {
 	op := "solve." + m.name
-	n, dev := order(op, a), b.Device()
+	n, dev := order(op, a), need.Vector(op, "b", b).Device()
 	if entries := entriesOf(a); entries != nil {
 		dev = entries.Device()
 		operand.Check(op, "A", entries.Val, dev, entries.Val.Len())
 	}
 	need.Sized(op, "b", b, dev, n)
+	if x == nil {
+		panic(fmt.Sprintf("%s: x is nil; it is the guess and gets the answer, so pass ops.Zeros[%T](%d)", op, T(0), n))
+	}
 	need.Sized(op, "x", x, dev, n)
 	if device.Overlap(x, b) {
 		panic(op + ": b and x share memory")
@@ -93,6 +96,9 @@ func (m method[T]) prepare(a Operator[T], b *ops.Vector[T], choice Preconditione
 			return nil, err
 		}
 	case *Built[T]:
+		if choice == nil {
+			panic("solve." + m.name + ": the preconditioner is nil; Build returns nil beside its error")
+		}
 		p = choice
 	default:
 		panic(fmt.Sprintf("solve.%s: a preconditioner of type %T on vectors of %T", m.name, choice, T(0)))

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
+	"github.com/gopherlab/gopherlab/ops/internal/need"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
@@ -24,6 +26,10 @@ import (
 func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vector[T]) *sparse.Matrix[T],
 	x *ops.Vector[T], opt Options) (*Result, error) {
 	started := time.Now()
+	if f == nil || x == nil {
+		panic("solve.Newton: F or x is nil; x is the guess and gets the answer, so pass a vector, such as ops.Zeros")
+	}
+	need.Vector("solve.Newton", "x", x)
 	res := &Result{Method: "Newton", Precond: None.String(), Residual: math.NaN()}
 	if err := opt.validate(); err != nil {
 		return res, res.conclude(err)
@@ -116,7 +122,7 @@ func (n *newton[T]) findStep(tol float64) (exact bool, err error) {
 // precondition returns the preconditioner that is kept from step to step, or nil to leave it to Solve.
 func (n *newton[T]) precondition(j *sparse.Matrix[T]) *Built[T] {
 	how, ok := n.opt.Precond.(recipe)
-	if n.opt.Precond == nil && n.x.Len() > smallRows && checkFinite(j.Stored()) == nil && isLikeDiffusion(j.Stored()) {
+	if n.opt.Precond == nil && n.x.Len() > smallRows && checkFinite(spmv.Of(j)) == nil && isLikeDiffusion(spmv.Of(j)) {
 		how, ok = AMG, true
 	}
 	switch {

@@ -22,6 +22,9 @@ type Operator[T ops.Scalar] interface {
 
 // Func returns the square operator on n unknowns that apply computes.
 func Func[T ops.Scalar](n int, apply func(y, x *ops.Vector[T])) Operator[T] {
+	if n < 0 || apply == nil {
+		panic(fmt.Sprintf("solve.Func: the function is nil, or n = %d is negative", n))
+	}
 	return function[T]{n, apply}
 }
 
@@ -37,13 +40,16 @@ func (f function[T]) Apply(y, x *ops.Vector[T]) { f.apply(y, x) }
 // operator, including one that embeds a matrix and has an Apply of its own.
 func entriesOf[T ops.Scalar](a Operator[T]) *spmv.Matrix[T] {
 	if m, ok := a.(*sparse.Matrix[T]); ok {
-		return m.Stored()
+		return spmv.Of(m)
 	}
 	return nil
 }
 
 // order returns the number of unknowns of a, which must be square.
 func order[T ops.Scalar](op string, a Operator[T]) int {
+	if m, isMatrix := a.(*sparse.Matrix[T]); isMatrix || a == nil {
+		spmv.Need(op, "A", m)
+	}
 	rows, cols := a.Dims()
 	if rows != cols {
 		panic(fmt.Sprintf("%s: A is %d×%d, but must be square", op, rows, cols))

@@ -98,11 +98,20 @@ type steps[T ops.Scalar] func(m *fuse.Machine[T], z, r fuse.Vec) (state func())
 func (*Built[T]) isPreconditioner() {}
 
 // String returns the name of its kind, or "custom".
-func (p *Built[T]) String() string { return p.name }
+func (p *Built[T]) String() string {
+	if p == nil {
+		return "nil"
+	}
+	return p.name
+}
 
 // Apply sets z to M⁻¹·r. The two must not share memory.
 func (p *Built[T]) Apply(z, r *ops.Vector[T]) {
 	const op = "solve.Built.Apply"
+	if p == nil {
+		panic(op + ": the preconditioner is nil; Build returns nil beside its error")
+	}
+	need.Vector(op, "r", r)
 	p.check(op, "r", r)
 	need.Sized(op, "z", z, r.Device(), r.Len())
 	if device.Overlap(z, r) {

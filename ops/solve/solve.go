@@ -72,7 +72,7 @@ type search[T ops.Scalar] struct {
 	opt         Options
 	hermitian   bool
 
-	factored, singular bool // what factors have shown
+	factored, singular bool // what factors, or a method that failed, have shown
 	tooLarge           error
 
 	res   *Result
@@ -229,6 +229,7 @@ func (s *search[T]) try(m method[T], p Preconditioner, limit int) bool {
 		return true
 	}
 	s.tried = append(s.tried, trial{res, fmt.Sprintf("also tried %s: %s", res.title(), res.Reason)})
+	s.singular = s.singular || errors.Is(err, ErrSingular)
 	// No method mends the input, nor the precision; but on a small matrix another may get nearer to its limit.
 	hopeless := res.Reason == "refused" || len(res.History) == 0 || !isFinite(res.History[0]) ||
 		errors.Is(err, ErrSingular) && res.Imbalance > 0 ||

@@ -10,10 +10,10 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve/internal/direct"
-	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 // A transform is a map with the eigenvectors of A, under which the wanted eigenvalues stand out.
@@ -127,8 +127,8 @@ func (e *eigenSearch[T]) belowSpectrum(most float64) (*transform[T], error) {
 func (e *eigenSearch[T]) byMultigrid() (*transform[T], error) {
 	typical, _ := e.scales()
 	shift := -max(1e-6, nudge[T]()) * typical
-	a := sparse.Adopt(e.shifted(shift).CSR)
-	if !isLikeDiffusion(a.Stored()) || real(a.Stored().Sizes().Total) < 0 {
+	a := newmat.Over(e.shifted(shift).CSR)
+	if !isLikeDiffusion(spmv.Of(a)) || real(spmv.Of(a).Sizes().Total) < 0 {
 		return nil, errUnsuited
 	}
 	p, err := build(AMG, a)

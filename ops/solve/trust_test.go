@@ -10,6 +10,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
+	"github.com/gopherlab/gopherlab/ops/sparse"
 )
 
 // eachMethod runs test on every device with every method.
@@ -206,4 +207,27 @@ func TestMisusePanics(t *testing.T) {
 	devtest.Panics(t, run(x, must(solve.Build(solve.Jacobi, matrixOf[float32](grid(3, 1, 0, 0))))), "float32", "float64")
 	a.Free()
 	devtest.Panics(t, run(x, nil), "A has been freed")
+}
+
+func TestNilSaysWhatToPass(t *testing.T) {
+	a, b := matrixOf[float32](grid(3, 1, 0, 0)), ops.Fill(ops.Zeros[float32](9), 1)
+	var missing *sparse.Matrix[float32]
+	var unbuilt *solve.Built[float32]
+	all := methods[float32]()
+	all["Solve"] = solve.Solve[float32]
+	for name, method := range all {
+		x := ops.Zeros[float32](9)
+		devtest.Panics(t, func() { _, _ = method(a, b, nil, solve.Options{}) }, name, "pass ops.Zeros[float32](9)")
+		devtest.Panics(t, func() { _, _ = method(a, nil, x, solve.Options{}) }, name, "b is nil")
+		devtest.Panics(t, func() { _, _ = method(nil, b, x, solve.Options{}) }, name, "A is nil")
+		devtest.Panics(t, func() { _, _ = method(missing, b, x, solve.Options{}) }, name, "A is nil")
+		devtest.Panics(t, func() { _, _ = method(a, b, x, solve.Options{Precond: unbuilt}) }, "preconditioner is nil")
+	}
+	devtest.Panics(t, func() { _, _, _ = solve.Eigen(missing, 1, solve.EigenOptions{}) }, "A is nil")
+	devtest.Panics(t, func() { _, _ = solve.Newton(a.Apply, nil, nil, solve.Options{}) }, "x is nil")
+	devtest.Panics(t, func() { must(solve.Build(solve.LU, a)).Apply(nil, b) }, "z is nil", "ops.Zeros")
+	devtest.Panics(t, func() { a.Apply(nil, b) }, "A.Times(x)")
+	if sum := ops.Sum(a.Times(b)); math.Abs(float64(sum)-9) > 1e-4 {
+		t.Errorf("the entries of A·1 add up to %v, want 9", sum)
+	}
 }

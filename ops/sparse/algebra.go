@@ -14,7 +14,7 @@ import (
 // Identity returns the n×n unit matrix on the default device.
 func Identity[T ops.Scalar](n int) *Matrix[T] {
 	checkOrder("sparse.Identity", n)
-	return Adopt(spalg.Identity[T](ops.Default(), n))
+	return adopt(spalg.Identity[T](ops.Default(), n))
 }
 
 // Diag returns the square matrix with d on its diagonal, on the device of d.
@@ -22,7 +22,7 @@ func Diag[T ops.Scalar](d *ops.Vector[T]) *Matrix[T] {
 	checkOrder("sparse.Diag", need.Vector("sparse.Diag", "d", d).Len())
 	a := spalg.Identity[T](d.Device(), d.Len())
 	a.Val.CopyFrom(device.Of(d))
-	return Adopt(a)
+	return adopt(a)
 }
 
 func checkOrder(op string, n int) {
@@ -34,27 +34,27 @@ func checkOrder(op string, n int) {
 // Axpby returns the new matrix a·x + b·y, such as the I + dt·L of an implicit
 // time step. It stores an entry wherever x or y does.
 func Axpby[T ops.Scalar](a T, x *Matrix[T], b T, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Axpby", x, y, func() bool { return x.stored.Rows == y.stored.Rows && x.stored.Cols == y.stored.Cols })
+	checkPair("sparse.Axpby", x, y, func() bool { return x.stored().Rows == y.stored().Rows && x.stored().Cols == y.stored().Cols })
 	observe.Poll()
-	return Adopt(spalg.Axpby(a, x.Arrays(), b, y.Arrays()))
+	return adopt(spalg.Axpby(a, x.stored().CSR, b, y.stored().CSR))
 }
 
 // Mul returns the new matrix x·y. Entries that cancel stay stored.
 func Mul[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Mul", x, y, func() bool { return x.stored.Cols == y.stored.Rows })
-	return Adopt(spalg.Product(observe.Poll, x.Arrays(), y.Arrays()))
+	checkPair("sparse.Mul", x, y, func() bool { return x.stored().Cols == y.stored().Rows })
+	return adopt(spalg.Product(observe.Poll, x.stored().CSR, y.stored().CSR))
 }
 
 // Adjoint returns a new matrix, the transpose of a, conjugated if it is complex.
 func (a *Matrix[T]) Adjoint() *Matrix[T] {
-	return Adopt(spalg.Adjoint(a.use("sparse.Adjoint").CSR))
+	return adopt(spalg.Adjoint(a.use("sparse.Adjoint").CSR))
 }
 
 func checkPair[T ops.Scalar](op string, x, y *Matrix[T], fit func() bool) {
 	x.checkLive(op, "x")
 	y.checkLive(op, "y")
 	if !fit() {
-		panic(fmt.Sprintf("%s: the sizes %d×%d and %d×%d do not fit", op, x.stored.Rows, x.stored.Cols, y.stored.Rows, y.stored.Cols))
+		panic(fmt.Sprintf("%s: the sizes %d×%d and %d×%d do not fit", op, x.stored().Rows, x.stored().Cols, y.stored().Rows, y.stored().Cols))
 	}
 	if x.Device() != y.Device() {
 		panic(fmt.Sprintf("%s: x is on %v, but y is on %v", op, x.Device(), y.Device()))

@@ -103,7 +103,7 @@ func build[T ops.Scalar](prefix string, construct func(ops.Device) (spmv.CSR[T],
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", prefix, err)
 	}
-	return Adopt(a), nil
+	return adopt(a), nil
 }
 
 // CSR returns a copy of the matrix as [FromCSR] takes it, with each row sorted.

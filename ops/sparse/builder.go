@@ -44,7 +44,7 @@ func (b *Builder[T]) Add(i, j int, v T) {
 func (b *Builder[T]) Matrix() *Matrix[T] { return b.on(ops.Default()) }
 
 func (b *Builder[T]) on(dev ops.Device) *Matrix[T] {
-	return Adopt(spalg.Assemble(observe.Poll, dev, b.rows, b.cols, append(slices.Clip(b.full), b.last)...))
+	return adopt(spalg.Assemble(observe.Poll, dev, b.rows, b.cols, append(slices.Clip(b.full), b.last)...))
 }
 
 // Diags returns the n×n matrix that has each diagonal at its offset: 0 is the main one, and 1 that

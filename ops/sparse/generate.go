@@ -58,7 +58,7 @@ func ConvectionDiffusion3D[T ops.Scalar](n int, nu float64, velocity func(x, y, 
 
 func generate[T ops.Scalar](p problem) *Matrix[T] {
 	defer device.FreeAll(p.coefficient, p.velocity)
-	return Adopt(stencil.Build[T](p.dev, p.Grid, p.coefficient, p.velocity))
+	return adopt(stencil.Build[T](p.dev, p.Grid, p.coefficient, p.velocity))
 }
 
 // A problem is the grid that a generator was asked for, with any values at its unknowns.

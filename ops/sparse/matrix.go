@@ -13,41 +13,59 @@ import (
 
 // A Matrix is a sparse matrix on one device. Its entries never change. On its
 // first product it finds the storage that is fastest for them.
-type Matrix[T ops.Scalar] struct{ stored *spmv.Matrix[T] }
+type Matrix[T ops.Scalar] struct{ handle[T] }
 
-// Adopt returns the matrix that takes over arrays that are known to be valid.
-func Adopt[T ops.Scalar](csr spmv.CSR[T]) *Matrix[T] { return &Matrix[T]{spmv.NewMatrix(csr)} }
+// The alias keeps the embedded field private.
+type handle[T ops.Scalar] = spmv.Handle[T]
 
-// Arrays returns the matrix's own CSR arrays, for reading by compute primitives.
-func (a *Matrix[T]) Arrays() spmv.CSR[T] { return a.stored.CSR }
+// adopt returns the matrix that takes over arrays that are known to be valid.
+func adopt[T ops.Scalar](csr spmv.CSR[T]) *Matrix[T] {
+	a := new(Matrix[T])
+	spmv.Hold(a, csr)
+	return a
+}
 
-// Stored returns the matrix as compute primitives multiply it.
-func (a *Matrix[T]) Stored() *spmv.Matrix[T] { return a.stored }
+// stored returns the matrix's memory, which may have been freed.
+func (a *Matrix[T]) stored() *spmv.Matrix[T] {
+	return spmv.Need("sparse", "the matrix", a)
+}
 
 // Dims returns the numbers of rows and columns.
-func (a *Matrix[T]) Dims() (r, c int) { return a.stored.Rows, a.stored.Cols }
+func (a *Matrix[T]) Dims() (r, c int) { return a.stored().Rows, a.stored().Cols }
 
 // NNZ returns the number of stored entries.
-func (a *Matrix[T]) NNZ() int { return a.stored.Val.Len() }
+func (a *Matrix[T]) NNZ() int { return a.stored().Val.Len() }
 
 // Device returns the device that holds the matrix.
-func (a *Matrix[T]) Device() ops.Device { return a.stored.Device() }
+func (a *Matrix[T]) Device() ops.Device { return a.stored().Device() }
 
 // To returns a copy of the matrix on a device.
 func (a *Matrix[T]) To(dev ops.Device) *Matrix[T] {
-	return Adopt(a.use("sparse.To").To(need.Device("sparse.To", dev)))
+	return adopt(a.use("sparse.To").To(need.Device("sparse.To", dev)))
 }
 
-// Apply sets y to a·x. The two must not share memory.
+// Apply sets y to a·x. The two must not share memory. [Matrix.Times] makes a new y.
 func (a *Matrix[T]) Apply(y, x *ops.Vector[T]) {
 	const op = "sparse.Apply"
 	m := a.use(op)
+	if y == nil {
+		panic(op + ": y is nil; pass a vector for the result, or write y := A.Times(x)")
+	}
 	need.Sized(op, "y", y, m.Device(), m.Rows)
 	need.Sized(op, "x", x, m.Device(), m.Cols)
 	if device.Overlap(y, x) {
 		panic(op + ": y and x share memory")
 	}
 	m.Product(device.Of(y), device.Of(x))
+}
+
+// Times returns the new vector a·x.
+func (a *Matrix[T]) Times(x *ops.Vector[T]) *ops.Vector[T] {
+	const op = "sparse.Times"
+	m := a.use(op)
+	src, y := need.Sized(op, "x", x, m.Device(), m.Cols), device.Make[T](m.Device(), m.Rows)
+	m.Product(y, src)
+	return newvec.Over(y)
 }
 
 // Diagonal returns a new vector with the entries (i, i).
@@ -68,8 +86,8 @@ func (a *Matrix[T]) Storage() string { return a.use("sparse.Storage").Storage() 
 
 // String gives the matrix's size, type and device.
 func (a *Matrix[T]) String() string {
-	text := fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored.Rows, a.stored.Cols, T(0), a.Device(), a.NNZ())
-	if a.stored.Val.Freed() {
+	text := fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored().Rows, a.stored().Cols, T(0), a.Device(), a.NNZ())
+	if a.stored().Val.Freed() {
 		return text + ", freed"
 	}
 	return text
@@ -77,21 +95,19 @@ func (a *Matrix[T]) String() string {
 
 // checkLive panics if a, which the operation op calls name, is nil or has been freed.
 func (a *Matrix[T]) checkLive(op, name string) {
-	if a == nil {
-		panic(fmt.Sprintf("%s: %s is nil; a constructor that fails returns nil beside its error", op, name))
-	}
-	operand.Check(op, name, a.stored.Val, a.Device(), a.NNZ())
+	spmv.Need(op, name, a)
+	operand.Check(op, name, a.stored().Val, a.Device(), a.NNZ())
 }
 
 // use returns the stored matrix for the operation op.
 func (a *Matrix[T]) use(op string) *spmv.Matrix[T] {
 	a.checkLive(op, "the matrix")
-	return a.stored
+	return a.stored()
 }
 
 // Free releases the matrix's memory at once. It is optional, and may be called again.
 func (a *Matrix[T]) Free() {
 	if a != nil {
-		a.stored.Free()
+		a.stored().Free()
 	}
 }

@@ -59,17 +59,17 @@ func picker[T ops.Scalar](dev ops.Device, name string, indices []int, n int) *Ma
 	p := spalg.Identity[T](dev, len(col))
 	p.Cols = n
 	p.Col.Write(col)
-	return Adopt(p)
+	return adopt(p)
 }
 
 // Kron returns the Kronecker product, in which each entry of x has become that multiple of y.
 // On a grid whose first index runs fastest, x acts along the second axis and y along the first.
 func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
 	checkPair("sparse.Kron", x, y, func() bool {
-		return buildcsr.CheckDims(int64(x.stored.Rows)*int64(y.stored.Rows),
-			int64(x.stored.Cols)*int64(y.stored.Cols)) == nil
+		return buildcsr.CheckDims(int64(x.stored().Rows)*int64(y.stored().Rows),
+			int64(x.stored().Cols)*int64(y.stored().Cols)) == nil
 	})
-	p, q, entries := x.stored.Host(), y.stored.Host(), x.NNZ()*y.NNZ()
+	p, q, entries := x.stored().Host(), y.stored().Host(), x.NNZ()*y.NNZ()
 	k := buildcsr.CSR[T]{
 		Rows: p.Rows * q.Rows, Cols: p.Cols * q.Cols, RowPtr: hostmem.Make[int64](p.Rows*q.Rows + 1),
 		Col: hostmem.Undefined[int32](entries), Val: hostmem.Undefined[T](entries),
@@ -88,7 +88,7 @@ func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
 			k.RowPtr[row+1] = at
 		}
 	})
-	return Adopt(spmv.Place(x.Device(), k))
+	return adopt(spmv.Place(x.Device(), k))
 }
 
 // Blocks returns the matrix that is made of rows of matrices, in which nil stands for zeros.
@@ -101,7 +101,7 @@ func Blocks[T ops.Scalar](blocks [][]*Matrix[T]) *Matrix[T] {
 		hosts := make([]buildcsr.CSR[T], len(row))
 		for j, block := range row {
 			if block != nil {
-				hosts[j] = block.stored.Host()
+				hosts[j] = block.stored().Host()
 				whole.Col, whole.Val = slices.Grow(whole.Col, block.NNZ()), slices.Grow(whole.Val, block.NNZ())
 			}
 		}
@@ -124,7 +124,7 @@ func Blocks[T ops.Scalar](blocks [][]*Matrix[T]) *Matrix[T] {
 		whole.Cols += width
 	}
 	checkOrder("sparse.Blocks", max(whole.Rows, whole.Cols))
-	return Adopt(spmv.Place(dev, whole))
+	return adopt(spmv.Place(dev, whole))
 }
 
 func measureBlocks[T ops.Scalar](blocks [][]*Matrix[T]) (heights, widths []int, dev ops.Device) {
@@ -146,7 +146,7 @@ func measureBlocks[T ops.Scalar](blocks [][]*Matrix[T]) (heights, widths []int, 
 					op, i, j, rows, cols, or(heights[i], rows), or(widths[j], cols)))
 			}
 			heights[i], widths[j], dev = rows, cols, cmp.Or(dev, block.Device())
-			operand.Check(op, fmt.Sprintf("block (%d, %d)", i, j), block.stored.Val, dev, block.NNZ())
+			operand.Check(op, fmt.Sprintf("block (%d, %d)", i, j), block.stored().Val, dev, block.NNZ())
 		}
 	}
 	if dev == nil || slices.Contains(heights, unknown) || slices.Contains(widths, unknown) {

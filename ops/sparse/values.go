@@ -17,7 +17,7 @@ func (a *Matrix[T]) Map(f func(i, j int, v T) T) *Matrix[T] {
 			val.Set(k, f(i, int(col.At(k)), val.At(k)))
 		}
 	}, &ptr, &val, &f, &col))
-	return Adopt(m)
+	return adopt(m)
 }
 
 // WithValues returns a new matrix with the pattern of a, and a copy of the values in the order of [Matrix.CSR].
@@ -26,5 +26,5 @@ func (a *Matrix[T]) WithValues(values *ops.Vector[T]) *Matrix[T] {
 	m := a.use(op).CSR
 	need.Sized(op, "values", values, a.Device(), a.NNZ())
 	m.Val = device.Of(values)
-	return Adopt(m.To(a.Device()))
+	return adopt(m.To(a.Device()))
 }

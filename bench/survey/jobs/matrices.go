@@ -136,7 +136,7 @@ func matrixStencilJobs(n int) []Job {
 		matrixJob("FromLDU", 0, "assemble(n**3, np.r_[u, cells, l], np.r_[l, cells, u], np.r_[U.data, diagonal, U.data])",
 			func() matrix64 { return must(sparse.FromLDU(owner, neighbour, nil, diagonal, faces)) }),
 		{"CSR", 0, "host(A.indptr).astype(int), host(A.indices).astype(int), A.data.get() if gpu else A.data.copy()", func() { a.CSR() }},
-		{"accessors", 0, "repr(A)", func() { _, _, _ = sparse.Adopt(a.Arrays()).String(), a.Stored(), a.NNZ() }},
+		{"accessors", 0, "repr(A)", func() { _, _ = a.String(), a.NNZ() }},
 	}
 }
 
@@ -169,6 +169,7 @@ func matrixRandomJobs(n int) []Job {
 		matrixJob("Adjoint", 2*size, "A.T.tocsr()", a.Adjoint),
 		matrixJob("Adjoint, hubs", 2*size, "Hubs.T.tocsr()", hubs.Adjoint),
 		{"Apply", size + 16*n, "A @ x", func() { a.Apply(y, x) }},
+		{"Times", size + 16*n, "A @ x", func() { a.Times(x).Free() }},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
@@ -73,6 +74,6 @@ func assemble[T ops.Real](dev ops.Device, n int, fill func(i int, r *row)) *spar
 			values[first+j] = T(v)
 		}
 	})
-	return sparse.Adopt(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: device.Place(dev, starts),
+	return newmat.Over(spmv.CSR[T]{Rows: n, Cols: n, RowPtr: device.Place(dev, starts),
 		Col: device.Place(dev, columns), Val: device.Place(dev, values)})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/parallel"
@@ -37,7 +38,7 @@ func (f *Form[T]) Matrix() *sparse.Matrix[T] {
 		}
 		s.local.Free()
 	}
-	return sparse.Adopt(a)
+	return newmat.Over(a)
 }
 
 // span is how many entries of a row a kernel holds at a time.

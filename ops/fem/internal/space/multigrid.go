@@ -37,7 +37,7 @@ func NewMultigrid[T ops.Real](s *Space, a, linear *sparse.Matrix[T], numbers []i
 	if err != nil {
 		return nil, err
 	}
-	fine, cols := a.Stored(), linear.Stored().Rows
+	fine, cols := spmv.Of(a), spmv.Of(linear).Rows
 	prolong := spmv.NewMatrix(spmv.Place(s.Dev, prolongation[T](s, numbers, fine.Rows, cols)))
 	restrict := spmv.NewMatrix(spalg.Adjoint(prolong.CSR))
 	weights, coarseR, coarseZ := smoothingWeights(fine.CSR), newvec.Make[T](s.Dev, cols), newvec.Make[T](s.Dev, cols)

@@ -4,6 +4,8 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/sparse"
 )
@@ -11,7 +13,7 @@ import (
 // Select returns the matrix of some rows and columns of a square one, without the entries that are zero. numbers
 // has the new number of each, in ascending order, or else -1. Of the n new rows, those that nothing becomes are empty.
 func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Matrix[T] {
-	from, dev, placed := a.Arrays(), a.Device(), device.Place(a.Device(), numbers)
+	from, dev, placed := spmv.Of(a).CSR, a.Device(), device.Place(a.Device(), numbers)
 	lengths := device.Zeros[int64](dev, n+1)
 	each.Range(dev, from.Rows, from.Grain(), translated23(func(lo, hi int) {
 		starts, col, val, numbers, lengths := from.RowPtr.Data(), from.Col.Data(), from.Val.Data(), placed.Data(), lengths.Data()
@@ -44,12 +46,12 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 			}
 		}
 	}, &from, (*T)(nil), &placed, &to))
-	return sparse.Adopt(to)
+	return newmat.Over(to)
 }
 
 // Multiply sets y = a x from the rows as they are. For one product, that is faster than finding their best storage.
 func Multiply[T ops.Real](y *ops.Vector[T], a *sparse.Matrix[T], x *ops.Vector[T]) {
-	csr, dst, src := a.Arrays(), device.Of(y), device.Of(x)
+	csr, dst, src := spmv.Of(a).CSR, device.Of(y), device.Of(x)
 	each.Range(a.Device(), csr.Rows, csr.Grain(), translated25(func(lo, hi int) {
 		starts, col, val, y, x := csr.RowPtr.Data(), csr.Col.Data(), csr.Val.Data(), dst.Data(), src.Data()
 		for i := lo; i < hi; i++ {

@@ -9,6 +9,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
 	"github.com/gopherlab/gopherlab/internal/kernels/tensor"
+	"github.com/gopherlab/gopherlab/internal/newmat"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
@@ -155,7 +156,7 @@ func (a *Tensor[T]) Matrix() *sparse.Matrix[T] {
 			}
 		}
 	}
-	return sparse.Adopt(spalg.Assemble(observe.Poll, s.Dev, s.Dofs(), s.Dofs(), t))
+	return newmat.Over(spalg.Assemble(observe.Poll, s.Dev, s.Dofs(), s.Dofs(), t))
 }
 
 // A TensorDivergence is the operator of (div u, q), from an RT space that is [Space.Factorised] to its L2.

@@ -41,7 +41,7 @@ func newActive[W Wide](a *buildcsr.CSR[W], s scaling) *active[W] {
 	n, entries := a.Rows, len(a.Val)
 	m := &active[W]{
 		rows: make([]activeRow, n), columns: make([]activeColumn, n), where: [][]int32{make([]int32, n)},
-		terms: make([]term[W], entries+spare*n, 2*entries+2*spare*n), links: make([]link, 1, 2*entries),
+		terms: make([]term[W], entries+spare*n, 2*entries+2*spare*n), links: make([]link, 1, 1+2*entries),
 		byCount: make([]int32, longestFiled+1),
 	}
 	for k := range m.byCount {
