@@ -80,6 +80,23 @@ func (el *Element) determinant(q int) float64 {
 	return a.Dot(b.Cross(c))
 }
 
+// determinants sets and returns det J at the first points of an element that is not affine.
+func (el *Element) determinants(dets []float64) []float64 {
+	entry := func(r, axis int) []float64 { return el.dx[axis][r*el.Points:][:len(dets)] }
+	ax, ay, bx, by := entry(0, 0), entry(1, 0), entry(0, 1), entry(1, 1)
+	if el.Dim == 2 {
+		for q := range dets {
+			dets[q] = ax[q]*by[q] - ay[q]*bx[q]
+		}
+		return dets
+	}
+	az, bz, cx, cy, cz := entry(2, 0), entry(2, 1), entry(0, 2), entry(1, 2), entry(2, 2)
+	for q := range dets {
+		dets[q] = ax[q]*(by[q]*cz[q]-bz[q]*cy[q]) + ay[q]*(bz[q]*cx[q]-bx[q]*cz[q]) + az[q]*(bx[q]*cy[q]-by[q]*cx[q])
+	}
+	return dets
+}
+
 // Across returns the vector whose product with a field is the field's flux across a reference area with this normal.
 // It is also det J times the gradient of what has that reference gradient.
 func (el *Element) Across(q int, normal Vec) Vec {

@@ -55,10 +55,11 @@ func (b *Block) orientNearlyAffine(all []orientation, points []ref.Point) (unsur
 	}
 	corners, middle := ref.Find(b.Nodes.List, b.Corners), b.Lagrange(1, ref.Closed).At(nil, b.Centre)
 	b.InChunks(b.Len(), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
+		for i, failed := lo, 0; i < hi && 2*failed < i-lo+8; i++ { // where most fail, trying is not worth it
 			det, displacement := b.fromAffine(b.CoordsOf(i, i+1), corners, middle)
 			switch {
 			case !(displacement*steepness < 0.9):
+				failed++
 			case det > 0:
 				all[b.Member(i)] = upright
 			default:
@@ -129,8 +130,10 @@ func orientationOf(el *Element, centre float64, inner []bool) orientation {
 		o, sign = mirrored, -1
 	}
 	slack := 1e-9 * sign * centre
-	for q := range inner {
-		if det := sign * el.Det(q); !(det > slack) && (inner[q] || !(det > -slack)) {
+	buffer := borrow(len(inner))
+	defer buffers.Put(buffer)
+	for q, det := range el.determinants(*buffer) {
+		if det *= sign; !(det > slack) && (inner[q] || !(det > -slack)) {
 			return 0
 		}
 	}

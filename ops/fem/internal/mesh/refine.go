@@ -48,14 +48,15 @@ func newCutting(shape *ref.Shape, turns int) *cutting {
 	return c
 }
 
-// across returns the links from the parts of side s to those of a neighbour's side, as places in its onSide.
-func (c *cutting) across(s int, turn int, other *cutting, facing int) (links []Link) {
+// across returns the links from the parts of side s to those of a neighbour's side, whose children's sides have
+// these numbers.
+func (c *cutting) across(s int, turn int, other *cutting, facing int, numbers []int32) (links []Link) {
 	for _, f := range c.faces[s] {
 		for k := range c.Side.Corners {
 			f[k] = int32(c.Turned[turn][f[k]])
 		}
 		l, _ := match(c.Side, f, other.faces[facing], -1)
-		links = append(links, l)
+		links = append(links, Link{Other: numbers[other.onSide[facing][l.Other]], Turn: l.Turn})
 	}
 	return links
 }
@@ -116,11 +117,13 @@ func (r *refiner) tabulate() {
 		for i := range c.inner {
 			r.numbers[k] = append(r.numbers[k], r.fine.Side(i/len(c.Sides), i%len(c.Sides)))
 		}
+	}
+	for k, c := range r.cuttings {
 		for j, other := range r.cuttings {
 			for i := range len(c.Sides) * len(other.Sides) {
 				s, facing := i/len(other.Sides), i%len(other.Sides)
 				for turn := range c.Side.Turns {
-					r.across[k][s][j][facing][turn] = c.across(s, turn, other, facing)
+					r.across[k][s][j][facing][turn] = c.across(s, turn, other, facing, r.numbers[j])
 				}
 			}
 		}
@@ -160,18 +163,16 @@ func (r *refiner) refine(k int) {
 		}
 		toChild = append(toChild, b.To(b.Within(corners, b.Nodes), ref.Value))
 	}
-	size := b.PerElement()
+	size, alike := b.PerElement(), len(r.cuttings) == len(m.Blocks) // all of a block are, but for tetrahedra
 	b.InChunks(b.Len(), func(lo, hi int) {
 		coords := borrow((hi - lo) * size)
 		defer buffers.Put(coords)
 		for child, product := range toChild {
 			product.Apply(*coords, b.CoordsOf(lo, hi))
 			for i := lo; i < hi; i++ {
-				if int(r.kinds[b.Member(i)]) != k {
-					continue
+				if alike || int(r.kinds[i]) == k {
+					copy(fine.Coords[(i*len(toChild)+child)*size:], (*coords)[(i-lo)*size:][:size])
 				}
-				copy(fine.Coords[(i<<m.Dim+child)*size:], (*coords)[(i-lo)*size:][:size])
-				r.fine.Regions.Class[b.Member(i)<<m.Dim+child] = m.Regions.Class[b.Member(i)]
 			}
 		}
 		for i := lo; i < hi; i++ {
@@ -182,14 +183,19 @@ func (r *refiner) refine(k int) {
 	})
 }
 
-// link links the children of element e, which has cutting k.
+// link links the children of element e, which has cutting k, and gives them its class.
 func (r *refiner) link(e, k int) {
-	m, c := r.coarse, r.cuttings[k]
+	m, c, numbers := r.coarse, r.cuttings[k], r.numbers[k]
+	first, class := r.fine.Side(e<<m.Dim, 0), m.Regions.Class[e]
+	links, classes := r.fine.Links[first:], r.fine.Regions.Class[e<<m.Dim:][:len(c.children)]
+	for child := range classes {
+		classes[child] = class
+	}
 	for part, l := range c.inner {
 		if l.Other != Outside {
-			l.Other = r.side(e, k, int(l.Other))
+			l.Other = first + numbers[l.Other]
 		}
-		r.fine.Links[r.side(e, k, part)] = l
+		links[numbers[part]] = l
 	}
 	for s, parts := range c.onSide {
 		l := m.Links[m.Side(e, s)]
@@ -197,10 +203,9 @@ func (r *refiner) link(e, k int) {
 			continue
 		}
 		neighbour, facing := m.Split(l.Other)
-		j := int(r.kinds[neighbour])
+		j, behind := int(r.kinds[neighbour]), r.fine.Side(neighbour<<m.Dim, 0)
 		for i, to := range r.across[k][s][j][facing][l.Turn] {
-			r.fine.Links[r.side(e, k, parts[i])] = Link{r.side(neighbour, j, r.cuttings[j].onSide[facing][to.Other]),
-				to.Turn, l.Glued}
+			links[numbers[parts[i]]] = Link{behind + to.Other, to.Turn, l.Glued}
 		}
 	}
 }
