@@ -2,6 +2,7 @@ package npy
 
 import (
 	"regexp"
+	"strings"
 
 	"go.starlark.net/syntax"
 )
@@ -9,11 +10,15 @@ import (
 // long is how Python 2 wrote some extents.
 var long = regexp.MustCompile(`\b(\d+)L([,)])`)
 
+// escapes mends the one that differs: \xa0 is a character in Python, and a byte in Starlark.
+var escapes = strings.NewReplacer(`\\`, `\\`, `\x`, `\u00`)
+
 // parseLiteral returns the value of a header, which is a literal of Python's: a string, int64 or bool,
 // a []any for a list or a tuple, or a map[string]any. Anything else is nil. Starlark has the
 // same literals, and its parser, unlike npyio's, takes them in any layout and does not panic.
 func parseLiteral(text string) any {
-	tree, err := new(syntax.FileOptions).ParseExpr("header", "("+long.ReplaceAllString(text, "$1$2")+")", 0)
+	text = escapes.Replace(long.ReplaceAllString(text, "$1$2"))
+	tree, err := new(syntax.FileOptions).ParseExpr("header", "("+text+")", 0)
 	if err != nil {
 		return nil
 	}

@@ -104,3 +104,12 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestNamesOfFieldsAsPythonWritesThem(t *testing.T) {
+	data := file(`{'descr': [('a\xa0b', '<f8'), ("it's", '<f4', (2,)), ('\\x', '|u1')], 'fortran_order': False, 'shape': (0,)}`,
+		binary.LittleEndian, []byte{})
+	h, err := readHeader(bytes.NewReader(data), int64(len(data)))
+	if err != nil || !slices.Equal(h.names(), []string{"a\u00a0b", "it's", `\x`}) || h.size != 17 {
+		t.Errorf("%+v, %v", h, err)
+	}
+}
