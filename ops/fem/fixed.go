@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
@@ -73,7 +72,7 @@ func (a *Operator[T]) fix(op string, b, x *ops.Vector[T], dofs []int, faster lin
 		}
 		result.linear = f
 	}
-	space.Put(device.Of(f.diagonal), f.dofs, values)
+	space.Put(f.diagonal, f.dofs, values)
 	return &result, f.rhs(b, x)
 }
 

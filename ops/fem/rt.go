@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/ref"
@@ -54,7 +53,7 @@ func (s *RT[T]) BoundaryLoad(g func(p Vec) float64, attributes ...int) *ops.Vect
 	for _, dof := range dofs {
 		values = append(values, T(sums[dof]))
 	}
-	space.Put(device.Of(b), dofs, values)
+	space.Put(b, dofs, values)
 	return b
 }
 

@@ -104,6 +104,6 @@ func (p *interpolator[T]) run(method string, s tensor.Spec, layout Layout, dst, 
 	if !ok {
 		k, _ = p.kernels.LoadOrStore(s, tensor.New[T](s))
 	}
-	k.(*tensor.Kernel[T]).Run(device.Of(dst), device.Of(src), g)
+	k.(*tensor.Kernel[T]).Run(dst, src, g)
 	return dst
 }

@@ -89,21 +89,21 @@ func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 func fill[T ops.Scalar](op string, g *Generator, x *ops.Vector[T], law philox.Law, m philox.Affine[float64]) {
 	need.Vector(op, "x", x)
 	if !scalar.IsSingle[T]() {
-		fillAs(g, device.Of(x), 2, law, m)
+		fillAs(g, x, 2, law, m)
 		return
 	}
 	round := func(p [2]float64) [2]float32 { return [2]float32{float32(p[0]), float32(p[1])} }
-	fillAs(g, device.Of(x), 1, law, philox.Affine[float32]{Offset: round(m.Offset), Scale: round(m.Scale), Top: round(m.Top), Gain: round(m.Gain)})
+	fillAs(g, x, 1, law, philox.Affine[float32]{Offset: round(m.Offset), Scale: round(m.Scale), Top: round(m.Top), Gain: round(m.Gain)})
 }
 
 // fillAs fills x with real numbers of type R, each of which takes size words.
-func fillAs[R ops.Real, T ops.Scalar](g *Generator, x device.Array[T], size int, law philox.Law, m philox.Affine[R]) {
+func fillAs[R ops.Real, T ops.Scalar](g *Generator, x *ops.Vector[T], size int, law philox.Law, m philox.Affine[R]) {
 	reals := 1
 	if scalar.IsComplex[T]() {
 		reals = 2
 	}
 	s, skip := g.take(uint64(reals*x.Len()), uint64(size), law == philox.Normal)
-	inSlabs(x.Device(), x.Len(), s, reals*size, func(lo, hi int, s philox.Stream) { philox.Fill(x.Slice(lo, hi), s, skip, law, m) })
+	inSlabs(x.Device(), x.Len(), s, reals*size, func(lo, hi int, s philox.Stream) { philox.Fill(device.Of(x).Slice(lo, hi), s, skip, law, m) })
 }
 
 // inSlabs calls part on ranges that cover n entries of so many words each, with

@@ -49,8 +49,8 @@ func fromSteps[T ops.Scalar](a *spmv.Matrix[T], apply steps[T], free func()) *Bu
 	program := m.Record(apply(m, out, in))
 	return newBuilt(inverse[T]{
 		apply: func(z, r *ops.Vector[T]) {
-			m.Rebind(out, device.Of(z))
-			m.Rebind(in, device.Of(r))
+			m.Rebind(out, z)
+			m.Rebind(in, r)
 			program.Run()
 		},
 		free: func() {

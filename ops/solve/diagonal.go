@@ -44,7 +44,7 @@ func inverseDiagonal[T ops.Scalar](a Operator[T]) (inverse device.Array[T], err 
 		return inverse, nil
 	}
 	defer inverse.Free()
-	if row := firstNotFinite(device.Of(diagonal)); row >= 0 {
+	if row := firstNotFinite(diagonal); row >= 0 {
 		return inverse, fmt.Errorf("%w on the diagonal, in row %d", ErrNotFinite, row)
 	}
 	return inverse, zeroDiagonal(firstNotFinite(inverse))

@@ -29,7 +29,7 @@ type filter[T ops.Scalar] struct {
 
 func newFilter[T ops.Scalar](a Operator[T], model *ops.Vector[T]) *filter[T] {
 	m := fuse.New[T](model.Device())
-	f := &filter[T]{m: m, in: m.Bind(device.Of(model)), out: m.Bind(device.Of(model)), offset: m.Input(0), slope: m.Input(0),
+	f := &filter[T]{m: m, in: m.Bind(model), out: m.Bind(model), offset: m.Input(0), slope: m.Input(0),
 		left: m.Input(0)}
 	other, product, done, two := m.Temp(model.Len()), m.Temp(model.Len()), m.Var(), fuse.Const(2)
 	f.first = m.Record(func() {
@@ -50,8 +50,8 @@ func newFilter[T ops.Scalar](a Operator[T], model *ops.Vector[T]) *filter[T] {
 }
 
 func (f *filter[T]) apply(y, x *ops.Vector[T]) {
-	f.m.Rebind(f.in, device.Of(x))
-	f.m.Rebind(f.out, device.Of(y))
+	f.m.Rebind(f.in, x)
+	f.m.Rebind(f.out, y)
 	f.m.Set(f.offset, complex((f.far+f.cut)/(f.far-f.cut), 0))
 	f.m.Set(f.slope, complex(-2/(f.far-f.cut), 0))
 	f.m.Set(f.left, complex(float64(f.degree), 0))

@@ -112,7 +112,7 @@ func (l *lanczos[T]) start(smooth func(y, x *ops.Vector[T])) error {
 
 func (l *lanczos[T]) normalise(v *ops.Vector[T], length, negligible float64) error {
 	switch l.exhausted = length <= negligible || l.locked+l.size == l.n; {
-	case math.IsNaN(length) && l.mass != nil && firstNotFinite(device.Of(v)) < 0:
+	case math.IsNaN(length) && l.mass != nil && firstNotFinite(v) < 0:
 		return fmt.Errorf("%w mass matrix: it must be positive definite", ErrIndefinite)
 	case !isFinite(length):
 		return fmt.Errorf("%w from an operator, or the scale is beyond %T", ErrNotFinite, T(0))

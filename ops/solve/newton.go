@@ -67,7 +67,7 @@ func (n *newton[T]) run() error {
 		res.History, res.Residual = []float64{0}, 0
 		return nil
 	case !isFinite(res.NormFactor):
-		return fmt.Errorf("%w in F at the guess, at entry %d", ErrNotFinite, firstNotFinite(device.Of(n.r)))
+		return fmt.Errorf("%w in F at the guess, at entry %d", ErrNotFinite, firstNotFinite(n.r))
 	}
 	res.History, res.Residual = []float64{1}, 1
 	task, limit := observe.Begin("Newton"), max(cmp.Or(n.opt.MaxIter, 100), n.opt.MinIter)

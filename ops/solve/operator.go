@@ -79,6 +79,6 @@ func checkSymmetric[T ops.Scalar](a *spmv.Matrix[T], advice string) error {
 }
 
 // firstNotFinite returns the place of the first NaN or infinity in v, or -1.
-func firstNotFinite[T ops.Scalar](v device.Array[T]) int {
-	return slices.IndexFunc(v.OnHost(), func(x T) bool { return x*0 != 0 })
+func firstNotFinite[T ops.Scalar](v device.Holder[T]) int {
+	return slices.IndexFunc(device.Of(v).OnHost(), func(x T) bool { return x*0 != 0 })
 }

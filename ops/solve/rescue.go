@@ -105,12 +105,12 @@ func (d *driver[T]) refine() error {
 	defer device.FreeAll(start.x, correction, rest)
 
 	d.mayRound, d.aimLower = false, true
-	d.Rebind(d.x, device.Of(correction))
-	d.Rebind(d.b, device.Of(rest))
+	d.Rebind(d.x, correction)
+	d.Rebind(d.b, rest)
 	d.ownB = b
 	err := d.iterate()
-	d.Rebind(d.x, device.Of(x))
-	d.Rebind(d.b, device.Of(b))
+	d.Rebind(d.x, x)
+	d.Rebind(d.b, b)
 	ops.Add(x, x, correction)
 
 	switch d.measure(); {

@@ -3,7 +3,6 @@ package solve
 import (
 	"math"
 
-	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/fuse"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -54,7 +53,7 @@ func newSystem[T ops.Scalar](a Operator[T], precond *Built[T], b, x *ops.Vector[
 	m := fuse.New[T](b.Device())
 	return &system[T]{
 		Machine: m, a: a, precond: precond, opt: opt,
-		x: m.Bind(device.Of(x)), b: m.Bind(device.Of(b)), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
+		x: m.Bind(x), b: m.Bind(b), r: m.Temp(b.Len()), work: m.Temp(b.Len()),
 		unit: m.Var(), iterations: m.Var(), toResidual: m.Input(0), target: m.Input(0), ceiling: m.Input(0),
 		minIter: m.Input(complex(float64(opt.MinIter), 0)), maxIter: m.Input(complex(float64(opt.MaxIter), 0)),
 	}

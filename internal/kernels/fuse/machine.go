@@ -85,14 +85,15 @@ func (v Vec) array() int {
 }
 
 // Bind returns the vector that is stored in a.
-func (m *Machine[T]) Bind(a device.Array[T]) Vec {
+func (m *Machine[T]) Bind(h device.Holder[T]) Vec {
+	a := device.Of(h)
 	m.arrays = append(m.arrays, a)
 	return Vec{n: a.Len(), arrays: [2]int{len(m.arrays)}}
 }
 
 // Rebind makes later runs find v in a, which has its length. Steps are fused as
 // if the arrays of different vectors did not overlap.
-func (m *Machine[T]) Rebind(v Vec, a device.Array[T]) { m.arrays[v.array()-1] = a }
+func (m *Machine[T]) Rebind(v Vec, a device.Holder[T]) { m.arrays[v.array()-1] = device.Of(a) }
 
 // Temp returns a stored vector of the machine's own, with undefined entries.
 func (m *Machine[T]) Temp(n int) Vec { return m.Bind(m.Alloc(n)) }

@@ -178,9 +178,10 @@ func New[T scalar.Real](s Spec) *Kernel[T] {
 	return &Kernel[T]{Spec: s, tables: sync.OnceValue(func() *tables[T] { return newTables[T](s) })}
 }
 
-// Run computes dst from src and geometry, which are on one device, have the lengths that
-// [Spec.Sizes] gives for one number of elements, and do not overlap dst.
-func (k *Kernel[T]) Run(dst, src, geometry device.Array[T]) {
+// Run computes to out of from and geometry, which are on one device, have the lengths that
+// [Spec.Sizes] gives for one number of elements, and do not overlap to.
+func (k *Kernel[T]) Run(to, from device.Holder[T], geometry device.Array[T]) {
+	dst, src := device.Of(to), device.Of(from)
 	size, _, _ := k.Sizes()
 	if elements := dst.Len() / size; dst.Device().IsGPU() {
 		k.launch(dst, src, geometry, elements)

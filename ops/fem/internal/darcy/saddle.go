@@ -74,17 +74,17 @@ func massOf[T ops.Real](V *space.Space, k *permeability) *space.Tensor[T] {
 func (b *loads[T]) lift(V *space.Space, mass *space.Tensor[T]) (rhs, lifted *ops.Vector[T]) {
 	n := V.Dofs()
 	rhs = newvec.Zeros[T](V.Dev, n+b.sources.Len())
-	space.Put(device.Of(rhs), b.open.Nodes, space.Convert[T](b.forces, 0))
+	space.Put(rhs, b.open.Nodes, space.Convert[T](b.forces, 0))
 	ops.Copy(rhs.Slice(n, rhs.Len()), b.sources)
 	if b.fluxes != nil {
 		lifted = newvec.Zeros[T](V.Dev, n)
-		space.Put(device.Of(lifted), b.walls.Nodes, space.Convert[T](b.fluxes, 0))
+		space.Put(lifted, b.walls.Nodes, space.Convert[T](b.fluxes, 0))
 		image := ops.Like(rhs)
 		defer image.Free()
 		mass.Apply(image.Slice(0, n), lifted)
 		mass.Divergence().OfLast(image.Slice(n, rhs.Len()))
 		ops.Sub(rhs, rhs, image)
-		space.Put(device.Of(rhs), b.walls.Nodes, make([]T, len(b.walls.Nodes)))
+		space.Put(rhs, b.walls.Nodes, make([]T, len(b.walls.Nodes)))
 	}
 	return rhs, lifted
 }
@@ -131,8 +131,8 @@ func (a *saddle[T]) operators() (precondition func(x *ops.Vector[T]) (u, p *ops.
 	u, force, mu, p, q, unscale := a.Temp(nu), a.Temp(nu), a.Temp(nu), a.Temp(np), a.Temp(np), a.Temp(np)
 	xu, xp, yu, yp := a.Bind(a.Array(u)), a.Bind(a.Array(p)), a.Bind(a.Array(u)), a.Bind(a.Array(p)) // bound anew for each run
 	bind := func(velocity, pressure fuse.Vec, v *ops.Vector[T]) {
-		a.Rebind(velocity, device.Of(v).Slice(0, nu))
-		a.Rebind(pressure, device.Of(v).Slice(nu, nu+np))
+		a.Rebind(velocity, v.Slice(0, nu))
+		a.Rebind(pressure, v.Slice(nu, nu+np))
 	}
 	vector, minus := func(v fuse.Vec) *ops.Vector[T] { return newvec.Over(a.Array(v)) }, fuse.Const(-1)
 	a.Record(func() { a.Invert(unscale, sp) }).Run()

@@ -45,7 +45,7 @@ func NewMultigrid[T ops.Real](s *Space, a, linear *sparse.Matrix[T], numbers []i
 	g := &Multigrid[T]{machine: m, z: m.Bind(weights), r: m.Bind(weights), // until there are vectors to bind
 		owned: []interface{ Free() }{m, amg, linear, prolong, restrict, weights, coarseR, coarseZ}}
 	w, x, miss := m.Bind(weights), m.Temp(fine.Rows), m.Temp(fine.Rows)
-	down, up := m.Bind(device.Of(coarseR)), m.Bind(device.Of(coarseZ))
+	down, up := m.Bind(coarseR), m.Bind(coarseZ)
 	residual := func(of fuse.Vec) {
 		m.Product(miss, fine, of)
 		m.Combine(miss, g.r.Plain(), miss.By(fuse.Const(-1)))
@@ -99,8 +99,8 @@ func chebyshev(sweeps int) (factors []*fuse.Scalar) {
 
 // Apply sets z to the cycle's answer for r.
 func (g *Multigrid[T]) Apply(z, r *ops.Vector[T]) {
-	g.machine.Rebind(g.z, device.Of(z))
-	g.machine.Rebind(g.r, device.Of(r))
+	g.machine.Rebind(g.z, z)
+	g.machine.Rebind(g.r, r)
 	g.program.Run()
 }
 

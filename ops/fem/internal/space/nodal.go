@@ -102,9 +102,9 @@ func (s *Space) FluxLoad(t Trace, g func(p Vec) float64) []float64 {
 	return sums
 }
 
-// Put sets the listed entries of dst, none of which is there twice.
-func Put[E int32 | ops.Real](dst device.Array[E], index []int32, values []E) {
-	if len(index) > 0 {
+// Put sets the listed entries of a vector, none of which is there twice.
+func Put[E int32 | ops.Real](to device.Holder[E], index []int32, values []E) {
+	if dst := device.Of(to); len(index) > 0 {
 		at, src := device.Place(dst.Device(), index), device.Place(dst.Device(), values)
 		defer at.Free()
 		defer src.Free()

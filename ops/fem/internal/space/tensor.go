@@ -198,13 +198,13 @@ func (b *TensorDivergence[T]) Apply(q, u *ops.Vector[T]) {
 
 // OfLast sets q = B u for the u that the operator whose memory b shares was last applied to.
 func (b *TensorDivergence[T]) OfLast(q *ops.Vector[T]) {
-	b.forward.Run(device.Of(q), b.work.in, device.Array[T]{})
+	b.forward.Run(q, b.work.in, device.Array[T]{})
 }
 
 // ApplyT sets u = Bᵀ q.
 func (b *TensorDivergence[T]) ApplyT(u, q *ops.Vector[T]) {
 	b.work.Lock()
 	defer b.work.Unlock()
-	b.backward.Run(b.work.in, device.Of(q), device.Array[T]{})
+	b.backward.Run(b.work.in, q, device.Array[T]{})
 	tensor.Pick(device.Of(u), b.work.in, b.numbers.scatter, device.Array[T]{}, -1)
 }
