@@ -11,7 +11,7 @@ import (
 func eigen(w *workshop) {
 	plane, solid, peers, target := 200, 32, []string{"eigsh", "lobpcg"}, 2
 	if w.dev.IsGPU() {
-		plane, solid, peers, target = 300, 64, []string{"cupy_eigsh"}, 3
+		plane, solid, peers, target = 200, 48, []string{"cupy_eigsh"}, 3
 	}
 	names := []string{fmt.Sprintf("Poisson %d²", plane), fmt.Sprintf("Poisson %d³", solid)}
 	var ours []float64

@@ -45,7 +45,8 @@ func fields(w *workshop) {
 
 func steps(w *workshop) {
 	fmt.Println("\nms for multigrid in time steps. The refresh's target is a third of the set-up.")
-	bench.Table("matrix", "set-up", "refresh", "share", "first solve", "later solves", "iterations")
+	bench.Table("matrix", "set-up", "first solve", "later solves", "iterations",
+		"first refresh", "later ones", "share", "solves after them")
 	k := func(x, y, z float64) float64 { return math.Exp(x*y + z) }
 	flat := func(x, y float64) float64 { return k(x, y, 0) }
 	for _, c := range []struct {
@@ -55,13 +56,15 @@ func steps(w *workshop) {
 		sparse.Diffusion3D[float64](64, k)}} {
 		p := bench.Must(solve.Build(solve.AMG, c.a))
 		setUp := w.least(func() { bench.Must(solve.Build(solve.AMG, c.a)).Free() })
-		refresh := w.least(func() { bench.Check(p.Refresh(c.a)) })
 		n, _ := c.a.Dims()
 		first := bench.Once(w.dev, func() {
 			bench.Must(solve.CG(c.a, ops.Fill(ops.Zeros[float64](n), 1), ops.Zeros[float64](n),
 				solve.Options{Precond: p}))
 		})
 		iterations, ms := timeCG(w, c.a, p)
-		bench.Row(c.name, 1e3*setUp, 1e3*refresh, refresh/setUp, 1e3*first, ms, iterations)
+		firstRefresh := bench.Once(w.dev, func() { bench.Check(p.Refresh(c.a)) })
+		refresh := w.least(func() { bench.Check(p.Refresh(c.a)) })
+		_, after := timeCG(w, c.a, p)
+		bench.Row(c.name, 1e3*setUp, 1e3*first, ms, iterations, 1e3*firstRefresh, 1e3*refresh, refresh/setUp, after)
 	}
 }

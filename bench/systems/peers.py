@@ -63,12 +63,13 @@ def elasticity(a: Any) -> float:
 
 
 def cupy_eigsh(a: Any) -> float:
+    """Its tolerance is absolute, and so looser than Eigen's. If it runs out of steps, the time is only a lower bound."""
     import cupyx.scipy.sparse as csp
     import cupyx.scipy.sparse.linalg as csla
 
+    csla.eigsh(csp.csr_matrix(a[:400, :400]), 10, which="SA", maxiter=100)  # which compiles its kernels
     a = csp.csr_matrix(a)
-    csla.eigsh(a, 10, which="SA", maxiter=50)  # which compiles its kernels
-    return least(lambda: csla.eigsh(a, 10, which="SA", ncv=50, tol=1e-10)[0].get())
+    return least(lambda: csla.eigsh(a, 10, which="SA", ncv=100, tol=1e-8, maxiter=5000)[0].get())
 
 
 print(json.dumps([globals()[sys.argv[1]](sp.load_npz(path)) for path in sys.argv[2:]]))
