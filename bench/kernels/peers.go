@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"embed"
 	"encoding/json"
 	"fmt"
@@ -39,7 +38,7 @@ func startPeer(dir, peer, device string, jobs []job, processes int) []*process {
 		for k := first; k < len(jobs); k += processes {
 			owners[k], args = p, append(args, jobs[k].request())
 		}
-		p.cmd = exec.Command(cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3"), args...)
+		p.cmd = exec.Command(bench.Interpreter(), args...)
 		p.cmd.Stderr = bench.Must(os.Create(p.log))
 		p.requests, p.answers = bench.Must(p.cmd.StdinPipe()), bufio.NewScanner(bench.Must(p.cmd.StdoutPipe()))
 		if err := p.cmd.Start(); err != nil {

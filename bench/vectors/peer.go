@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"os/exec"
 	"runtime"
 	"strconv"
@@ -39,7 +38,7 @@ func startPeer(dev ops.Device, n int) *peer {
 		p.name = "CuPy"
 		device.Context(dev).Trim()
 	}
-	p.cmd = exec.Command(cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3"), "-c", peerScript, strings.ToLower(p.name), strconv.Itoa(n))
+	p.cmd = exec.Command(bench.Interpreter(), "-c", peerScript, strings.ToLower(p.name), strconv.Itoa(n))
 	p.requests, p.replies = bench.Must(p.cmd.StdinPipe()), bench.Must(p.cmd.StdoutPipe())
 	p.cmd.Stderr = new(strings.Builder)
 	p.failure = p.cmd.Start()

@@ -91,11 +91,14 @@ func CopyBandwidth(dev ops.Device) float64 {
 	return 16 * float64(n) / Seconds(dev, func() { dst.CopyFrom(src) })
 }
 
-// Python runs a peer's script with $GOPHERLAB_PYTHON or python3, and decodes
+// Interpreter returns $GOPHERLAB_PYTHON or python3.
+func Interpreter() string { return cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3") }
+
+// Python runs a peer's script, and decodes
 // the JSON on the last line of its output into result. If that fails, as where
 // the peer is not installed, it says so and returns false.
 func Python(peer, script string, result any, args ...string) bool {
-	cmd := exec.Command(cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3"), append([]string{"-c", script}, args...)...)
+	cmd := exec.Command(Interpreter(), append([]string{"-c", script}, args...)...)
 	cmd.Env = append(os.Environ(), "XLA_PYTHON_CLIENT_PREALLOCATE=false")
 	return Peer(peer, cmd, result)
 }
