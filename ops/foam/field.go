@@ -21,8 +21,15 @@ type Field struct {
 	boundary *dictionary // nil unless it is from a file
 }
 
+func (m *Mesh) check(op string) {
+	if m == nil {
+		panic(op + ": the mesh is nil; ReadMesh returns nil beside its error")
+	}
+}
+
 // Field returns the field that has these values, such as those of a solution.
 func (m *Mesh) Field(values []float64) *Field {
+	m.check("foam.Mesh.Field")
 	if cells := len(m.Volumes); len(values) != cells && len(values) != 3*cells {
 		panic(fmt.Sprintf("foam.Mesh.Field: %d values for %d cells; there must be one or three for each", len(values),
 			cells))
@@ -32,6 +39,7 @@ func (m *Mesh) Field(values []float64) *Field {
 
 // ReadField reads a volScalarField or a volVectorField, such as the file "0/p" of the case.
 func (m *Mesh) ReadField(path string) (*Field, error) {
+	m.check("foam.Mesh.ReadField")
 	s, err := open(path)
 	if err != nil {
 		return nil, err

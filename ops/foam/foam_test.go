@@ -121,3 +121,9 @@ func TestFilesAsTypedOrAtFault(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAFailedReadReturnsIsNamed(t *testing.T) {
+	mesh, _ := foam.ReadMesh(t.TempDir())
+	devtest.Panics(t, func() { _, _ = mesh.ReadField("0/p") }, "the mesh is nil")
+	devtest.Panics(t, func() { _, _, _ = foam.Laplacian[float64](nil, nil) }, "the field is nil")
+}

@@ -18,6 +18,9 @@ import (
 // value for each cell, or is nil for 1. As there, A is negative definite, or singular if no patch fixes
 // a value, and a source s adds s·Volumes[i] to b.
 func Laplacian[T ops.Scalar](field *Field, gamma []float64) (a *sparse.Matrix[T], b *ops.Vector[T], err error) {
+	if field == nil || field.mesh == nil {
+		panic("foam.Laplacian: the field is nil; ReadField returns nil beside its error")
+	}
 	m, cells := field.mesh, len(field.mesh.Volumes)
 	if gamma == nil {
 		gamma = slices.Repeat([]float64{1}, cells)
