@@ -35,6 +35,7 @@ func (w *writer) loadPair(re, im *ir.Node) {
 	m, index := re.Memory, re.Args[0]
 	value := fmt.Sprintf("gather_pairs_%v(a%d, m & %s)", m.Kind, m.ID, w.vector(index))
 	if l := w.contiguous(m, index); l != nil {
+		w.prefetch(m, index, l)
 		value = fmt.Sprintf("USUALLY(%s) ? load_pairs_%v(a%d + 2 * %s, %d) : gather_pairs_rarely_%[2]v(a%[3]d, m & %[6]s)",
 			l.holds, m.Kind, m.ID, l.first, l.stride, l.vector)
 	}
@@ -45,8 +46,18 @@ func (w *writer) loadPair(re, im *ir.Node) {
 func (w *writer) storePair(re, im ir.Store) {
 	m, parts := re.Memory, w.vector(re.Value)+", "+w.vector(im.Value)
 	scatter := fmt.Sprintf("scatter_pairs_%v(a%d, %s, m, %s);", m.Kind, m.ID, w.vector(re.Index), parts)
-	if l := w.contiguous(m, re.Index); l != nil && l.stride == 1 {
-		w.line("if (USUALLY(%s && !any(~m))) store_pairs_%v(a%d + 2 * %s, %s); else", l.holds, m.Kind, m.ID, l.first, parts)
+	if l := w.contiguous(m, re.Index); l != nil && l.stride > 0 {
+		w.prefetch(m, re.Index, l)
+		w.line("if (USUALLY(%s && !any(~m))) store_pairs_%v(a%d + 2 * %s, %d, %s); else",
+			l.holds, m.Kind, m.ID, l.first, l.stride, parts)
 	}
 	w.line("%s", scatter)
+}
+
+// prefetch asks for what later vectors will need, at the first entry of a short run for each lane.
+// The processor does not foresee that, since the entries are taken across the lanes and not in order.
+func (w *writer) prefetch(m *ir.Memory, index *ir.Node, l *linear) {
+	if l.stride > 1 && l.stride <= 16 && index.Op == ir.Bound && index.Args[0].Op == ir.Mul {
+		w.line("prefetch(a%d + 2 * %s, W * %d);", m.ID, l.first, int(l.stride)*2*m.Kind.Size())
+	}
 }
