@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
@@ -45,8 +46,10 @@ func closeTo[T ops.Complex](t testing.TB, what string, got, want []T, tolerance 
 
 // bothPrecisions runs the two instances of a test on every device.
 func bothPrecisions(t *testing.T, single, double func(*testing.T)) {
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		t.Run("complex64", single)
+	devtest.Each(t, func(t *testing.T, dev ops.Device) {
+		if long.Wanted() || dev.IsGPU() { // each kernel is compiled again for it
+			t.Run("complex64", single)
+		}
 		t.Run("complex128", double)
 	})
 }

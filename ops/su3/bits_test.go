@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -18,7 +19,9 @@ func TestSeededChainsKeepTheirBits(t *testing.T) {
 		t.Skip("Go fuses products with sums on this processor")
 	}
 	devtest.OnCPU(t)
-	testChain[complex64](t, [3]uint32{0xe95f5f62, 0x23605516, 0x3993858})
+	if long.Wanted() {
+		testChain[complex64](t, [3]uint32{0xe95f5f62, 0x23605516, 0x3993858})
+	}
 	testChain[complex128](t, [3]uint32{0x63305d5f, 0x7e28376e, 0xb4f158b4})
 }
 

@@ -76,10 +76,10 @@ func TestPlaquetteInThreeAndFourDimensions(t *testing.T) {
 		// At strong coupling, the first correction comes from the 2(d-2) cubes at a plaquette.
 		f, u := su3.Hot[complex128](rng.New(1), 6, 8, 10), onePlaquette(2)
 		agrees(t, "three dimensions", simulate(f, 2, 200, 0, f.Plaquette)[0], u+2*math.Pow(u, 5), 2e-5, 1e-3)
-		h := su3.Cold[complex64](8, 8, 8, 8)
+		h := su3.Cold[complex128](8, 8, 8, 8)
 		// The published value is for 32⁴, so allow for the small volume.
 		agrees(t, "four dimensions", simulate(h, 6, 60, 1, h.Plaquette)[0], 0.59368, 7e-4, 6e-4)
-		within(t, "a link's defect", h.Link(1, 1, 2, 3, 4).Defect(), 0, 1e-6)
+		within(t, "a link's defect", h.Link(1, 1, 2, 3, 4).Defect(), 0, 1e-14)
 	})
 }
 

@@ -54,6 +54,7 @@ func init() {
 			Peer: "T = np.complex64" + su3BatchPeer, Jobs: func(n int) []Job { return su3BatchJobs[complex64, float32](n, 8) }},
 		Group{Area: "su3", Name: "links of n⁴", Dim: 4, CPU: fieldsCPU, GPU: fieldsGPU, Peer: su3FieldPeer, Jobs: su3LinkJobs},
 		Group{Area: "su3", Name: "updates and observables on n⁴", Dim: 4, CPU: fieldsCPU, GPU: fieldsGPU, Peer: su3FieldPeer, Jobs: su3StencilJobs},
+		Group{Area: "su3", Name: "paths and dynamics on n⁴", Dim: 4, CPU: fieldsCPU, GPU: fieldsGPU, Jobs: su3PathJobs},
 		Group{Area: "su3", Name: "files of n⁴", Dim: 4, CPU: fieldsCPU, GPU: [3]int{6, 10, 18},
 			Peer: su3FieldPeer + "\nsave('peer.nersc', write)", Jobs: su3FileJobs},
 	)
@@ -76,7 +77,7 @@ func su3ValueJobs(n int) []Job {
 		each("Add, Sub, Scale, Adj", func(a mat) mat { return a.Add(a).Sub(a).Scale(2i).Adj() }),
 		each("Mul, MulAdj, AdjMul", func(a mat) mat { return a.Mul(a).MulAdj(a).AdjMul(a) }),
 		each("RealMul", func(a mat) mat { return su3.RealMul([3][3]float64{{1, 2, 3}}, a) }),
-		each("Col, MulVec, Outer", func(a mat) mat { return a.MulVec(a.Col(0)).Outer(a.Col(1)) }),
+		each("Col, MulVec, AdjMulVec, Outer", func(a mat) mat { return a.MulVec(a.Col(0)).Outer(a.AdjMulVec(a.Col(1))) }),
 		each("Mat2.Mul", func(a mat) mat { p := su3.Mat2[complex128]{{a[0][0]}}; return mat{{p.Mul(p)[0][0]}} }),
 		each("Trace, Det, Defect", func(a mat) mat { return mat{{a.Trace(), a.Det(), complex(a.Defect(), 0)}} }),
 		each("Reals, FromReals", func(a mat) mat { return su3.FromReals[complex128](a.Reals()) }),
@@ -182,6 +183,38 @@ func su3StencilJobs(n int) []Job {
 		{"StoutSpatial, two steps", 30 * entry, "", func() { smooth.StoutSpatial(0.001, 2) }},
 		{"Flow, a step", 0, "", func() { smooth.Flow(0.001, 1) }},
 		{"SymanzikFlow, a step", 0, "", func() { smooth.SymanzikFlow(0.001, 1) }},
+	}
+}
+
+func su3PathJobs(n int) []Job {
+	f, entry := su3Field(n)
+	g, sites, moving := rng.New(7), f.Sites(), f.Clone()
+	a, b, p, values := f.Direction(nil, 0), f.Direction(nil, 1), f.Momenta(g), f.Plaquettes(nil)
+	shifted, force, short := values.Clone(), p.Clone(), su3.Dynamics{Beta: 1, Length: 0.01, Steps: 1}
+	x, y := su3.Along(0), su3.Along(1)
+	return []Job{
+		{"Site, At, Set in a kernel", 15 * entry / 4, "", func() {
+			ops.For(sites, func(i int) { a.Set(i, f.At(f.Site(i).Step(1, 1), 0)) })
+		}},
+		{"SiteAt", 0, "", func() {
+			s := f.SiteAt(1, 0, 1, 0)
+			_ = fmt.Sprint(s.Index(), s.Coordinate(0), s.Parity(), s.String())
+		}},
+		{"Direction", 9 * entry / 2, "", func() { f.Direction(a, 2) }},
+		{"Staples", 33 * entry / 4, "", func() { f.Staples(a, 2) }},
+		{"Path of a rectangle", 21 * entry / 4, "", func() { f.Path(a, x, x, y, -x, -x, -y) }},
+		{"Loop of a rectangle", 3 * entry, "", func() { f.Loop(x, x, y, -x, -x, -y) }},
+		{"Shift of a batch", 9 * entry / 2, "", func() { f.Shift(a, b, 0, 1) }},
+		{"Shift of a vector", 16 * sites, "", func() { su3.Shift(shifted, values, f, 1, 1) }},
+		{"SliceSums", 8 * sites, "", func() { su3.SliceSums(values, f) }},
+		{"Action", 6 * entry, "", func() { f.Action(6) }},
+		{"Force", 15 * entry, "", func() { f.Force(force, 6) }},
+		{"Momenta", 9 * entry, "", func() { f.Momenta(g).Free() }},
+		{"Integrate, a step", 0, "", func() { moving.Integrate(p, short) }},
+		{"HMC, a step", 0, "", func() { moving.HMC(g, short) }},
+		{"FlowEnergies, three steps, and Scales", 0, "", func() {
+			_, _, _ = su3.Scales(0.1, f.FlowEnergies(0.1, 3)) // which ends too early for either
+		}},
 	}
 }
 

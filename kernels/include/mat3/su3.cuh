@@ -9,13 +9,17 @@
 namespace su3 {
 
 // Mat is indexed by row and then column. It is uninitialised unless given a value.
-template <class T, int N> struct Square {
-    T e[N][N];
+template <class T> struct Mat {
+    T e[3][3];
     T* operator[](int i) { return e[i]; }
     const T* operator[](int i) const { return e[i]; }
 };
-template <class T> using Mat = Square<T, 3>;
-template <class T> using Mat2 = Square<T, 2>;
+
+template <class T> struct Mat2 {
+    T e[2][2];
+    T* operator[](int i) { return e[i]; }
+    const T* operator[](int i) const { return e[i]; }
+};
 
 template <class T> struct Vec {
     T e[3];
@@ -75,14 +79,17 @@ template <class T> bool invert(Mat<T>& a) { return go::invert<Attempt<T>>(a).int
 template <class T> bool project(Mat<T>& a) { return go::project<Attempt<T>>(a).into(a); }
 
 // The 18 reals go row by row, each real part before its imaginary part.
-template <class T, class R> Mat<T> fromReals(const R* r) { return SU3_ENTRIES(T(r[6 * i + 2 * j], r[6 * i + 2 * j + 1])); }
+template <class T, class R> Mat<T> fromReals(const R* r) {
+    return SU3_ENTRIES(T(r[6 * i + 2 * j], r[6 * i + 2 * j + 1]));
+}
 template <class R, class T> void toReals(R* r, const Mat<T>& a) {
     for (int k = 0; k < 9; k++) r[2 * k] = a[k / 3][k % 3].re, r[2 * k + 1] = a[k / 3][k % 3].im;
 }
 
 template <class T> void print(const Mat<T>& a) {
     for (auto& row : a.e)
-        printf("[%.6g%+.6gi  %.6g%+.6gi  %.6g%+.6gi]\n", row[0].re, row[0].im, row[1].re, row[1].im, row[2].re, row[2].im);
+        printf("[%.6g%+.6gi  %.6g%+.6gi  %.6g%+.6gi]\n",
+               row[0].re, row[0].im, row[1].re, row[1].im, row[2].re, row[2].im);
 }
 
 }  // namespace su3
