@@ -92,21 +92,22 @@ func toReals[R ops.Real, C ops.Complex](op string, dst *ops.Vector[R], x *ops.Ve
 	return dst
 }
 
-// symmetrize makes half a spectrum that of reals. Only its planes kx = 0 and, for an even length,
-// kx = n/2 hold both an entry and its mirror image, which must be conjugates.
-func symmetrize[C ops.Complex](half device.Array[C], shape []int) {
-	x, dims := newvec.Over(half), [3]int{1, 1, 1}
+// symmetrize sets dst to the part of half a spectrum that reals give, times a scale. Only its planes
+// kx = 0 and, for an even length, kx = n/2 hold both an entry and its mirror image, which must be conjugates.
+func symmetrize[C ops.Complex](dst, half device.Array[C], shape []int, scale float64) {
+	out, x, dims := newvec.Over(dst), newvec.Over(half), [3]int{1, 1, 1}
 	copy(dims[:], shape)
-	last, ny, nz := dims[0]/2, dims[1], dims[2]
-	ops.For3(2-dims[0]%2, ny, nz, translated1(func(plane, j, k int) {
-		own, image := plane*last+(last+1)*(j+ny*k), plane*last+(last+1)*((ny-j)%ny+ny*((nz-k)%nz))
-		if own <= image {
-			a, b := complex128(x.At(own)), complex128(x.At(image))
-			re, im := (real(a)+real(b))/2, (imag(a)-imag(b))/2
-			x.Set(own, C(complex(re, im)))
-			x.Set(image, C(complex(re, -im)))
+	nx, row, ny, nz := dims[0], dims[0]/2+1, dims[1], dims[2]
+	ops.For(x.Len(), translated1(func(at int) {
+		z := complex128(x.At(at))
+		re, im := real(z), imag(z)
+		if i := at % row; i == 0 || 2*i == nx {
+			j, k := at/row%ny, at/row/ny
+			image := complex128(x.At(i + row*((ny-j)%ny+ny*((nz-k)%nz))))
+			re, im = (re+real(image))/2, (im-imag(image))/2
 		}
-	}, &last, &ny, &nz, &x, (*C)(nil)))
+		out.Set(at, C(complex(scale*re, scale*im)))
+	}, &x, &row, &nx, &ny, &nz, &out, &scale, (*C)(nil)))
 }
 
 func points(op string, shape []int) int {

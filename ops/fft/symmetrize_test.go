@@ -13,8 +13,9 @@ func TestSymmetrizeKeepsThePartThatRealsGive(t *testing.T) {
 		x := ops.Zeros[complex128](points("", halved(shape)))
 		rng.Normal(rng.New(1), x, 0, 1)
 		want := fromReals[complex128]("", nil, toReals[float64]("", nil, x, shape...), shape...)
-		symmetrize(device.Of(x), shape)
-		if gap := ops.NormInf(ops.Sub(nil, x, want)); !(gap < 1e-14) {
+		got := ops.Like(x)
+		symmetrize(device.Of(got), device.Of(x), shape, 0.5)
+		if gap := ops.NormInf(ops.Axpy(nil, -2, got, want)); !(gap < 1e-14) {
 			t.Errorf("%v: off by %g", shape, gap)
 		}
 	}

@@ -36,10 +36,13 @@ func Real[C scalar.Complex, R scalar.Real](dst device.Array[C], x device.Array[R
 	})
 }
 
+// A Mender sets dst to scale times the part of half a spectrum x that reals of some shape give.
+type Mender[C scalar.Complex] func(dst, x device.Array[C], shape []int, scale float64)
+
 // InverseReal undoes [Real], for a dst of the given shape. The CPU ignores the part of x that no
 // reals give. cuFFT does not, so on a GPU mend is called to take that part out of a copy.
 func InverseReal[R scalar.Real, C scalar.Complex](
-	dst device.Array[R], x device.Array[C], shape []int, mend func(x device.Array[C], shape []int),
+	dst device.Array[R], x device.Array[C], shape []int, mend Mender[C],
 ) {
 	if x.Device().IsGPU() {
 		inverseRealOnGPU(dst, x, shape, mend)

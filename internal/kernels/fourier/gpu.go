@@ -6,7 +6,6 @@ import (
 
 	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/internal/kernels/vec"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
 
@@ -35,12 +34,11 @@ func realOnGPU[C scalar.Complex, R scalar.Real](dst device.Array[C], x device.Ar
 }
 
 func inverseRealOnGPU[R scalar.Real, C scalar.Complex](
-	dst device.Array[R], x device.Array[C], shape []int, mend func(device.Array[C], []int),
+	dst device.Array[R], x device.Array[C], shape []int, mend Mender[C],
 ) {
 	work := device.Make[C](x.Device(), x.Len()) // cuFFT overwrites its input
 	defer work.Free()
-	vec.Scale(work, C(complex(1/float64(dst.Len()), 0)), x)
-	mend(work, shape)
+	mend(work, x, shape, 1/float64(dst.Len()))
 	if paired(dst) {
 		onGPU(dst, work, shape, true)
 		return
