@@ -54,6 +54,15 @@ func TestFiguresMoveInABrowser(t *testing.T) {
 	newFolder(t).python("pointer.py", "selenium, jupyterlab_widgets", program)
 }
 
+func TestLessonsInABrowser(t *testing.T) {
+	needBrowser(t)
+	lessons, err := filepath.Abs("../../notebooks")
+	if err != nil {
+		t.Fatal(err)
+	}
+	newFolder(t).python("lessons.py", "selenium", program, lessons+"/kernels.ipynb", lessons+"/roofline.ipynb")
+}
+
 func TestJupyterTools(t *testing.T) {
 	long.Only(t, "starts Python seven times")
 	need(t, "jupyter-execute", "jupyter-nbconvert", "papermill")

@@ -41,8 +41,10 @@ var ranges = map[string][]string{
 	"confinement":     {"L=4", "L=4 sweeps=50 smearing=20 seed=0", "L=6 sweeps=50 seed=2", "sweeps=50 smearing=4 seed=3"},
 }
 
-func (v variation) run(f folder, status int) {
-	path, err := filepath.Abs("../../notebooks/" + v.lesson + ".ipynb")
+func (v variation) run(f folder, status int) { v.runIn(f, "../../notebooks", status) }
+
+func (v variation) runIn(f folder, dir string, status int) {
+	path, err := filepath.Abs(filepath.Join(dir, v.lesson+".ipynb"))
 	f.must(err)
 	args := []string{"run", path, "-o", "out.ipynb", "--figures", "figures"}
 	for p := range strings.FieldsSeq(v.parameters) {
@@ -80,6 +82,57 @@ func TestLessons(t *testing.T) {
 			}
 		})
 	}
+}
+
+// edits are the exercises that change a lesson's code: what is replaced, by what, and the exit status.
+var edits = []struct {
+	variation
+	old, new string
+	status   int
+}{
+	{variation{"cavity", "n=32", "from the table"}, "end = 100, 20", "end = 400, 40", 0},
+	{variation{"drum", "order=2 refinements=0", "tabla 2.0"}, `plots.Panels(2, plots.Field(ovals[1]), plots.Field(ovals[2]))`,
+		`density = func(r float64) float64 { return 1 + 8*math.Exp(-12*r*r) }; tones, _ := modes(mesh, order, 6); ` +
+			"fmt.Println(`tabla`, math.Sqrt(tones[1]/tones[0]))", 0},
+	{variation{"kernels", "n=32 L=32 sweeps=2000", "removed"}, "kill := 0.037, 0.06", "kill := 0.03, 0.062", 0},
+	{variation{"kernels", "n=32 L=32 sweeps=2000", "index out of range [-1]"}, "u.Wrap(i-1, j)", "u.At(i-1, j)", 1},
+}
+
+func TestLessonsWithTheirCodeChanged(t *testing.T) {
+	long.Only(t, "runs lessons again")
+	for _, e := range edits {
+		t.Run(e.lesson, func(t *testing.T) {
+			f := sideBySide(t)
+			f.must(os.CopyFS(f.dir, os.DirFS("../../notebooks")))
+			name := e.lesson + ".ipynb"
+			f.contains(f.read(name), e.old)
+			f.write(name, strings.Replace(f.read(name), e.old, e.new, 1))
+			e.runIn(f, f.dir, e.status)
+		})
+	}
+}
+
+func TestALessonAsAProgram(t *testing.T) {
+	long.Only(t, "builds the library again")
+	f := sideBySide(t)
+	f.must(os.CopyFS(f.dir, os.DirFS("../../notebooks")))
+	f.gopherlab(0, "export", "roofline.ipynb")
+	f.contains(f.expect(0, f.command("go", "run", "-C", "roofline", ".", "-n=1<<16")), "float32: peak")
+	if !f.exists("roofline/figures/figure-2.png") {
+		t.Error("the program saves no figures")
+	}
+}
+
+func TestADayOfWork(t *testing.T) {
+	long.Only(t, "runs a sweep")
+	t.Setenv("PATH", filepath.Dir(program)+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	f := newFolder(t)
+	f.must(os.CopyFS(f.dir, os.DirFS("../../examples/day")))
+	variation{"kdv", "", "mean square 0.500000"}.runIn(f, f.dir, 0)
+	variation{"sweep", "", "p[0] = 0.79"}.runIn(f, f.dir, 0)
+	f.must(os.RemoveAll(f.path("scan.points")))
+	f.must(os.Remove(f.path("walk.ipynb")))
+	f.gopherlab(0, "verify", "colleague/scan.csv")
 }
 
 func TestALessonRefusesWhatIsOutOfRange(t *testing.T) {
