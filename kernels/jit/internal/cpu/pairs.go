@@ -33,7 +33,8 @@ func (w *writer) pair(list []ir.Statement) bool {
 
 func (w *writer) loadPair(re, im *ir.Node) {
 	m, index := re.Memory, re.Args[0]
-	value := fmt.Sprintf("gather_pairs_%v(a%d, m & %s)", m.Kind, m.ID, w.vector(index))
+	row, within := w.inRow(index)
+	value := fmt.Sprintf("gather_pairs_%v(a%d + 2 * %s, m & %s)", m.Kind, m.ID, row, w.vector(within))
 	if l := w.contiguous(m, index); l != nil {
 		w.prefetch(m, index, l)
 		value = fmt.Sprintf("USUALLY(%s) ? load_pairs_%v(a%d + 2 * %s, %d) : gather_pairs_rarely_%[2]v(a%[3]d, m & %[6]s)",
@@ -60,4 +61,13 @@ func (w *writer) prefetch(m *ir.Memory, index *ir.Node, l *linear) {
 	if l.stride > 1 && l.stride <= 16 && index.Op == ir.Bound && index.Args[0].Op == ir.Mul {
 		w.line("prefetch(a%d + 2 * %s, W * %d);", m.ID, l.first, int(l.stride)*2*m.Kind.Size())
 	}
+}
+
+// inRow takes an index apart into what all lanes share and the rest, if neither can be negative.
+// Gathers from several rows of a grid then move their indices out of the vector only once.
+func (w *writer) inRow(index *ir.Node) (row string, within *ir.Node) {
+	if index.Op == ir.Add && index.Args[0].Lo >= 0 && index.Args[1].Lo >= 0 && !w.varying(index.Args[1]) {
+		return w.scalar(index.Args[1]), index.Args[0]
+	}
+	return "0", index
 }
