@@ -1,6 +1,7 @@
 package dirac
 
 import (
+	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
@@ -19,8 +20,8 @@ func (a triangle[T]) times(v [][3]T) {
 	for i := range 6 {
 		w[i/3][i%3] = a[entry(i, i)] * v[i/3][i%3]
 		for j := range i {
-			w[i/3][i%3] += a[entry(i, j)] * v[j/3][j%3]
-			w[j/3][j%3] += conj(a[entry(i, j)]) * v[i/3][i%3]
+			w[i/3][i%3] = mat3.MulAdd(w[i/3][i%3], a[entry(i, j)], v[j/3][j%3])
+			w[j/3][j%3] = mat3.MulAdd(w[j/3][j%3], mat3.Conj(a[entry(i, j)]), v[i/3][i%3])
 		}
 	}
 	v[0], v[1] = w[0], w[1]
@@ -30,13 +31,13 @@ func (a triangle[T]) times(v [][3]T) {
 func (a triangle[T]) solve(v [][3]T) {
 	for i := range 6 {
 		for j := range i {
-			v[i/3][i%3] -= a[entry(i, j)] * v[j/3][j%3]
+			v[i/3][i%3] = mat3.MulAdd(v[i/3][i%3], -a[entry(i, j)], v[j/3][j%3])
 		}
 	}
 	for i := 5; i >= 0; i-- {
 		v[i/3][i%3] *= a[entry(i, i)]
 		for j := i + 1; j < 6; j++ {
-			v[i/3][i%3] -= conj(a[entry(j, i)]) * v[j/3][j%3]
+			v[i/3][i%3] = mat3.MulAdd(v[i/3][i%3], -mat3.Conj(a[entry(j, i)]), v[j/3][j%3])
 		}
 	}
 }
@@ -54,7 +55,7 @@ func (a *triangle[T]) factor() (safe bool) {
 		for i := 5; i > k; i-- {
 			l := a[entry(i, k)] * a[entry(k, k)]
 			for j := k + 1; j <= i; j++ {
-				a[entry(i, j)] -= l * conj(a[entry(j, k)])
+				a[entry(i, j)] -= l * mat3.Conj(a[entry(j, k)])
 			}
 			a[entry(i, k)] = l
 		}
@@ -67,6 +68,7 @@ func factored[T ops.Complex](terms *ops.Grid2[triangle[T]]) *ops.Grid2[triangle[
 	factors := ops.Like(terms)
 	from, to := terms.Vector(), factors.Vector()
 	failures := ops.SumOver(from.Len(), translated1(func(i int) int {
+		inkernel.Brief()
 		a := from.At(i)
 		safe := a.factor()
 		to.Set(i, a)
@@ -99,6 +101,7 @@ func (m *Matrix[T]) cloverTerms(csw float64) *ops.Grid2[triangle[T]] {
 func (m *Matrix[T]) addPlane(terms *ops.Grid2[triangle[T]], mu, nu int, spin Spin, unit T) {
 	ni, nj, nk := m.shape(whole())
 	ops.For3(ni, nj, nk, translated2(func(i, j, k int) {
+		inkernel.Brief()
 		s := m.site(whole(), i, j, k)
 		q := m.leaves(s, mu, nu)
 		f := q.Sub(q.Adj())

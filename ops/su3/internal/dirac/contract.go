@@ -2,11 +2,13 @@ package dirac
 
 import (
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
-// A Term is Weight·a[A]·conj(b[B]), for the numbers a and b that two fields have at a site.
+// A Term is Weight·a[A]·mat3.Conj(b[B]), for the numbers a and b that two fields have at a site.
 type Term struct {
 	Weight complex128
 	A, B   int
@@ -30,10 +32,11 @@ func Contract[T ops.Complex](dims [4]int, a, b *ops.Vector[T], terms []Term, pha
 	defer device.FreeAll(list, wave, density)
 	list.SetHost(terms)
 	ops.For2(space, times, translated3(func(i, t int) {
+		inkernel.Brief()
 		var sum complex128
 		for k := range list.Len() {
 			term := list.At(k)
-			sum += term.Weight * complex128(left.At(i, t, term.A)) * conj(complex128(right.At(i, t, term.B)))
+			sum += term.Weight * complex128(left.At(i, t, term.A)) * mat3.Conj(complex128(right.At(i, t, term.B)))
 		}
 		if wave.Len() > 0 {
 			sum *= wave.At(i)

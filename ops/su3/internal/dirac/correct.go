@@ -1,6 +1,7 @@
 package dirac
 
 import (
+	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -61,6 +62,7 @@ func gather[L, T ops.Complex](m *Matrix[L], p part, dst *ops.Vector[L], c correc
 	to, from := View(dst), View(c.r)
 	ni, nj, nk := m.shape(p)
 	ops.For3(ni, nj, nk, translated4(func(i, j, k int) {
+		inkernel.Brief()
 		s := m.site(p, i, j, k)
 		psi := convert[L](c.weights.At(int(s.x[3])), Load(from, s.in(whole())))
 		for h := 0; h < 2 && m.factors != nil; h++ {
@@ -76,6 +78,7 @@ func scatter[L, T ops.Complex](m *Matrix[L], p part, delta *ops.Vector[L], c cor
 	to, from := View(c.x), View(delta)
 	ni, nj, nk := m.shape(p)
 	ops.For3(ni, nj, nk, translated5(func(i, j, k int) {
+		inkernel.Brief()
 		s := m.site(p, i, j, k)
 		psi, change := Load(to, s.in(whole())), convert[T](c.length, Load(from, s.in(p)))
 		for e := range Components {

@@ -1,6 +1,10 @@
 package dirac
 
-import "github.com/gopherlab/gopherlab/ops"
+import (
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/ops"
+)
 
 // A pass is the one kernel that hops. With the hopping term D and the clover term A, it sets
 //
@@ -17,7 +21,7 @@ type pass[T ops.Complex] struct {
 	out, own, in *ops.Grid2[T]
 	hasOwn       bool
 	factor       T
-	gammaSign    T // −1 gives D†
+	gammaSign    float64 // −1 gives D†
 }
 
 // pass returns the pass over a part. own may be nil for zero, and may be out.
@@ -38,6 +42,7 @@ func (m *Matrix[T]) pass(on part, out, own *ops.Vector[T], factor float64, in *o
 func (p *pass[T]) run() {
 	ni, nj, nk := p.shape(p.part)
 	ops.For3(ni, nj, nk, translated6(func(i, j, k int) {
+		inkernel.Brief()
 		s := p.site(p.part, i, j, k)
 		var sum, own Spinor[T]
 		for mu := range 4 {
@@ -47,16 +52,16 @@ func (p *pass[T]) run() {
 		if p.hasOwn {
 			own = Load(p.own, s.in(p.part))
 		}
-		for h, factor := range [2]T{p.factor, p.factor * p.gammaSign} {
+		for h, factor := range [2]T{p.factor, addStretched(0, p.gammaSign, p.factor)} {
 			if p.clover != nil {
-				if a := p.clover.At(p.place(s), h); p.part == whole() {
+				if a := p.clover.At(p.place(s), inkernel.InRange(h)); p.part == whole() {
 					a.times(own[2*h:])
 				} else {
 					a.solve(sum[2*h:])
 				}
 			}
 			for k := 6 * h; k < 6*h+6; k++ {
-				own[k/3][k%3] += factor * sum[k/3][k%3]
+				own[k/3][k%3] = mat3.MulAdd(own[k/3][k%3], factor, sum[k/3][k%3])
 			}
 		}
 		Store(p.out, s.in(p.part), own)
@@ -70,19 +75,18 @@ func (p *pass[T]) hop(sum *Spinor[T], s site, mu, sign int) {
 	if sign < 0 {
 		s = next
 	}
-	psi, u := Load(p.in, next.in(p.part)), p.links.At(p.place(s), mu).matrix(sign)
+	psi, u := Load(p.in, next.in(p.part)), p.links.At(p.place(s), inkernel.InRange(mu)).matrix(sign)
 	for upper := range 2 {
 		lower, power := gammaEntry(mu, upper)
 		power += 1 + sign // i² for 1 − γ
-		var h [3]T
+		var h mat3.Vec[T]
 		for c := range 3 {
-			h[c] = psi[upper][c] + turn(p.gammaSign, power)*psi[lower][c]
+			h[c] = addStretched(psi[upper][c], p.gammaSign, turn(psi[lower][c], power))
 			if mu == 3 && wraps {
 				h[c] = -h[c]
 			}
 		}
-		for c := range 3 {
-			z := u[c][0]*h[0] + u[c][1]*h[1] + u[c][2]*h[2]
+		for c, z := range u.MulVec(h) {
 			sum[upper][c] += z
 			sum[lower][c] += turn(z, -power)
 		}

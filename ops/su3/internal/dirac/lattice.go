@@ -6,6 +6,8 @@
 // has the number i/2.
 package dirac
 
+import "github.com/gopherlab/gopherlab/internal/inkernel"
+
 // A lattice has what kernels need to find their sites. Its numbers have 32 bits, as a GPU's registers do.
 type lattice struct {
 	size [4]uint32
@@ -86,7 +88,9 @@ func (l *lattice) step(s site, mu, sign int) (next site, wraps bool) {
 }
 
 // in returns the place of s in a field on a part.
-func (s site) in(p part) int { return int(s.number >> (p.halved & 1)) }
+func (s site) in(p part) int { return inkernel.InRange(int(s.number >> (p.halved & 1))) }
 
 // place returns where the links and the clover term of s are.
-func (l *lattice) place(s site) int { return int(s.number>>(l.sorted&1) + s.parity*l.firstOdd) }
+func (l *lattice) place(s site) int {
+	return inkernel.InRange(int(s.number>>(l.sorted&1) + s.parity*l.firstOdd))
+}

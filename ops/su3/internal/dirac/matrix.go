@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
 )
@@ -29,6 +30,7 @@ func New[T ops.Complex](links *ops.Vector[T], dims [4]int, kappa, csw float64) *
 	ni, nj, nk := m.shape(whole())
 	for mu := range 4 {
 		ops.For3(ni, nj, nk, translated7(func(i, j, k int) {
+			inkernel.Brief()
 			s := m.site(whole(), i, j, k)
 			var r rows[T]
 			for e := range 6 {

@@ -1,6 +1,10 @@
 package dirac
 
-import "github.com/gopherlab/gopherlab/ops"
+import (
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/internal/kernels/mat3"
+	"github.com/gopherlab/gopherlab/ops"
+)
 
 // A Spinor is indexed by spin and then colour.
 type Spinor[T ops.Complex] = [4][3]T
@@ -17,7 +21,7 @@ func View[T ops.Complex](v *ops.Vector[T]) *ops.Grid2[T] {
 func Load[T ops.Complex](field *ops.Grid2[T], i int) (psi Spinor[T]) {
 	for s := range 4 {
 		for c := range 3 {
-			psi[s][c] = field.At(i, 3*s+c)
+			psi[s][c] = field.At(i, inkernel.InRange(3*s+c))
 		}
 	}
 	return psi
@@ -27,7 +31,7 @@ func Load[T ops.Complex](field *ops.Grid2[T], i int) (psi Spinor[T]) {
 func Store[T ops.Complex](field *ops.Grid2[T], i int, psi Spinor[T]) {
 	for s := range 4 {
 		for c := range 3 {
-			field.Set(i, 3*s+c, psi[s][c])
+			field.Set(i, inkernel.InRange(3*s+c), psi[s][c])
 		}
 	}
 }
@@ -91,23 +95,24 @@ func turn[T ops.Complex](z T, power int) T {
 	return z
 }
 
-func conj[T ops.Complex](z T) T { return T(complex(real(complex128(z)), -imag(complex128(z)))) }
+// addStretched returns sum + s·z, in the precision of T.
+func addStretched[T ops.Complex](sum T, s float64, z T) T {
+	if mat3.IsWide[T]() {
+		a, b := complex128(sum), complex128(z)
+		return T(complex(real(a)+s*real(b), imag(a)+s*imag(b)))
+	}
+	a, b := complex64(sum), complex64(z)
+	return T(complex(real(a)+float32(s)*real(b), imag(a)+float32(s)*imag(b)))
+}
 
 // rows are the first two rows of a link. To compute the third costs less than to read it.
 type rows[T ops.Complex] [2][3]T
 
 // matrix returns the link, or for the sign −1 its adjoint.
-func (r rows[T]) matrix(sign int) (u [3][3]T) {
-	for j := range 3 {
-		k, l := (j+1)%3, (j+2)%3
-		column := [3]T{r[0][j], r[1][j], conj(r[0][k]*r[1][l] - r[0][l]*r[1][k])}
-		for i, z := range column {
-			if sign > 0 {
-				u[i][j] = z
-			} else {
-				u[j][i] = conj(z)
-			}
-		}
+func (r rows[T]) matrix(sign int) mat3.Mat[T] {
+	u := mat3.Complete(mat3.Mat[T]{r[0], r[1]})
+	if sign < 0 {
+		return u.Adj()
 	}
 	return u
 }
