@@ -1,15 +1,12 @@
 package fem
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/gopherlab/gopherlab/internal/device"
-	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/mesh"
 	"github.com/gopherlab/gopherlab/ops/fem/internal/space"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -68,9 +65,9 @@ func (s *Solution) String() string { return s.Result.String() }
 
 const poissonOp = "fem.H1.SolvePoisson"
 
-// SolvePoisson solves a problem by CG, with multigrid unless opt has another preconditioner. The default tolerance is
-// package solve's, or lower where a fine mesh or a contrast in k calls for it. A solve that does not converge
-// returns its last iterate too.
+// SolvePoisson solves a problem by CG, with multigrid unless opt has another preconditioner. Where that is slow in
+// 2D, Cholesky factors take over. The default tolerance is package solve's, or lower where a fine mesh or a contrast
+// in k calls for it. A solve that does not converge returns its last iterate too.
 //
 // In a mesh, or a separate piece of one, that has only Neumann conditions, the mean of u is zero, and source and
 // inflow must balance: a difference of up to 1%, as quadrature leaves, is spread over it.
@@ -161,74 +158,4 @@ func (s *H1[T]) conduction(p Poisson) (a *space.Form[T], contrast float64, err e
 			bounds.Most)
 	}
 	return form, bounds.Most / bounds.Least, nil
-}
-
-// A system is the equations for u less a datum, so that a large ambient value does not use up the tolerance.
-type system[T ops.Real] struct {
-	form     *space.Form[T]
-	load, x  *ops.Vector[T] // x has the given values
-	datum    float64
-	held     []int   // the dofs that are given
-	anchored []int32 // the sides that hold the level of u
-}
-
-func (s *H1[T]) newSystem(form *space.Form[T], parts []boundaryPart) *system[T] {
-	V, sys, x := s.core.Space, &system[T]{form: form, load: s.Zeros()}, make([]float64, s.Dofs())
-	for _, part := range parts {
-		if len(part.sides) == 0 {
-			continue
-		}
-		if part.flux != nil {
-			space.AddLoad(V, sys.load, space.On(part.sides), space.Scalar(part.flux))
-			continue
-		}
-		t := V.Trace(part.sides)
-		values := V.AtTrace(t, mesh.Scalars(part.value))
-		if sys.anchored == nil {
-			sys.datum = values[0]
-		}
-		sys.anchored = append(sys.anchored, part.sides...)
-		if part.transfer != nil {
-			inflow := func(p Vec) float64 { return part.transfer(p) * (part.value(p) - sys.datum) }
-			space.AddLoad(V, sys.load, space.On(part.sides), space.Given{Formula: mesh.Scalars(inflow)})
-			sys.form = sys.form.Plus(space.Product[T](V, V, space.On(part.sides), space.Scalars, space.Scalar(part.transfer)))
-			continue
-		}
-		for i, node := range t.Nodes {
-			x[node], sys.held = values[i]-sys.datum, append(sys.held, int(node))
-		}
-	}
-	sys.x = s.place(x)
-	return sys
-}
-
-// solve completes x. The default tolerance is tightened by a factor.
-func (sys *system[T]) solve(V *space.Space, opt solve.Options, factor float64) (*solve.Result, error) {
-	free, lifted := newInterior[T](V, sys.held), ops.Like(sys.x)
-	defer lifted.Free()
-	if free.Dofs() == 0 {
-		if size := ops.Norm1(sys.x) + sys.datum; size*0 != 0 {
-			return &solve.Result{Method: "CG", Reason: solve.ErrNotFinite.Error()},
-				fmt.Errorf("%w on the boundary", solve.ErrNotFinite)
-		}
-		return &solve.Result{Method: "CG", Precond: "none", Converged: true, Reason: "converged"}, nil
-	}
-	whole := sys.form.Matrix()
-	space.Multiply(lifted, whole, sys.x)
-	a, b := selected(whole, free.numbers, free.Dofs()), free.Restrict(ops.Sub(lifted, sys.load, lifted))
-	defer a.Free()
-	y := ops.Like(b)
-	result, err := space.Tightly[T](opt, factor, func(opt solve.Options) (*solve.Result, error) {
-		if started := time.Now(); opt.Precond == nil && V.Order > 1 && free.Dofs() > fewDofs {
-			vertices := free.numbers[:V.Linear().Dofs()]
-			linear := selected(sys.form.Linear().Matrix(), vertices, int(slices.Max(vertices))+1)
-			if cycle, err := space.NewMultigrid(V, a, linear, free.numbers, solve.Multigrid{Block: 1}); err == nil {
-				return cycle.CG(a, b, y, opt, started)
-			}
-		}
-		opt.Precond = cmp.Or[solve.Preconditioner](opt.Precond, solve.AMG)
-		return solve.CG(a, b, y, opt)
-	})
-	ops.Add(sys.x, sys.x, free.Extend(y))
-	return result, err
 }

@@ -194,3 +194,14 @@ func TestValueInsideTheMesh(t *testing.T) {
 	near(t, "error", u.L2Error(func(p fem.Vec) float64 { return min(p.X, 2-p.X) }), 0, 1e-8)
 	near(t, "flux", u.Grad().Flux(m.Boundary("outlet")), -1, 1e-8)
 }
+
+// In a thin strip with insulated faces, multigrid is slow and rounding keeps the residual above the tolerance.
+func TestPoissonOnStretchedElements(t *testing.T) {
+	exact, insulated := func(p fem.Vec) float64 { return p.X * (1 - p.X) / 2 }, fem.Neumann(0)
+	for _, box := range []func(...int) *fem.Mesh{fem.Box, fem.SimplexBox} {
+		m := must(box(30, 30).Warp(1, fem.Diag(1, 1e-3, 1).Apply))
+		u := must(fem.NewH1[float64](m, 2).SolvePoisson(fem.Poisson{Source: func(fem.Vec) float64 { return 1 },
+			Conditions: map[int]fem.Condition{1: insulated, 3: insulated}}, solve.Options{}))
+		near(t, "the error", u.L2Error(exact)/u.L2Error(nil), 0, 1e-5)
+	}
+}

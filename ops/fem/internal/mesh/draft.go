@@ -98,7 +98,11 @@ func (d *Draft) Build() (*Stitcher, error) {
 		orientations = m.orientations()
 	}
 	if e := slices.IndexFunc(orientations, func(o orientation) bool { return o != upright }); e >= 0 {
-		return nil, &geom.InvertedError{Element: e, Tag: d.tag(e)}
+		err := &geom.InvertedError{Element: e, Tag: d.tag(e)}
+		if d.Degree > 1 && d.Tags != nil {
+			return nil, fmt.Errorf("%w; Gmsh untangles curved elements with Mesh.HighOrderOptimize = 2, or in a finer mesh", err)
+		}
+		return nil, err
 	}
 	m.given = used(d.Corners)
 	st := &Stitcher{Mesh: m, draft: d}
