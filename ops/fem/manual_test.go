@@ -56,7 +56,7 @@ func ExampleVectorH1_elasticity() {
 	})
 	u := V.Zeros()
 	A, b := A.Fix(V.Load(func(fem.Vec) fem.Vec { return fem.Vec{Z: -weight} }), u, 5)
-	must(solve.Solve(A.Matrix(), b, u, solve.Options{}))
+	must(A.Solve(b, u, solve.Options{}))
 	tip, _ := V.Field(u).At(fem.Vec{X: 1, Y: 0.05, Z: 0.05})
 	fmt.Printf("%.0f µm, in theory %.0f\n", 1e6*tip.Z, -1e6*1.5*weight/(young*0.01))
 	// Output: -58 µm, in theory -58
@@ -73,10 +73,31 @@ func ExampleSaddle_stokes() {
 	u, p := x.Slice(0, V.Dofs()), x.Slice(V.Dofs(), x.Len())
 	ops.Copy(u, V.Project(inflow))
 	S, b := fem.Saddle(A, B).Fix(ops.Like(x), x, 1, 3, 4)
-	must(solve.Solve(S.Matrix(), b, x, solve.Options{}))
+	must(S.Solve(b, x, solve.Options{}))
 	inlet, _ := Q.Field(p).At(fem.Vec{Y: 0.5})
 	fmt.Printf("%.6f %t\n", inlet, V.Field(u).L2Error(inflow) < 1e-8)
 	// Output: 8.000000 true
+}
+
+// Bratu's problem on the unit square has the maximum 0.2704 for λ = 3.
+func ExampleScalarField_Value_newton() {
+	V := fem.NewH1[float64](fem.SimplexBox(8, 8), 2)
+	u := V.Zeros()
+	for range 5 {
+		w, step := V.Field(u), V.Zeros()
+		J := V.Form(func(q fem.Point, u, v fem.Scalar) float64 {
+			return u.Grad.Dot(v.Grad) - 3*math.Exp(w.Value(q))*u.Value*v.Value
+		})
+		r := V.LoadForm(func(q fem.Point, v fem.Scalar) float64 {
+			return 3*math.Exp(w.Value(q))*v.Value - w.Gradient(q).Dot(v.Grad)
+		})
+		J, r = J.Fix(r, step)
+		must(J.Solve(r, step, solve.Options{}))
+		ops.Add(u, u, step)
+	}
+	top, _ := V.Field(u).At(fem.Vec{X: 0.5, Y: 0.5})
+	fmt.Printf("%.4f\n", top)
+	// Output: 0.2704
 }
 
 // The modes of a square have the eigenvalues (m² + n²) π².
