@@ -72,34 +72,38 @@ func unbounded(u, start, width float64) (x, slope float64) {
 	return start + width*u, 1
 }
 
-// withPoint returns a kernel that gives at the room for a point and its binary digits. A length that is known when the
-// kernel is compiled lets a GPU keep the point in registers.
-func withPoint(axes int, at func(u []float64, digits []uint32, i int) float64) func(i int) float64 {
-	exact := [...]func(i int) float64{
-		translated3(func(i int) float64 { return at(new([1]float64)[:], new([1]uint32)[:], i) }, &at),
-		translated4(func(i int) float64 { return at(new([2]float64)[:], new([2]uint32)[:], i) }, &at),
-		translated5(func(i int) float64 { return at(new([3]float64)[:], new([3]uint32)[:], i) }, &at),
-		translated6(func(i int) float64 { return at(new([4]float64)[:], new([4]uint32)[:], i) }, &at),
-		translated7(func(i int) float64 { return at(new([5]float64)[:], new([5]uint32)[:], i) }, &at),
-		translated8(func(i int) float64 { return at(new([6]float64)[:], new([6]uint32)[:], i) }, &at),
-		translated9(func(i int) float64 { return at(new([7]float64)[:], new([7]uint32)[:], i) }, &at),
-		translated10(func(i int) float64 { return at(new([8]float64)[:], new([8]uint32)[:], i) }, &at),
-		translated11(func(i int) float64 { return at(new([9]float64)[:], new([9]uint32)[:], i) }, &at),
-		translated12(func(i int) float64 { return at(new([10]float64)[:], new([10]uint32)[:], i) }, &at),
-		translated13(func(i int) float64 { return at(new([11]float64)[:], new([11]uint32)[:], i) }, &at),
-		translated14(func(i int) float64 { return at(new([12]float64)[:], new([12]uint32)[:], i) }, &at),
+// withPoint returns a kernel that gives at the room for a point and its binary digits.
+// A length that is known when the kernel is compiled lets a GPU keep the point in registers.
+func withPoint(axes int, at func(u []float64, digits []uint32, i, j int) float64) func(i, j int) float64 {
+	exact := [...]func(i, j int) float64{
+		translated3(func(i, j int) float64 { return at(new([1]float64)[:], new([1]uint32)[:], i, j) }, &at),
+		translated4(func(i, j int) float64 { return at(new([2]float64)[:], new([2]uint32)[:], i, j) }, &at),
+		translated5(func(i, j int) float64 { return at(new([3]float64)[:], new([3]uint32)[:], i, j) }, &at),
+		translated6(func(i, j int) float64 { return at(new([4]float64)[:], new([4]uint32)[:], i, j) }, &at),
+		translated7(func(i, j int) float64 { return at(new([5]float64)[:], new([5]uint32)[:], i, j) }, &at),
+		translated8(func(i, j int) float64 { return at(new([6]float64)[:], new([6]uint32)[:], i, j) }, &at),
+		translated9(func(i, j int) float64 { return at(new([7]float64)[:], new([7]uint32)[:], i, j) }, &at),
+		translated10(func(i, j int) float64 { return at(new([8]float64)[:], new([8]uint32)[:], i, j) }, &at),
+		translated11(func(i, j int) float64 { return at(new([9]float64)[:], new([9]uint32)[:], i, j) }, &at),
+		translated12(func(i, j int) float64 { return at(new([10]float64)[:], new([10]uint32)[:], i, j) }, &at),
+		translated13(func(i, j int) float64 { return at(new([11]float64)[:], new([11]uint32)[:], i, j) }, &at),
+		translated14(func(i, j int) float64 { return at(new([12]float64)[:], new([12]uint32)[:], i, j) }, &at),
 	}
 	switch {
 	case axes <= len(exact):
 		return exact[axes-1]
 	case axes <= 32:
-		return translated15(func(i int) float64 { return at(new([32]float64)[:axes], new([32]uint32)[:axes], i) }, &at, &axes)
+		return translated15(func(i, j int) float64 {
+			return at(new([32]float64)[:axes], new([32]uint32)[:axes], i, j)
+		}, &at, &axes)
 	}
-	return translated16(func(i int) float64 { return at(new([mostAxes]float64)[:axes], new([mostAxes]uint32)[:axes], i) }, &at, &axes)
+	return translated16(func(i, j int) float64 {
+		return at(new([mostAxes]float64)[:axes], new([mostAxes]uint32)[:axes], i, j)
+	}, &at, &axes)
 }
 
-func sumOver(n int, term func(i int) float64) float64 {
-	return ops.SumOver(n, translated17(func(i int) float64 { return term(i) }, &term))
+func sumOver(n int, term func(i, _ int) float64) float64 {
+	return ops.SumOver(n, translated17(func(i int) float64 { return term(i, 0) }, &term))
 }
 
 // result turns the mean over the unit cube, and its error, into the integral. No error is below rounding.
@@ -137,7 +141,8 @@ func (b *box) gauss(points int) float64 {
 	nodes, weights := ops.FromSlice(rule.Points), ops.FromSlice(rule.Weights)
 	defer nodes.Free()
 	defer weights.Free()
-	return sumOver(int(math.Pow(float64(points), float64(b.axes))), withPoint(b.axes, translated18(func(u []float64, _ []uint32, i int) float64 {
+	all := int(math.Pow(float64(points), float64(b.axes)))
+	return sumOver(all, withPoint(b.axes, translated18(func(u []float64, _ []uint32, i, _ int) float64 {
 		weight := 1.0
 		for k := range u {
 			u[k], weight = nodes.At(i%points), weight*weights.At(i%points)

@@ -27,7 +27,7 @@ func MonteCarlo(g *rng.Generator, f func(x []float64) float64, lo, hi []float64,
 	b := newBox(op, f, lo, hi)
 	defer b.ends.Free()
 	lanes, onCube := g.Lanes(), b.f
-	value := withPoint(b.axes, translated19(func(u []float64, _ []uint32, i int) float64 {
+	value := withPoint(b.axes, translated19(func(u []float64, _ []uint32, i, _ int) float64 {
 		r := lanes.At(i)
 		for k := range u {
 			u[k] = r.Float64()
@@ -46,13 +46,13 @@ func MonteCarlo(g *rng.Generator, f func(x []float64) float64, lo, hi []float64,
 // moments describes the mean of some values. carriers is about how many of them make up its variance.
 type moments struct{ mean, err, carriers float64 }
 
-func momentsOf(n int, value func(i int) float64, centre float64) moments {
+func momentsOf(n int, value func(i, _ int) float64, centre float64) moments {
 	scale := 1.0
 	if math.Abs(centre) > 1e-290 {
 		scale = 1 / math.Abs(centre)
 	}
 	sums := ops.SumOver(n, translated20(func(i int) [3]float64 {
-		d := value(i) - centre
+		d := value(i, 0) - centre
 		square := (scale * d) * (scale * d)
 		return [3]float64{d, square, square * square}
 	}, &value, &centre, &scale))
@@ -100,18 +100,18 @@ func (b *box) sobolSums(g *rng.Generator, points int) []float64 {
 		list[i] = uint32(g.Uint64())
 	}
 	walkers, onCube := min(max(points/32, 1), mostWalkers), b.f
-	ownBits, steps, all := bits.Len(uint(walkers-1)), points/walkers, ops.Zeros[float64](scramblings*walkers)
+	ownBits, steps, all := bits.Len(uint(walkers-1)), points/walkers, ops.NewGrid2[float64](walkers, scramblings)
 	directions, seeds := ops.FromSlice(sobolDirections(b.axes)), ops.FromSlice(list)
 	defer all.Free()
 	defer directions.Free()
 	defer seeds.Free()
-	walk := withPoint(b.axes, translated21(func(u []float64, digits []uint32, i int) (sum float64) {
+	walk := withPoint(b.axes, translated21(func(u []float64, digits []uint32, i, scrambling int) (sum float64) {
 		for bit := range ownBits {
 			for k := range digits {
 				digits[k] ^= directions.At(bit*len(u)+k) * uint32(i>>bit&1)
 			}
 		}
-		first := 2 * (i >> ownBits) * len(u)
+		first := 2 * scrambling * len(u)
 		for step := range steps {
 			bit := ownBits + bits.TrailingZeros32(uint32(step+1))
 			for k := range u {
@@ -122,8 +122,8 @@ func (b *box) sobolSums(g *rng.Generator, points int) []float64 {
 		}
 		return sum
 	}, &ownBits, &directions, &steps, &seeds, &onCube))
-	ops.For(all.Len(), translated22(func(i int) { all.Set(i, walk(i)) }, &all, &walk))
-	sums := ops.SumAlong2(nil, all.Grid2(walkers, scramblings), 0)
+	ops.For2(walkers, scramblings, translated22(func(i, s int) { all.Set(i, s, walk(i, s)) }, &all, &walk))
+	sums := ops.SumAlong2(nil, all, 0)
 	defer sums.Free()
 	return sums.Host()
 }

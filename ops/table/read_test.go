@@ -130,7 +130,8 @@ func TestUnclearFilesAreErrors(t *testing.T) {
 	devtest.Panics(t, func() { typo.Floats("c") }, `"c"`, `["a" "b"]`)
 	typo = must(table.ReadCSV(fileOf(t, "M.VALUE,M.ERR\n1,2\n3,#DIV/0!\n5,6\n")))
 	devtest.Panics(t, func() { typo.Errors("m") }, `"#DIV/0!"`, "row 1")
-	if names, shown := typo.Names(), typo.String(); !slices.Equal(names, []string{"M"}) || !strings.Contains(shown, "#DIV/0!") {
+	names, shown := typo.Names(), typo.String()
+	if !slices.Equal(names, []string{"M"}) || !strings.Contains(shown, "#DIV/0!") {
 		t.Errorf("the columns are %q in\n%s", names, shown)
 	}
 }

@@ -44,7 +44,7 @@ func (t *Table) Len() int { return t.rows }
 
 // Names returns the names of the columns, with one for each estimate.
 func (t *Table) Names() []string {
-	related := map[string]*Table{} // the columns that may belong to each estimate, so that a wide table takes no long search
+	related := map[string]*Table{} // the columns that may belong to each estimate, which saves long searches
 	stem := func(c *column) (name, field string) {
 		for _, field := range estimateFields {
 			if at := len(c.name) - len(field); at >= 0 && strings.EqualFold(c.name[at:], field) {
