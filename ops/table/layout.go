@@ -157,7 +157,7 @@ func findLayout(text []byte, separator rune) (l layout, err error) {
 	if separator == 0 {
 		separator = findSeparator(text)
 	}
-	if _, err := newReader(nil, separator).Read(); err != io.EOF { //nolint:errorlint // it is never wrapped
+	if _, err := newReader(nil, separator).Read(); err != io.EOF {
 		return l, fmt.Errorf("%q cannot stand between cells", separator)
 	}
 	l.separator = separator
