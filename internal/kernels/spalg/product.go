@@ -59,11 +59,31 @@ func Product[T scalar.Type](between func(), a, b spmv.CSR[T]) spmv.CSR[T] {
 	return c
 }
 
-// Refill is [Product] on the CPU, but quicker, given an earlier product of the same patterns.
-// The two share the memory of their pattern, but either may be freed.
-func Refill[T scalar.Type](between func(), earlier, a, b spmv.CSR[T]) spmv.CSR[T] {
-	left, out := a.Host(), earlier.Host()
-	out.Val = hostmem.Undefined[T](len(out.Val))
+// A Pattern is that of a matrix on the CPU, which outlasts it. On a GPU it is
+// empty, since products there find their patterns as they go.
+type Pattern struct {
+	rowPtr []int64
+	col    []int32
+}
+
+// PatternOf shares the memory of a.
+func PatternOf[T scalar.Type](a spmv.CSR[T]) Pattern {
+	if a.Device().IsGPU() {
+		return Pattern{}
+	}
+	return Pattern{a.RowPtr.Data(), a.Col.Data()}
+}
+
+// Equals reports whether the two are the same, and not empty.
+func (p Pattern) Equals(q Pattern) bool {
+	return p.rowPtr != nil && sameMemory(p.rowPtr, q.rowPtr) && sameMemory(p.col, q.col)
+}
+
+// Refill is [Product] on the CPU, but quicker, given the pattern of the result, whose memory it shares.
+func Refill[T scalar.Type](between func(), known Pattern, a, b spmv.CSR[T]) spmv.CSR[T] {
+	left := a.Host()
+	out := buildcsr.CSR[T]{Rows: a.Rows, Cols: b.Cols, RowPtr: known.rowPtr, Col: known.col,
+		Val: hostmem.Undefined[T](len(known.col))}
 	rangesOf(between, a, b)(func(w *accumulator[T], lo, hi int) {
 		for i := lo; i < hi; i++ {
 			w.sum(left.Columns(i), left.Values(i))

@@ -28,8 +28,8 @@ type Hierarchy[T scalar.Type] struct {
 	levels     []level[T]
 	inverse    *spmv.Matrix[T] // of the last level, if that is small and has one
 	hermitian  bool
-	coarseSize int     // of the nodes below the first level of a system
-	pattern    pattern // of the first level, if it has kept A·P
+	coarseSize int           // of the nodes below the first level of a system
+	pattern    spalg.Pattern // of the first level
 
 	chain     *spmv.Matrix[T] // the cycle of the levels from chainFrom on, or nil
 	chainFrom int
@@ -39,7 +39,7 @@ type Hierarchy[T scalar.Type] struct {
 type level[T scalar.Type] struct {
 	a                 *spmv.Matrix[T]
 	prolong, restrict *spmv.Matrix[T]
-	ap                spmv.CSR[T] // A·P, once a refresh has needed it
+	ap                spalg.Pattern // of A·P, for a refresh
 
 	weight device.Array[T] // the smoother of a single field
 	shortcut[T]
@@ -62,12 +62,9 @@ func Build[T scalar.Type](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 		spalg.PrepareProduct[T](a.Device())
 		spalg.PrepareSort[T](a.Device())
 	}
-	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil}
+	h := &Hierarchy[T]{hermitian: a.Survey().Asymmetric == nil, pattern: spalg.PatternOf(a.CSR)}
 	if s.isScalar() {
-		h.descend(a, func(l *level[T], scales coarsen.Scales[T]) (next *spmv.Matrix[T]) {
-			l.prolong, l.restrict, next = h.coarsen(l.a.CSR, scales)
-			return next
-		})
+		h.descend(a, h.coarsen)
 		return h
 	}
 	s = s.withConstants(a.Rows)
@@ -76,9 +73,7 @@ func Build[T scalar.Type](a *spmv.Matrix[T], s System[T]) *Hierarchy[T] {
 		if s = l.coarsenNodes(host, s, h.hermitian); l.prolong == nil {
 			return nil
 		}
-		ap := product(l.a.CSR, l.prolong.CSR)
-		defer ap.Free()
-		return spmv.NewMatrix(product(l.restrict.CSR, ap))
+		return l.project(product(l.a.CSR, l.prolong.CSR))
 	})
 	return h
 }
@@ -141,23 +136,31 @@ func (h *Hierarchy[T]) damping() float64 {
 	return 1.9
 }
 
-// coarsen returns the prolongator P, the restriction R and the matrix R·A·P of
-// the next level, or nil if another level would not help.
-func (h *Hierarchy[T]) coarsen(a spmv.CSR[T], scales coarsen.Scales[T]) (prolong, restrict, coarse *spmv.Matrix[T]) {
+// coarsen sets the prolongator P and the restriction R of a level, and returns
+// the matrix of the next, or nil if another level would not help.
+func (h *Hierarchy[T]) coarsen(l *level[T], scales coarsen.Scales[T]) *spmv.Matrix[T] {
+	a := l.a.CSR
 	smoother := polled(coarsen.Smoother(a, scales, strength, h.damping()))
 	defer smoother.Free()
 	groups := polled(coarsen.Aggregate(a, smoother))
 	defer groups.Free()
 	if groups.Cols == 0 || groups.Cols > a.Rows/10*9 {
-		return nil, nil, nil
+		return nil
 	}
 	t, fits := smoothedTransfer(a, smoother, groups, h.hermitian)
 	if !fits {
 		t.free()
 		t = transfer[T]{groups.To(a.Device()), polled(spalg.Adjoint(groups)), product(a, groups)}
 	}
-	defer t.ap.Free()
-	return spmv.NewMatrix(t.p), spmv.NewMatrix(t.r), spmv.NewMatrix(product(t.r, t.ap))
+	l.prolong, l.restrict = spmv.NewMatrix(t.p), spmv.NewMatrix(t.r)
+	return l.project(t.ap)
+}
+
+// project returns R·A·P, given A·P, which it uses up.
+func (l *level[T]) project(ap spmv.CSR[T]) *spmv.Matrix[T] {
+	defer ap.Free()
+	l.ap = spalg.PatternOf(ap)
+	return spmv.NewMatrix(product(l.restrict.CSR, ap))
 }
 
 // polled lets an observer stop the set-up after the step that made v.
@@ -169,7 +172,7 @@ func polled[V any](v V) V {
 // Free releases all but the matrix that the hierarchy was built from.
 func (h *Hierarchy[T]) Free() {
 	for k, l := range h.levels {
-		if device.FreeAll(l.weight, l.ap); k > 0 {
+		if l.weight.Free(); k > 0 {
 			l.a.Free()
 		}
 		l.shortcut.free()
