@@ -22,7 +22,7 @@ import (
 //
 // The residual is ‖F(x)‖₂ over that of the guess. Since a wild guess makes that easy to lower, the last
 // step must also have moved x by less than √Tol of itself. MaxIter counts Newton's steps, and is 100
-// if 0. Precond, Restart and NullSpace are for the linear solves; a kind is built once and refreshed.
+// if 0. Precond, Restart and NullSpace are for the linear solves; a kind is built once, and refreshed as needed.
 func Newton[T ops.Scalar](f func(r, x *ops.Vector[T]), jacobian func(x *ops.Vector[T]) *sparse.Matrix[T],
 	x *ops.Vector[T], opt Options) (*Result, error) {
 	started := time.Now()
@@ -57,6 +57,11 @@ type newton[T ops.Scalar] struct {
 
 	x, r, step, trial, trialR *ops.Vector[T] // x is to move by minus step
 	built                     *Built[T]
+
+	// A multigrid goes on serving later Jacobians while it needs not many more iterations for a digit than when fresh.
+	builtFrom *spmv.Matrix[T] // nil if it must be refreshed
+	freshPace float64
+	restless  bool // the Jacobian has changed too fast for that
 }
 
 func (n *newton[T]) run() error {
@@ -107,16 +112,38 @@ func (n *newton[T]) findStep(tol float64) (exact bool, err error) {
 		opt.Restart, opt.MaxIter = cmp.Or(opt.Restart, 60), 2000
 		linear, err = GMRES(n.differences(scale), n.r, ops.Fill(n.step, 0), opt)
 	} else {
-		j := n.jacobian(n.x)
-		if p := n.precondition(j); p != nil {
-			opt.Precond, opt.MaxIter = p, 3*quickTry
-		}
-		linear, err = Solve(j, n.r, ops.Fill(n.step, 0), opt)
+		linear, err = n.solveWith(n.jacobian(n.x), opt)
 	}
 	if n.res.Precond = linear.Precond; err != nil && !(linear.Residual < 0.9) {
 		return false, fmt.Errorf("the Jacobian at step %d: %w", n.res.Iterations+1, errors.Unwrap(err))
 	}
 	return err == nil, nil
+}
+
+// solveWith is findStep for a matrix.
+func (n *newton[T]) solveWith(j *sparse.Matrix[T], opt Options) (linear *Result, err error) {
+	entries := spmv.Need("solve.Newton", "the Jacobian", j)
+	pace := func() float64 { return float64(linear.Iterations) / -math.Log10(linear.Residual) }
+	if n.builtFrom != nil && !n.builtFrom.Val.Freed() && !n.restless {
+		stale := opt
+		stale.Precond, stale.MaxIter = n.built, 3+int(2*n.freshPace*-math.Log10(opt.Tol))
+		linear, err = shortMethod[T](entries.Survey().Asymmetric == nil).solve(j, n.r, ops.Fill(n.step, 0), stale)
+		if n.restless = err != nil; !n.restless {
+			if pace() > 1.6*n.freshPace {
+				n.builtFrom = nil
+			}
+			return linear, nil
+		}
+	}
+	p := n.precondition(j)
+	if p != nil {
+		opt.Precond, opt.MaxIter = p, 3*quickTry
+	}
+	linear, err = Solve(j, n.r, ops.Fill(n.step, 0), opt)
+	if n.builtFrom = nil; err == nil && p != nil && p.recipe.kind() == AMG && len(linear.Notes) == 0 {
+		n.builtFrom, n.freshPace = entries, pace()
+	}
+	return linear, err
 }
 
 // precondition returns the preconditioner that is kept from step to step, or nil to leave it to Solve.

@@ -80,3 +80,30 @@ func TestNewtonFromAfar(t *testing.T) {
 		}
 	})
 }
+
+// The multigrid of one Jacobian serves later ones, unless they differ too much or the caller has freed it.
+func TestNewtonKeepsItsMultigridOnlyWhileThatWorks(t *testing.T) {
+	eachDevice(t, func(t *testing.T, _ ops.Device) {
+		const n = 70
+		for _, c := range []struct {
+			size  complex128
+			frees bool
+		}{{1e-4, false}, {1e-4, true}, {100, false}} {
+			f, jacobian := pointwise(sparse.Poisson2D[float64](n),
+				func(u complex128) complex128 { return c.size * (u*u*u - 1e-3) },
+				func(u complex128) complex128 { return 3 * c.size * u * u })
+			var last *sparse.Matrix[float64]
+			u, r := ops.Fill(ops.Zeros[float64](n*n), 3), ops.Zeros[float64](n*n)
+			res, err := solve.Newton(f, func(u *ops.Vector[float64]) *sparse.Matrix[float64] {
+				if c.frees {
+					last.Free()
+				}
+				last = jacobian(u)
+				return last
+			}, u, solve.Options{})
+			if f(r, u); err != nil || res.Precond != "AMG" || res.Iterations > 16 || ops.Norm2(r) > 1e-8*res.NormFactor {
+				t.Errorf("%+v: %v, %v", c, res, err)
+			}
+		}
+	})
+}

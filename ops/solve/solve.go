@@ -97,7 +97,7 @@ func (s *search[T]) forMatrix(a *spmv.Matrix[T]) {
 	if large && isLikeDiffusion(a) {
 		multigrid, _ = build(AMG, s.a) // whose conditions have been checked
 		defer multigrid.Free()
-		if s.try(s.shortMethod(), multigrid, quickTry) {
+		if s.try(shortMethod[T](s.hermitian), multigrid, quickTry) {
 			return
 		}
 	}
@@ -154,8 +154,8 @@ func isLikeDiffusion[T ops.Scalar](a *spmv.Matrix[T]) bool {
 }
 
 // shortMethod returns the method that keeps few vectors.
-func (s *search[T]) shortMethod() method[T] {
-	if s.hermitian {
+func shortMethod[T ops.Scalar](hermitian bool) method[T] {
+	if hermitian {
 		return cgMethod[T]()
 	}
 	return biCGStabMethod[T]()
@@ -178,7 +178,7 @@ func (s *search[T]) withChoice(choice Preconditioner) bool {
 }
 
 func (s *search[T]) krylov(p *Built[T], limit int) bool {
-	return s.try(s.shortMethod(), p, limit) ||
+	return s.try(shortMethod[T](s.hermitian), p, limit) ||
 		s.hermitian && s.try(minresMethod[T](), p, limit) ||
 		s.try(gmresMethod[T](), p, limit)
 }

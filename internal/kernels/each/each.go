@@ -2,7 +2,8 @@
 //
 // The CPU runs it as the plain Go that it is, with no compiler. For a GPU it is translated like a
 // user's kernel, and each thread takes a range of one index. So the function must be marked: write
-// translated(func…) and run make generate.
+// translated(func…) and run make generate. It must end soon, since neither an interrupt nor an
+// earlier kernel's fault stops it.
 package each
 
 import (

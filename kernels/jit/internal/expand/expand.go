@@ -110,6 +110,7 @@ func Expand(function unsafe.Pointer, t reflect.Type, rank int, combine ir.Op, ta
 		}
 		if t.NumIn() > rank { // a loop of the library over [lo, hi), of which a thread takes one index
 			indices = append(indices, x.Op(ir.Add, indices[0].(*ir.Node), integer(1)))
+			x.whole = true // its caller keeps the output, as a matrix does its bands
 		}
 		return indices
 	})
