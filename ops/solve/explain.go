@@ -64,7 +64,8 @@ func (d *driver[T]) outOfIterations() error {
 	history, half := d.res.History, len(d.res.History)/2
 	f := &failure{d.res, ErrMaxIter, "raise MaxIter or use a stronger preconditioner"}
 	gaining := half < tooFewToJudge || slices.Min(history[half:]) < slices.Min(history[:half])/2
-	if gaining && d.opt.MaxIter < longRun {
+	a := entriesOf(d.a) // if that is symmetric, the likely faults were looked for before the first iteration
+	if d.opt.MaxIter < longRun && (gaining || a != nil && a.Survey().Asymmetric == nil && !d.precond.varies) {
 		return f
 	}
 	if !gaining && d.opt.MaxIter >= longRun {

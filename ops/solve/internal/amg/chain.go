@@ -17,6 +17,8 @@ const foldedTerms = 6_000_000 // the most multiplications in a product that fold
 
 const oneKernelEntries = 3_000_000 // above which a level's passes are faster as kernels of their own
 
+const halfFold = 1
+
 // A shortcut is what a single field's level has in a chain.
 type shortcut[T scalar.Type] struct {
 	// sweeps is the matrix M of both Jacobi sweeps, which take x to x + M·(b − A·x).
@@ -39,6 +41,9 @@ func (h *Hierarchy[T]) Chain(fold bool) {
 		c := new(spmv.Chain[T])
 		if h.link(c, h.levels[h.chainFrom:], spmv.Input, fold); c.Fits() {
 			h.chain = c.Matrix()
+			if fold && h.hermitian && h.chainFrom == 1 && h.FitsOneKernel() && halfFold > 0 {
+				h.foldOneSweep(&h.levels[0])
+			}
 			return
 		}
 		h.levels[h.chainFrom].shortcut.free()
@@ -105,6 +110,18 @@ func (h *Hierarchy[T]) shorten(l *level[T], fold bool) {
 	} else {
 		l.down = lessProduct(l.restrict.CSR, ra, l.sweeps)
 	}
+}
+
+// foldOneSweep takes the sweep next to the coarse correction into the transfers of the level above
+// the chain. Taking both would make them too wide there.
+func (h *Hierarchy[T]) foldOneSweep(l *level[T]) {
+	_, second := h.sweeps()
+	ap, weights := product(l.a.CSR, l.prolong.CSR), spalg.Identity[T](l.a.Device(), l.a.Rows)
+	weights.Val.CopyFrom(l.weight)
+	change := product(weights, ap)
+	defer device.FreeAll(ap, weights, change)
+	l.sweptUp = spmv.NewMatrix(spalg.Axpby(1, l.prolong.CSR, scalar.Narrow[T](complex(-second, 0)), change))
+	l.sweptDown = spmv.NewMatrix(spalg.Adjoint(l.sweptUp.CSR))
 }
 
 // FitsOneKernel reports whether a solve gains by having the whole cycle in its own kernel.

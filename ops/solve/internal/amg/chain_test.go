@@ -58,6 +58,11 @@ func chainIsTheCycle[T scalar.Type](t *testing.T, dev *device.Device, side, fiel
 			t.Errorf("%d² points of %d fields: folded is %v", side, fields, folded)
 		}
 		got := cycleOf(h, b)
+		if fold && fields == 1 && h.hermitian && len(h.levels) > 1 { // both ways of folding at once
+			h.chain, h.chainFrom = nil, 0
+			h.foldOneSweep(&h.levels[0])
+			vec.Axpby(got, 0.5, got, 0.5, cycleOf(h, b))
+		}
 		vec.Axpy(got, -1, want, got)
 		if off := vec.Norm2(got) / vec.Norm2(want); !(off < max(1e3*scalar.Epsilon[T](), 1e-6*float64(fields-1))) {
 			t.Errorf("%T, %d² points of %d fields, wind %v, fold %v: off by %g", T(0), side, fields, wind, fold, off)

@@ -34,6 +34,10 @@ func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Ve
 		return
 	}
 	l, other := levels[0], m.Temp(x.Len())
+	if l.sweptUp != nil {
+		h.shortCycle(m, levels, x, other, b)
+		return
+	}
 	smoothers := h.fieldSmoothers
 	if l.blocks != nil {
 		smoothers = h.nodeSmoothers
@@ -51,6 +55,25 @@ func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Ve
 		m.Combine(x, x.Plain(), other.Plain())
 	}
 	after()
+}
+
+// shortCycle is the same map as cycle, in four passes instead of six.
+func (h *Hierarchy[T]) shortCycle(m *fuse.Machine[T], levels []level[T], x, other, b fuse.Vec) {
+	l := levels[0]
+	first, second := h.sweeps()
+	w, next, coarseB, coarseX := m.Bind(l.weight), m.Temp(x.Len()), m.Temp(l.restrict.Rows), m.Temp(l.restrict.Rows)
+	weighed := func(v fuse.Vec, factor float64) fuse.Term { return fuse.Times(w, v).By(fuse.Const(factor)) }
+	m.Product(x, l.a, fuse.Times(w, b))
+	m.Combine(x, b.Plain(), x.By(fuse.Const(-first))) // the residual after one sweep
+	m.Combine(other, weighed(b, first), weighed(x, second))
+	m.Product(coarseB, l.sweptDown, x)
+	h.cycle(m, levels[1:], coarseX, coarseB)
+	m.Product(next, l.sweptUp, coarseX)
+	m.Combine(next, next.Plain(), other.Plain())
+	l.residual(m, x, b, other)
+	m.Combine(next, next.Plain(), weighed(x, second))
+	l.residual(m, x, b, next)
+	m.Combine(x, next.Plain(), weighed(x, first))
 }
 
 func (l level[T]) residual(m *fuse.Machine[T], dst, b, guess fuse.Vec) {

@@ -43,6 +43,7 @@ type level[T scalar.Type] struct {
 
 	weight device.Array[T] // the smoother of a single field
 	shortcut[T]
+	sweptUp, sweptDown *spmv.Matrix[T] // P and R with one sweep folded in, or nil
 
 	size   int                   // of the nodes of a system; 0 for a single field
 	blocks *spmv.Matrix[T]       // its smoother: the inverses of the nodes' own blocks
@@ -175,7 +176,9 @@ func (h *Hierarchy[T]) Free() {
 		if l.weight.Free(); k > 0 {
 			l.a.Free()
 		}
-		l.shortcut.free()
+		if l.shortcut.free(); l.sweptUp != nil {
+			device.FreeAll(l.sweptUp, l.sweptDown)
+		}
 		if l.blocks != nil {
 			l.blocks.Free()
 		}
