@@ -26,7 +26,7 @@ func mirrored[T scalar.Type](a spmv.CSR[T], index rowIndex) (t spmv.CSR[T], foun
 	dev, n := a.Device(), a.Val.Len()
 	t, missing := undefined[T](dev, a.Rows, a.Cols, n), device.Zeros[int32](dev, 1)
 	defer missing.Free()
-	each.Range(dev, n, n+1, translated15(func(lo, hi int) {
+	each.Range(dev, n, n+1, translated18(func(lo, hi int) {
 		a, t, missing := a.Data(), t.Data(), missing.Data()
 		for k := lo; k < hi && missing[0] == 0; k++ {
 			i, j := index.rowOf(k), a.Col[k]
@@ -65,7 +65,7 @@ func adjointBySort[T scalar.Type](a spmv.CSR[T], index rowIndex) spmv.CSR[T] {
 // listRows returns the row of each of the first n entries.
 func listRows(index rowIndex, n int) device.Array[int32] {
 	rows := device.Make[int32](index.rowPtr.Device(), n)
-	each.Range(rows.Device(), n, loopGrain, translated16(func(lo, hi int) {
+	each.Range(rows.Device(), n, loopGrain, translated19(func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			rows.Data()[k] = int32(index.rowOf(k))
 		}
