@@ -71,5 +71,6 @@ func zeroDiagonal(row int) error {
 // incomplete builds DILU, which on a symmetric matrix is DIC.
 func incomplete[T ops.Scalar](a spmv.CSR[T]) *Built[T] {
 	factors := trisolve.Factor(a)
-	return newBuilt(inverse[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(device.Of(z), device.Of(r)) }, free: factors.Free})
+	return newBuilt(inverse[T]{apply: func(z, r *ops.Vector[T]) { factors.Solve(device.Of(z), device.Of(r)) },
+		free: factors.Free})
 }

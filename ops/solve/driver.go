@@ -190,7 +190,8 @@ func (d *driver[T]) verdict(stop fuse.Stop, before *Result) error {
 	case res.Iterations >= d.opt.MaxIter:
 		return d.outOfIterations()
 	case stop == breakdown && res.Iterations == before.Iterations:
-		return d.explain(&failure{res, ErrBreakdown, "the matrix or the preconditioner is singular, or does not suit " + d.method.name})
+		return d.explain(&failure{res, ErrBreakdown,
+			"the matrix or the preconditioner is singular, or does not suit " + d.method.name})
 	case res.Iterations < d.opt.MinIter:
 	case d.mayRound && (misled || stop == outOfBasis && hoped < res.Residual*leastGain):
 		return errMisled

@@ -115,7 +115,7 @@ func (a analysed[W, T]) incomplete() *Built[T] { //nolint:unused // through an i
 }
 
 // onHost returns the preconditioner that has solve work on a wide copy in host memory.
-func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] { //nolint:unused // through an interface
+func (a analysed[W, T]) onHost(kind Kind, solve func(x, b []W)) *Built[T] {
 	wide, gpu := make([]W, a.host.Rows), a.dev.IsGPU()
 	p := newBuilt(inverse[T]{name: kind.String(), recipe: kind, dev: a.dev, n: len(wide)})
 	p.apply = func(z, r *ops.Vector[T]) {

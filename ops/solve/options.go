@@ -67,7 +67,8 @@ func (o Options) validate() error {
 	case !usable(o.Tol) || !usable(o.RelTol):
 		return fmt.Errorf("tolerances must be finite and not negative, but Tol is %g and RelTol %g", o.Tol, o.RelTol)
 	case min(o.MinIter, o.MaxIter, o.Restart) < 0:
-		return fmt.Errorf("counts must not be negative, but MinIter is %d, MaxIter %d and Restart %d", o.MinIter, o.MaxIter, o.Restart)
+		return fmt.Errorf("counts must not be negative, but MinIter is %d, MaxIter %d and Restart %d", o.MinIter,
+			o.MaxIter, o.Restart)
 	}
 	return nil
 }

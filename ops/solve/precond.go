@@ -145,7 +145,10 @@ func (p *Built[T]) Free() {
 	if p.free != nil {
 		p.free()
 	}
-	p.inverse = inverse[T]{name: p.name, apply: func(_, _ *ops.Vector[T]) { panic("solve: use of a freed preconditioner") }}
+	p.inverse = inverse[T]{name: p.name, apply: func(_,
+		_ *ops.Vector[T]) {
+		panic("solve: use of a freed preconditioner")
+	}}
 }
 
 // Custom returns the preconditioner whose apply sets all of z to M⁻¹·r, and

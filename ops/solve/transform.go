@@ -180,10 +180,8 @@ func (e *eigenSearch[T]) nearShift() (t *transform[T], err error) {
 // inverseBy returns the transform (A − shift·M)⁻¹·M, given that inverse.
 func (e *eigenSearch[T]) inverseBy(shift float64, solve func(y, x *ops.Vector[T]), free func()) *transform[T] {
 	return &transform[T]{
-		apply: func(y, x *ops.Vector[T]) {
-			solve(y,
-				e.weigh(x))
-		}, rank: itself, inverse: true, free: free, norm: math.Abs(shift),
+		apply: func(y, x *ops.Vector[T]) { solve(y, e.weigh(x)) },
+		rank:  itself, inverse: true, free: free, norm: math.Abs(shift),
 		tolerance: func(value float64) float64 {
 			// The residual comes out as a share of λ − shift, but is judged against λ.
 			return math.Abs(value) * max(e.opt.Tol*min(1, math.Abs(1+shift*value)), scalar.Epsilon[T]())

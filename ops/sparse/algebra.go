@@ -6,6 +6,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/buildcsr"
 	"github.com/gopherlab/gopherlab/internal/kernels/spalg"
+	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/internal/need"
@@ -34,14 +35,14 @@ func checkOrder(op string, n int) {
 // Axpby returns the new matrix a·x + b·y, such as the I + dt·L of an implicit
 // time step. It stores an entry wherever x or y does.
 func Axpby[T ops.Scalar](a T, x *Matrix[T], b T, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Axpby", x, y, func() bool { return x.stored().Rows == y.stored().Rows && x.stored().Cols == y.stored().Cols })
+	checkPair("sparse.Axpby", x, y, func(p, q *spmv.Matrix[T]) bool { return p.Rows == q.Rows && p.Cols == q.Cols })
 	observe.Poll()
 	return adopt(spalg.Axpby(a, x.stored().CSR, b, y.stored().CSR))
 }
 
 // Mul returns the new matrix x·y. Entries that cancel stay stored.
 func Mul[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Mul", x, y, func() bool { return x.stored().Cols == y.stored().Rows })
+	checkPair("sparse.Mul", x, y, func(p, q *spmv.Matrix[T]) bool { return p.Cols == q.Rows })
 	return adopt(spalg.Product(observe.Poll, x.stored().CSR, y.stored().CSR))
 }
 
@@ -50,11 +51,11 @@ func (a *Matrix[T]) Adjoint() *Matrix[T] {
 	return adopt(spalg.Adjoint(a.use("sparse.Adjoint").CSR))
 }
 
-func checkPair[T ops.Scalar](op string, x, y *Matrix[T], fit func() bool) {
+func checkPair[T ops.Scalar](op string, x, y *Matrix[T], fit func(p, q *spmv.Matrix[T]) bool) {
 	x.checkLive(op, "x")
 	y.checkLive(op, "y")
-	if !fit() {
-		panic(fmt.Sprintf("%s: the sizes %d×%d and %d×%d do not fit", op, x.stored().Rows, x.stored().Cols, y.stored().Rows, y.stored().Cols))
+	if p, q := x.stored(), y.stored(); !fit(p, q) {
+		panic(fmt.Sprintf("%s: the sizes %d×%d and %d×%d do not fit", op, p.Rows, p.Cols, q.Rows, q.Cols))
 	}
 	if x.Device() != y.Device() {
 		panic(fmt.Sprintf("%s: x is on %v, but y is on %v", op, x.Device(), y.Device()))

@@ -23,7 +23,8 @@ func FromTriplets[T ops.Scalar](rows, cols int, row, col []int, val []T) (*Matri
 			return a, err
 		}
 		if len(row) != len(val) || len(col) != len(val) {
-			return a, fmt.Errorf("row, col and val have %d, %d and %d elements; want the same number", len(row), len(col), len(val))
+			return a, fmt.Errorf("row, col and val have %d, %d and %d elements; want the same number", len(row),
+				len(col), len(val))
 		}
 		t := buildcsr.Triplets[T]{Val: val}
 		if t.Row, err = buildcsr.Narrow("row", row, rows); err != nil {
@@ -56,7 +57,8 @@ func FromCSR[T ops.Scalar](rows, cols int, rowPtr, col []int, val []T) (*Matrix[
 			return a, err
 		}
 		if host.Val = val; host.IsCanonical() {
-			return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Place(dev, host.RowPtr), Col: device.Place(dev, host.Col), Val: device.Upload(dev, val)}, nil
+			return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Place(dev, host.RowPtr),
+				Col: device.Place(dev, host.Col), Val: device.Upload(dev, val)}, nil
 		}
 		return spalg.Assemble(observe.Poll, dev, rows, cols, host.Triplets()), nil
 	})

@@ -114,7 +114,7 @@ func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 	a.use("sparse.WriteMatrix")
 	return writeFile(path, func(w io.Writer, extension string) error {
 		if extension == ".npz" && len(forms) == 0 {
-			return npz.Write(w, a.stored().CSR.Host())
+			return npz.Write(w, a.stored().Host())
 		}
 		if extension == ".npz" || extension == ".npy" {
 			return errors.New("NumPy's format for a matrix is .npz, and it has no forms")
@@ -134,7 +134,7 @@ func WriteMatrix[T ops.Scalar](path string, a *Matrix[T], forms ...Form) error {
 				f.Symmetry = mtx.Symmetry(form)
 			}
 		}
-		return mtx.Write(w, a.stored().CSR.Host(), f)
+		return mtx.Write(w, a.stored().Host(), f)
 	})
 }
 

@@ -52,7 +52,8 @@ func ConvectionDiffusion2D[T ops.Scalar](n int, nu float64, velocity func(x, y f
 // ConvectionDiffusion3D returns h² times −νΔu + v·∇u on the grid of [Poisson3D],
 // with first-order upwind differences. It is not symmetric. It calls velocity
 // as [Diffusion3D] calls k.
-func ConvectionDiffusion3D[T ops.Scalar](n int, nu float64, velocity func(x, y, z float64) (vx, vy, vz float64)) *Matrix[T] {
+func ConvectionDiffusion3D[T ops.Scalar](n int, nu float64,
+	velocity func(x, y, z float64) (vx, vy, vz float64)) *Matrix[T] {
 	return generate[T](newProblem("ConvectionDiffusion3D", 3, n).withFlow(nu, velocity))
 }
 

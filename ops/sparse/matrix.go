@@ -13,10 +13,10 @@ import (
 
 // A Matrix is a sparse matrix on one device. Its entries never change. On its
 // first product it finds the storage that is fastest for them.
-type Matrix[T ops.Scalar] struct{ handle[T] }
+type Matrix[T ops.Scalar] struct{ handle[T] } //nolint:unused // through spmv.Holder
 
 // The alias keeps the embedded field private.
-type handle[T ops.Scalar] = spmv.Handle[T]
+type handle[T ops.Scalar] = spmv.Handle[T] //nolint:unused // as above
 
 // adopt returns the matrix that takes over arrays that are known to be valid.
 func adopt[T ops.Scalar](csr spmv.CSR[T]) *Matrix[T] {
@@ -86,7 +86,8 @@ func (a *Matrix[T]) Storage() string { return a.use("sparse.Storage").Storage() 
 
 // String gives the matrix's size, type and device.
 func (a *Matrix[T]) String() string {
-	text := fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored().Rows, a.stored().Cols, T(0), a.Device(), a.NNZ())
+	text := fmt.Sprintf("%d×%d sparse matrix of %T on %v, %d entries", a.stored().Rows, a.stored().Cols, T(0),
+		a.Device(), a.NNZ())
 	if a.stored().Val.Freed() {
 		return text + ", freed"
 	}

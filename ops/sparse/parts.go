@@ -65,7 +65,7 @@ func picker[T ops.Scalar](dev ops.Device, name string, indices []int, n int) *Ma
 // Kron returns the Kronecker product, in which each entry of x has become that multiple of y.
 // On a grid whose first index runs fastest, x acts along the second axis and y along the first.
 func Kron[T ops.Scalar](x, y *Matrix[T]) *Matrix[T] {
-	checkPair("sparse.Kron", x, y, func() bool {
+	checkPair("sparse.Kron", x, y, func(_, _ *spmv.Matrix[T]) bool {
 		return buildcsr.CheckDims(int64(x.stored().Rows)*int64(y.stored().Rows),
 			int64(x.stored().Cols)*int64(y.stored().Cols)) == nil
 	})

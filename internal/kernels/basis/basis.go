@@ -30,7 +30,8 @@ func Project[T scalar.Type](vectors, w device.Array[T]) []complex128 {
 		parts := min(mostParts, 1+n/(8*threads))
 		sums := device.Make[complex128](dev, parts*len(products))
 		defer sums.Free()
-		device.Kernel(dev, file, scalar.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums, vectors, w, n,
+		device.Kernel(dev, file, scalar.Instance[T]("project")).Launch(cuda.Blocks(sums.Len(), threads), sums,
+			vectors, w, n,
 			parts)
 		for k, sum := range sums.OnHost() {
 			products[k/parts] += sum

@@ -67,7 +67,8 @@ func (w *accumulator[T]) fill(col []int32, val []T, rows []int32, scales []T) {
 func (w *accumulator[T]) sum(rows []int32, scales []T) {
 	if w.stamp++; w.fast {
 		gatherFast(rows, unsafe.SliceData(w.ptr), unsafe.SliceData(w.col), unsafe.SliceData(w.stamps), w.stamp,
-			unsafe.Pointer(unsafe.SliceData(scales)), unsafe.Pointer(unsafe.SliceData(w.val)), unsafe.Pointer(unsafe.SliceData(w.sums)), &w.found[0])
+			unsafe.Pointer(unsafe.SliceData(scales)), unsafe.Pointer(unsafe.SliceData(w.val)),
+			unsafe.Pointer(unsafe.SliceData(w.sums)), &w.found[0])
 	} else {
 		w.gather(rows, scales)
 	}

@@ -39,7 +39,8 @@ func (x rowIndex) rowOf(k int) int {
 	return int(known[0]) + spmv.RowOf(x.rowPtr.Data()[known[0]:known[1]+2], int64(k))
 }
 
-// seek returns where column j stands or would stand in row i, and whether it does. It first tries the row's guess-th place.
+// seek returns where column j stands or would stand in row i, and whether it does. It first tries
+// the row's guess-th place.
 func seek(rowPtr []int64, col []int32, i int, j int32, guess int64) (at int64, stored bool) {
 	from, to := rowPtr[i], rowPtr[i+1]
 	if from+guess < to && col[from+guess] == j {

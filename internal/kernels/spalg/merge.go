@@ -39,7 +39,8 @@ func productOnGPU[T scalar.Type](a, b spmv.CSR[T]) spmv.CSR[T] {
 	lengths, gaveUp := device.Zeros[int64](dev, a.Rows+1), device.Zeros[int32](dev, 1)
 	defer gaveUp.Free()
 	eachTeam(func(t team, shortest int) {
-		launch[T](dev, t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col, b.RowPtr, b.Col)
+		launch[T](dev, t.countKernel(), a.Rows*t.lanes, lengths, gaveUp, a.Rows, shortest, limit, a.RowPtr, a.Col,
+			b.RowPtr, b.Col)
 	})
 	c := Allocate[T](b.Cols, lengths)
 	complete := longest <= capacity && (b.Cols <= limit || gaveUp.At(0) == 0)
@@ -85,5 +86,6 @@ func productInPieces[T scalar.Type](a, b spmv.CSR[T], limit int) spmv.CSR[T] {
 	defer partial.Free()
 	sums := Identity[T](dev, pieces.Rows)
 	defer sums.Free()
-	return productOnGPU(spmv.CSR[T]{Rows: a.Rows, Cols: pieces.Rows, RowPtr: first, Col: sums.Col, Val: sums.Val}, partial)
+	return productOnGPU(spmv.CSR[T]{Rows: a.Rows, Cols: pieces.Rows, RowPtr: first, Col: sums.Col, Val: sums.Val},
+		partial)
 }

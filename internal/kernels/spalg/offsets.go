@@ -26,7 +26,8 @@ func sumBefore(counts []int64) (sum int64) {
 // row and one more element. The matrix takes that array over.
 func Allocate[T scalar.Type](cols int, lengths device.Array[int64]) spmv.CSR[T] {
 	dev, entries := lengths.Device(), Offsets(lengths)
-	return spmv.CSR[T]{Rows: lengths.Len() - 1, Cols: cols, RowPtr: lengths, Col: device.Make[int32](dev, entries), Val: device.Make[T](dev, entries)}
+	return spmv.CSR[T]{Rows: lengths.Len() - 1, Cols: cols, RowPtr: lengths, Col: device.Make[int32](dev, entries),
+		Val: device.Make[T](dev, entries)}
 }
 
 // Grain returns how many rows of a make a task for one core.
@@ -37,5 +38,6 @@ func Grain[T scalar.Type](a spmv.CSR[T]) int {
 
 // undefined returns a matrix whose arrays have yet to be filled.
 func undefined[T scalar.Type](dev *device.Device, rows, cols, entries int) spmv.CSR[T] {
-	return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Make[int64](dev, rows+1), Col: device.Make[int32](dev, entries), Val: device.Make[T](dev, entries)}
+	return spmv.CSR[T]{Rows: rows, Cols: cols, RowPtr: device.Make[int64](dev, rows+1),
+		Col: device.Make[int32](dev, entries), Val: device.Make[T](dev, entries)}
 }

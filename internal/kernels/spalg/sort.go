@@ -14,7 +14,8 @@ var worthUploading = 1 << 14
 // Assemble returns the matrix of some lists of entries in host memory, whose
 // indices are in range. Duplicates are added in the order given. It calls
 // between, which may panic, now and then.
-func Assemble[T scalar.Type](between func(), dev *device.Device, rows, cols int, lists ...buildcsr.Triplets[T]) spmv.CSR[T] {
+func Assemble[T scalar.Type](between func(), dev *device.Device, rows, cols int,
+	lists ...buildcsr.Triplets[T]) spmv.CSR[T] {
 	n := 0
 	for _, t := range lists {
 		n += len(t.Val)

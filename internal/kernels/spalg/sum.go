@@ -86,7 +86,8 @@ func (s *sum[T]) fill(lo, hi int, from, to int64) {
 	xFrom, yFrom := x.RowPtr[lo], y.RowPtr[lo]
 	if x.RowPtr[hi]-xFrom != to-from {
 		for i := lo; i < hi; i++ {
-			from += int64(addRow(s.out.Col[from:], s.out.Val[from:], s.a, x.Columns(i), x.Values(i), s.b, y.Columns(i), y.Values(i)))
+			from += int64(addRow(s.out.Col[from:], s.out.Val[from:], s.a, x.Columns(i), x.Values(i), s.b,
+				y.Columns(i), y.Values(i)))
 			s.out.RowPtr[i+1] = from
 		}
 		return

@@ -93,7 +93,8 @@ func addWithExtras[T scalar.Type](a T, x spmv.CSR[T], b T, y spmv.CSR[T], ofY ro
 	return s
 }
 
-// countExtras returns 1 for each entry of y that is extra and 0 for the others, with one more element; or nothing if none is.
+// countExtras returns 1 for each entry of y that is extra and 0 for the others, with one more
+// element; or nothing if none is.
 func countExtras(xPtr device.Array[int64], xCol device.Array[int32], y rowIndex,
 	yCol device.Array[int32]) (extras device.Array[int64]) {
 	dev := yCol.Device()

@@ -35,7 +35,8 @@ func addMissingRows[T scalar.Type](c, a, b spmv.CSR[T]) spmv.CSR[T] {
 }
 
 // countMissing returns the number of terms of each entry of a whose row c lacks, and one more element.
-func countMissing(cPtr device.Array[int64], rowOf, aCol device.Array[int32], bPtr device.Array[int64]) device.Array[int64] {
+func countMissing(cPtr device.Array[int64], rowOf, aCol device.Array[int32],
+	bPtr device.Array[int64]) device.Array[int64] {
 	terms := device.Zeros[int64](aCol.Device(), aCol.Len()+1)
 	each.Range(aCol.Device(), aCol.Len(), loopGrain, translated16(func(lo, hi int) {
 		cPtr, bPtr := cPtr.Data(), bPtr.Data()
@@ -49,7 +50,8 @@ func countMissing(cPtr device.Array[int64], rowOf, aCol device.Array[int32], bPt
 }
 
 // listTerms lists the terms [from, to) of a·b, of which entry k of a has those from firstTerm[k] on.
-func listTerms[T scalar.Type](a, b spmv.CSR[T], rowOf device.Array[int32], firstTerm device.Array[int64], from, to int) list[T] {
+func listTerms[T scalar.Type](a, b spmv.CSR[T], rowOf device.Array[int32], firstTerm device.Array[int64], from,
+	to int) list[T] {
 	terms, index := newList[T](a.Device(), to-from), indexRows(firstTerm, from, to)
 	defer index.Free()
 	each.Range(a.Device(), to-from, loopGrain, translated17(func(lo, hi int) {

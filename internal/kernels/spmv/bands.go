@@ -85,7 +85,8 @@ func (b *banded[T]) CType() string { return b.ctype }
 func (b *banded[T]) Chunks() int { return 0 }
 
 func (b *banded[T]) Argument() any {
-	arg := bandsArgument{val: b.val.DeviceAddr(device.Context(b.csr.Device())), stride: b.stride, rows: uint32(b.csr.Rows)}
+	arg := bandsArgument{val: b.val.DeviceAddr(device.Context(b.csr.Device())), stride: b.stride,
+		rows: uint32(b.csr.Rows)}
 	copy(arg.offsets[:], b.offsets)
 	return arg
 }

@@ -42,7 +42,10 @@ template <class T> struct Chain {
             int j[batch];
             T a[batch];
 #pragma unroll
-            for (int u = 0; u < batch; u++) j[u] = s.col[min(at + u * lanes, end - 1)], a[u] = s.val[min(at + u * lanes, end - 1)];
+            for (int u = 0; u < batch; u++) {
+                const int k = min(at + u * lanes, end - 1);
+                j[u] = s.col[k], a[u] = s.val[k];
+            }
 #pragma unroll
             for (int u = 0; u < batch; u++)
                 if (T term = a[u] * x[j[u]]; at + u * lanes < end) sum += term;

@@ -35,7 +35,8 @@ func (a CSR[T]) Free() { device.FreeAll(a.RowPtr, a.Col, a.Val) }
 
 // Host returns the arrays of a: its own on the CPU, copies from a GPU.
 func (a CSR[T]) Host() buildcsr.CSR[T] {
-	return buildcsr.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr.OnHost(), Col: a.Col.OnHost(), Val: a.Val.OnHost()}
+	return buildcsr.CSR[T]{Rows: a.Rows, Cols: a.Cols, RowPtr: a.RowPtr.OnHost(), Col: a.Col.OnHost(),
+		Val: a.Val.OnHost()}
 }
 
 // Data is [CSR.Host] for the loops of package each, in which it gives the arrays on either device.

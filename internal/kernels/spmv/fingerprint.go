@@ -15,7 +15,8 @@ import (
 // the mirror images up would take as long as a hundred products.
 func (a CSR[T]) looksHermitian() bool {
 	host, total := a.Host(), uint64(0)
-	for _, part := range parallel.Partials(a.Rows, a.Grain(), func(lo, hi int) uint64 { return fingerprint(&host, lo, hi) }) {
+	for _, part := range parallel.Partials(a.Rows, a.Grain(),
+		func(lo, hi int) uint64 { return fingerprint(&host, lo, hi) }) {
 		total += part
 	}
 	return total == 0
@@ -35,7 +36,8 @@ func fingerprint[T scalar.Type](a *buildcsr.CSR[T], lo, hi int) (sum uint64) {
 				side = 1
 			}
 			// Adding zero makes −0 into 0.
-			hash := mix(mix(mix(uint64(min(i, j))<<32, uint64(max(i, j))), math.Float64bits(real(z))), math.Float64bits(float64(side)*imag(z)+0))
+			hash := mix(mix(mix(uint64(min(i, j))<<32, uint64(max(i, j))), math.Float64bits(real(z))),
+				math.Float64bits(float64(side)*imag(z)+0))
 			sum += uint64(side) * hash
 		}
 	}

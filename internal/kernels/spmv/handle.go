@@ -4,9 +4,9 @@ import "github.com/gopherlab/gopherlab/internal/scalar"
 
 // A Handle is a [Matrix] without its methods. sparse.Matrix embeds one, so the
 // library can reach its memory with [Of] and users cannot.
-type Handle[T scalar.Type] struct{ matrix *Matrix[T] }
+type Handle[T scalar.Type] struct{ matrix *Matrix[T] } //nolint:unused // through Holder
 
-func (h *Handle[T]) held() **Matrix[T] { return &h.matrix }
+func (h *Handle[T]) held() **Matrix[T] { return &h.matrix } //nolint:unused // through Holder
 
 // A Holder is a *sparse.Matrix.
 type Holder[T scalar.Type] interface{ held() **Matrix[T] }

@@ -131,13 +131,15 @@ func (m *Matrix[T]) Product(y, x device.Array[T]) {
 	if chunks := l.Chunks(); chunks > 0 {
 		sums = device.Make[T](dev, chunks)
 		defer sums.Free()
-		device.Kernel(dev, layoutFile, scalar.Instance[T]("sumChunks", l.CType())).Launch(device.CoverEarly(32*chunks, 256), l.Argument(), x, sums)
+		device.Kernel(dev, layoutFile, scalar.Instance[T]("sumChunks", l.CType())).Launch(device.CoverEarly(32*chunks,
+			256), l.Argument(), x, sums)
 	}
 	threads := 256
 	if _, uneven := l.(*sliced[T]); uneven {
 		threads = 64 // a block lasts as long as its slowest slice
 	}
-	device.Kernel(dev, layoutFile, scalar.Instance[T]("product", l.CType())).Launch(device.CoverEarly(m.Rows, threads), l.Argument(), m.Rows, y, x, sums)
+	device.Kernel(dev, layoutFile, scalar.Instance[T]("product", l.CType())).Launch(device.CoverEarly(m.Rows,
+		threads), l.Argument(), m.Rows, y, x, sums)
 	runtime.KeepAlive(m)
 }
 

@@ -37,7 +37,8 @@ type slicesArgument struct {
 func PrepareSliced[T scalar.Type](dev *device.Device) {
 	names := []string{scalar.Instance[T]("planSlices")}
 	for _, s := range []*sliced[T]{{wide: false}, {wide: true}} {
-		names = append(names, scalar.Instance[T]("fillSlices", s.indexType()), scalar.Instance[T]("product", s.CType()), scalar.Instance[T]("sumChunks", s.CType()))
+		names = append(names, scalar.Instance[T]("fillSlices", s.indexType()),
+			scalar.Instance[T]("product", s.CType()), scalar.Instance[T]("sumChunks", s.CType()))
 	}
 	device.Prepare(dev, layoutFile, names...)
 }

@@ -80,7 +80,8 @@ func survey[T scalar.Type](a CSR[T], onlyIfBanded bool) *Survey {
 	if dev := a.Device(); dev.IsGPU() {
 		shared := device.Upload(dev, []findings{f})
 		defer shared.Free()
-		a.launch("spmv/survey.cu", scalar.Instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded, shared)
+		a.launch("spmv/survey.cu", scalar.Instance[T]("survey"), max(a.Val.Len(), a.Rows), tolerance, onlyIfBanded,
+			shared)
 		f = shared.At(0)
 	} else {
 		// Bands drop the lower triangle on the survey's word, so theirs is always looked up.
@@ -92,7 +93,8 @@ func survey[T scalar.Type](a CSR[T], onlyIfBanded bool) *Survey {
 	if onlyIfBanded && f.tooMany != 0 {
 		return nil
 	}
-	s := &Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric), ZeroDiagonal: entryAt(f.zeroDiagonal), mirrored: f.inexact == 0}
+	s := &Survey{NotFinite: entryAt(f.notFinite), Asymmetric: entryAt(f.asymmetric),
+		ZeroDiagonal: entryAt(f.zeroDiagonal), mirrored: f.inexact == 0}
 	for _, offset := range f.offsets {
 		if offset != noOffset && f.tooMany == 0 {
 			s.offsets = append(s.offsets, int(offset))
@@ -121,7 +123,8 @@ func (a CSR[T]) surveyOnHost(findMirrors, onlyIfBanded bool, tolerance float64) 
 	return f
 }
 
-func surveyRows[T scalar.Type](a *buildcsr.CSR[T], lo, hi int, findMirrors, onlyIfBanded bool, tolerance float64) findings {
+func surveyRows[T scalar.Type](a *buildcsr.CSR[T], lo, hi int, findMirrors, onlyIfBanded bool,
+	tolerance float64) findings {
 	f := noFindings()
 	last := f.offsets
 	abs := func(v T) float64 { return cmplx.Abs(scalar.Widen(v)) }

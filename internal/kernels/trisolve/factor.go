@@ -74,7 +74,8 @@ func newSweeps[T scalar.Type](a spmv.CSR[T]) *sweeps[T] {
 // says where a row begins among the entries of t.
 func pick[T scalar.Type](t buildcsr.CSR[T], ptr []int64, scales []T, start func(row int) int64) buildcsr.CSR[T] {
 	n := int(ptr[t.Rows])
-	out := buildcsr.CSR[T]{Rows: t.Rows, Cols: t.Cols, RowPtr: ptr, Col: hostmem.Undefined[int32](n), Val: hostmem.Undefined[T](n)}
+	out := buildcsr.CSR[T]{Rows: t.Rows, Cols: t.Cols, RowPtr: ptr, Col: hostmem.Undefined[int32](n),
+		Val: hostmem.Undefined[T](n)}
 	parallel.For(t.Rows, 8192, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			from, scale := start(i), scales[i]

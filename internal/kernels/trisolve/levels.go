@@ -32,7 +32,8 @@ type levelled[T scalar.Type] struct {
 
 func newLevelled[T scalar.Type](a spmv.CSR[T]) *levelled[T] {
 	dev, tasks := a.Device(), 2*a.Rows
-	inverse, level, place := device.Zeros[T](dev, a.Rows), device.Zeros[uint32](dev, tasks), device.Make[uint32](dev, tasks)
+	inverse, level, place := device.Zeros[T](dev, a.Rows), device.Zeros[uint32](dev, tasks),
+		device.Make[uint32](dev, tasks)
 	starts, levels := device.Zeros[int64](dev, tasks+1), device.Zeros[uint32](dev, 1)
 	scales, ownLevel := device.Make[T](dev, a.Rows), device.Make[uint32](dev, tasks)
 	defer device.FreeAll(inverse, level, place, starts, levels, scales, ownLevel)
@@ -128,7 +129,8 @@ func inOrder(k *cuda.Kernel, width int, args ...any) {
 // argument returns the Tasks of levels.cu.
 func (l *levelled[T]) argument() [5]uintptr {
 	c := device.Context(l.row.Device())
-	return [5]uintptr{l.row.DeviceAddr(c), l.scale.DeviceAddr(c), l.ptr.DeviceAddr(c), l.from.DeviceAddr(c), l.val.DeviceAddr(c)}
+	return [5]uintptr{l.row.DeviceAddr(c), l.scale.DeviceAddr(c), l.ptr.DeviceAddr(c), l.from.DeviceAddr(c),
+		l.val.DeviceAddr(c)}
 }
 
 func (l *levelled[T]) Solve(z, r device.Array[T]) {

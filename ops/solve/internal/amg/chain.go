@@ -28,7 +28,7 @@ type shortcut[T scalar.Type] struct {
 	down, up spmv.CSR[T]
 }
 
-func (s shortcut[T]) free() { device.FreeAll(s.sweeps, s.down, s.up) }
+func (s shortcut[T]) freeShortcut() { device.FreeAll(s.sweeps, s.down, s.up) }
 
 // Chain joins the small levels for a GPU. Folding them takes about as long as a few solves, and saves a third of each.
 func (h *Hierarchy[T]) Chain(fold bool) {
@@ -46,7 +46,7 @@ func (h *Hierarchy[T]) Chain(fold bool) {
 			}
 			return
 		}
-		h.levels[h.chainFrom].shortcut.free()
+		h.levels[h.chainFrom].freeShortcut()
 	}
 }
 
@@ -128,5 +128,6 @@ func (h *Hierarchy[T]) foldOneSweep(l *level[T]) {
 // A large level fills a GPU by itself, and each level above the chain adds seconds to the compile.
 func (h *Hierarchy[T]) FitsOneKernel() bool {
 	top := h.levels[0]
-	return h.chain != nil && (h.chainFrom == 0 || h.chainFrom == 1 && top.blocks == nil && top.a.Val.Len() <= oneKernelEntries)
+	return h.chain != nil && (h.chainFrom == 0 || h.chainFrom == 1 && top.blocks == nil &&
+		top.a.Val.Len() <= oneKernelEntries)
 }

@@ -71,7 +71,8 @@ func (d dense) eliminate() (inverse []complex128, nulls []nullPair) {
 			reciprocal = 1 / pivot
 		case cmplx.Abs(diagonal) > d.noise*d.mass[k]:
 			reciprocal = 1 / diagonal
-			nulls = append(nulls, nullPair{append(slices.Clone(m[k][:k]), 1), right, diagonal / complex(cmplx.Abs(diagonal), 0)})
+			nulls = append(nulls, nullPair{append(slices.Clone(m[k][:k]), 1), right,
+				diagonal / complex(cmplx.Abs(diagonal), 0)})
 		}
 		exchange(m, k, reciprocal)
 	}

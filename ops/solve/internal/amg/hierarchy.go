@@ -107,7 +107,8 @@ func (h *Hierarchy[T]) descend(a *spmv.Matrix[T], coarser func(*level[T], coarse
 }
 
 // descendNodes is descend for a system.
-func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int, coarser func(*level[T], *buildcsr.CSR[T]) *spmv.Matrix[T]) {
+func (h *Hierarchy[T]) descendNodes(a *spmv.Matrix[T], size int,
+	coarser func(*level[T], *buildcsr.CSR[T]) *spmv.Matrix[T]) {
 	for mass := device.Zeros[float64](device.CPU, a.Rows); ; {
 		l, host := level[T]{a: a, size: size}, a.Host()
 		if l.weighNodes(&host, mass); a.Rows <= denseRows {
@@ -176,7 +177,7 @@ func (h *Hierarchy[T]) Free() {
 		if l.weight.Free(); k > 0 {
 			l.a.Free()
 		}
-		if l.shortcut.free(); l.sweptUp != nil {
+		if l.freeShortcut(); l.sweptUp != nil {
 			device.FreeAll(l.sweptUp, l.sweptDown)
 		}
 		if l.blocks != nil {

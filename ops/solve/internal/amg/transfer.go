@@ -63,7 +63,8 @@ func everyRow[T scalar.Type](a spmv.CSR[T], stride int) spmv.CSR[T] {
 	pick := buildcsr.CSR[T]{Cols: a.Rows, RowPtr: []int64{0}}
 	for i := stride / 2; i < a.Rows; i += stride {
 		pick.Rows++
-		pick.RowPtr, pick.Col, pick.Val = append(pick.RowPtr, int64(pick.Rows)), append(pick.Col, int32(i)), append(pick.Val, 1)
+		pick.RowPtr, pick.Col, pick.Val = append(pick.RowPtr, int64(pick.Rows)), append(pick.Col, int32(i)),
+			append(pick.Val, 1)
 	}
 	picker := spmv.Place(a.Device(), pick)
 	defer picker.Free()

@@ -59,7 +59,8 @@ func TestPeeledFactorsSolve(t *testing.T) {
 	for _, c := range []struct {
 		n, more, hubs int
 		fronts        bool
-	}{{1, 0, 0, false}, {7, 2, 0, false}, {300, 2, 0, false}, {3000, 1, 3, false}, {2500, 3, 0, true}, {600, 1, 20, false}} {
+	}{{1, 0, 0, false}, {7, 2, 0, false}, {300, 2, 0, false}, {3000, 1, 3, false}, {2500, 3, 0, true},
+		{600, 1, 20, false}} {
 		a := network(r, c.n, c.more, c.hubs, false)
 		f := Peel(a, math.Inf(1), 1e-16)
 		if f == nil || c.fronts && f.rest == nil {

@@ -81,7 +81,10 @@ func equilibrate[W Wide](a *buildcsr.CSR[W]) scaling {
 	s := scaling{row: room[:a.Rows], col: room[a.Rows:]}
 	// Sizes order as their bits do, which need no branch.
 	larger := func(p, q float64) float64 { return math.Float64frombits(max(math.Float64bits(p), math.Float64bits(q))) }
-	reciprocal := func(x float64) float64 { return powerOfTwo(min(max(1023-float64(math.Float64bits(x)>>52), -500), 500)) }
+	reciprocal := func(x float64) float64 {
+		return powerOfTwo(min(max(1023-float64(math.Float64bits(x)>>52), -500),
+			500))
+	}
 	for i := range s.row {
 		values, largest := a.Values(i), 0.0
 		for _, v := range values {

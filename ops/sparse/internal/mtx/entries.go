@@ -72,7 +72,8 @@ func (p lineParser) general(e *entry, line []byte) (found bool, err error) {
 		fields = fields[:indices]
 	}
 	if want := indices + p.values; len(fields) != want {
-		return false, fmt.Errorf("the banner calls for %d numbers a line, separated by spaces; found %.60q", want, bytes.TrimSpace(line))
+		return false, fmt.Errorf("the banner calls for %d numbers a line, separated by spaces; found %.60q", want,
+			bytes.TrimSpace(line))
 	}
 	for k, field := range fields {
 		if k < indices {

@@ -129,7 +129,8 @@ func (r returnsAsFeeds) Read(p []byte) (int, error) {
 func placeArray[T scalar.Type](h *header, parts []buildcsr.Triplets[T]) {
 	i, j := h.symmetry.top(0), 0
 	for k, part := range parts {
-		kept := buildcsr.Triplets[T]{Row: make([]int32, 0, len(part.Val)), Col: make([]int32, 0, len(part.Val)), Val: part.Val[:0]}
+		kept := buildcsr.Triplets[T]{Row: make([]int32, 0, len(part.Val)), Col: make([]int32, 0, len(part.Val)),
+			Val: part.Val[:0]}
 		for _, v := range part.Val {
 			if v != 0 {
 				kept.Add(i, j, v)

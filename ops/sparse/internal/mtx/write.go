@@ -118,7 +118,8 @@ func survey[T scalar.Type](a buildcsr.CSR[T], f Form) (entries int, err error) {
 				continue
 			}
 			if image, stored := a.Find(j, i); f.Pattern && !stored || !f.Pattern && image != reflect(f.Symmetry, v) {
-				return 0, fmt.Errorf("the matrix is not %s: entry (%d, %d) is %v and entry (%d, %d) is %v", name, i, j, v, j, i, image)
+				return 0, fmt.Errorf("the matrix is not %s: entry (%d, %d) is %v and entry (%d, %d) is %v", name, i,
+					j, v, j, i, image)
 			}
 		}
 	}
