@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gopherlab/gopherlab/internal/device"
+	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/kernels/spmv"
 	"github.com/gopherlab/gopherlab/internal/scalar"
@@ -49,61 +50,110 @@ func Build[T scalar.Type](dev *device.Device, g Grid, k, v device.Array[float64]
 	entries := (2*g.Dim+1)*rows - 2*g.Dim*rows/max(g.N, 1)
 	a := spmv.CSR[T]{Rows: rows, Cols: rows, RowPtr: device.Zeros[int64](dev, rows+1),
 		Col: device.Make[int32](dev, entries), Val: device.Make[T](dev, entries)}
-	each.Range(dev, rows, 1<<13, translated1(func(lo, hi int) {
-		out, f, p := a.Data(), faces{g, k.Data(), v.Data()}, g.position(lo)
-		at, width := g.entriesBefore(lo, p), 0
-		for row := lo; row < hi; row++ {
-			if row > lo && len(f.k)+len(f.v) == 0 && 1 < p[0] && p[0] < g.N-1 { // it is like the row before
-				col, val := out.Col[at-width:at+width], out.Val[at-width:at+width]
-				for e := range width {
-					col[width+e], val[width+e] = col[e]+1, val[e]
-				}
-			} else {
-				width = fillRow(out.Col[at:], out.Val[at:], &f, row, p)
-			}
-			at += width
-			out.RowPtr[row+1] = int64(at)
-			if p[0]++; p[0] == g.N && row+1 < hi {
-				p = g.position(row + 1)
-			}
-		}
-	}, (*T)(nil), &a, &g, &k, &v))
+	if scalar.IsSingle[T]() {
+		fill[float32](a, g, k, v)
+	} else {
+		fill[float64](a, g, k, v)
+	}
 	return a
 }
 
-// faces has what the couplings of a grid's points depend on.
-type faces struct {
-	Grid
-	k, v []float64
+// fill writes the entries of a, each of which is one or two R.
+func fill[R scalar.Real, T scalar.Type](a spmv.CSR[T], g Grid, k, v device.Array[float64]) {
+	rowPtr, columns, values, parts := a.RowPtr, a.Col, device.As[R](a.Val.Column()), 1
+	if scalar.IsComplex[T]() {
+		a.Val.Clear()
+		parts = 2
+	}
+	each.Range(a.Device(), a.Rows, 1<<13, translated1(func(lo, hi int) {
+		ptr, col, val := rowPtr.Data(), columns.Data(), values.Data()
+		for row, at := lo, g.entriesBefore(lo, g.position(lo)); row < hi; {
+			r := g.runAt(row, hi)
+			for i := range r.rows {
+				ptr[row+1+i] = int64(at + (i+1)*r.width)
+			}
+			fillRun(&r, col[at:], val[at*parts:], parts, k.Data(), v.Data())
+			if row, at = row+r.rows, at+r.rows*r.width; inkernel.OnGPU() {
+				break // which spares it a loop
+			}
+		}
+	}, &rowPtr, &columns, (*R)(nil), &values, &g, &parts, &k, &v))
 }
 
-// fillRow writes the entries of the point at p, by rising column, and returns their number.
-func fillRow[T scalar.Type](col []int32, val []T, f *faces, row int, p [3]int) (n int) {
-	diagonal, diagonalAt, stride := 0.0, 0, f.strides()
+const longestRun = 32
+
+// A run is rows along the first axis whose neighbours lie inside the grid on the same sides.
+// The CPU takes it a face at a time, and a GPU's thread has a single row.
+type run struct {
+	Grid
+	first, rows int
+	width       int // the entries in a row
+	at          [3]int
+}
+
+// runAt returns the run that starts at row, and ends at end or before.
+func (g Grid) runAt(row, end int) run {
+	r := run{Grid: g, first: row, rows: 1, width: 1, at: g.position(row)}
+	if r.at[0] > 0 && !inkernel.OnGPU() {
+		r.rows = max(1, min(g.N-1-r.at[0], end-row, longestRun))
+	}
+	for axis, p := range r.at {
+		if axis < g.Dim {
+			r.width += min(p, 1) + min(g.N-1-p, 1)
+		}
+	}
+	return r
+}
+
+// fillRun writes the entries of a run, by rising column.
+func fillRun[R scalar.Real](r *run, col []int32, val []R, parts int, k, v []float64) {
+	var diagonal, weights [longestRun]float64
+	rows, width, stride, own, next := r.rows, r.width, r.strides(), 0, 0
+	put := func(entry, offset int, sign float64, of *[longestRun]float64) {
+		for i := range rows {
+			col[entry+i*width], val[(entry+i*width)*parts] = int32(r.first+offset+i), R(sign*of[i])
+		}
+	}
 	for s := -3; s <= 3; s++ {
 		if s == 0 {
-			diagonalAt, n = n, n+1
-		} else if axis, side := max(s, -s)-1, min(max(s, -1), 1); axis < f.Dim {
-			other, inside := row+side*stride[axis], uint(p[axis]+side) < uint(f.N)
-			weight := f.Diffusivity
-			if len(f.k) > 0 {
-				if weight = f.k[row]; inside {
-					weight = harmonicMean(weight, f.k[other])
-				}
+			own, next = next, next+1
+		} else if axis, side := max(s, -s)-1, min(max(s, -1), 1); axis < r.Dim {
+			offset, inside := side*stride[axis], uint(r.at[axis]+side) < uint(r.N)
+			r.weigh(&weights, axis, side, offset, inside, k, v)
+			for i := range rows {
+				diagonal[i] += weights[i]
 			}
-			if len(f.v) > 0 {
-				if inflow := -float64(side) * f.v[row*f.Dim+axis]; !(inflow <= 0) { // a NaN goes on
-					weight += inflow / float64(f.N+1)
-				}
-			}
-			if diagonal += weight; inside {
-				col[n], val[n] = int32(other), scalar.Narrow[T](complex(-weight, 0))
-				n++
+			if inside {
+				put(next, offset, -1, &weights)
+				next++
 			}
 		}
 	}
-	col[diagonalAt], val[diagonalAt] = int32(row), scalar.Narrow[T](complex(diagonal, 0))
-	return n
+	put(own, 0, 1, &diagonal)
+}
+
+// weigh sets the couplings of the run's rows to their neighbours on the side −1 or 1 of an axis.
+func (r *run) weigh(weights *[longestRun]float64, axis, side, offset int, inside bool, k, v []float64) {
+	rows, first := r.rows, r.first
+	for i := range rows {
+		switch {
+		case len(k) == 0:
+			weights[i] = r.Diffusivity
+		case inside:
+			weights[i] = harmonicMean(k[first+i], k[first+i+offset])
+		default:
+			weights[i] = k[first+i]
+		}
+	}
+	if len(v) == 0 {
+		return
+	}
+	dim, inward, intervals := r.Dim, -float64(side), float64(r.N+1)
+	for i := range rows {
+		if inflow := inward * v[(first+i)*dim+axis]; !(inflow <= 0) { // a NaN goes on
+			weights[i] += inflow / intervals
+		}
+	}
 }
 
 // harmonicMean has the same bits in either order, and cannot overflow.
