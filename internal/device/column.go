@@ -32,11 +32,18 @@ func (a Array[E]) Columns() []Column {
 // Column returns an array of numbers as a column.
 func (a Array[E]) Column() Column { return a.Columns()[0] }
 
-// As returns the memory of c as numbers of a type that is no wider than its own.
+// As returns the memory of c as numbers of another type, as many as fit. For a wider one, c must be aligned.
 func As[E any](c Column) Array[E] {
 	s, size := c.bytes.store, int(hostmem.Bytes[E](1))
 	all := newArray(s.dev, s.total/size, hostmem.Cast[E](*s.host.Load()), s.gpu)
 	return all.Slice(c.bytes.off/size, (c.bytes.off+c.bytes.n)/size)
+}
+
+// IsAligned reports whether c and its allocation begin at multiples of so many bytes.
+func (c Column) IsAligned(bytes int) bool {
+	var at Location
+	c.bytes.Locate(&at)
+	return int(at.Base)%bytes == 0 && at.First%bytes == 0
 }
 
 // Len returns the count of numbers.

@@ -66,7 +66,7 @@ func TestBitsAreFixed(t *testing.T) {
 	if testing.Short() {
 		t.Skip("TestSplittingAndSavingChangeNothing runs the same kernels")
 	}
-	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+	devtest.EachTranslated(t, func(t *testing.T, _ ops.Device) {
 		got := fmt.Sprintf("%08x", slices.Concat(checksums(realFillers[float32]()), checksums(realFillers[float64]()),
 			checksums(fillers[complex64]()), checksums(fillers[complex128]())))
 		if want := "[afcd1715 358b4999 e9e8d6d4 722afb66 d5abd469 19232918 e836bcd4 cc57ebb5 9c8ad21b 3dcdeda7 c862fba1 c37fc700]"; got != want {

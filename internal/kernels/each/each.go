@@ -18,9 +18,21 @@ import (
 // Translate makes the CPU run the translations too, so that tests can check them without a GPU.
 var Translate bool
 
+// Translates reports whether loops on a device run as kernels.
+func Translates(dev *device.Device) bool { return dev.IsGPU() || Translate }
+
+// Index runs a kernel for every i in [0, n), on a device that [Translates].
+func Index(dev *device.Device, n int, body func(i int)) {
+	loop(dev, n, body).Run(func(lo, hi, _, _ int) {
+		for i := lo; i < hi; i++ {
+			body(i)
+		}
+	})
+}
+
 // Range calls body on ranges that cover [0, n). A core takes grain indices at a time.
 func Range(dev *device.Device, n, grain int, body func(lo, hi int)) {
-	if !dev.IsGPU() && !Translate {
+	if !Translates(dev) {
 		parallel.For(n, grain, body)
 		return
 	}
@@ -40,7 +52,7 @@ func Max(dev *device.Device, n, grain int, body func(lo, hi int) int64) int {
 func reduce(dev *device.Device, n, grain int, body func(lo, hi int) int64, how jit.Reduction,
 	combine func(a, b int64) int64) int {
 	var result int64
-	if n == 0 || !dev.IsGPU() && !Translate {
+	if n == 0 || !Translates(dev) {
 		for _, part := range parallel.Partials(n, grain, body) {
 			result = combine(result, part)
 		}

@@ -3,9 +3,9 @@ package philox
 import (
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/kernels/each"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
@@ -14,19 +14,12 @@ import (
 // single precision and two in double.
 type Law int
 
-// The laws. fill.cu has them by name.
+// The laws.
 const (
 	Uniform     Law = iota // on [0, 1)
 	Normal                 // of mean 0 and deviation 1
 	Exponential            // of mean 1
 )
-
-// fillKernels are those of each law, in single and double precision.
-var fillKernels = [...][2]string{
-	Uniform:     {"fill<Uniform,float>", "fill<Uniform,double>"},
-	Normal:      {"fill<Normal,float>", "fill<Normal,double>"},
-	Exponential: {"fill<Exponential,float>", "fill<Exponential,double>"},
-}
 
 // An Affine takes a law's value v to v·Scale + Offset. A uniform one is then
 // multiplied by Gain and limited to Top. Element 0 of each field is for the
@@ -39,9 +32,8 @@ func (m Affine[R]) swapped() Affine[R] {
 }
 
 const (
-	grain   = 1 << 12 // blocks that one core takes at a time
-	batch   = 256     // blocks that are made and then transformed, within the first cache
-	threads = 256     // as in fill.cu
+	grain = 1 << 12 // blocks that one core takes at a time
+	batch = 256     // blocks that are made and then transformed, within the first cache
 )
 
 // Fill sets the real numbers that make up dst, of type R, to the values of a
@@ -50,22 +42,11 @@ func Fill[R scalar.Real, T scalar.Type](dst device.Array[T], s Stream, skip int,
 	if skip%2 == 1 {
 		m = m.swapped()
 	}
-	size := int(unsafe.Sizeof(R(0)))
-	per, n := 16/size, dst.Len()*int(unsafe.Sizeof(*new(T)))/size
-	if dev := dst.Device(); dev.IsGPU() {
-		blocks := (skip + n + per - 1) / per
-		each := min(1+blocks>>18, 16)
-		shape := device.CoverEarly((blocks+each-1)/each, threads)
-		device.Kernel(dev, "philox/fill.cu", fillKernels[law][size/8]).LaunchWith(shape, func(args *cuda.Arguments) {
-			cuda.Put(args, dst.DeviceAddr(device.Context(dev)))
-			cuda.Put(args, n)
-			cuda.Put(args, s)
-			cuda.Put(args, int32(skip))
-			cuda.Put(args, m)
-			cuda.Put(args, int32(each))
-		})
+	if each.Translates(dst.Device()) {
+		fillByKernel(dst.Column(), s, skip, law, m)
 		return
 	}
+	per := 16 / int(unsafe.Sizeof(R(0)))
 	out := hostmem.Cast[R](dst.Data())
 	var edge [4]R
 	if skip > 0 {
@@ -87,56 +68,56 @@ func Fill[R scalar.Real, T scalar.Type](dst device.Array[T], s Stream, skip int,
 
 // draw fills out, a whole number of blocks, from block i on. The words are put
 // where their values go, and changed in place.
-//
-//nolint:unconvert // the conversions keep products from being fused
 func (m *Affine[R]) draw(out []R, s Stream, i uint64, law Law) {
 	s.Blocks(hostmem.Cast[uint32](out), i)
 	out = out[m.vectorTransform(out, law):]
-	words := hostmem.Cast[uint32](out)
-	if scalar.IsSingle[R]() {
-		standard32(words, law)
-	} else {
-		standard64(words, law)
+	for _, w := range hostmem.Cast[Block](out) {
+		v := m.values(w, law)
+		out = out[copy(out, v[:16/unsafe.Sizeof(v[0])]):]
 	}
-	for j, v := range out {
-		v = R(v*m.Scale[j%2]) + m.Offset[j%2]
+}
+
+// values returns those of a block: four in single precision, and else the first two.
+//
+//nolint:unconvert // the conversions keep products from being fused
+func (m *Affine[R]) values(w Block, law Law) (v [4]R) {
+	if scalar.IsSingle[R]() {
+		v[0], v[1] = standard32[R](w[0], w[1], law)
+		v[2], v[3] = standard32[R](w[2], w[3], law)
+	} else {
+		v[0], v[1] = standard64[R](w, law)
+	}
+	for j, x := range v {
+		v[j] = R(x*m.Scale[j%2]) + m.Offset[j%2]
 		if law == Uniform {
-			if v *= m.Gain[j%2]; v > m.Top[j%2] {
-				v = m.Top[j%2]
+			if v[j] = R(v[j] * m.Gain[j%2]); v[j] > m.Top[j%2] {
+				v[j] = m.Top[j%2]
 			}
 		}
-		out[j] = v
 	}
+	return v
 }
 
-func standard32(words []uint32, law Law) {
-	out := hostmem.Cast[float32](words)
-	for j := 0; j < len(out); j += 2 {
-		a, b := words[j], words[j+1]
-		switch law {
-		case Uniform:
-			out[j], out[j+1] = Unit32(a), Unit32(b)
-		case Normal:
-			out[j], out[j+1] = Normal32(a, b)
-		case Exponential:
-			out[j], out[j+1] = Exponential32(a), Exponential32(b)
-		}
+func standard32[R scalar.Real](a, b uint32, law Law) (R, R) {
+	switch law {
+	case Uniform:
+		return R(Unit32(a)), R(Unit32(b))
+	case Exponential:
+		return R(Exponential32(a)), R(Exponential32(b))
 	}
+	x, y := Normal32(a, b)
+	return R(x), R(y)
 }
 
-func standard64(words []uint32, law Law) {
-	out := hostmem.Cast[float64](words)
-	for j := 0; j < len(out); j += 2 {
-		w := Block(words[2*j:])
-		switch law {
-		case Uniform:
-			out[j], out[j+1] = Unit64(w[0], w[1]), Unit64(w[2], w[3])
-		case Normal:
-			out[j], out[j+1] = Normal64(w)
-		case Exponential:
-			out[j], out[j+1] = Exponential64(w[0], w[1]), Exponential64(w[2], w[3])
-		}
+func standard64[R scalar.Real](w Block, law Law) (R, R) {
+	switch law {
+	case Uniform:
+		return R(Unit64(w[0], w[1])), R(Unit64(w[2], w[3]))
+	case Exponential:
+		return R(Exponential64(w[0], w[1])), R(Exponential64(w[2], w[3]))
 	}
+	x, y := Normal64(w)
+	return R(x), R(y)
 }
 
 // Integer is any of Go's integer types.
@@ -146,8 +127,8 @@ type Integer interface {
 
 // Integers sets dst[i] to an integer in [low, low+span) from block i of s.
 func Integers[R scalar.Real](dst device.Array[R], s Stream, low int64, span uint64) {
-	if dev := dst.Device(); dev.IsGPU() {
-		device.Kernel(dev, "philox/fill.cu", scalar.Instance[R]("integers")).Launch(cuda.Cover(dst.Len(), threads), dst, dst.Len(), s, low, span)
+	if each.Translates(dst.Device()) {
+		integersByKernel(dst, s, low, span)
 		return
 	}
 	HostIntegers(dst.Data(), s, low, span)
@@ -173,6 +154,8 @@ func (s Stream) integers(dst []uint64, i, n uint64) {
 	var blocks [batch]Block
 	s.Blocks(hostmem.Cast[uint32](blocks[:len(dst)]), i)
 	for j := range blocks[:len(dst)] {
-		dst[j] = Below(join(blocks[j][0], blocks[j][1]), join(blocks[j][2], blocks[j][3]), n)
+		dst[j] = below(blocks[j], n)
 	}
 }
+
+func below(w Block, n uint64) uint64 { return Below(join(w[0], w[1]), join(w[2], w[3]), n) }

@@ -2,9 +2,8 @@
 // "Parallel random numbers: as easy as 1, 2, 3" (2011), with the distributions
 // that are made from it.
 //
-// Everything here gives the same bits as philox.cuh on a GPU. For that, both use
-// only operations that IEEE 754 rounds correctly, and never fuse two of them; in
-// Go, a conversion around each product sees to that.
+// Everything here gives the same bits on any device. For that, it uses only operations
+// that IEEE 754 rounds correctly, and a conversion keeps each product from being fused.
 package philox
 
 // A Block is the four words that one counter gives.
