@@ -2,48 +2,13 @@ package vec
 
 import (
 	"runtime"
-	"strings"
 	"unsafe"
 
-	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/simd"
 	"github.com/gopherlab/gopherlab/internal/parallel"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 )
-
-// The operations of map.cu.
-var (
-	fill     = operation{name: "Fill"}
-	convert  = operation{name: "Convert"}
-	scale    = operation{name: "Scale"}
-	conj     = operation{name: "Conj"}
-	realPart = operation{name: "RealPart"}
-	imagPart = operation{name: "ImagPart"}
-	abs2     = operation{name: "Abs2"}
-	axpy     = operation{name: "Axpy"}
-	axpby    = operation{name: "Axpby"}
-	axy      = operation{name: "Axy"}
-	join     = operation{name: "Join"}
-)
-
-// launched queues op with the coefficients a and b if dst is on a GPU, and reports
-// whether it is. Sources that op does not have are the zero Array.
-func launched[D, S scalar.Type](op *operation, a, b D, dst device.Array[D], x, y device.Array[S]) bool {
-	if !dst.Device().IsGPU() {
-		return false
-	}
-	// A real coefficient takes half the work, and leaves an infinite part alone.
-	switch wa, wb := scalar.Widen(a), scalar.Widen(b); {
-	case imag(wa) != 0 || imag(wb) != 0 || op == &fill:
-		launch(op, a, b, dst, x, y)
-	case scalar.IsSingle[D]():
-		launch(op, float32(real(wa)), float32(real(wb)), dst, x, y)
-	default:
-		launch(op, real(wa), real(wb), dst, x, y)
-	}
-	return true
-}
 
 // inPieces calls loop on matching pieces of arrays on the CPU. It is apart from
 // launched so that a call on a GPU does not allocate a loop.
@@ -75,37 +40,23 @@ func piece[T any](s []T, lo, hi int) []T {
 	return s[lo:hi]
 }
 
-func launch[C, D, S scalar.Type](op *operation, a, b C, dst device.Array[D], x, y device.Array[S]) {
-	dev, sources := dst.Device(), present(x, y)
-	k := kernel[C, D, S](op, dev, "vec/map.cu", func() string {
-		return "map<" + op.name + "," + scalar.CName[C]() + "," + scalar.CName[D]() + strings.Repeat(","+scalar.CName[S](), sources) + ">"
-	})
-	k.LaunchWith(shape(tiles[D, S](dst.Len())), func(args *cuda.Arguments) {
-		cuda.Put(args, dst.Len())
-		cuda.Put(args, a)
-		cuda.Put(args, b)
-		putArrays(args, dst)
-		putArrays(args, x, y)
-	})
-}
-
 // Fill sets every element of dst to a.
 func Fill[T scalar.Type](dst device.Array[T], a T) {
-	if none := (device.Array[T]{}); !launched(&fill, a, 0, dst, none, none) {
+	if none := (device.Array[T]{}); !launched(fill, a, 0, dst, none, none) {
 		inPieces(dst, none, none, func(dst, _, _ []T) { simd.Fill(dst, a) })
 	}
 }
 
 // Scale sets dst to a·x.
 func Scale[T scalar.Type](dst device.Array[T], a T, x device.Array[T]) {
-	if none := (device.Array[T]{}); !launched(&scale, a, 0, dst, x, none) {
+	if none := (device.Array[T]{}); !launched(scale, a, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst, x, _ []T) { simd.Scale(dst, a, x) })
 	}
 }
 
 // Axpy sets dst to a·x + y.
 func Axpy[T scalar.Type](dst device.Array[T], a T, x, y device.Array[T]) {
-	if !launched(&axpy, a, 0, dst, x, y) {
+	if !launched(axpy, a, 0, dst, x, y) {
 		inPieces(dst, x, y, func(dst, x, y []T) { simd.Axpy(dst, a, x, y) })
 	}
 }
@@ -114,7 +65,7 @@ func Axpy[T scalar.Type](dst device.Array[T], a T, x, y device.Array[T]) {
 func Axpby[T scalar.Type](dst device.Array[T], a T, x device.Array[T], b T, y device.Array[T]) {
 	if b == 0 {
 		Scale(dst, a, x)
-	} else if !launched(&axpby, a, b, dst, x, y) {
+	} else if !launched(axpby, a, b, dst, x, y) {
 		inPieces(dst, x, y, func(dst, x, y []T) { simd.Axpby(dst, a, x, b, y) })
 	}
 }
@@ -123,7 +74,7 @@ func Axpby[T scalar.Type](dst device.Array[T], a T, x device.Array[T], b T, y de
 func Axy[T scalar.Type](dst device.Array[T], a T, x, y device.Array[T]) {
 	const cached = 512 // elements that are still in the first cache for the second pass
 	switch {
-	case launched(&axy, a, 0, dst, x, y):
+	case launched(axy, a, 0, dst, x, y):
 	case a == 1:
 		inPieces(dst, x, y, simd.Mul[T])
 	default:
@@ -139,21 +90,21 @@ func Axy[T scalar.Type](dst device.Array[T], a T, x, y device.Array[T]) {
 
 // Conj sets dst to the complex conjugate of x.
 func Conj[T scalar.Type](dst, x device.Array[T]) {
-	if none := (device.Array[T]{}); !launched(&conj, 0, 0, dst, x, none) {
+	if none := (device.Array[T]{}); !launched(conj, 0, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst, x, _ []T) { simd.Conj(dst, x) })
 	}
 }
 
 // Convert sets dst to x. D is complex if S is.
 func Convert[D, S scalar.Type](dst device.Array[D], x device.Array[S]) {
-	if none := (device.Array[S]{}); !launched(&convert, 0, 0, dst, x, none) {
+	if none := (device.Array[S]{}); !launched(convert, 0, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst []D, x, _ []S) { simd.Convert(dst, x) })
 	}
 }
 
 // RealPart sets dst to the real part of x.
 func RealPart[R scalar.Real, T scalar.Type](dst device.Array[R], x device.Array[T]) {
-	if none := (device.Array[T]{}); !launched(&realPart, 0, 0, dst, x, none) {
+	if none := (device.Array[T]{}); !launched(convert, 0, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Part(dst, x, 0) })
 	}
 }
@@ -162,21 +113,21 @@ func RealPart[R scalar.Real, T scalar.Type](dst device.Array[R], x device.Array[
 func ImagPart[R scalar.Real, T scalar.Type](dst device.Array[R], x device.Array[T]) {
 	if !scalar.IsComplex[T]() {
 		Fill(dst, 0)
-	} else if none := (device.Array[T]{}); !launched(&imagPart, 0, 0, dst, x, none) {
+	} else if none := (device.Array[T]{}); !launched(imagPart, 0, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Part(dst, x, 1) })
 	}
 }
 
 // Abs2 sets dst to the squared modulus of x.
 func Abs2[R scalar.Real, T scalar.Type](dst device.Array[R], x device.Array[T]) {
-	if none := (device.Array[T]{}); !launched(&abs2, 0, 0, dst, x, none) {
+	if none := (device.Array[T]{}); !launched(abs2, 0, 0, dst, x, none) {
 		inPieces(dst, x, none, func(dst []R, x, _ []T) { simd.Abs2(dst, x) })
 	}
 }
 
 // Join sets dst to re + i·im.
 func Join[C scalar.Complex, R scalar.Real](dst device.Array[C], re, im device.Array[R]) {
-	if !launched(&join, 0, 0, dst, re, im) {
+	if !launched(join, 0, 0, dst, re, im) {
 		inPieces(dst, re, im, simd.Join[C, R])
 	}
 }

@@ -65,13 +65,13 @@ func reduce[T scalar.Type](op *operation, scale float64, x, y device.Array[T], l
 		}
 		return pairwise(parallel.Partials(len(xs), grain, func(lo, hi int) complex128 { return loop(xs[lo:hi], piece(ys, lo, hi)) }), combine)
 	}
-	k := kernel[T, T, T](op, dev, "vec/reduce.cu", func() string {
+	k := kernel[T](op, dev, "vec/reduce.cu", func() string {
 		return "reduce<" + op.name + strings.Repeat(","+scalar.CName[T](), present(x, y)) + ">"
 	})
 	w := workspaceOf(dev)
 	w.Lock()
 	defer w.Unlock()
-	k.LaunchWith(shape(min(tiles[T, T](x.Len()), maxBlocks)), func(args *cuda.Arguments) {
+	k.LaunchWith(shape(min(tiles[T](x.Len()), maxBlocks)), func(args *cuda.Arguments) {
 		cuda.Put(args, x.Len())
 		cuda.Put(args, scale)
 		putArrays(args, w.partials)

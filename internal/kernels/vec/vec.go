@@ -20,9 +20,9 @@ const (
 	threads, depth = 256, 2  // as in pack.cuh
 )
 
-// tiles returns how many tiles of pack.cuh cover n elements of types A and B.
-func tiles[A, B scalar.Type](n int) int {
-	tile := threads * depth * 16 / int(max(unsafe.Sizeof(*new(A)), unsafe.Sizeof(*new(B))))
+// tiles returns how many tiles of pack.cuh cover n elements of a type.
+func tiles[T scalar.Type](n int) int {
+	tile := threads * depth * 16 / int(unsafe.Sizeof(*new(T)))
 	return (n + tile - 1) / tile
 }
 
@@ -30,12 +30,12 @@ func shape(blocks int) cuda.Shape {
 	return cuda.Shape{Grid: [3]int{blocks}, Block: [3]int{threads}, Early: true}
 }
 
-// An operation is one of those in map.cu or reduce.cu.
+// An operation is one of those in reduce.cu.
 type operation struct {
 	name string
-	// last has the kernel that ran last for each combination of up to three types.
+	// last has the kernel that ran last for each type.
 	// Putting its name together each time would be much of the cost of a short call.
-	last [4][4][4]atomic.Pointer[loaded]
+	last [4]atomic.Pointer[loaded]
 }
 
 type loaded struct {
@@ -43,9 +43,9 @@ type loaded struct {
 	kernel *cuda.Kernel
 }
 
-// kernel returns the kernel of op for the types A, B and C. instance names it.
-func kernel[A, B, C scalar.Type](op *operation, dev *device.Device, file string, instance func() string) *cuda.Kernel {
-	slot := &op.last[number[A]()][number[B]()][number[C]()]
+// kernel returns the kernel of op for a type. instance names it.
+func kernel[T scalar.Type](op *operation, dev *device.Device, file string, instance func() string) *cuda.Kernel {
+	slot := &op.last[number[T]()]
 	l := slot.Load()
 	if l == nil || l.dev != dev {
 		l = &loaded{dev, device.Kernel(dev, file, instance())}
