@@ -36,8 +36,8 @@ struct Lane {
     }
     static uint64 turned(uint64 x, int by) { return x << by | x >> (64 - by); }
     uint64 next() {
-        uint64 result = turned(a * 5, 7) * 9, mixed = a ^ b;
-        a = turned(a, 24) ^ mixed ^ mixed << 16, b = turned(mixed, 37);
+        uint64 result = turned(a + b, 17) + a, mixed = a ^ b;
+        a = turned(a, 49) ^ mixed ^ mixed << 21, b = turned(mixed, 28);
         return result;
     }
 };

@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gopherlab/gopherlab/bench/internal/bench"
 	"github.com/gopherlab/gopherlab/ops"
@@ -78,24 +79,27 @@ func perIteration(dev ops.Device, method solver, a operator) float64 {
 	rng.Normal(rng.New(1), b, 0, 1)
 	best := func(iterations int) float64 {
 		var times []float64
-		for range 4 {
+		for range 2 + min(8, 20_000_000/n) {
 			times = append(times, bench.Once(dev, func() {
 				if _, err := method(a, b, ops.Fill(x, 0), solve.Options{Tol: 1e-300, MaxIter: iterations}); !errors.Is(err, solve.ErrMaxIter) {
 					bench.Check(fmt.Errorf("the solve was to run out of iterations: %w", err))
 				}
 			}))
 		}
-		return min(times[1], times[2], times[3])
+		return slices.Min(times)
 	}
-	const few, many = 10, 110
-	return 1e6 * (best(many) - best(few)) / (many - few)
+	few, many := 10, 110
+	if dev.IsGPU() && n < 1e6 {
+		many = 310 // or else the host's jitter would show
+	}
+	return 1e6 * (best(many) - best(few)) / float64(many-few)
 }
 
 func main() {
 	dev := bench.Start("Operators that are kernels, µs for an iteration of CG")
 	planes, cubes := []int{128, 512}, []int{32, 100}
 	if dev.IsGPU() {
-		planes, cubes = []int{32, 128, 300, 1024, 4096}, []int{32, 64, 128, 256}
+		planes, cubes = []int{64, 128, 300, 1024, 4096}, []int{32, 64, 128, 256}
 	}
 	bench.Table("Poisson", "stored", "Rows", "stored / Rows", "Rows, periodic", "Rows, own CG", "Func")
 	row := func(name string, stored, kernel, periodic operator) {

@@ -62,6 +62,11 @@ func (l *Loop) launch(r *reducer) bool {
 	if !b.translate(l, r) {
 		return false
 	}
+	b.run(l, r)
+	return true
+}
+
+func (b *binding) run(l *Loop, r *reducer) {
 	epoch := atomic.LoadInt64(&interrupts)
 	if !b.Whole {
 		Poll() // for an interrupt that has come while the kernel was compiled
@@ -77,7 +82,6 @@ func (l *Loop) launch(r *reducer) bool {
 	}
 	b.count(l.points())
 	runtime.KeepAlive(b.grids)
-	return true
 }
 
 const missingStep = `build the program with "gopherlab go build" (or run, or test), or choose the CPU with GOPHERLAB_DEVICE=cpu`
@@ -90,7 +94,15 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 	if !p.Capture.Follow(unsafe.Pointer(&b.function), &b.found) {
 		return false
 	}
-	b.plan, b.grids, b.device = p, slices.Grow(b.grids[:0], len(p.Capture.Grids))[:len(p.Capture.Grids)], nil
+	b.plan = p
+	b.read(l)
+	return true
+}
+
+// read takes the values of the inputs from where they have been found.
+func (b *binding) read(l *Loop) {
+	p := b.plan
+	b.grids, b.device = slices.Grow(b.grids[:0], len(p.Capture.Grids))[:len(p.Capture.Grids)], nil
 	small := max(l.Size[0], l.Size[1], l.Size[2]) < expand.SmallExtent(l.Rank)
 	for i := range b.grids {
 		(*device.Array[byte])(b.found.At(p.Capture.Grids[i].Address)).Locate(&b.grids[i])
@@ -125,7 +137,6 @@ func (b *binding) bind(p *plan, l *Loop) bool {
 		b.device = l.Default()
 	}
 	b.target = expand.Target{GPU: b.device.IsGPU(), Small: b.device.IsGPU() && small}
-	return true
 }
 
 // interrupts counts the calls of Interrupt.

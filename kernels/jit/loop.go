@@ -50,3 +50,36 @@ func (l Loop) Reduce(how Reduction, t reflect.Type, result unsafe.Pointer, fill 
 	}
 	r.store(result)
 }
+
+// A Kept is a loop that runs again and again with the same variables, of which only numbers and arrays may change.
+// That saves most of the host's time for a launch. One goroutine at a time may use it.
+type Kept struct {
+	Loop
+	binding binding
+}
+
+// Run is [Loop.Run].
+func (k *Kept) Run(row func(lo, hi, j, k int)) {
+	b := &k.binding
+	if b.plan != nil {
+		b.read(&k.Loop)
+	}
+	switch ready := b.plan != nil && b.device == b.plan.device && b.target == b.plan.target; {
+	case k.points() == 0:
+	case ready || b.translateOrForget(&k.Loop):
+		b.run(&k.Loop, nil)
+	default:
+		k.runPlain(row)
+	}
+	clear(b.grids)
+}
+
+// translateOrForget is translate, but leaves no plan unless that has been compiled.
+func (b *binding) translateOrForget(l *Loop) (ok bool) {
+	defer func() {
+		if !ok {
+			b.plan = nil
+		}
+	}()
+	return b.translate(l, nil)
+}

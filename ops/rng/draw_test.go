@@ -89,7 +89,7 @@ func TestFirstDrawsAreFixed(t *testing.T) {
 	r := g.Lanes().At(3)
 	for _, c := range []struct{ got, want string }{
 		{fmt.Sprint(r.Float64(), r.Float32(), r.NormFloat64(), r.NormFloat64(), r.ExpFloat64(), r.IntN(1000), r.Uint64()),
-			"0.7410259325009736 0.14186746 -0.31649001008348837 0.5132218993556008 0.6747782239618957 227 1159288212043208670"},
+			"0.23622910018093934 0.64544576 -0.06267577069537722 -0.03412859032135134 2.0797240675586397 593 12187152949731770706"},
 		{fmt.Sprint(g.Float64(), g.NormFloat64(), g.ExpFloat64(), g.IntN(1000), g.Position()),
 			"0.8741119351871307 0.8345971110331554 0.5111761484625266 921 12"},
 	} {

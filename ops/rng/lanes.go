@@ -24,8 +24,8 @@ func (l Lanes) At(i int) *Lane {
 	return &Lane{a: uint64(w[1])<<32 | uint64(w[0]), b: uint64(w[3])<<32 | uint64(w[2])}
 }
 
-// A Lane is the random numbers of one index. Philox chooses where it starts in the cycle of xoroshiro128**
-// (Blackman and Vigna, 2021), whose steps are cheaper. That cycle has 2¹²⁸ − 1 steps, so 2⁴⁰ lanes
+// A Lane is the random numbers of one index. Philox chooses where it starts in the cycle of xoroshiro128++
+// (Blackman and Vigna, 2021), whose steps need no product. That cycle has 2¹²⁸ − 1 steps, so 2⁴⁰ lanes
 // of a million numbers each overlap with a probability of 2⁻²⁸.
 type Lane struct {
 	a, b     uint64
@@ -35,8 +35,8 @@ type Lane struct {
 
 // Uint64 returns 64 random bits.
 func (r *Lane) Uint64() uint64 {
-	scrambled, mixed := bits.RotateLeft64(r.a*5, 7)*9, r.a^r.b
-	r.a, r.b = bits.RotateLeft64(r.a, 24)^mixed^mixed<<16, bits.RotateLeft64(mixed, 37)
+	scrambled, mixed := bits.RotateLeft64(r.a+r.b, 17)+r.a, r.a^r.b
+	r.a, r.b = bits.RotateLeft64(r.a, 49)^mixed^mixed<<21, bits.RotateLeft64(mixed, 28)
 	return scrambled
 }
 

@@ -21,15 +21,6 @@ var Translate bool
 // Translates reports whether loops on a device run as kernels.
 func Translates(dev *device.Device) bool { return dev.IsGPU() || Translate }
 
-// Index runs a kernel for every i in [0, n), on a device that [Translates].
-func Index(dev *device.Device, n int, body func(i int)) {
-	loop(dev, n, body).Run(func(lo, hi, _, _ int) {
-		for i := lo; i < hi; i++ {
-			body(i)
-		}
-	})
-}
-
 // Range calls body on ranges that cover [0, n). A core takes grain indices at a time.
 func Range(dev *device.Device, n, grain int, body func(lo, hi int)) {
 	if !Translates(dev) {

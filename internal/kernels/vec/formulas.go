@@ -23,6 +23,9 @@ const (
 	join
 )
 
+// formulas has each for any two types.
+var formulas [join + 1][4][4]each.Formula
+
 type operands[D, S scalar.Type] struct {
 	dst  device.Array[D]
 	x, y device.Array[S] // the zero Array if the formula has none
@@ -34,8 +37,8 @@ func launched[D, S scalar.Type](f formula, a, b D, dst device.Array[D], x, y dev
 	if !each.Translates(dst.Device()) {
 		return false
 	}
-	o := operands[D, S]{dst, x, y, a, b}
-	each.Index(dst.Device(), dst.Len(), o.kernel(f))
+	each.Run(&formulas[f][number[D]()][number[S]()], dst.Device(), dst.Len(), operands[D, S]{dst, x, y, a, b},
+		func(o *operands[D, S]) func(int) { return o.kernel(f) })
 	return true
 }
 

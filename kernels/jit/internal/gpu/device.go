@@ -140,10 +140,12 @@ func (k Kernel) Run(inputs []byte, size [3]int, firstSite int) {
 	}
 	covered := block // by a block
 	covered[k.rank-1] *= int(l.points)
-	var tile [3]int
-	tile[0] = min(size[0], mostPoints)
-	tile[1] = min(size[1], min(mostPoints/tile[0]/covered[1]+1, mostBlocks)*covered[1])
-	tile[2] = min(size[2], min(mostPoints/tile[0]/tile[1]/covered[2]+1, mostBlocks)*covered[2])
+	tile := size
+	if points > mostPoints || max(size[1], size[2]) > mostBlocks {
+		tile[0] = min(size[0], mostPoints)
+		tile[1] = min(size[1], min(mostPoints/tile[0]/covered[1]+1, mostBlocks)*covered[1])
+		tile[2] = min(size[2], min(mostPoints/tile[0]/tile[1]/covered[2]+1, mostBlocks)*covered[2])
+	}
 	for l.origin[2] = 0; l.origin[2] < size[2]; l.origin[2] += tile[2] {
 		for l.origin[1] = 0; l.origin[1] < size[1]; l.origin[1] += tile[1] {
 			for l.origin[0] = 0; l.origin[0] < size[0]; l.origin[0] += tile[0] {
