@@ -185,7 +185,6 @@ func (m *motion[T]) run() *Field[T] {
 		}
 		u.links.Smear(&m.room[k%2].links, m.p, gauge.Stage{
 			Plaquette: kick * m.Beta / 6, Keep: 1, Drift: drift, Directions: u.links.Dims, Save: true,
-			Interim: k < last && len(m.terms) == 0,
 		})
 		u = m.room[k%2]
 	}
