@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
-	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/stats"
@@ -67,7 +66,6 @@ func TestIntegratorsAreReversibleAndOfSecondOrder(t *testing.T) {
 
 func TestHMCHasTheRightDistribution(t *testing.T) {
 	skipIfShort(t)
-	long.Only(t, "follows 1,200 trajectories")
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		g := rng.New(4)
 		chain := func(u *wideField, d su3.Dynamics, terms ...su3.Term[complex128]) (plaquettes []float64) {

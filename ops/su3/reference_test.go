@@ -53,7 +53,6 @@ func testOtherCodes[T ops.Complex](t *testing.T) {
 }
 
 func TestFlowTable(t *testing.T) {
-	skipIfShort(t)
 	devtest.Each(t, func(t *testing.T, dev ops.Device) {
 		tolerance := 2e-9
 		if dev.IsGPU() {

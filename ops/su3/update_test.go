@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/internal/scalar"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
@@ -32,6 +33,7 @@ func skipIfShort(t *testing.T) {
 	if testing.Short() {
 		t.Skip("a long chain")
 	}
+	long.Only(t, "runs a long chain")
 }
 
 // agrees allows four of the run's errors and the reference's own tolerance.
