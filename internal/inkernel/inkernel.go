@@ -15,6 +15,10 @@ func InRange(index int) int { return index }
 // be skipped: neither by an interrupt, nor after the fault of an earlier kernel.
 func Whole() {}
 
+// Heavy marks code that loads many numbers. A GPU does not unroll the loops around it, since it would
+// keep what their turns share in registers, of which it has too few.
+func Heavy() {}
+
 // Brief is [Whole] on a GPU alone, whose caller has gone on and would take the output for written.
 // On the CPU an interrupt reaches the caller.
 func Brief() {

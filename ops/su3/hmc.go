@@ -83,7 +83,7 @@ func (f *Field[T]) Integrate(p *Batch[T], d Dynamics, terms ...Term[T]) {
 	matrices("p", p).check(op, f.Device(), links.Links())
 	m := newMotion(op, f, d, terms)
 	defer m.free()
-	device.Of(m.p).Clear()
+	device.Of(m.p.Data).Clear()
 	gauge.Kick(&links.Lattice, m.p, 1, p.entries)
 	end := m.run()
 	// Far beyond this, exponentials leave SU(3).

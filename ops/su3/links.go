@@ -81,7 +81,7 @@ func linkError(l *gauge.Lattice, failures batch.Failures) error {
 }
 
 // Link returns U_μ(x). Coordinates wrap around.
-func (f *Field[T]) Link(mu int, x ...int) Mat[T] { return f.links.Data.At(f.linkAt("su3.Link", mu, x)) }
+func (f *Field[T]) Link(mu int, x ...int) Mat[T] { return f.links.Get(f.linkAt("su3.Link", mu, x)) }
 
 // SetLink sets U_μ(x). If u is not in SU(3) it changes nothing and returns an error.
 func (f *Field[T]) SetLink(u Mat[T], mu int, x ...int) error {
@@ -89,7 +89,7 @@ func (f *Field[T]) SetLink(u Mat[T], mu int, x ...int) error {
 	if !mat3.IsSpecial(u) {
 		return fmt.Errorf("su3.SetLink: %w", ErrNotSpecial)
 	}
-	f.links.Data.Set(number, u)
+	f.links.Set(number, u)
 	return nil
 }
 

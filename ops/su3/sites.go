@@ -3,6 +3,7 @@ package su3
 import (
 	"fmt"
 
+	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/ops/su3/internal/gauge"
 )
 
@@ -40,5 +41,6 @@ func (f *Field[T]) At(x Site, mu int) Mat[T] {
 		panic("su3.At: the site belongs to a lattice with other extents")
 	}
 	f.links.CheckDirection(mu)
-	return gauge.Special(f.links.Data.At(f.links.Number(x, mu)))
+	inkernel.Heavy()
+	return gauge.Special(f.links.Get(f.links.Number(x, mu)))
 }

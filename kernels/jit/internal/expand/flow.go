@@ -211,10 +211,10 @@ func (x *expander) turns(l loop) (turns int, counted bool) {
 }
 
 func (x *expander) unroll(l loop, turns int) bool {
-	limit, done := x.Lets+l.unrollingBudget(turns), true
+	limit, heavy, done := x.Lets+l.unrollingBudget(turns), x.heavy, true
 	x.path(func() {
 		for turn := 0; x.reachable; turn++ {
-			if cond := l.cond(); !cond.Is(1) || turn == turns || x.Lets > limit {
+			if cond := l.cond(); !cond.Is(1) || turn == turns || x.Lets > limit || x.heavy > heavy {
 				done = cond.Is(0)
 				return
 			}

@@ -13,6 +13,11 @@ func (x *expander) hint(name string, arguments []value) (results tuple, ok bool)
 	case form.Whole:
 		x.whole = true
 		return nil, true
+	case form.Heavy:
+		if x.GPU {
+			x.heavy++
+		}
+		return nil, true
 	case form.InRange:
 		if index := arguments[0].(*ir.Node); x.GPU {
 			x.vouched = append(x.vouched, x.size(index))

@@ -117,7 +117,7 @@ const (
 // threadsOf returns the size of a program's blocks. The library's long kernels would take all registers
 // with one block of the usual size; three of half that size hide more of their waiting.
 func threadsOf(p *ir.Program) int {
-	if p.Whole && !isQuick(p) {
+	if (p.Whole || p.Heavy) && !isQuick(p) {
 		return threads / 2
 	}
 	return threads

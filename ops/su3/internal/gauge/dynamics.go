@@ -22,13 +22,13 @@ func (l *Lattice) Draw(p *Memory, stream philox.Stream) {
 		for k := range BlocksPerMomentum {
 			normals[2*k], normals[2*k+1] = philox.Normal64(stream.Block(uint64(l.inFile(s, mu)*BlocksPerMomentum + k)))
 		}
-		p.Set(l.Number(s, mu), mat3.FromGenerators(normals))
+		p.set(l.Number(s, mu), mat3.FromGenerators(normals))
 	}, &l, &stream, &p))
 }
 
 // Kinetic returns -Σ tr P².
 func (l *Lattice) Kinetic(p *Memory) float64 {
-	return ops.SumOver(l.Links(), translated2(func(number int) float64 { return p.At(number).Inner(p.At(number)) }, &p))
+	return ops.SumOver(l.Links(), translated2(func(number int) float64 { return p.at(number).Inner(p.at(number)) }, &p))
 }
 
 // Kick adds to p a multiple of the traceless anti-Hermitian part of a batch.
@@ -36,7 +36,7 @@ func Kick[T ops.Complex](l *Lattice, p *Memory, weight float64, force *ops.Vecto
 	ops.For(l.Links(), translated3(func(i int) {
 		inkernel.Brief()
 		number, x := l.fromFile(0, i), mat3.AlgebraOf(mat3.Convert[complex128](batch.At(force, i)))
-		p.Set(number, p.At(number).Plus(x.Times(weight)))
+		p.set(number, p.at(number).Plus(x.Times(weight)))
 	}, &l, (*T)(nil), &force, &p, &weight))
 }
 
@@ -44,7 +44,7 @@ func Kick[T ops.Complex](l *Lattice, p *Memory, weight float64, force *ops.Vecto
 func Export[T ops.Complex](l *Lattice, out *ops.Vector[T], p *Memory) {
 	ops.For(l.Links(), translated4(func(i int) {
 		inkernel.Brief()
-		batch.Set(out, i, mat3.Convert[T](p.At(l.fromFile(0, i)).Matrix()))
+		batch.Set(out, i, mat3.Convert[T](p.at(l.fromFile(0, i)).Matrix()))
 	}, (*T)(nil), &out, &p, &l))
 }
 
@@ -53,7 +53,7 @@ func (f *Field[T]) Force(p *Memory, weight float64) {
 	ops.For3(lanes, f.Dims*f.corners(), f.rows(), translated5(func(lane, member, row int) {
 		inkernel.Brief()
 		if s, mu, inside := f.member(lane, member, row); inside {
-			p.Set(f.Number(s, mu), f.force(s, mu, f.Dims).Times(weight))
+			p.set(f.Number(s, mu), f.force(s, mu, f.Dims).Times(weight))
 		}
 	}, &f, &p, (*T)(nil), &weight))
 }

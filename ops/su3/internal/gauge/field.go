@@ -13,26 +13,51 @@ type link = mat3.Wide
 // A Field is a matrix on every link of a lattice, on one device.
 type Field[T ops.Complex] struct {
 	Lattice
-	Data *ops.Vector[mat3.Mat[T]]
+	Data *ops.Vector[T]
 }
 
 // NewField returns a field whose links are not defined.
 func NewField[T ops.Complex](dev ops.Device, l Lattice) Field[T] {
-	return Field[T]{l, newvec.Make[mat3.Mat[T]](dev, l.padded())}
+	return Field[T]{l, newvec.Make[T](dev, 9*l.padded())}
 }
 
 // CopyFrom copies the links of a field with the same extents, on any device.
 func (f *Field[T]) CopyFrom(from *Field[T]) { device.Of(f.Data).CopyFrom(device.Of(from.Data)) }
 
-// padded is the length of a vector with an item for each link. A vector keeps each entry of its items
-// in a plane, and an odd number of groups of 32 keeps the planes aligned, but in different sets of a cache.
-func (l *Lattice) padded() int { return ((l.Links()+31)/32 | 1) * 32 }
+// Groups of links are stored entry by entry, so that neighbouring threads read neighbouring addresses.
+const group = 32
+
+// padded is the number of links with those that fill up the last group.
+func (l *Lattice) padded() int { return (l.Links() + group - 1) &^ (group - 1) }
+
+// entry returns where entry k of a link lies, in a vector with so many for each.
+func entry(number, k, entries int) int {
+	first := inkernel.InRange(int(uint32(number>>5))*(group*entries) + number&(group-1))
+	return inkernel.InRange(first + k*group)
+}
+
+// Get returns a link as it is stored.
+func (f *Field[T]) Get(number int) (u mat3.Mat[T]) {
+	for k := range 9 {
+		u[k/3][k%3] = f.Data.At(entry(number, k, 9))
+	}
+	return u
+}
+
+// Set changes a link.
+func (f *Field[T]) Set(number int, u mat3.Mat[T]) { f.setRows(number, u, 3) }
+
+func (f *Field[T]) setRows(number int, u mat3.Mat[T], rows int) {
+	for k := range 3 * rows {
+		f.Data.Set(entry(number, k, 9), u[k/3][k%3])
+	}
+}
 
 func (l *Lattice) link(mu int, slot int32) int {
 	return inkernel.InRange(mu&3*int(int32(l.Sites)) + int(slot))
 }
 
-// Number returns the index in Data of link μ of a site.
+// Number returns that of link μ of a site.
 func (l *Lattice) Number(s Site, mu int) int { return l.link(mu, s.slot) }
 
 // inFile returns the place of link μ of a site in a file, and in a batch of all links.
@@ -47,9 +72,9 @@ func Special[T ops.Complex](a mat3.Mat[T]) mat3.Mat[T] {
 	return a
 }
 
-func (f *Field[T]) load(number int) link { return Special(mat3.Convert[complex128](f.Data.At(number))) }
+func (f *Field[T]) load(number int) link { return Special(mat3.Convert[complex128](f.Get(number))) }
 
-func (f *Field[T]) store(number int, u link) { f.Data.Set(number, mat3.Convert[T](u)) }
+func (f *Field[T]) store(number int, u link) { f.Set(number, mat3.Convert[T](u)) }
 
 // times multiplies matrices of SU(3).
 func times(a, b link) link { return Special(a.Mul(b)) }

@@ -65,7 +65,7 @@ func (f *Field[T]) sumLoops(s Site, c *loops) (sum float64) {
 // MeanTrace returns the mean Re tr/3 of the links.
 func (f *Field[T]) MeanTrace() float64 {
 	return ops.SumOver(f.Links(), translated8(func(number int) float64 {
-		return real(mat3.Convert[complex128](f.Data.At(number)).Trace())
+		return real(mat3.Convert[complex128](f.Get(number)).Trace())
 	}, (*T)(nil), &f)) / float64(3*f.Links())
 }
 

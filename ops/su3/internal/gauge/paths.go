@@ -13,7 +13,7 @@ import (
 func (f *Field[T]) Direction(out *ops.Vector[T], mu int) {
 	ops.For(f.Sites, translated12(func(site int) {
 		inkernel.Brief()
-		batch.Set(out, site, f.Data.At(f.Number(f.Site(site), mu)))
+		batch.Set(out, site, f.Get(f.Number(f.Site(site), mu)))
 	}, (*T)(nil), &out, &f, &mu))
 }
 

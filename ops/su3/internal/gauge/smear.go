@@ -19,19 +19,35 @@ type Stage struct {
 	Interim bool
 }
 
-// A Memory has an element of the algebra for each link.
-type Memory = ops.Vector[mat3.Algebra]
+// A Memory has an element of the algebra for each link, stored like the links.
+type Memory struct{ Data *ops.Vector[complex128] }
 
 // NewMemory returns room for a stage to save X.
 func (f *Field[T]) NewMemory() *Memory {
-	return newvec.Make[mat3.Algebra](f.Data.Device(), f.padded())
+	return &Memory{newvec.Make[complex128](f.Data.Device(), len(mat3.Algebra{})*f.padded())}
+}
+
+// Free releases the memory.
+func (m *Memory) Free() { m.Data.Free() }
+
+func (m *Memory) at(number int) (x mat3.Algebra) {
+	for k := range x {
+		x[k] = m.Data.At(entry(number, k, len(x)))
+	}
+	return x
+}
+
+func (m *Memory) set(number int, x mat3.Algebra) {
+	for k, z := range x {
+		m.Data.Set(entry(number, k, len(x)), z)
+	}
 }
 
 // Smear sets out, which is not f, to f after one stage. For a stage that neither
 // keeps nor saves, memory may be nil.
 func (f *Field[T]) Smear(out *Field[T], memory *Memory, stage Stage) {
 	if memory == nil { // which would be compiled apart
-		memory = newvec.Make[mat3.Algebra](f.Data.Device(), 0)
+		memory = &Memory{newvec.Make[complex128](f.Data.Device(), 0)}
 	}
 	members := f.Dims * f.corners()
 	if stage.Rectangle == 0 {
@@ -49,7 +65,7 @@ func (f *Field[T]) Smear(out *Field[T], memory *Memory, stage Stage) {
 	ops.For3(lanes, members, f.rows(), translated18(func(lane, member, row int) {
 		inkernel.Whole()
 		if s, mu, inside := f.member(lane, member, row); inside && mu < stage.Directions {
-			forces.Set(f.Number(s, mu), f.lengthwise(s, mu, stage.Directions))
+			forces.set(f.Number(s, mu), f.lengthwise(s, mu, stage.Directions))
 		}
 	}, &f, &stage, &forces, (*T)(nil)))
 	ops.For3(lanes, members, f.rows(), translated19(func(lane, member, row int) {
@@ -64,24 +80,22 @@ func (f *Field[T]) advance(out *Field[T], memory *Memory, s Site, mu int, stage 
 	inkernel.Whole()
 	number := f.Number(s, mu)
 	if mu >= stage.Directions {
-		out.Data.Set(number, f.Data.At(number))
+		out.Set(number, f.Get(number))
 		return
 	}
 	x := force()
 	if stage.Keep != 0 {
-		x = x.Plus(memory.At(number).Times(stage.Keep))
+		x = x.Plus(memory.at(number).Times(stage.Keep))
 	}
 	if stage.Save {
-		memory.Set(number, x)
+		memory.set(number, x)
 	}
 	u := x.Times(stage.Drift).Exp().Mul(f.load(number))
 	switch {
 	case !inkernel.OnGPU() && (stage.Interim || mat3.IsWide[T]()):
 		out.store(number, u)
 	case stage.Interim:
-		rows := mat3.Convert[T](u)
-		rows[2] = out.Data.At(number)[2] // which is neither read nor written
-		out.Data.Set(number, rows)
+		out.setRows(number, mat3.Convert[T](u), 2)
 	default: // Single precision, and computed third rows, add up rounding errors from step to step.
 		out.store(number, mat3.Reunitarize(u))
 	}
@@ -122,6 +136,6 @@ func (f *Field[T]) improvedForce(s Site, mu int, stage *Stage, lengthwise *Memor
 	number, previous := f.Number(s, mu), f.Number(s.hop(mu, -1), mu)
 	x := mat3.AlgebraOf(sum.MulAdj(f.load(number)))
 	back := f.load(previous)
-	moved := mat3.AlgebraOf(back.AdjMul(lengthwise.At(previous).Matrix()).Mul(back))
-	return x.Plus(moved.Plus(lengthwise.At(number)).Times(stage.Rectangle))
+	moved := mat3.AlgebraOf(back.AdjMul(lengthwise.at(previous).Matrix()).Mul(back))
+	return x.Plus(moved.Plus(lengthwise.at(number)).Times(stage.Rectangle))
 }

@@ -26,7 +26,7 @@ func (l *Lattice) fromFile(site, place int) int {
 func (f *Field[T]) Gather(from *ops.Vector[T], site int) batch.Failures {
 	failures := batch.Try(from.Len()/9, translated20(func(i int) bool {
 		u := batch.At(from, i)
-		f.Data.Set(f.fromFile(site, i), u)
+		f.Set(f.fromFile(site, i), u)
 		return mat3.IsSpecial(u)
 	}, (*T)(nil), &from, &f, &site), from.Device())
 	failures.First += site * f.Dims
@@ -37,7 +37,7 @@ func (f *Field[T]) Gather(from *ops.Vector[T], site int) batch.Failures {
 func (f *Field[T]) Scatter(to *ops.Vector[T], site int) {
 	ops.For(to.Len()/9, translated21(func(i int) {
 		inkernel.Brief()
-		batch.Set(to, i, f.Data.At(f.fromFile(site, i)))
+		batch.Set(to, i, f.Get(f.fromFile(site, i)))
 	}, (*T)(nil), &to, &f, &site))
 }
 
@@ -48,7 +48,7 @@ func (f *Field[T]) GatherStrided(from *ops.Vector[T], stride int) batch.Failures
 		for k := range 9 {
 			u[k/3][k%3] = from.At(inkernel.InRange((i%f.Dims*9+k)*stride + i/f.Dims))
 		}
-		f.Data.Set(f.fromFile(0, i), u)
+		f.Set(f.fromFile(0, i), u)
 		return mat3.IsSpecial(u)
 	}, (*T)(nil), &from, &f, &stride), from.Device())
 }
@@ -57,41 +57,36 @@ func (f *Field[T]) GatherStrided(from *ops.Vector[T], stride int) batch.Failures
 func (f *Field[T]) ScatterStrided(to *ops.Vector[T], stride int) {
 	ops.For2(f.Sites, f.Dims, translated23(func(site, mu int) {
 		inkernel.Brief()
-		u := f.Data.At(f.Number(f.Site(site), mu))
+		u := f.Get(f.Number(f.Site(site), mu))
 		for k := range 9 {
 			to.Set((mu*9+k)*stride+site, u[k/3][k%3])
 		}
-	}, &f, &to, &stride))
+	}, (*T)(nil), &f, &to, &stride))
 }
 
 // Convert sets out to the links of f.
-func Convert[D, T ops.Complex](out *Field[D], f *Field[T]) {
-	ops.For(f.Links(), translated24(func(number int) {
-		inkernel.Whole()
-		out.Data.Set(number, mat3.Convert[D](f.Data.At(number)))
-	}, &out, (*D)(nil), (*T)(nil), &f))
-}
+func Convert[D, T ops.Complex](out *Field[D], f *Field[T]) { ops.Convert(out.Data, f.Data) }
 
 // Cold sets every link to the unit matrix.
 func (f *Field[T]) Cold() {
-	ops.For(f.Links(), translated25(func(number int) {
+	ops.For(f.Links(), translated24(func(number int) {
 		inkernel.Brief()
-		f.Data.Set(number, mat3.Identity[T]())
-	}, &f, (*T)(nil)))
+		f.Set(number, mat3.Identity[T]())
+	}, (*T)(nil), &f))
 }
 
 // Hot sets the links, in the order of a file, to the matrices of [mat3.Haar].
 func (f *Field[T]) Hot(from mat3.Normals) {
-	ops.For2(f.Sites, f.Dims, translated26(func(site, mu int) {
+	ops.For2(f.Sites, f.Dims, translated25(func(site, mu int) {
 		inkernel.Brief()
 		s := f.Site(site)
-		f.Data.Set(f.Number(s, mu), mat3.Haar[T](from, f.inFile(s, mu)))
+		f.Set(f.Number(s, mu), mat3.Haar[T](from, f.inFile(s, mu)))
 	}, &f, (*T)(nil), &from))
 }
 
 // Transform takes each link U_μ(x) to g(x)·U_μ(x)·g(x+μ)†.
 func (f *Field[T]) Transform(g *ops.Vector[T]) {
-	ops.For(f.Sites, translated27(func(site int) {
+	ops.For(f.Sites, translated26(func(site int) {
 		inkernel.Whole()
 		at := func(s Site) link { return Special(mat3.Convert[complex128](batch.At(g, s.Index()))) }
 		s := f.Site(site)

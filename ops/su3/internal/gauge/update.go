@@ -59,7 +59,7 @@ func (f *Field[T]) Heatbath(beta float64, stream philox.Stream) {
 	hits := int32(3) // a variable, so that the long body of their loop is not written out three times
 	for colour := range colourCount {
 		m := f.members(colour)
-		ops.For3(lanes, m.count, f.rows(), translated28(func(lane, member, row int) {
+		ops.For3(lanes, m.count, f.rows(), translated27(func(lane, member, row int) {
 			if s, mu, inside := m.locate(&f.Lattice, lane, member, row); inside {
 				d := draws{stream, uint64(f.inFile(s, mu)) * DrawsPerLink}
 				f.update(s, mu, hits, func(pull su2) su2 { return pull.thermal(&d, beta) })
@@ -72,7 +72,7 @@ func (f *Field[T]) Heatbath(beta float64, stream philox.Stream) {
 func (f *Field[T]) Overrelax() {
 	for colour := range colourCount {
 		m := f.members(colour)
-		ops.For3(lanes, m.count, f.rows(), translated29(func(lane, member, row int) {
+		ops.For3(lanes, m.count, f.rows(), translated28(func(lane, member, row int) {
 			if s, mu, inside := m.locate(&f.Lattice, lane, member, row); inside {
 				f.update(s, mu, 3, su2.reflection)
 			}
