@@ -117,7 +117,8 @@ func Shift[E any, T ops.Complex](dst, v *ops.Vector[E], u *Field[T], mu, steps i
 	u.checkDirection(op, mu)
 	n, time := need.Vector[E](op, "v", v).Len(), u.links.Dims-1
 	if n != u.Sites() && (mu == time || n != u.Sites()/u.links.Size[time]) {
-		panic(fmt.Sprintf("%s: v has length %d, but a shift along %d needs an entry for each site of %v", op, n, mu, u.Dims()))
+		panic(fmt.Sprintf("%s: v has length %d, but a shift along %d needs an entry for each site of %v",
+			op, n, mu, u.Dims()))
 	}
 	dst = orVector(dst, v.Device(), n)
 	need.Sized[E](op, "dst", dst, v.Device(), n)

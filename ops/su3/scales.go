@@ -33,7 +33,8 @@ func Scales(step float64, energies ...[]float64) (t0, w0 stats.Estimate, err err
 	series := make([][]float64, len(energies[0]))
 	for k, history := range energies {
 		if len(history) != len(series) {
-			return t0, w0, fmt.Errorf("%s: configuration %d has %d energies, but the first has %d", op, k, len(history), len(series))
+			return t0, w0, fmt.Errorf("%s: configuration %d has %d energies, but the first has %d",
+				op, k, len(history), len(series))
 		}
 		for i, e := range history {
 			if t := step * float64(i); math.Abs(e) <= math.MaxFloat64 {
@@ -49,7 +50,8 @@ func Scales(step float64, energies ...[]float64) (t0, w0 stats.Estimate, err err
 			return scale(append([]float64{0}, rest...))
 		}, series[1:])
 		if failure == nil && math.IsNaN(e.Value) {
-			failure = fmt.Errorf("the flow ends at t = %.4g, too early for %s; flow further", step*float64(len(series)-1), name)
+			end := step * float64(len(series)-1)
+			failure = fmt.Errorf("the flow ends at t = %.4g, too early for %s; flow further", end, name)
 		}
 		if failure != nil && err == nil {
 			err = fmt.Errorf("%s: %w", op, failure)

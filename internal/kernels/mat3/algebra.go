@@ -137,7 +137,8 @@ func series(p, det complex128, inAlgebra bool) (c Vec[complex128]) {
 	c = Vec[complex128]{complex(taylor[last-2], 0), complex(taylor[last-1], 0), complex(taylor[last], 0)}
 	for k := last - 3; k >= 0; k-- {
 		if top := c[2]; inAlgebra {
-			c = Vec[complex128]{complex(taylor[k]-imag(det)*imag(top), imag(det)*real(top)), c[0] + Times(real(p), top), c[1]}
+			one := complex(taylor[k]-imag(det)*imag(top), imag(det)*real(top))
+			c = Vec[complex128]{one, c[0] + Times(real(p), top), c[1]}
 		} else {
 			c = Vec[complex128]{MulAdd(complex(taylor[k], 0), top, det), MulAdd(c[0], top, p), c[1]}
 		}

@@ -66,8 +66,35 @@ func (w *writer) prefetch(m *ir.Memory, index *ir.Node, l *linear) {
 // inRow takes an index apart into what all lanes share and the rest, if neither can be negative.
 // Gathers from several rows of a grid then move their indices out of the vector only once.
 func (w *writer) inRow(index *ir.Node) (row string, within *ir.Node) {
+	if index.Op == ir.Bound && index.Args[0].Exact {
+		index = index.Args[0]
+	}
 	if index.Op == ir.Add && index.Args[0].Lo >= 0 && index.Args[1].Lo >= 0 && !w.varying(index.Args[1]) {
 		return w.scalar(index.Args[1]), index.Args[0]
 	}
 	return "0", index
+}
+
+// A reach has, for a number that is not negative and a length, the largest constant for which their sum has been checked.
+type reach map[[2]*ir.Node]int64
+
+// implied writes a check of a gather's index and reports true, if an earlier one in its list makes it needless.
+func (w *writer) implied(checked reach, s ir.Statement) bool {
+	let, _ := s.(ir.Let)
+	if let.Node == nil || let.Op != ir.Bound || !w.varying(let.Args[0]) || w.linearOf(let.Args[0]) != nil {
+		return false
+	}
+	first, offset := let.Args[0], int64(0)
+	if first.Op == ir.Add && first.Exact && first.Args[1].Op == ir.Const {
+		first, offset = first.Args[0], first.Args[1].Lo
+	}
+	key := [2]*ir.Node{first, let.Args[1]}
+	if first.Lo < 0 || offset < 0 {
+		return false
+	} else if largest, ok := checked[key]; !ok || offset > largest {
+		checked[key] = offset
+		return false
+	}
+	w.line("const vi n%d = %s;", let.ID, w.vector(let.Args[0]))
+	return true
 }

@@ -129,7 +129,11 @@ func (w *writer) line(format string, args ...any) {
 
 // statements writes a list. The mask m has the lanes that run it, and is never empty.
 func (w *writer) statements(list []ir.Statement, outermost bool) {
+	checked := reach{}
 	for i := 0; i < len(list); i++ {
+		if w.implied(checked, list[i]) {
+			continue
+		}
 		if w.pair(list[i:]) {
 			i++
 			continue

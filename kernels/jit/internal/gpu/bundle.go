@@ -23,7 +23,7 @@ func pointsPerThread(p *ir.Program) int {
 		}
 	})
 	hasArrays := slices.ContainsFunc(p.Memories, func(m *ir.Memory) bool { return m.Space == ir.Local })
-	if p.Cost > 400 || p.Combine != 0 || hasArrays || stageBytes(p, speculate(p, style{}).assumed) > 64 {
+	if p.Cost > 400 || p.Heavy || p.Combine != 0 || hasArrays || stageBytes(p, speculate(p, style{}).assumed) > 64 {
 		return 1
 	}
 	return max(1, bundleSize/max(1, len(read)))

@@ -36,8 +36,12 @@ func entry(number, k, entries int) int {
 	return inkernel.InRange(first + k*group)
 }
 
+// checkLast spares a kernel on the CPU the checks of a link's other entries.
+func (f *Field[T]) checkLast(number int) { _ = f.Data.At(entry(number, 8, 9)) }
+
 // Get returns a link as it is stored.
 func (f *Field[T]) Get(number int) (u mat3.Mat[T]) {
+	f.checkLast(number)
 	for k := range 9 {
 		u[k/3][k%3] = f.Data.At(entry(number, k, 9))
 	}
@@ -48,6 +52,7 @@ func (f *Field[T]) Get(number int) (u mat3.Mat[T]) {
 func (f *Field[T]) Set(number int, u mat3.Mat[T]) { f.setRows(number, u, 3) }
 
 func (f *Field[T]) setRows(number int, u mat3.Mat[T], rows int) {
+	f.checkLast(number)
 	for k := range 3 * rows {
 		f.Data.Set(entry(number, k, 9), u[k/3][k%3])
 	}

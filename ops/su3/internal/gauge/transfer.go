@@ -57,6 +57,7 @@ func (f *Field[T]) GatherStrided(from *ops.Vector[T], stride int) batch.Failures
 func (f *Field[T]) ScatterStrided(to *ops.Vector[T], stride int) {
 	ops.For2(f.Sites, f.Dims, translated23(func(site, mu int) {
 		inkernel.Brief()
+		inkernel.Heavy()
 		u := f.Get(f.Number(f.Site(site), mu))
 		for k := range 9 {
 			to.Set((mu*9+k)*stride+site, u[k/3][k%3])
