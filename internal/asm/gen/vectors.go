@@ -23,8 +23,9 @@ type Precision struct{ Size int }
 
 // The precisions of float32 and float64.
 var (
-	Single, Double = Precision{4}, Precision{8}
-	Precisions     = []Precision{Single, Double}
+	Single     = Precision{4}
+	Double     = Precision{8}
+	Precisions = []Precision{Single, Double}
 )
 
 // Pick returns the first of two things for single precision, and the second for double.

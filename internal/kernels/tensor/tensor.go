@@ -178,8 +178,8 @@ func New[T scalar.Real](s Spec) *Kernel[T] {
 	return &Kernel[T]{Spec: s, tables: sync.OnceValue(func() *tables[T] { return newTables[T](s) })}
 }
 
-// Run computes to out of from and geometry, which are on one device, have the lengths that
-// [Spec.Sizes] gives for one number of elements, and do not overlap to.
+// Run computes its first argument from the others. All are on one device and have the lengths
+// that [Spec.Sizes] gives for one number of elements, and the first overlaps no other.
 func (k *Kernel[T]) Run(to, from device.Holder[T], geometry device.Array[T]) {
 	dst, src := device.Of(to), device.Of(from)
 	size, _, _ := k.Sizes()
