@@ -101,8 +101,8 @@ func references(object types.Object, qualify types.Qualifier) []string {
 }
 
 // instances returns the lists of type arguments with which the worker holds an
-// exported object: for the library all that its constraints name, and otherwise
-// one, for the sake of the code that it needs.
+// exported object: for the library all that its constraints name, or the usual numbers,
+// and otherwise one, for the sake of the code that it needs.
 func instances(object types.Object) [][]types.Type {
 	generic, ok := object.Type().(interface{ TypeParams() *types.TypeParamList })
 	if !object.Exported() {
@@ -114,7 +114,10 @@ func instances(object types.Object) [][]types.Type {
 	lists := [][]types.Type{nil}
 	for param := range generic.TypeParams().TypeParams() {
 		choices := terms(param.Constraint())
-		if number := types.Typ[types.Float64]; choices == nil || !isLibrary(object.Pkg().Path()) {
+		switch number := types.Typ[types.Float64]; {
+		case choices == nil && object.Pkg().Path() == Module+"/ops": // the entries of a vector or a grid
+			choices = []types.Type{number, types.Typ[types.Complex128], types.Typ[types.Int]}
+		case choices == nil || !isLibrary(object.Pkg().Path()):
 			choices = []types.Type{number, types.NewSlice(number)}
 		}
 		var longer [][]types.Type

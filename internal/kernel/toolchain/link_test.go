@@ -56,6 +56,8 @@ func TestEachLinkAndEachRetry(t *testing.T) {
 	}{
 		{"the worker has all", `"fmt"`, "fmt.Print(7)", "thin", nil},
 		{"it has the library's instances", fmtAndOps, withOps, "lean", nil},
+		{"it has those for the usual entries", fmtAndOps,
+			"fmt.Print(real(ops.Map(nil, ops.Zeros[int](1), func(int) complex128 { return 7 }).At(0)))", "lean", nil},
 		{"it lacks an instance", `"fmt"; "` + Module + `/ops"`,
 			"type p struct{ a, b float64 }; g := ops.NewGrid2[p](1, 1); g.Set(0, 0, p{3, 7}); " +
 				"fmt.Print(g.Host()[0].b)", "lean thin( full)?", nil},

@@ -119,7 +119,10 @@ func largest[T scalar.Type](op reduction, x []T) float64 {
 	return m
 }
 
-// fold returns the sums of the even and of the odd lanes.
+// fold returns the sums of the even and of the odd lanes. If it were always inlined, the
+// worker would lack it, and a cell with its own instance of a reduction would be linked in full.
+//
+//go:noinline
 func fold(l *[width]float64) (even, odd float64) {
 	return ((l[0] + l[2]) + (l[4] + l[6])) + ((l[8] + l[10]) + (l[12] + l[14])),
 		((l[1] + l[3]) + (l[5] + l[7])) + ((l[9] + l[11]) + (l[13] + l[15]))
@@ -141,6 +144,11 @@ func gatherReals[R scalar.Real](l *lanes, op reduction, x, y []R) {
 
 // portableGather defines the reductions. The conversions forbid fused multiply-adds.
 func portableGather[R scalar.Real](l *lanes, op reduction, x, y []R) {
+	raise := func(lane *float64, v float64) {
+		if v > *lane || math.IsNaN(v) {
+			*lane = v
+		}
+	}
 	y = y[:len(x)]
 	switch op {
 	case dot, dotComplex, sumSquares:
@@ -177,11 +185,5 @@ func portableGather[R scalar.Real](l *lanes, op reduction, x, y []R) {
 			}
 			raise(&l[0][i%width], float64(v))
 		}
-	}
-}
-
-func raise(lane *float64, v float64) {
-	if v > *lane || math.IsNaN(v) {
-		*lane = v
 	}
 }
