@@ -92,8 +92,9 @@ func (in *Installation) buildWorker(ctx context.Context) error {
 	}
 	// Packages such as go/build look for GOROOT, which -trimpath leaves out.
 	flags := fmt.Sprintf("-ldflags=-w -checklinkname=0 -X 'runtime.defaultGOROOT=%s'", in.Go.Root)
-	_ = os.Remove(in.Worker()) // go build would take a damaged one for up to date
-	if _, err := in.Go.run(ctx, in.Source(), "build", flags, "-o", in.Worker(), "./cmd/worker"); err != nil {
+	const noDebug = "-gcflags=-dwarf=false" // for package main, with its thousands of instances
+	_ = os.Remove(in.Worker())              // go build would take a damaged one for up to date
+	if _, err := in.Go.run(ctx, in.Source(), "build", flags, noDebug, "-o", in.Worker(), "./cmd/worker"); err != nil {
 		return err
 	}
 	info, err := os.Stat(in.Worker())
