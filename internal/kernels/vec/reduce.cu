@@ -1,7 +1,18 @@
 // Reductions; see reduce.go.
 #include "early.cuh"
 #include "reduce.cuh"
-#include "vec/pack.cuh"
+
+// A block takes tiles of threads × depth packs; vec.go has the same numbers.
+constexpr int threads = 256, depth = 2;
+
+// A Pack is the adjacent elements of one wide load.
+template <class T> struct alignas(16) Pack { T at[16 / sizeof(T)]; };
+template <bool Whole, class T> Pack<T> loadPack(const T* first, int64 left) {
+    if (Whole) return *(const Pack<T>*)first;
+    Pack<T> pack;
+    for (int k = 0; k < 16 / sizeof(T); k++) pack.at[k] = k < left ? first[k] : T(0);
+    return pack;
+}
 
 // A reduction turns elements into terms in double precision, and combines those.
 struct Adding : Plus {
@@ -34,12 +45,15 @@ REDUCTION(Max, Extreme<1>, UNARY, x);
 REDUCTION(Min, Extreme<-1>, UNARY, x);
 REDUCTION(MaxAbs, Extreme<1>, UNARY, modulus(x));
 
-template <class Op, int Width, bool Whole, class V, class... T> V reduceShares(V total, int64 n, double scale, Share<T, Width>... in) {
+// reduceTile adds this thread's elements of a tile, of which n exist. Whole says that all do, and are aligned.
+template <class Op, bool Whole, class V, class... T> V reduceTile(V total, int64 n, double scale, const T*... tile) {
+    constexpr int width = 16 * sizeof...(T) / (sizeof(T) + ...);
 #pragma unroll
-    for (int j = 0; j < depth; j++)
+    for (int j = 0, at = threadIdx.x * width; j < depth; j++, at += threads * width) [&](Pack<T>... pack) {
 #pragma unroll
-        for (int k = 0; k < Width; k++)
-            if (Whole || place<Width>(j, k) < n) total = Op()(total, Op::term(scale, Wide<T>(in.packs[j].at[k])...));
+        for (int k = 0; k < width; k++)
+            if (Whole || at + k < n) total = Op()(total, Op::term(scale, Wide<T>(pack.at[k])...));
+    }(loadPack<Whole>(tile + at, n - at)...);
     return total;
 }
 
@@ -47,17 +61,18 @@ template <class Op, int Width, bool Whole, class V, class... T> V reduceShares(V
 // finishes last combines those in a fixed order. *finished is 0 before and after.
 template <class Op, class... T>
 __global__ void __launch_bounds__(threads) reduce(int64 n, double scale, complex128* partials, uint32* finished, complex128* result, const T*... src) {
-    constexpr int width = packWidth<T...>, tile = threads * depth * width;
+    constexpr int tile = threads * depth * 16 * sizeof...(T) / (sizeof(T) + ...);
     using V = decltype(Op::term(scale, Wide<T>(*src)...));
     const V neutral = Op::neutral();
     V total = neutral;
     awaitEarlier();
     int64 start = int64(blockIdx.x) * tile, stride = int64(gridDim.x) * tile;
-    if (packable<width>(src...)) {
+    if (((uint64(src) % 16 == 0) && ...)) {
 #pragma unroll 2
-        for (; start + tile <= n; start += stride) total = reduceShares<Op, width, true>(total, tile, scale, loadShare<width, true>(src + start, tile)...);
+        for (; start + tile <= n; start += stride) total = reduceTile<Op, true>(total, tile, scale, (src + start)...);
     }
-    for (; start < n; start += stride) total = reduceShares<Op, width, false>(total, n - start, scale, loadShare<width, false>(src + start, n - start)...);
+#pragma unroll 1
+    for (; start < n; start += stride) total = reduceTile<Op, false>(total, n - start, scale, (src + start)...);
     total = blockReduce(total, neutral, Op());
     if (gridDim.x > 1) {
         __shared__ bool last;

@@ -17,10 +17,10 @@ import (
 
 const (
 	grain          = 1 << 15 // the elements that one core takes at a time
-	threads, depth = 256, 2  // as in pack.cuh
+	threads, depth = 256, 2  // as in reduce.cu
 )
 
-// tiles returns how many tiles of pack.cuh cover n elements of a type.
+// tiles returns how many tiles of reduce.cu cover n elements of a type.
 func tiles[T scalar.Type](n int) int {
 	tile := threads * depth * 16 / int(unsafe.Sizeof(*new(T)))
 	return (n + tile - 1) / tile
