@@ -8,9 +8,9 @@ constexpr int threads = 256, depth = 2;
 // A Pack is the adjacent elements of one wide load.
 template <class T> struct alignas(16) Pack { T at[16 / sizeof(T)]; };
 template <bool Whole, class T> Pack<T> loadPack(const T* first, int64 left) {
-    if (Whole) return *(const Pack<T>*)first;
     Pack<T> pack;
-    for (int k = 0; k < 16 / sizeof(T); k++) pack.at[k] = k < left ? first[k] : T(0);
+    if constexpr (Whole) pack = *(const Pack<T>*)first;
+    else for (int k = 0; k < 16 / sizeof(T); k++) pack.at[k] = k < left ? first[k] : T(0);
     return pack;
 }
 
