@@ -114,8 +114,8 @@ const (
 	mostPoints, mostBlocks = 1 << 30, 65535
 )
 
-// threadsOf returns the size of a program's blocks. The library's long kernels would take all registers
-// with one block of the usual size; three of half that size hide more of their waiting.
+// threadsOf returns the size of a program's blocks. Of the usual size, only one of the library's long kernels
+// would fit a multiprocessor's registers. Of half that size three must, unless the program is heavy.
 func threadsOf(p *ir.Program) int {
 	if (p.Whole || p.Heavy) && !isQuick(p) {
 		return threads / 2

@@ -151,6 +151,7 @@ func Inverse[T ops.Complex](out, a *ops.Vector[T]) Failures {
 // Project applies [mat3.Mat.Project].
 func Project[T ops.Complex](out, a *ops.Vector[T]) Failures {
 	return Try(a.Len()/9, translated18(func(i int) bool {
+		inkernel.Brief()
 		m, err := At(a, i).Project()
 		Set(out, i, m)
 		return err == nil

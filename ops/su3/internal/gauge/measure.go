@@ -14,13 +14,16 @@ type Rectangles struct{ R, T, First, Last int }
 
 // loops is what a kernel needs of some rectangles.
 type loops struct {
-	hops        [4]int32
-	first, last int32
-	terms       float64
+	hops  [4]int32
+	some  *[2]int32 // First and Last, or nil for all six planes: a kernel is then compiled with constants
+	terms float64
 }
 
 func (l *Lattice) loops(r Rectangles) loops {
-	c := loops{first: int32(r.First), last: int32(r.Last), terms: float64(3 * (r.Last*(r.Last-1) - r.First*(r.First-1)) / 2)}
+	c := loops{terms: float64(3 * (r.Last*(r.Last-1) - r.First*(r.First-1)) / 2)}
+	if r.First != 1 || r.Last != 4 {
+		c.some = &[2]int32{int32(r.First), int32(r.Last)}
+	}
 	for mu := range l.Dims - 1 {
 		c.hops[mu] = int32(r.R % l.Size[mu])
 	}
@@ -51,7 +54,11 @@ func (f *Field[T]) MeanLoop(r Rectangles) float64 {
 
 func (f *Field[T]) sumLoops(s Site, c *loops) (sum float64) {
 	inkernel.Whole()
-	for nu := c.first; nu < c.last; nu++ {
+	first, last := int32(1), int32(4)
+	if c.some != nil {
+		first, last = c.some[0], c.some[1]
+	}
+	for nu := first; nu < last; nu++ {
 		for mu := range nu {
 			p := f.plane(s, int(mu&3), int(nu&3))
 			a := times(p.link(p.mu, 0, 0), p.link(p.nu, c.hops[mu&3], 0))
@@ -112,6 +119,9 @@ func (f *Field[T]) Clover(out *ops.Vector[float64]) {
 	planes := uint32(6) // a variable, so that their loop is not written out
 	ops.For3(lanes, f.corners(), f.rows(), translated11(func(lane, corner, row int) {
 		inkernel.Whole()
+		if mat3.IsWide[T]() {
+			inkernel.Heavy()
+		}
 		s, inside := f.corner(lane, corner, row)
 		if !inside {
 			return
@@ -137,7 +147,7 @@ func (f *Field[T]) Clover(out *ops.Vector[float64]) {
 		out.Set(s.Index(), spatial*(1.0/16))
 		out.Set(f.Sites+s.Index(), temporal*(1.0/16))
 		out.Set(2*f.Sites+s.Index(), charge*(1/(16*4*math.Pi*math.Pi)))
-	}, &f, &planes, (*T)(nil), &out))
+	}, (*T)(nil), &f, &planes, &out))
 }
 
 // strength returns four times the field strength in a plane. Two leaves of its

@@ -7,18 +7,23 @@ import (
 	"github.com/gopherlab/gopherlab/ops/su3/internal/batch"
 )
 
-// fromFile returns the number of the link that lies so many places after the first of a site, in a file.
-func (l *Lattice) fromFile(site, place int) int {
-	var sites int
+// split returns the site and the direction of a place in a file.
+func (l *Lattice) split(place int) (site, mu int) {
 	switch l.Dims { // which leaves only divisions by constants
 	case 2:
-		sites = place / 2
+		site = place / 2
 	case 3:
-		sites = place / 3
+		site = place / 3
 	default:
-		sites = place / 4
+		site = place / 4
 	}
-	return l.Number(l.Site(site+sites), place-sites*l.Dims)
+	return site, place - site*l.Dims
+}
+
+// fromFile returns the number of the link that lies so many places after the first of a site, in a file.
+func (l *Lattice) fromFile(first, place int) int {
+	site, mu := l.split(place)
+	return l.Number(l.Site(first+site), mu)
 }
 
 // Gather copies a batch to the links from a site on, in the order of a file. It reports
@@ -45,12 +50,13 @@ func (f *Field[T]) Scatter(to *ops.Vector[T], site int) {
 func (f *Field[T]) GatherStrided(from *ops.Vector[T], stride int) batch.Failures {
 	return batch.Try(f.Links(), translated22(func(i int) bool {
 		var u mat3.Mat[T]
+		site, mu := f.split(i)
 		for k := range 9 {
-			u[k/3][k%3] = from.At(inkernel.InRange((i%f.Dims*9+k)*stride + i/f.Dims))
+			u[k/3][k%3] = from.At(inkernel.InRange((mu*9+k)*stride + site))
 		}
 		f.Set(f.fromFile(0, i), u)
 		return mat3.IsSpecial(u)
-	}, (*T)(nil), &from, &f, &stride), from.Device())
+	}, (*T)(nil), &f, &from, &stride), from.Device())
 }
 
 // ScatterStrided is the inverse of GatherStrided.
