@@ -55,7 +55,7 @@ type stageArgument struct {
 	ptr, col, val   uintptr
 	rows, x, y, dst int32
 	scale           float32
-	shift, waits    int16
+	shift, passEnd  int16 // the logarithm of the lanes; the first stage after the next barrier
 }
 
 // A lane takes a batch of entries of an average row, and at most mostInALane of the longest.
@@ -99,7 +99,7 @@ func (c *Chain[T]) Matrix() *Matrix[T] {
 
 func (c *Chain[T]) describe() {
 	c.arg = chainArgument{work: c.work.DeviceAddr(device.Context(c.work.Device())), count: len(c.stages)}
-	warps := 0
+	first, warps := 0, 0 // of the pass
 	for k, s := range c.stages {
 		a, arg := s.a.Argument(), &c.arg.stages[k]
 		*arg = stageArgument{ptr: a.ptr, col: a.col, val: a.val, rows: a.rows, scale: float32(s.scale),
@@ -108,7 +108,10 @@ func (c *Chain[T]) describe() {
 		warps += (s.a.Rows*s.lanes + 31) / 32
 		c.warps = max(c.warps, warps)
 		if k == len(c.stages)-1 || c.stages[k+1].dst.passes > s.dst.passes {
-			arg.waits, warps = 1, 0
+			for ; first <= k; first++ {
+				c.arg.stages[first].passEnd = int16(k + 1)
+			}
+			warps = 0
 		}
 	}
 }
