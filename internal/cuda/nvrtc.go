@@ -96,7 +96,9 @@ func (c *Compiler) Compile(p Program, arch int) (*Binary, error) {
 	for _, name := range p.Kernels {
 		c.addName.call(program, uintptr(unsafe.Pointer(cString(name))))
 	}
+	takeBack := lendSignals()
 	status := c.compile.call(program, uintptr(len(options)), uintptr(unsafe.Pointer(&options[0])))
+	takeBack()
 	log := strings.TrimRight(string(fetch(program, &c.logSize, &c.log)), "\x00\n")
 	if status != 0 {
 		return nil, &CompileError{p.Name, log}

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/gopherlab/gopherlab/internal/cuda"
 	"github.com/gopherlab/gopherlab/internal/kernel/wire"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/kernel/cellrt"
@@ -57,7 +58,7 @@ func Main() {
 		case request.Interrupt:
 			run.Interrupt()
 			jit.Interrupt()
-			_ = syscall.Kill(-os.Getpid(), syscall.SIGINT) // for the programs that it waits for
+			cuda.Signal(func() { _ = syscall.Kill(-os.Getpid(), syscall.SIGINT) }) // for the programs that it waits for
 		case request.Command != nil:
 			run = cellrt.Begin(wire.Run{})
 			go finish(run, func() { runCommand(request.Command.Name, request.Command.Args) })
