@@ -99,15 +99,14 @@ func (f *Field[T]) Polyakov(out *ops.Vector[complex128]) {
 // Extend lengthens the straight lines along μ, one from each site, from one
 // number of links to another. From 0 it does not read lines.
 func (f *Field[T]) Extend(lines *Field[complex128], mu, from, to int) {
-	ops.For3(lanes, f.corners(), f.rows(), translated10(func(lane, corner, row int) {
+	ops.For(f.Sites, translated10(func(site int) {
 		inkernel.Brief()
-		if s, inside := f.corner(lane, corner, row); inside {
-			number, u := f.Number(s, mu), mat3.Identity[complex128]()
-			if from > 0 {
-				u = lines.load(number)
-			}
-			lines.store(number, f.line(u, s, mu, int32(from), int32(to)))
+		s := f.Site(site)
+		number, u := f.Number(s, mu), mat3.Identity[complex128]()
+		if from > 0 {
+			u = lines.load(number)
 		}
+		lines.store(number, f.line(u, s, mu, int32(from), int32(to)))
 	}, &f, &mu, &from, &lines, (*T)(nil), &to))
 }
 
