@@ -9,11 +9,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
 	"github.com/gopherlab/gopherlab/internal/observe"
 	"github.com/gopherlab/gopherlab/internal/scalar"
+	"github.com/gopherlab/gopherlab/kernels/jit"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/rng"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -285,6 +288,30 @@ func TestInterruptLeavesWholeSteps(t *testing.T) {
 	interrupt(t, 4, func() { f.Stout(0.1, 10) })
 	want.Flow(0.1, 1)
 	want.Stout(0.1, 3)
+	closeTo(t, "the links", entries(f), entries(want), 0)
+}
+
+// The notebook's interrupt also stops running kernels, but must not stop those that change a field in place.
+func TestKernelsOfAStepRunWhole(t *testing.T) {
+	devtest.OnCPU(t)
+	want := su3.Hot[complex128](rng.New(9), 8, 8, 4, 4)
+	f := want.Clone()
+	change := func(u *su3.Field[complex128]) {
+		u.Sweep(rng.New(1), 5, 2)
+		u.Flow(0.1, 2)
+	}
+	change(want)
+	var done atomic.Bool
+	var wg sync.WaitGroup
+	wg.Go(func() {
+		for ; !done.Load(); time.Sleep(50 * time.Microsecond) {
+			jit.Interrupt()
+		}
+	})
+	change(f)
+	done.Store(true)
+	wg.Wait()
+	jit.Settle()
 	closeTo(t, "the links", entries(f), entries(want), 0)
 }
 
