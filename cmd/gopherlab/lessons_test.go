@@ -129,6 +129,7 @@ func TestADayOfWork(t *testing.T) {
 	f := newFolder(t)
 	f.must(os.CopyFS(f.dir, os.DirFS("../../examples/day")))
 	variation{"kdv", "", "mean square 0.500000"}.runIn(f, f.dir, 0)
+	variation{"elasticity", "", "sag 0.3019"}.runIn(f, f.dir, 0)
 	variation{"sweep", "", "p[0] = 0.79"}.runIn(f, f.dir, 0)
 	f.must(os.RemoveAll(f.path("scan.points")))
 	f.must(os.Remove(f.path("walk.ipynb")))
