@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -12,6 +13,7 @@ import (
 
 // Each function is given once as a kernel, which runs on the device, and once behind a counter, which makes it none.
 func TestKernelsGiveWhatPlainFunctionsDo(t *testing.T) {
+	long.Only(t, "compiles a dozen kernels")
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		k := translated201(func(p fem.Vec) float64 { return 2 + math.Sin(p.X*p.Y+p.Z) })
 		if err := ops.IsKernel(k); err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/fem"
 	"github.com/gopherlab/gopherlab/ops/solve"
@@ -77,7 +78,11 @@ func TestOperatorsSolve(t *testing.T) {
 		}
 		near(t, name, distance(x, want), 0, 1e-7)
 	}
-	devtest.EachTranslated(t, func(t *testing.T, _ ops.Device) {
+	each := devtest.Each
+	if long.Wanted() {
+		each = devtest.EachTranslated
+	}
+	each(t, func(t *testing.T, _ ops.Device) {
 		for name, m := range everyShape(t, 12, 4) {
 			V := fem.NewH1[float64](m, 3)
 			if m.Dim() == 2 {

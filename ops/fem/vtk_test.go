@@ -11,10 +11,12 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops/fem"
 )
 
 func TestVTKReadsOurFiles(t *testing.T) {
+	long.Only(t, "starts Python")
 	python := cmp.Or(os.Getenv("GOPHERLAB_PYTHON"), "python3")
 	if exec.Command(python, "-c", "import vtkmodules").Run() != nil {
 		t.Skip("no VTK in", python)
