@@ -15,7 +15,8 @@ import (
 // rings returns meshes of each 2D kind on three quarters of a ring, between the radii 0.4 and 1.
 func rings(t *testing.T) map[string]*fem.Mesh {
 	mixed, err := fem.NewMesh(
-		[]fem.Vec{{}, {X: 1}, {Y: 0.5}, {X: 1, Y: 0.5}, {Y: 1}, {X: 1, Y: 1}}, [][]int{{0, 1, 3, 2}, {2, 3, 5}, {2, 5, 4}})
+		[]fem.Vec{{}, {X: 1}, {Y: 0.5}, {X: 1, Y: 0.5}, {Y: 1}, {X: 1, Y: 1}},
+		[][]int{{0, 1, 3, 2}, {2, 3, 5}, {2, 5, 4}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +68,10 @@ func TestContoursOnAMeshFollowTheFieldAndEndAtItsEdge(t *testing.T) {
 		for level, c := range map[float64]struct {
 			f      func(fem.Vec) float64
 			length float64
-		}{0.7: {fem.Vec.Norm, 0.7 * 1.5 * math.Pi}, 0.2: {func(p fem.Vec) float64 { return p.Y }, 2 * (0.980 - 0.346)}} {
+		}{
+			0.7: {fem.Vec.Norm, 0.7 * 1.5 * math.Pi},
+			0.2: {func(p fem.Vec) float64 { return p.Y }, 2 * (math.Sqrt(1-0.04) - math.Sqrt(0.16-0.04))},
+		} {
 			length := 0.0
 			for _, line := range linesOf(Contours(V.Field(V.Project(c.f)), level), 1.1) {
 				for i, p := range line {

@@ -52,7 +52,7 @@ func (f *field) readable() {
 func (f *field) gradientAt(q Point, component int) Vec {
 	switch {
 	case f.gradients[0] == nil:
-		panic("fem: a form can read no Gradient of an RT field or of a derivative; for a divergence, read the Value of Div()")
+		panic("fem: a form can read no Gradient of an RT field or of a derivative; for a divergence, read Div()")
 	case f.gradients[component] == nil:
 		return Vec{}
 	}

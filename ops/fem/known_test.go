@@ -111,7 +111,8 @@ func TestOrderOfElementsChangesNothing(t *testing.T) {
 		}
 	}
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for name, m := range map[string]*fem.Mesh{"scattered": must(fem.NewMesh(vertices, scattered)), "fan": hub(300)} {
+		meshes := map[string]*fem.Mesh{"scattered": must(fem.NewMesh(vertices, scattered)), "fan": hub(300)}
+		for name, m := range meshes {
 			m = m.WithRegion("left", func(p fem.Vec) bool { return p.X < 0.3 })
 			V := fem.NewH1[float64](m, 2)
 			u := must(V.SolvePoisson(fem.Poisson{Value: exact}, solve.Options{Tol: 1e-13}))

@@ -58,7 +58,9 @@ func (a *Operator[T]) Plus(b *Operator[T]) *Operator[T] {
 		panic("fem.Operator.Plus: an operator has fixed dofs: add first, and fix the sum")
 	}
 	f, isForm := a.linear.(*space.Form[T])
-	if g, both := b.linear.(*space.Form[T]); isForm && both && f.Test.Family == g.Test.Family && f.Test.Order == g.Test.Order {
+	g, both := b.linear.(*space.Form[T])
+	if isForm && both && a.space.Family == b.space.Family && a.space.Order == b.space.Order &&
+		a.space.Components == b.space.Components {
 		return newOperator(a.space, f.Plus(g))
 	}
 	return &Operator[T]{space: a.space, dofs: a.dofs, linear: sum[T]{a.linear, b.linear}}

@@ -226,7 +226,8 @@ func TestSpaceNeedsAMesh(t *testing.T) {
 // The bend is quadratic, so every higher degree has the same geometry.
 func TestGeometryOfAnyDegree(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		low, high := fem.NewRT[float64](must(box(3, 2).Warp(2, bend)), 1), fem.NewRT[float64](must(box(3, 2).Warp(5, bend)), 1)
+		low := fem.NewRT[float64](must(box(3, 2).Warp(2, bend)), 1)
+		high := fem.NewRT[float64](must(box(3, 2).Warp(5, bend)), 1)
 		x := noise(low.Dofs())
 		near(t, "grad-div", distance(times(high.GradDiv(wave, nil), x), times(low.GradDiv(wave, nil), x)), 0, 1e-12)
 		near(t, "load", distance(high.Load(swirl), low.Load(swirl)), 0, 1e-12)

@@ -42,7 +42,8 @@ func (s *H1[T]) newSystem(form *space.Form[T], parts []boundaryPart) *system[T] 
 		if part.transfer != nil {
 			inflow := func(p Vec) float64 { return part.transfer(p) * (part.value(p) - sys.datum) }
 			space.AddLoad(V, sys.load, space.On(part.sides), space.Given{Formula: mesh.Scalars(inflow)})
-			sys.form = sys.form.Plus(space.Product[T](V, V, space.On(part.sides), space.Scalars, space.Scalar(part.transfer)))
+			loss := space.Product[T](V, V, space.On(part.sides), space.Scalars, space.Scalar(part.transfer))
+			sys.form = sys.form.Plus(loss)
 			continue
 		}
 		for i, node := range t.Nodes {
@@ -113,6 +114,7 @@ func withFactors[T ops.Real](a *sparse.Matrix[T], b, y *ops.Vector[T], opt solve
 	}
 	result, err := solve.Solve(a, b, ops.Fill(y, 0), opt)
 	result.SetupTime = time.Since(started) - result.SolveTime + tried.SetupTime + tried.SolveTime
-	result.Notes = append(result.Notes, fmt.Sprintf("also tried CG + %s for %d iterations", tried.Precond, tried.Iterations))
+	result.Notes = append(result.Notes,
+		fmt.Sprintf("also tried CG + %s for %d iterations", tried.Precond, tried.Iterations))
 	return result, err
 }

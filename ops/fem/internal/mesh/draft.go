@@ -100,7 +100,7 @@ func (d *Draft) Build() (*Stitcher, error) {
 	if e := slices.IndexFunc(orientations, func(o orientation) bool { return o != upright }); e >= 0 {
 		err := &geom.InvertedError{Element: e, Tag: d.tag(e)}
 		if d.Degree > 1 && d.Tags != nil {
-			return nil, fmt.Errorf("%w; Gmsh untangles curved elements with Mesh.HighOrderOptimize = 2, or in a finer mesh", err)
+			return nil, fmt.Errorf("%w; in Gmsh, set Mesh.HighOrderOptimize = 2 or make the mesh finer", err)
 		}
 		return nil, err
 	}

@@ -88,7 +88,8 @@ func spreadBits(n, stride int) []uint64 {
 func (m *Mesh) Part(members []int32) *Block {
 	block, _ := m.Place(int(members[0]))
 	b := m.Blocks[block]
-	return &Block{Basis: b.Basis, Count: len(members), Members: members, Coords: m.pick(b.Coords, b.PerElement(), members)}
+	return &Block{Basis: b.Basis, Count: len(members), Members: members,
+		Coords: m.pick(b.Coords, b.PerElement(), members)}
 }
 
 // pick returns the runs of a size that some elements have in the values of their block.

@@ -128,7 +128,8 @@ func (m *Mesh) WalkSides(sides []int32, points ref.Points, what Needs, visit fun
 				p := what.Field[k][c]
 				field = append(field, Polynomial{p.Basis, m.pick(p.Values, p.Len(), members)})
 			}
-			m.Part(members).walk(Element{Block: k, Outward: b.Normals[s]}, b.OnSide(s, points), what, field, func(el *Element) {
+			template := Element{Block: k, Outward: b.Normals[s]}
+			m.Part(members).walk(template, b.OnSide(s, points), what, field, func(el *Element) {
 				place := places[el.Index]
 				_, el.Index = m.Place(el.Number)
 				visit(place, el)

@@ -102,7 +102,8 @@ func (nb *numbering) edges() {
 	for kind, shape := range nb.shapes() {
 		for _, edge := range all[kind] {
 			a, b := edge[0], edge[1]
-			places[kind] = append(places[kind], [2][]int{nb.places(shape, inner, a, b, a), nb.places(shape, inner, b, a, b)})
+			places[kind] = append(places[kind],
+				[2][]int{nb.places(shape, inner, a, b, a), nb.places(shape, inner, b, a, b)})
 		}
 	}
 	most := len(all[kindOf(nb.Widest)])
@@ -143,7 +144,8 @@ func (nb *numbering) faces() {
 	for f, corners := range faces {
 		for k, from := range corners {
 			next, last := corners[(k+1)%n], corners[(k+n-1)%n]
-			places[f][k] = [2][]int{nb.places(shape, inner, from, next, last), nb.places(shape, inner, from, last, next)}
+			places[f][k] = [2][]int{nb.places(shape, inner, from, next, last),
+				nb.places(shape, inner, from, last, next)}
 		}
 	}
 	all := hostmem.Undefined[mesh.Face](nb.Elements() * len(faces))

@@ -85,7 +85,8 @@ func (s *Space) volume(block int) *domain {
 			return items{classes: newvec.Place(dev, m.Regions.Class), attributes: newvec.Place(dev, attributes)}
 		}
 		if s.sweep != nil {
-			part = m.Part(slices.DeleteFunc(slices.Clone(s.sweep), func(e int32) bool { return m.Shape(int(e)) != part.Shape }))
+			foreign := func(e int32) bool { return m.Shape(int(e)) != part.Shape }
+			part = m.Part(slices.DeleteFunc(slices.Clone(s.sweep), foreign))
 		}
 		d := &domain{mesh: m, block: block, runs: []run{{0, part.Count, 0}}, items: on(s.Dev), onHost: on(device.CPU)}
 		d.list(part)

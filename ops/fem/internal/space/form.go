@@ -67,8 +67,8 @@ func (f *Form[T]) Linear() *Form[T] {
 	s := f.Test.Linear()
 	linear := &Form[T]{Test: s, Trial: s}
 	for _, t := range f.terms {
-		t.pairing = &pairing{s.basis(t.domain, t.degree, t.test.part), s.basis(t.domain, t.degree, t.trial.part), t.data,
-			t.testStep, t.trialStep}
+		t.pairing = &pairing{s.basis(t.domain, t.degree, t.test.part), s.basis(t.domain, t.degree, t.trial.part),
+			t.data, t.testStep, t.trialStep}
 		linear.terms = append(linear.terms, t)
 	}
 	return linear

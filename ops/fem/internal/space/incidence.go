@@ -52,7 +52,8 @@ func newLocal(d *domain, b *basis) *ops.Vector[float64] {
 // gather adds to each dof of y what the items have for it in local, which it frees.
 func gather[T ops.Real](s *Space, d *domain, b *basis, y *ops.Vector[T], local *ops.Vector[float64]) {
 	defer local.Free()
-	in, sums, terms, members, signed := s.incidence(d), device.Of(y), device.Of(local), device.Of(d.elements), device.Of(b.numbers)
+	in, sums, terms := s.incidence(d), device.Of(y), device.Of(local)
+	members, signed := device.Of(d.elements), device.Of(b.numbers)
 	each.Range(s.Dev, s.Nodes, 1<<11, translated9(func(lo, hi int) {
 		starts, list, y, local := in.placedStarts.Data(), in.placedList.Data(), sums.Data(), terms.Data()
 		elements, numbers, dofs, components := members.Data(), signed.Data(), b.dofs, b.components

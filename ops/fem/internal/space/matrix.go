@@ -129,8 +129,10 @@ type scatterArrays[T ops.Real] struct {
 func (s *scatter[T]) arrays() *scatterArrays[T] {
 	test, trial := s.term.test, s.term.trial
 	return &scatterArrays[T]{
-		sizes{s.lo, test.dofs, test.stride, test.components, trial.dofs, trial.stride, trial.components, s.term.symmetric},
-		s.pattern, s.to.Val, device.Of(s.local), device.Of(s.term.domain.elements), device.Of(test.numbers), device.Of(trial.numbers),
+		sizes{s.lo, test.dofs, test.stride, test.components, trial.dofs, trial.stride, trial.components,
+			s.term.symmetric},
+		s.pattern, s.to.Val, device.Of(s.local),
+		device.Of(s.term.domain.elements), device.Of(test.numbers), device.Of(trial.numbers),
 	}
 }
 

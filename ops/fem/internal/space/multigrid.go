@@ -143,8 +143,9 @@ func prolongation[T ops.Real](s *Space, numbers []int32, rows, cols int) buildcs
 	return p
 }
 
-// CG solves with the cycle as its preconditioner, and frees it. The result counts the time since it was started.
-func (g *Multigrid[T]) CG(a *sparse.Matrix[T], b, x *ops.Vector[T], opt solve.Options, started time.Time) (*solve.Result, error) {
+// CG solves with the cycle as its preconditioner, and frees it. The result counts the time from started on.
+func (g *Multigrid[T]) CG(a *sparse.Matrix[T], b, x *ops.Vector[T], opt solve.Options,
+	started time.Time) (*solve.Result, error) {
 	defer g.Free()
 	opt.Precond = solve.Custom(g.Apply)
 	result, err := solve.CG(a, b, x, opt)

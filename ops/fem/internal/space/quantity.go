@@ -55,7 +55,8 @@ func (s *Space) gridGeometry(quantity Quantity, rule ref.Points) *gridGeometry {
 		for q, p := range rule.List {
 			along[q] = p[axis]
 		}
-		tables = slices.Concat(tables, tensor.NewTable(nodes, along, false).Values, tensor.NewTable(nodes, along, true).Values)
+		tables = slices.Concat(tables, tensor.NewTable(nodes, along, false).Values,
+			tensor.NewTable(nodes, along, true).Values)
 	}
 	entries := [...]int{Jacobian: dim * dim, volume: 1, inverseVolume: 1, metric: dim * (dim + 1) / 2, covariant: dim}
 	return &gridGeometry{quantity, constant(dim), constant(len(nodes)), points, entries[quantity], d.coords,

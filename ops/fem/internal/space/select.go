@@ -16,7 +16,8 @@ func Select[T ops.Real](a *sparse.Matrix[T], numbers []int32, n int) *sparse.Mat
 	from, dev, placed := spmv.Of(a).CSR, a.Device(), device.Place(a.Device(), numbers)
 	lengths := device.Zeros[int64](dev, n+1)
 	each.Range(dev, from.Rows, from.Grain(), translated23(func(lo, hi int) {
-		starts, col, val, numbers, lengths := from.RowPtr.Data(), from.Col.Data(), from.Val.Data(), placed.Data(), lengths.Data()
+		starts, col, val := from.RowPtr.Data(), from.Col.Data(), from.Val.Data()
+		numbers, lengths := placed.Data(), lengths.Data()
 		for i := lo; i < hi; i++ {
 			if numbers[i] < 0 {
 				continue

@@ -73,8 +73,8 @@ func (s *Space) Linear() *Space {
 		return s
 	}
 	return mesh.Once(&s.linear, func() *Space {
-		return &Space{Numbering: number(s.Mesh, ref.H1, 1, s.sweep), Dev: s.Dev, Components: s.Components, placed: new(placed),
-			geometry: s.geometry}
+		return &Space{Numbering: number(s.Mesh, ref.H1, 1, s.sweep), Dev: s.Dev, Components: s.Components,
+			placed: new(placed), geometry: s.geometry}
 	})
 }
 
