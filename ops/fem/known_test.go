@@ -101,6 +101,7 @@ func TestOperatorsSolve(t *testing.T) {
 // A large mesh in random order is swept along a curve. The hub of a fan has a row of more than 256 entries.
 func TestOrderOfElementsChangesNothing(t *testing.T) {
 	exact := func(p fem.Vec) float64 { return p.X*p.X - p.Y*p.Y + p.X*p.Y }
+	slope := func(p fem.Vec) float64 { return p.X - 2*p.Y }
 	vertices, elements := arrays(fem.Box(80, 80))
 	var scattered [][]int
 	for i := range elements {
@@ -117,6 +118,8 @@ func TestOrderOfElementsChangesNothing(t *testing.T) {
 			V := fem.NewH1[float64](m, 2)
 			u := must(V.SolvePoisson(fem.Poisson{Value: exact}, solve.Options{Tol: 1e-13}))
 			near(t, name, u.L2Error(exact), 0, 1e-9)
+			linear := must(fem.NewH1[float64](m, 1).SolvePoisson(fem.Poisson{Value: slope}, solve.Options{Tol: 1e-13}))
+			near(t, name+", order 1", linear.L2Error(slope), 0, 1e-9)
 			left := m.Region("left")
 			byRegion := V.LoadForm(func(q fem.Point, v fem.Scalar) float64 {
 				if q.Attribute != m.Attribute(q.Element) || q.Attribute == left && q.X > 0.5 && m.Elements() > 300 {

@@ -80,7 +80,11 @@ func (s *H1[T]) SolvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 }
 
 func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
-	V := s.core.Space
+	given, V, restore := s.core.Space, s.core.Space, func([]float64) {}
+	if _, built := opt.Precond.(*solve.Built[T]); !built { // which knows the dofs by their numbers
+		V, restore = V.Swept()
+		s = &H1[T]{scalars[T](s.mesh, V)}
+	}
 	parts, err := p.boundary(V.Mesh)
 	if err != nil {
 		return nil, err
@@ -107,7 +111,8 @@ func (s *H1[T]) solvePoisson(p Poisson, opt solve.Options) (*Solution, error) {
 		1e4)*contrast)
 	dofs := space.Convert(device.Of(sys.x).OnHost(), sys.datum)
 	pockets.Centre(dofs)
-	return &Solution{newScalarField(s.mesh, V, dofs), result}, err
+	restore(dofs)
+	return &Solution{newScalarField(s.mesh, given, dofs), result}, err
 }
 
 // A boundaryPart is some sides with their condition.

@@ -41,6 +41,7 @@ type placed struct {
 	restriction atomic.Pointer[*restriction]
 	incidences  [2]atomic.Pointer[*incidence] // of each block
 	linear      atomic.Pointer[*Space]
+	swept       atomic.Pointer[swept]
 	patterns    sync.Map // by the numbering of the columns
 }
 
