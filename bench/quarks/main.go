@@ -31,22 +31,23 @@ func main() {
 		operators[complex64](dev, bandwidth, n)
 	}
 	g, u := rng.New(1), su3.Cold[complex128](dims...)
-	for range 200 {
+	for range 150 {
 		u.Sweep(g, beta, 4)
 	}
 	solves(dev, u)
+	pion(dev, u)
 	if *withPeers {
 		besideJAX(dev, sizes[0])
 	}
 }
 
-// solves times a pion, and so twelve solves to 1e-10, in either precision.
+// solves times a solve to 1e-10 in either precision.
 func solves(dev ops.Device, u *su3.Field[complex128]) {
 	w, narrow := su3.NewWilson(u, kappa, 0), su3.NewWilson(su3.Convert[complex64](u), kappa, 0)
 	b, x := w.Zeros(), w.Zeros()
 	b.Set(0, 1)
 	bench.Table(fmt.Sprintf("%v, β = %g, κ = %g", u.Dims(), beta, kappa),
-		"a solve to 1e-10, ms", "iterations", "% in the operator", "× double", "a pion, s")
+		"a solve to 1e-10, ms", "iterations", "% in the operator", "× double")
 	var double float64
 	for _, precision := range []string{"double", "mixed"} {
 		w.Mixed = precision == "mixed"
@@ -61,12 +62,18 @@ func solves(dev ops.Device, u *su3.Field[complex128]) {
 		if !w.Mixed {
 			double = seconds
 		}
-		pion := bench.Once(dev, func() {
-			s := bench.Must(w.PointPropagator(solve.Options{}))
-			s.Pion()
-			s.Free()
-		})
-		// Only the two products of each iteration count as the operator's time.
-		bench.Row(precision, 1e3*seconds, res.Iterations, 100*2*float64(res.Iterations)*product/seconds, double/seconds, pion)
+		// An iteration applies the even–odd operator four times. No other product counts as the operator's time.
+		share := 4 * float64(res.Iterations) * product / seconds
+		bench.Row(precision, 1e3*seconds, res.Iterations, 100*share, double/seconds)
 	}
+}
+
+// pion times all from the links to the correlator.
+func pion(dev ops.Device, u *su3.Field[complex128]) {
+	var s *su3.Propagator[complex128]
+	seconds := bench.Once(dev, func() {
+		s = bench.Must(su3.NewWilson(u, kappa, 0).PointPropagator(solve.Options{}))
+		s.Pion()
+	})
+	fmt.Printf("\nA pion takes %.2f s, with the %v\n", seconds, s)
 }

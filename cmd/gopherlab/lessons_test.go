@@ -25,6 +25,7 @@ var exercises = []variation{
 	{"monte-carlo", "samples=1000 seed=3", "independent samples"},
 	{"foam-residual", "n=16 norm=Cufflink", "Cufflink"},
 	{"confinement", "L=4 sweeps=50 smearing=4", "βc ≈ 5."},
+	{"pion", "fields=40", "κc = 0.18"},
 }
 
 // ranges reach the low end of each parameter, and as high as a CPU allows.
@@ -38,6 +39,7 @@ var ranges = map[string][]string{
 	"kernels":         {"n=32 L=32 sweeps=2000 seed=0", "n=33 L=34 seed=2", "L=96 seed=3", "n=512 sweeps=10000 seed=4"},
 	"roofline":        {"n=65536", "n=1000003"},
 	"foam-residual":   {"n=4", "n=5 norm=Cufflink", "norm=Cufflink", "n=300"},
+	"pion":            {"fields=40 seed=0", "seed=2", "L=6 fields=40 seed=3"},
 	"confinement":     {"L=4", "L=4 sweeps=50 smearing=20 seed=0", "L=6 sweeps=50 seed=2", "sweeps=50 smearing=4 seed=3"},
 }
 

@@ -109,7 +109,7 @@ var Builtins = map[string]string{
 	"math.J0": "j0", "math.J1": "j1", "math.Y0": "y0", "math.Y1": "y1",
 	"math.Float64bits": "", "math.Float64frombits": "", "math.Float32bits": "", "math.Float32frombits": "",
 	"ops.At": "", "ops.Wrap": "", "ops.Set": "", "ops.Len": "", "ops.Dims": "", "ops.Vector": "",
-	ArrayData: "", OnGPU: "", InRange: "", Whole: "", Heavy: "",
+	ArrayData: "", OnGPU: "", InRange: "", Whole: "", Heavy: "", Roomy: "",
 }
 
 // ArrayData is the method through which the library's own kernels reach a device's memory.
@@ -122,5 +122,6 @@ const (
 	InRange    = inKernel + "InRange"
 	Whole      = inKernel + "Whole"
 	Heavy      = inKernel + "Heavy"
+	Roomy      = inKernel + "Roomy"
 	FromSource = inKernel + "source"
 )

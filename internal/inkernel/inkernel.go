@@ -19,6 +19,9 @@ func Whole() {}
 // keep what their turns share in registers, of which it has too few.
 func Heavy() {}
 
+// Roomy lets a [Whole] kernel have all the registers that a thread can, and so fewer threads at once.
+func Roomy() {}
+
 // Brief is [Whole] on a GPU alone, whose caller has gone on and would take the output for written.
 // On the CPU an interrupt reaches the caller.
 func Brief() {

@@ -80,7 +80,7 @@ func (w *Wilson[T]) Adjoint() solve.Operator[T] {
 	})
 }
 
-// EvenOdd returns the operator that [Wilson.Solve] iterates with: 1 − κ²·A⁻¹·D·A⁻¹·D on the sites whose
+// EvenOdd returns what is left of M without the odd sites: 1 − κ²·A⁻¹·D·A⁻¹·D on the sites whose
 // coordinates have an even sum, of which site i has the number i/2. It is an error if there is none.
 func (w *Wilson[T]) EvenOdd() (solve.Operator[T], error) {
 	const op = "su3.Wilson.EvenOdd"
@@ -93,7 +93,7 @@ func (w *Wilson[T]) EvenOdd() (solve.Operator[T], error) {
 		w.check(op, "y", y, x, odd.Len())
 		lock.Lock()
 		defer lock.Unlock()
-		w.matrix.ApplySchur(y, x, odd)
+		w.matrix.HopTwice(y, x, -1, x, odd)
 	}), nil
 }
 

@@ -94,6 +94,7 @@ type expander struct {
 	sites    []Site
 
 	whole   bool       // as package inkernel has it
+	roomy   bool       // likewise
 	heavy   int        // the calls of its Heavy
 	vouched []*ir.Node // indices that need no check
 }
@@ -174,7 +175,7 @@ func (k *Kernel) expand(function unsafe.Pointer, t reflect.Type, target Target, 
 		}
 	})
 	k.Body, k.Capture, k.Sites = x.List, x.capture.finish(), x.sites
-	k.Whole, k.Heavy = x.whole, x.heavy > 0
+	k.Whole, k.Roomy, k.Heavy = x.whole, x.roomy, x.heavy > 0
 	k.Finish()
 	local := 0
 	for _, m := range k.Memories {

@@ -13,6 +13,9 @@ func (x *expander) hint(name string, arguments []value) (results tuple, ok bool)
 	case form.Whole:
 		x.whole = true
 		return nil, true
+	case form.Roomy:
+		x.roomy = true
+		return nil, true
 	case form.Heavy:
 		if x.GPU {
 			x.heavy++

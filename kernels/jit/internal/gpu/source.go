@@ -112,7 +112,7 @@ func Source(p *ir.Program, small bool) string {
 	maps.Copy(data, map[string]any{
 		"Far": p.Bytes > mostArgumentBytes, "Loops": ir.Has[*ir.Loop](p.Body), "Quick": isQuick(p),
 		"Reduces": p.Combine != 0, "Combine": combiners[p.Combine], "Sums": sums, "Points": points, "Axis": lastAxis(p),
-		"Whole": p.Whole, "Heavy": p.Heavy, "Stage": stage, "Threads": threadsOf(p),
+		"Whole": p.Whole, "Roomy": p.Roomy, "Heavy": p.Heavy, "Stage": stage, "Threads": threadsOf(p),
 	})
 	if s.interior = true; points > 1 {
 		interior := speculate(p, s)

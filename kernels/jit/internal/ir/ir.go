@@ -232,6 +232,7 @@ func Has[S Statement](list []Statement) (found bool) {
 // A Program is a finished kernel, for one index.
 type Program struct {
 	Heavy   bool // it needs many registers
+	Roomy   bool // its registers have no limit
 	Whole   bool // it is neither interrupted, nor skipped after a fault
 	Rank    int
 	Body    []Statement

@@ -27,8 +27,8 @@ func Squares(n int) (terms []Term) {
 func Contract[T ops.Complex](dims [4]int, a, b *ops.Vector[T], terms []Term, phases []complex128) []complex128 {
 	dev, space, times := a.Device(), dims[0]*dims[1]*dims[2], dims[3]
 	left, right := a.Grid3(space, times, a.Len()/space/times), b.Grid3(space, times, b.Len()/space/times)
-	list, wave := undefined[Term](dev, len(terms)), newvec.Over(device.Upload(dev, phases))
-	density := undefined[complex128](dev, space*times).Grid2(space, times)
+	list, wave := newvec.Make[Term](dev, len(terms)), newvec.Over(device.Upload(dev, phases))
+	density := newvec.Make[complex128](dev, space*times).Grid2(space, times)
 	defer device.FreeAll(list, wave, density)
 	list.SetHost(terms)
 	ops.For2(space, times, translated3(func(i, t int) {

@@ -1,6 +1,7 @@
 package dirac
 
 import (
+	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/inkernel"
 	"github.com/gopherlab/gopherlab/internal/newvec"
 	"github.com/gopherlab/gopherlab/ops"
@@ -20,45 +21,48 @@ type correction[T ops.Complex] struct {
 	maxIter int
 }
 
-// correct does so by BiCGStab in the precision of m, and on the even sites alone if m splits.
-// It returns the estimate after each iteration, relative to the length.
-// A failure of that method is no error here, since the caller judges x by its true residual.
-func correct[L, T ops.Complex](m *Matrix[L], c correction[T]) (history []float64) {
-	parts := []part{whole()}
-	if m.Splits() {
-		parts = []part{half(0), half(1)}
+// correct does so by BiCGStab in the precision of m, and returns its estimate after each iteration, relative to
+// the length. A failure of that method is no error here, since the caller judges x by its true residual.
+func correct[L, T ops.Complex](m *Matrix[L], c correction[T]) []float64 {
+	if !m.Splits() {
+		r := gather(m, whole(), c)
+		delta, history := iterate(m.Apply, r, c)
+		defer device.FreeAll(r, delta)
+		scatter(m, whole(), delta, c)
+		return history
 	}
-	n := m.Len() / len(parts)
-	var right []*ops.Vector[L]
-	for _, p := range parts {
-		v := undefined[L](m.Device(), n)
-		defer v.Free()
-		right = append(right, gather(m, p, v, c))
-	}
-	delta := newvec.Zeros[L](m.Device(), n)
+	even, odd, between := gather(m, half(0), c), gather(m, half(1), c), newvec.Make[L](m.Device(), m.Len()/2)
+	defer device.FreeAll(even, odd, between)
+	m.pass(half(0), even, even, m.kappa, odd).run()
+	// The even sites obey (1 − K)·δ = r. With δ = (1 + K)·y, the operator is 1 − K². That takes about a sixth
+	// more hops, but far fewer iterations, each of which has its passes over vectors and its waits for a GPU.
+	delta, history := iterate(func(y, x *ops.Vector[L]) {
+		m.HopTwice(y, nil, 1, x, between)
+		m.HopTwice(y, x, -1, y, between)
+	}, even, c)
 	defer delta.Free()
-	apply := m.Apply
-	if m.Splits() {
-		odd := undefined[L](m.Device(), n)
-		defer odd.Free()
-		apply = func(y, x *ops.Vector[L]) { m.ApplySchur(y, x, odd) }
-		m.pass(half(0), right[0], right[0], m.kappa, right[1]).run()
-	}
-	tol := c.gain / max(1, ops.Norm2(right[0]))
-	res, _ := solve.BiCGStab(solve.Func(n, apply), right[0], delta, solve.Options{Tol: tol, MaxIter: c.maxIter})
-	scatter(m, parts[0], delta, c)
-	if m.Splits() {
-		m.pass(half(1), right[1], right[1], m.kappa, delta).run()
-		scatter(m, half(1), right[1], c)
-	}
-	for k := 1; k < len(res.History); k++ {
-		history = append(history, res.History[k]*res.NormFactor)
-	}
+	m.HopTwice(delta, delta, 1, delta, between)
+	m.pass(half(1), odd, odd, m.kappa, delta).run()
+	scatter(m, half(0), delta, c)
+	scatter(m, half(1), odd, c)
 	return history
 }
 
-// gather sets dst to a part of the weighted residual, divided by the clover term if that has been factored.
-func gather[L, T ops.Complex](m *Matrix[L], p part, dst *ops.Vector[L], c correction[T]) *ops.Vector[L] {
+func iterate[L, T ops.Complex](apply func(y, x *ops.Vector[L]), r *ops.Vector[L], c correction[T]) (
+	delta *ops.Vector[L], history []float64,
+) {
+	delta = newvec.Zeros[L](r.Device(), r.Len())
+	opt := solve.Options{Tol: c.gain / max(1, ops.Norm2(r)), MaxIter: c.maxIter}
+	res, _ := solve.BiCGStab(solve.Func(r.Len(), apply), r, delta, opt)
+	for k := 1; k < len(res.History); k++ {
+		history = append(history, res.History[k]*res.NormFactor)
+	}
+	return delta, history
+}
+
+// gather returns a part of the weighted residual, divided by the clover term if that has been factored.
+func gather[L, T ops.Complex](m *Matrix[L], p part, c correction[T]) *ops.Vector[L] {
+	dst := newvec.Make[L](m.Device(), m.Len()>>p.halved)
 	to, from := View(dst), View(c.r)
 	ni, nj, nk := m.shape(p)
 	ops.For3(ni, nj, nk, translated4(func(i, j, k int) {

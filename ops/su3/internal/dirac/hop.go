@@ -43,6 +43,9 @@ func (p *pass[T]) run() {
 	ni, nj, nk := p.shape(p.part)
 	ops.For3(ni, nj, nk, translated6(func(i, j, k int) {
 		inkernel.Brief()
+		if mat3.IsWide[T]() {
+			inkernel.Roomy() // a tenth faster on an H100, where single precision would lose
+		}
 		s := p.site(p.part, i, j, k)
 		var sum, own Spinor[T]
 		for mu := range 4 {
@@ -65,7 +68,7 @@ func (p *pass[T]) run() {
 			}
 		}
 		Store(p.out, s.in(p.part), own)
-	}, &p, (*T)(nil)))
+	}, (*T)(nil), &p))
 }
 
 // hop adds (1 ∓ γ_μ)·U·ψ of one neighbour to sum, whose lower spins lack the factor gammaSign.

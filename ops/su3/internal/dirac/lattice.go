@@ -6,7 +6,11 @@
 // has the number i/2.
 package dirac
 
-import "github.com/gopherlab/gopherlab/internal/inkernel"
+import (
+	"github.com/gopherlab/gopherlab/internal/hostmem"
+	"github.com/gopherlab/gopherlab/internal/inkernel"
+	"github.com/gopherlab/gopherlab/ops"
+)
 
 // A lattice has what kernels need to find their sites. Its numbers have 32 bits, as a GPU's registers do.
 type lattice struct {
@@ -17,23 +21,26 @@ type lattice struct {
 	sorted   uint32 // 1
 	firstOdd uint32
 
-	slab uint32 // log₂ of the planes along z that a launch takes through all times
+	slab uint32 // the planes along z that a launch takes through all times
 }
 
-func newLattice(dims [4]int) (l lattice) {
+// slabBytes is the most that one component takes in one time slice of a slab, which was best on an H100.
+const slabBytes = 128 << 10
+
+// newLattice returns the lattice for fields of T.
+func newLattice[T ops.Complex](dims [4]int) (l lattice) {
 	for mu, n := range dims {
 		l.size[mu] = uint32(n)
 	}
 	if (dims[0]|dims[1]|dims[2]|dims[3])%2 == 0 {
 		l.sorted, l.firstOdd = 1, uint32(l.sites()/2)
 	}
-	for l.slab < Slab && dims[2]>>l.slab%2 == 0 {
-		l.slab++
+	l.slab = uint32(max(min(slabBytes/int(hostmem.Bytes[T](dims[0]*dims[1])), dims[2]), 1))
+	for l.size[2]%l.slab != 0 {
+		l.slab--
 	}
 	return l
 }
-
-var Slab uint32 = 3
 
 func (l *lattice) dims() [4]int {
 	return [4]int{int(l.size[0]), int(l.size[1]), int(l.size[2]), int(l.size[3])}
@@ -56,14 +63,16 @@ type site struct {
 // shape returns the size of a launch over a part. Whole time slices of a large lattice would not stay
 // in the cache until their neighbours need them, so it goes through time in slabs.
 func (l *lattice) shape(p part) (ni, nj, nk int) {
-	return int(l.size[0] >> p.halved * l.size[1]), int(l.size[3] << l.slab), int(l.size[2] >> l.slab)
+	return int(l.size[0] >> p.halved * l.size[1] * l.slab), int(l.size[3]), int(l.size[2] / l.slab)
 }
 
 // site returns the site for the indices of such a launch.
 func (l *lattice) site(p part, i, j, k int) (s site) {
-	row, slab := l.size[0]>>(p.halved&1), l.slab&7
-	y, z, t := uint32(i)/max(row, 1), uint32(k)<<slab+uint32(j)&(1<<slab-1), uint32(j)>>slab
-	x := (uint32(i)-y*row)<<(p.halved&1) + (y+z+t+p.parity)&p.halved
+	width := max(l.size[0]>>(p.halved&1), 1)
+	row := uint32(i) / width
+	plane := row / max(l.size[1], 1)
+	y, z, t := row-plane*l.size[1], uint32(k)*l.slab+plane, uint32(j)
+	x := (uint32(i)-row*width)<<(p.halved&1) + (y+z+t+p.parity)&p.halved
 	return site{[4]uint32{x, y, z, t}, x + l.size[0]*(y+l.size[1]*(z+l.size[2]*t)), (x + y + z + t) & 1}
 }
 

@@ -21,12 +21,10 @@ type Matrix[T ops.Complex] struct {
 	narrow *Matrix[complex64] // made by the first solve in mixed precision
 }
 
-func undefined[E any](dev ops.Device, n int) *ops.Vector[E] { return newvec.Make[E](dev, n) }
-
 // New returns the matrix for links that lie as in a file.
 func New[T ops.Complex](links *ops.Vector[T], dims [4]int, kappa, csw float64) *Matrix[T] {
-	m := &Matrix[T]{lattice: newLattice(dims), kappa: kappa}
-	m.links = undefined[rows[T]](links.Device(), 4*m.sites()).Grid2(m.sites(), 4)
+	m := &Matrix[T]{lattice: newLattice[T](dims), kappa: kappa}
+	m.links = newvec.Make[rows[T]](links.Device(), 4*m.sites()).Grid2(m.sites(), 4)
 	ni, nj, nk := m.shape(whole())
 	for mu := range 4 {
 		ops.For3(ni, nj, nk, translated7(func(i, j, k int) {
@@ -92,10 +90,11 @@ func (m *Matrix[T]) Hop(y, x *ops.Vector[T]) {
 	p.run()
 }
 
-// ApplySchur sets y to (1 − κ²·A⁻¹·D·A⁻¹·D)·x on the even sites, by way of a field on the odd ones.
-func (m *Matrix[T]) ApplySchur(y, x, odd *ops.Vector[T]) {
+// HopTwice sets y = own + sign·K·x on the even sites, for K = κ²·A⁻¹·D·A⁻¹·D, by way of a field on the odd ones.
+// own may be nil for zero, and y may be either of the others.
+func (m *Matrix[T]) HopTwice(y, own *ops.Vector[T], sign float64, x, odd *ops.Vector[T]) {
 	m.pass(half(1), odd, nil, m.kappa, x).run()
-	m.pass(half(0), y, x, -m.kappa, odd).run()
+	m.pass(half(0), y, own, sign*m.kappa, odd).run()
 }
 
 // single returns what a solve needs of m, in single precision.
@@ -105,7 +104,7 @@ func (m *Matrix[T]) single() *Matrix[complex64] {
 	if m.narrow != nil {
 		return m.narrow
 	}
-	n := &Matrix[complex64]{lattice: m.lattice, kappa: m.kappa}
+	n := &Matrix[complex64]{lattice: newLattice[complex64](m.dims()), kappa: m.kappa}
 	links := ops.Map(nil, m.links.Vector(), translated8(func(r rows[T]) rows[complex64] { return convertRows[complex64](r) }, (*T)(nil)))
 	n.links = links.Grid2(m.sites(), 4)
 	if m.factors != nil {

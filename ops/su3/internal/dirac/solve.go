@@ -23,13 +23,12 @@ type Method struct {
 }
 
 const (
-	// A solve has stalled unless a round, of at most roundIterations, brings leastGain.
+	// A solve has stalled unless a round, of at most roundIterations, brings
+	// leastGain or half the digits that it asks for.
 	roundIterations, leastGain = 1000, 0.1
-	// A round asks for more than that, and for no more than its precision is sure to give.
-	modestGain = 0.03
+	// A round asks for this much at least, and for no more than its precision is sure to give.
+	modestGain, singleGain, doubleGain = 0.25, 1e-4, 1e-13
 )
-
-var SingleGain, DoubleGain = 3e-6, 1e-13
 
 // A solver corrects x in rounds, and judges each by the true residual.
 type solver[T ops.Complex] struct {
@@ -54,7 +53,7 @@ func (m *Matrix[T]) Solve(b, x *ops.Vector[T], opt solve.Options, how Method) (*
 	if how.Mixed {
 		res.Method = "mixed-precision " + res.Method
 	}
-	s := &solver[T]{m, how, b, x, undefined[T](m.Device(), m.Len()), res, cmp.Or(opt.MaxIter, 100_000)}
+	s := &solver[T]{m, how, b, x, newvec.Make[T](m.Device(), m.Len()), res, cmp.Or(opt.MaxIter, 100_000)}
 	defer s.r.Free()
 	cause, advice := s.run(opt)
 	res.SolveTime = time.Since(started)
@@ -109,9 +108,10 @@ func (s *solver[T]) run(opt solve.Options) (cause error, advice string) {
 			s.Mixed = false
 			res.Notes = append(res.Notes, fmt.Sprintf("in double precision from iteration %d", res.Iterations))
 		}
-		s.round(todo)
+		gain := s.gainFor(todo)
+		s.round(todo, gain)
 		s.measure()
-		stalled = !(s.lengthOf(todo) < leastGain*todo.length)
+		stalled = !(s.lengthOf(todo) < max(leastGain, math.Sqrt(gain))*todo.length)
 	}
 }
 
@@ -178,23 +178,28 @@ func (s *solver[T]) sliceNorms(v *ops.Vector[T]) (norms []float64) {
 	return norms
 }
 
-// round makes one correction. If a goal takes several, they share its digits evenly.
-func (s *solver[T]) round(g goal) {
+// gainFor returns the factor by which the next round is to lower the residual.
+// If a goal takes several, they share its digits evenly.
+func (s *solver[T]) gainFor(g goal) float64 {
+	best := doubleGain
+	if s.Mixed || scalar.IsSingle[T]() {
+		best = singleGain
+	}
+	gain := min(max(g.target/g.length/2, 1e-100), modestGain)
+	return math.Pow(gain, 1/math.Ceil(math.Log(gain)/math.Log(best)))
+}
+
+// round makes one correction.
+func (s *solver[T]) round(g goal, gain float64) {
 	weights := make([]float64, s.size[3])
 	for t := range weights {
 		if g.times == nil || g.times[t] {
 			weights[t] = 1 / g.length
 		}
 	}
-	best := DoubleGain
-	if s.Mixed || scalar.IsSingle[T]() {
-		best = SingleGain
-	}
-	gain := min(max(g.target/g.length/2, 1e-100), modestGain)
 	c := correction[T]{
 		x: s.x, r: s.r, weights: newvec.Over(device.Upload(s.Device(), weights)), length: g.length,
-		gain:    math.Pow(gain, 1/math.Ceil(math.Log(gain)/math.Log(best))),
-		maxIter: min(roundIterations, s.maxIter-s.res.Iterations),
+		gain: gain, maxIter: min(roundIterations, s.maxIter-s.res.Iterations),
 	}
 	defer c.weights.Free()
 	var history []float64
