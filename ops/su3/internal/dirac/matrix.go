@@ -19,6 +19,7 @@ type Matrix[T ops.Complex] struct {
 
 	lock   sync.Mutex
 	narrow *Matrix[complex64] // made by the first solve in mixed precision
+	growth float64            // found by the first slow solve; see pastCritical
 }
 
 // New returns the matrix for links that lie as in a file.

@@ -26,6 +26,8 @@ const (
 	// A solve has stalled unless a round, of at most roundIterations, brings
 	// leastGain or half the digits that it asks for.
 	roundIterations, leastGain = 1000, 0.1
+	// A solve that takes this long stops to ask whether κ is past the critical value.
+	slow = 200
 	// A round asks for this much at least, and for no more than its precision is sure to give.
 	modestGain, singleGain, doubleGain = 0.25, 1e-4, 1e-13
 )
@@ -98,6 +100,8 @@ func (s *solver[T]) run(opt solve.Options) (cause error, advice string) {
 			return solve.ErrNotFinite, "b or the guess has one, or the operator overflows"
 		case todo.length == 0:
 			return nil, ""
+		case res.Iterations >= slow && s.pastCritical():
+			return solve.ErrIndefinite, fmt.Sprintf("κ = %g is past the critical value of this gauge field", s.kappa)
 		case res.Iterations >= s.maxIter:
 			return solve.ErrMaxIter, "raise MaxIter, unless " + s.critical()
 		case stalled && res.Residual < 100*scalar.Epsilon[T]()*max(1, ops.Norm2(s.x)/res.NormFactor) && res.Residual < 1e-3:
@@ -108,10 +112,11 @@ func (s *solver[T]) run(opt solve.Options) (cause error, advice string) {
 			s.Mixed = false
 			res.Notes = append(res.Notes, fmt.Sprintf("in double precision from iteration %d", res.Iterations))
 		}
-		gain := s.gainFor(todo)
+		gain, before := s.gainFor(todo), res.Iterations
 		s.round(todo, gain)
 		s.measure()
-		stalled = !(s.lengthOf(todo) < max(leastGain, math.Sqrt(gain))*todo.length)
+		cutShort := before < slow && res.Iterations == slow
+		stalled = !cutShort && !(s.lengthOf(todo) < max(leastGain, math.Sqrt(gain))*todo.length)
 	}
 }
 
@@ -202,6 +207,9 @@ func (s *solver[T]) round(g goal, gain float64) {
 		gain: gain, maxIter: min(roundIterations, s.maxIter-s.res.Iterations),
 	}
 	defer c.weights.Free()
+	if s.res.Iterations < slow {
+		c.maxIter = min(c.maxIter, slow-s.res.Iterations)
+	}
 	var history []float64
 	if s.Mixed {
 		history = correct(s.single(), c)

@@ -30,6 +30,24 @@ func TestPionsOfASparseLU(t *testing.T) {
 	})
 }
 
+// The pion of this field is lightest near κ = 0.16, where solves are slow. Further on some would still converge.
+func TestWhereSolvesAreRefused(t *testing.T) {
+	devtest.Each(t, func(t *testing.T, _ ops.Device) {
+		u := must(su3.ReadFile[complex128](devtest.RefData(t, "gauge", "lat.sample.l4448")))
+		for kappa, want := range map[float64]error{0.163: nil, 0.18: solve.ErrIndefinite, 1: solve.ErrIndefinite} {
+			w := su3.NewWilson(u, kappa, 0)
+			res, err := w.Solve(noise(1, u.Sites()), w.Zeros(), solve.Options{Tol: 1e-13})
+			if !errors.Is(err, want) || res.Iterations < 200 {
+				t.Errorf("%v: %v; %v", w, res, err)
+			}
+		}
+		odd := su3.NewWilson(warm(1, 3, 4, 4, 5), 0.25, 0)
+		if _, err := odd.PointPropagator(solve.Options{}); !errors.Is(err, solve.ErrIndefinite) {
+			t.Errorf("%v: %v", odd, err)
+		}
+	})
+}
+
 func TestTheResidualIsTheTrueOne(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
 		for _, c := range []struct {
@@ -83,8 +101,8 @@ func TestFailuresAreHonest(t *testing.T) {
 			cause      error
 			advice     string
 		}{
-			{0.3, 0, solve.Options{}, solve.ErrStalled, "critical"},
-			{0.12, 30, solve.Options{MaxIter: 200}, solve.ErrMaxIter, "critical"},
+			{0.2, 0, solve.Options{}, solve.ErrIndefinite, "is past the critical"},
+			{0.12, 30, solve.Options{MaxIter: 50}, solve.ErrMaxIter, "critical"},
 			{0.12, 0, solve.Options{MaxIter: 3}, solve.ErrMaxIter, "after 3 iterations"},
 			{0.12, 0, solve.Options{Tol: 1e-30}, solve.ErrStalled, "rounding in complex128"},
 			{0.12, 0, solve.Options{Tol: -1}, nil, "Tol is -1"},
