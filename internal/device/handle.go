@@ -4,9 +4,9 @@ package device
 // embed one, so the library can reach their memory with [Of] and users cannot.
 type Handle[E any] Array[E]
 
-func (h *Handle[E]) hold(a Array[E]) { *h = Handle[E](a) }
-func (h *Handle[E]) held() Array[E]  { return Array[E](*h) }
-func (a Array[E]) held() Array[E]    { return a }
+func (h *Handle[E]) hold(a Array[E]) { *h = Handle[E](a) }   //nolint:unused // through a generic interface
+func (h *Handle[E]) held() Array[E]  { return Array[E](*h) } //nolint:unused // as above
+func (a Array[E]) held() Array[E]    { return a }            //nolint:unused // as above
 
 // A Holder is an [Array], or a pointer to a type that embeds a [Handle], such as an *ops.Vector.
 // A primitive that takes one is the boundary above which the library needs only vectors.

@@ -24,7 +24,7 @@ func (a Array[E]) Download() []E { return a.data.Download() }
 // Free releases the memory at once. It is optional.
 func (a Array[E]) Free() { a.data.Free() }
 
-func (a Array[E]) memory() memory { return a.data } //nolint:unused // arrayOf calls it
+func (a Array[E]) memory() memory { return a.data }
 
 // Element is a type of which kernels can take an [Array].
 type Element interface {
