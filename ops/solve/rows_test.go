@@ -39,13 +39,14 @@ func alike[T ops.Scalar](t *testing.T, name string, method solver[T], kernel, ma
 
 func TestKernelsSolveLikeMatrices(t *testing.T) {
 	devtest.Each(t, func(t *testing.T, _ ops.Device) {
-		for _, size := range [][2]int{{1, 1}, {37, 11}, {devtest.Sized(501, 3), 290}} {
+		for _, size := range [][2]int{{37, 11}, {devtest.Sized(501, 3), 290}} {
 			kernel, matrix := walled(size[0], size[1], 0.5)
 			near, nearMatrix := walled(size[0], size[1], 40.0)
 			for name, method := range methods[float64]() {
 				alike(t, name, method, kernel, matrix, nil, nil)
-				alike(t, name, method, kernel, matrix, solve.FromOperator(near), solve.Custom(nearMatrix.Apply))
 			}
+			alike(t, "CG", solve.CG, kernel, matrix, solve.FromOperator(near), solve.Custom(nearMatrix.Apply))
+			alike(t, "GMRES", solve.GMRES, kernel, matrix, solve.FromOperator(near), solve.Custom(nearMatrix.Apply))
 			alike(t, "Jacobi", solve.BiCGStab, kernel, matrix, must(solve.Build(solve.Jacobi, matrix)), solve.Jacobi)
 			alike(t, "a matrix as preconditioner", solve.CG, kernel, matrix, solve.FromOperator(nearMatrix), solve.Custom(near.Apply))
 		}

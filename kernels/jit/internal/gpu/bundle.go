@@ -23,10 +23,20 @@ func pointsPerThread(p *ir.Program) int {
 		}
 	})
 	hasArrays := slices.ContainsFunc(p.Memories, func(m *ir.Memory) bool { return m.Space == ir.Local })
-	if p.Cost > 400 || p.Heavy || p.Combine != 0 || hasArrays || stageBytes(p, speculate(p, style{}).assumed) > 64 {
+	longest, bytes := 400, 0
+	for m := range read {
+		if bytes += m.Kind.Size(); m.Pairs {
+			bytes += m.Kind.Size()
+		}
+	}
+	if bytes == 0 {
+		longest = 600 // its registers hold no loads
+	}
+	if p.Cost > longest || p.Heavy || p.Combine != 0 || hasArrays || stageBytes(p, speculate(p, style{}).assumed) > 64 {
 		return 1
 	}
-	return max(1, bundleSize/max(1, len(read)))
+	const underWay = 32 // the bytes that a thread should be waiting for
+	return max(1, bundleSize/max(1, len(read)), min(bundleSize, underWay/max(1, bytes)))
 }
 
 // A bundle gives each of its members names of its own.
