@@ -22,7 +22,8 @@ def run(lab: Lab) -> None:
     lab.page.set_window_size(1200, 12000)  # JupyterLab draws only the cells in sight
     lab.command("notebook:run-all-cells")
     end = lab.find(f".jp-CodeCell:last-of-type .jp-OutputArea-output, {ERROR}")
-    assert "the end" in end.text, end.text
+    text = lab.wait.until(lambda _: end.get_property("textContent"))  # which comes after its element
+    assert "the end" in text, text
     assert lab.page.execute_script(PICTURES) == FIGURES > 0
 
 
