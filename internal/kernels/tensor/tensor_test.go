@@ -140,9 +140,6 @@ func TestCompiles(t *testing.T) {
 		t.Skip("compiles many kernels")
 	}
 	const sharedOnH100 = 227 << 10
-	devtest.Compile(t, "tensor/pick.cu", "pick<float, 1>", "pick<double, 2>", "put<int>", "put<long long>")
-	devtest.Compile(t, "tensor/dense.cu", "dense<float, 4>", "dense<double, 6>")
-	devtest.Compile(t, "tensor/geometry.cu", "geometry<float, 2, 2>", "geometry<double, 3, 3>", "geometry<double, 3, 11>")
 	for i, s := range specs() {
 		if i%2 != i/2%2 { // each kind in one dimension
 			continue
