@@ -34,7 +34,7 @@ const (
 )
 
 // Refresh makes p the preconditioner of a new matrix of the same size, as in Newton's method.
-// Multigrid keeps its coarse spaces, and factors keep their order if the pattern is the same,
+// Multigrid keeps its coarse spaces, and the factors of a mesh keep their order if the pattern is the same,
 // which is quicker than [Build]. No solve may be using p. After an error p is as it was.
 func (p *Built[T]) Refresh(a Operator[T]) error {
 	const op = "solve.Built.Refresh"

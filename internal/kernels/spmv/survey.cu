@@ -1,4 +1,4 @@
-// The twin of survey.go.
+// The survey of survey.go, whose threads gather their findings by atomics.
 #include "spmv/csr.cuh"
 
 constexpr int maxOffsets = 32, noOffset = -2147483647 - 1;

@@ -11,11 +11,11 @@ import (
 // On small levels a GPU spends its time in waiting between passes, not in them.
 // So their part of a cycle is one chain of products, with as few passes as can be.
 
-const chainEntries = 1_000_000 // the most in the matrix of a level in the chain
-
-const foldedTerms = 6_000_000 // the most multiplications in a product that folds a level
-
-const oneKernelEntries = 3_000_000 // above which a level's passes are faster as kernels of their own
+const (
+	chainEntries     = 1_000_000 // the most in the matrix of a level in the chain
+	foldedTerms      = 6_000_000 // the most multiplications in a product that folds a level
+	oneKernelEntries = 3_000_000 // above which a level's passes are faster as kernels of their own
+)
 
 // A shortcut is what a single field's level has in a chain.
 type shortcut[T scalar.Type] struct {
