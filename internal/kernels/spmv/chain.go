@@ -58,8 +58,9 @@ type stageArgument struct {
 	shift, passEnd  int16 // the logarithm of the lanes; the first stage after the next barrier
 }
 
-// A lane takes a batch of entries of an average row, and at most mostInALane of the longest.
-const batch, mostInALane = 4, 64
+// A lane takes up to usualInALane entries of an average row, which leaves room for
+// longer rows in a batch of chain.cuh, and at most mostInALane of the longest.
+const usualInALane, mostInALane = 3, 64
 
 // Add returns y + scale·a·x, with scale in single precision. The chain goes on using a.
 func (c *Chain[T]) Add(y Link, scale float64, a CSR[T], x Link) Link {
@@ -69,7 +70,7 @@ func (c *Chain[T]) Add(y Link, scale float64, a CSR[T], x Link) Link {
 	if _, known := c.longest[a.RowPtr]; !known {
 		c.longest[a.RowPtr] = a.LongestRow()
 	}
-	lanes := max(min(32, (a.Val.Len()-1)/max(a.Rows, 1)/batch+1), (c.longest[a.RowPtr]-1)/mostInALane+1)
+	lanes := max(min(32, (a.Val.Len()-1)/max(a.Rows, 1)/usualInALane+1), (c.longest[a.RowPtr]-1)/mostInALane+1)
 	dst := Link{int32(firstPlace + c.room), max(x.passes, y.passes) + 1}
 	c.stages = append(c.stages, stage[T]{a, x, y, dst, scale, 1 << bits.Len(uint(lanes-1))})
 	c.room += (a.Rows + 31) &^ 31

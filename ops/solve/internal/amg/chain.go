@@ -36,36 +36,16 @@ func (h *Hierarchy[T]) Chain(fold bool) {
 		}
 	}
 	for ; h.chainFrom < len(h.levels); h.chainFrom++ {
-		if h.chainFrom == 1 && fold && h.hermitian && h.topFitsOneKernel() && h.chainTransfers() {
-			return
-		}
 		c := new(spmv.Chain[T])
 		if h.link(c, h.levels[h.chainFrom:], spmv.Input, fold); c.Fits() {
 			h.chain = c.Matrix()
+			if fold && h.hermitian && h.chainFrom == 1 && h.FitsOneKernel() {
+				h.foldOneSweep(&h.levels[0])
+			}
 			return
 		}
 		h.levels[h.chainFrom].freeShortcut()
 	}
-}
-
-// chainTransfers makes a chain that begins and ends on the first level, if that fits. The sweep next to the
-// coarse correction is folded into the transfers there. Both sweeps would make them too wide for a large level.
-func (h *Hierarchy[T]) chainTransfers() bool {
-	l := &h.levels[0]
-	_, second := h.sweeps()
-	ap, weights := product(l.a.CSR, l.prolong.CSR), spalg.Identity[T](l.a.Device(), l.a.Rows)
-	weights.Val.CopyFrom(l.weight)
-	change := product(weights, ap)
-	defer device.FreeAll(ap, weights, change)
-	l.up = spalg.Axpby(1, l.prolong.CSR, scalar.Narrow[T](complex(-second, 0)), change)
-	l.down = spalg.Adjoint(l.up)
-	c := new(spmv.Chain[T])
-	if c.Times(l.up, h.link(c, h.levels[1:], c.Times(l.down, spmv.Input), true)); !c.Fits() {
-		l.freeShortcut()
-		return false
-	}
-	h.chain, h.chainHasTransfers = c.Matrix(), true
-	return true
 }
 
 // link is [Hierarchy.cycle] in a chain, and returns x.
@@ -130,12 +110,22 @@ func (h *Hierarchy[T]) shorten(l *level[T], fold bool) {
 	}
 }
 
+// foldOneSweep takes the sweep next to the coarse correction into the transfers of the level above
+// the chain. Taking both would make them too wide there.
+func (h *Hierarchy[T]) foldOneSweep(l *level[T]) {
+	_, second := h.sweeps()
+	ap, weights := product(l.a.CSR, l.prolong.CSR), spalg.Identity[T](l.a.Device(), l.a.Rows)
+	weights.Val.CopyFrom(l.weight)
+	change := product(weights, ap)
+	defer device.FreeAll(ap, weights, change)
+	l.sweptUp = spmv.NewMatrix(spalg.Axpby(1, l.prolong.CSR, scalar.Narrow[T](complex(-second, 0)), change))
+	l.sweptDown = spmv.NewMatrix(spalg.Adjoint(l.sweptUp.CSR))
+}
+
 // FitsOneKernel reports whether a solve gains by having the whole cycle in its own kernel.
 // A large level fills a GPU by itself, and each level above the chain adds seconds to the compile.
 func (h *Hierarchy[T]) FitsOneKernel() bool {
-	return h.chain != nil && (h.chainFrom == 0 || h.chainFrom == 1 && h.topFitsOneKernel())
-}
-
-func (h *Hierarchy[T]) topFitsOneKernel() bool {
-	return h.levels[0].blocks == nil && h.levels[0].a.Val.Len() <= oneKernelEntries
+	top := h.levels[0]
+	return h.chain != nil && (h.chainFrom == 0 || h.chainFrom == 1 && top.blocks == nil &&
+		top.a.Val.Len() <= oneKernelEntries)
 }

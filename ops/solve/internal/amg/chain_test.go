@@ -59,9 +59,8 @@ func chainIsTheCycle[T scalar.Type](t *testing.T, dev *device.Device, side, fiel
 		}
 		got := cycleOf(h, b)
 		if fold && fields == 1 && h.hermitian && len(h.levels) > 1 { // both ways of folding at once
-			if !h.chainTransfers() {
-				t.Fatal("the chain has no room for the transfers")
-			}
+			h.chain, h.chainFrom = nil, 0
+			h.foldOneSweep(&h.levels[0])
 			vec.Axpby(got, 0.5, got, 0.5, cycleOf(h, b))
 		}
 		vec.Axpy(got, -1, want, got)

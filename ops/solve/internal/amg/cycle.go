@@ -21,9 +21,6 @@ func (h *Hierarchy[T]) sweeps() (first, second float64) {
 // Cycle returns the function that states one V-cycle from a guess of zero:
 // x ≈ A⁻¹·b. If A is Hermitian and definite, then so is this map.
 func (h *Hierarchy[T]) Cycle(m *fuse.Machine[T], x, b fuse.Vec) (state func()) {
-	if h.chainHasTransfers {
-		return func() { h.aroundChain(m, x, b) }
-	}
 	return func() { h.cycle(m, h.levels, x, b) }
 }
 
@@ -37,6 +34,10 @@ func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Ve
 		return
 	}
 	l, other := levels[0], m.Temp(x.Len())
+	if l.sweptUp != nil {
+		h.shortCycle(m, levels, x, other, b)
+		return
+	}
 	smoothers := h.fieldSmoothers
 	if l.blocks != nil {
 		smoothers = h.nodeSmoothers
@@ -56,18 +57,21 @@ func (h *Hierarchy[T]) cycle(m *fuse.Machine[T], levels []level[T], x, b fuse.Ve
 	after()
 }
 
-// aroundChain is the same map as cycle, if the chain has the first level's transfers.
-func (h *Hierarchy[T]) aroundChain(m *fuse.Machine[T], x, b fuse.Vec) {
-	l := h.levels[0]
+// shortCycle is the same map as cycle, in four passes instead of six.
+func (h *Hierarchy[T]) shortCycle(m *fuse.Machine[T], levels []level[T], x, other, b fuse.Vec) {
+	l := levels[0]
 	first, second := h.sweeps()
-	w, smoothed, next := m.Bind(l.weight), m.Temp(x.Len()), m.Temp(x.Len())
+	w, next, coarseB, coarseX := m.Bind(l.weight), m.Temp(x.Len()), m.Temp(l.restrict.Rows), m.Temp(l.restrict.Rows)
 	weighed := func(v fuse.Vec, factor float64) fuse.Term { return fuse.Times(w, v).By(fuse.Const(factor)) }
 	m.Product(x, l.a, fuse.Times(w, b))
 	m.Combine(x, b.Plain(), x.By(fuse.Const(-first))) // the residual after one sweep
-	m.Combine(smoothed, weighed(b, first), weighed(x, second))
-	m.Product(next, h.chain, x)
-	l.residual(m, x, b, smoothed)
-	m.Combine(next, next.Plain(), smoothed.Plain(), weighed(x, second))
+	m.Combine(other, weighed(b, first), weighed(x, second))
+	m.Product(coarseB, l.sweptDown, x)
+	h.cycle(m, levels[1:], coarseX, coarseB)
+	m.Product(next, l.sweptUp, coarseX)
+	m.Combine(next, next.Plain(), other.Plain())
+	l.residual(m, x, b, other)
+	m.Combine(next, next.Plain(), weighed(x, second))
 	l.residual(m, x, b, next)
 	m.Combine(x, next.Plain(), weighed(x, first))
 }

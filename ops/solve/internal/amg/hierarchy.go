@@ -31,9 +31,8 @@ type Hierarchy[T scalar.Type] struct {
 	coarseSize int           // of the nodes below the first level of a system
 	pattern    spalg.Pattern // of the first level
 
-	chain             *spmv.Matrix[T] // the cycle of the levels from chainFrom on, or nil
-	chainFrom         int
-	chainHasTransfers bool // to and from the first level, with a sweep folded in
+	chain     *spmv.Matrix[T] // the cycle of the levels from chainFrom on, or nil
+	chainFrom int
 }
 
 // A level is a matrix, with the ways to the next level and back if there is one.
@@ -44,6 +43,7 @@ type level[T scalar.Type] struct {
 
 	weight device.Array[T] // the smoother of a single field
 	shortcut[T]
+	sweptUp, sweptDown *spmv.Matrix[T] // P and R with one sweep folded in, or nil
 
 	size   int                   // of the nodes of a system; 0 for a single field
 	blocks *spmv.Matrix[T]       // its smoother: the inverses of the nodes' own blocks
@@ -177,7 +177,9 @@ func (h *Hierarchy[T]) Free() {
 		if l.weight.Free(); k > 0 {
 			l.a.Free()
 		}
-		l.freeShortcut()
+		if l.freeShortcut(); l.sweptUp != nil {
+			device.FreeAll(l.sweptUp, l.sweptDown)
+		}
 		if l.blocks != nil {
 			l.blocks.Free()
 		}
