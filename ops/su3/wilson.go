@@ -115,7 +115,8 @@ func (w *Wilson[T]) Free() { w.matrix.Free() }
 
 // String gives the parameters, extents, type and device.
 func (w *Wilson[T]) String() string {
-	return fmt.Sprintf("Wilson operator with κ = %g and csw = %g, %s", w.kappa, w.csw, describe[T](w.dims, w.matrix.Device()))
+	where := describe[T](w.dims, w.matrix.Device())
+	return fmt.Sprintf("Wilson operator with κ = %g and csw = %g, %s", w.kappa, w.csw, where)
 }
 
 func describe[T ops.Complex](n [4]int, dev ops.Device) string {

@@ -105,7 +105,8 @@ func TestSourcesAreSumsOfPoints(t *testing.T) {
 		first, second := must(w.Propagator(source, solve.Options{})), must(w.Propagator(source, solve.Options{}))
 		sameEach(t, "the same noise again", second.Pion(), first.Pion(), 0)
 		for _, z := range product(w.Apply, first.Column(0, 0)).Host()[:6] {
-			sameEach(t, "the noise", []float64{math.Abs(real(z)), math.Abs(imag(z))}, []float64{math.Sqrt2 / 2, math.Sqrt2 / 2}, 1e-8)
+			parts := []float64{math.Abs(real(z)), math.Abs(imag(z))}
+			sameEach(t, "the noise", parts, []float64{math.Sqrt2 / 2, math.Sqrt2 / 2}, 1e-8)
 		}
 	})
 }

@@ -57,7 +57,7 @@ func (m *Matrix[T]) Solve(b, x *ops.Vector[T], opt solve.Options, how Method) (*
 	}
 	s := &solver[T]{m, how, b, x, newvec.Make[T](m.Device(), m.Len()), res, cmp.Or(opt.MaxIter, 100_000)}
 	defer s.r.Free()
-	cause, advice := s.run(opt)
+	advice, cause := s.run(opt)
 	res.SolveTime = time.Since(started)
 	if res.Converged = cause == nil; res.Converged {
 		res.Reason = "converged"
@@ -80,13 +80,13 @@ func usable(opt solve.Options) error {
 	return nil
 }
 
-// run returns the cause of a failure, if there is one, with advice.
-func (s *solver[T]) run(opt solve.Options) (cause error, advice string) {
+// run returns advice and the cause, if it fails.
+func (s *solver[T]) run(opt solve.Options) (advice string, cause error) {
 	res := s.res
 	if res.NormFactor = ops.Norm2(s.b); res.NormFactor == 0 {
 		device.Of(s.x).Clear()
 		res.History, res.Residual = []float64{0}, 0
-		return nil, ""
+		return "", nil
 	}
 	s.measure()
 	res.History = []float64{res.Residual}
@@ -97,17 +97,17 @@ func (s *solver[T]) run(opt solve.Options) (cause error, advice string) {
 		todo := s.remaining()
 		switch {
 		case math.IsNaN(res.Residual) || math.IsInf(res.Residual, 0):
-			return solve.ErrNotFinite, "b or the guess has one, or the operator overflows"
+			return "b or the guess has one, or the operator overflows", solve.ErrNotFinite
 		case todo.length == 0:
-			return nil, ""
+			return "", nil
 		case res.Iterations >= slow && s.pastCritical():
-			return solve.ErrIndefinite, fmt.Sprintf("κ = %g is past the critical value of this gauge field", s.kappa)
+			return fmt.Sprintf("κ = %g is past the critical value of this gauge field", s.kappa), solve.ErrIndefinite
 		case res.Iterations >= s.maxIter:
-			return solve.ErrMaxIter, "raise MaxIter, unless " + s.critical()
+			return "raise MaxIter, unless " + s.critical(), solve.ErrMaxIter
 		case stalled && res.Residual < 100*scalar.Epsilon[T]()*max(1, ops.Norm2(s.x)/res.NormFactor) && res.Residual < 1e-3:
-			return solve.ErrStalled, fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0))
+			return fmt.Sprintf("rounding in %T keeps the true residual from falling further", T(0)), solve.ErrStalled
 		case stalled && !s.Mixed:
-			return solve.ErrStalled, s.critical()
+			return s.critical(), solve.ErrStalled
 		case stalled:
 			s.Mixed = false
 			res.Notes = append(res.Notes, fmt.Sprintf("in double precision from iteration %d", res.Iterations))

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops"
 	"github.com/gopherlab/gopherlab/ops/solve"
 	"github.com/gopherlab/gopherlab/ops/su3"
@@ -23,6 +24,9 @@ func TestPionsOfASparseLU(t *testing.T) {
 			w, want := su3.NewWilson(u, kappas[row], csws[row]), pions[row:row+8]
 			for _, w.Mixed = range []bool{false, true} {
 				sameEach(t, fmt.Sprint(w, w.Mixed), must(w.PointPropagator(solve.Options{})).Pion(), want, 1e-7)
+			}
+			if csws[row] != 0 && !long.Wanted() {
+				continue // which saves compiling the clover term's kernels once more
 			}
 			single := su3.NewWilson(su3.Convert[complex64](u), kappas[row], csws[row])
 			sameEach(t, single.String(), must(single.PointPropagator(solve.Options{})).Pion(), want, 1e-4)
