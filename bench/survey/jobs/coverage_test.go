@@ -24,7 +24,6 @@ func TestEveryPublicOperationHasAJob(t *testing.T) {
 		}
 	}
 	for _, p := range loaded {
-		// Package observe is how operations report to a notebook, and has none itself.
 		if p.Name == "jobs" || strings.Contains(p.PkgPath, "/internal/") {
 			continue
 		}

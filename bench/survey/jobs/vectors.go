@@ -204,7 +204,11 @@ func vectorKernels(n int) []Job {
 		{"a cell's call", 16 * n, launch, func() { custom.MustCompile(vectorKernel).Launch("twice", custom.Blocks((n+255)/256, 256), n, x) }},
 		{"Compile", 0, compile, func() { must(custom.Compile(vectorKernel)) }},
 		{"CompileFor, GoSource", 0, "", func() { must(must(custom.CompileFor(90, vectorKernel)).GoSource()) }},
-		{"ArrayOf, a tenth as many", 0, "xp.array(h)", func() { custom.ArrayOf(h).Free() }},
+		{"ArrayOf and Download, a tenth as many", 0, "xp.array(h).tobytes()", func() {
+			a := custom.ArrayOf(h)
+			a.Download()
+			a.Free()
+		}},
 		{"accessors", 0, "", func() { _, _ = m.Warnings(), custom.Instance[float64]("twice") }},
 	}
 }
