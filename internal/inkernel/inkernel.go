@@ -15,8 +15,8 @@ func InRange(index int) int { return index }
 // be skipped: neither by an interrupt, nor after the fault of an earlier kernel.
 func Whole() {}
 
-// Heavy marks code that loads many numbers. A GPU does not unroll the loops around it, since it would
-// keep what their turns share in registers, of which it has too few.
+// Heavy marks code that loads many numbers. A GPU gives its kernel all the registers that a thread can have,
+// and does not unroll a loop with many such calls, whose turns would keep what they share there.
 func Heavy() {}
 
 // Roomy lets a [Whole] kernel have all the registers that a thread can, and so fewer threads at once.

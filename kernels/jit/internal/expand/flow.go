@@ -170,6 +170,9 @@ type loop struct {
 // A loop with a constant number of turns is unrolled, so that small arrays stay in registers.
 const mostUnrolledTurns = 64
 
+// mostHeavy is how often its turns may call inkernel.Heavy: as often as a site's plaquettes, which just fit the registers.
+const mostHeavy = 24
+
 func (l *loop) unrollingBudget(turns int) int {
 	switch {
 	case turns <= 4:
@@ -214,7 +217,7 @@ func (x *expander) unroll(l loop, turns int) bool {
 	limit, heavy, done := x.Lets+l.unrollingBudget(turns), x.heavy, true
 	x.path(func() {
 		for turn := 0; x.reachable; turn++ {
-			if cond := l.cond(); !cond.Is(1) || turn == turns || x.Lets > limit || x.heavy > heavy {
+			if cond := l.cond(); !cond.Is(1) || turn == turns || x.Lets > limit || x.heavy > heavy+mostHeavy {
 				done = cond.Is(0)
 				return
 			}
