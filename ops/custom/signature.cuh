@@ -9,31 +9,14 @@ template <class T_> T_& some_();
 // Code_ takes a type without qualifiers. Structures are known by their members,
 // so that no header has to be included.
 template <class T_, class = void> struct Code_ { static constexpr int is_ = 0; };
-#define GOPHERLAB_CODE(type, number) \
-    template <> struct Code_<type> { static constexpr int is_ = number; };
-GOPHERLAB_CODE(float, 1)
-GOPHERLAB_CODE(double, 2)
-GOPHERLAB_CODE(float2, 3)
-GOPHERLAB_CODE(double2, 4)
-GOPHERLAB_CODE(bool, 5)
-GOPHERLAB_CODE(char, 6)
-GOPHERLAB_CODE(signed char, 6)
-GOPHERLAB_CODE(short, 7)
-GOPHERLAB_CODE(int, 8)
-GOPHERLAB_CODE(long, 9)
-GOPHERLAB_CODE(long long, 9)
-GOPHERLAB_CODE(unsigned char, 10)
-GOPHERLAB_CODE(unsigned short, 11)
-GOPHERLAB_CODE(unsigned, 12)
-GOPHERLAB_CODE(unsigned long long, 13)
-GOPHERLAB_CODE(unsigned long, 14)
+// signature.go adds the codes of numbers here.
 
 template <class T_> struct Code_<T_, decltype(void(some_<T_>().re), void(some_<T_>().im))> {
     static constexpr int part_ = Code_<decltype(T_::re)>::is_;
     static constexpr int is_ = (part_ == 1 || part_ == 2) && sizeof(T_) == 8 * part_ ? part_ + 2 : 0;
 };
 template <class T_> struct Code_<T_, decltype(void(some_<T_>().block(some_<T_>().lane)))> {
-    static constexpr int is_ = sizeof(T_) == 24 ? 15 : 0;
+    static constexpr int is_ = sizeof(T_) == 24 ? 99 : 0;
 };
 
 // A pointer to 3×3 matrices stands for one to their entries.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/gopherlab/gopherlab/internal/device"
 	"github.com/gopherlab/gopherlab/internal/kernels/philox"
@@ -46,23 +47,29 @@ type parameter struct {
 // pointer is added to the code of a type for a pointer to it.
 const pointer = 100
 
-// parameters has the types by their codes in signature.cuh.
+// numbers has the types of C from code 1 on, each with the function that says how Go passes it.
+var numbers = []struct {
+	inC string
+	add func(all map[int]parameter, code int)
+}{
+	{"float", addScalar[float32]}, {"double", addScalar[float64]},
+	{"float2", addScalar[complex64]}, {"double2", addScalar[complex128]},
+	{"bool", addElement[bool, bool]}, {"char", addElement[int, int8]}, {"signed char", addElement[int, int8]},
+	{"short", addElement[int, int16]}, {"int", addElement[int, int32]},
+	{"long", addElement[int, int64]}, {"long long", addElement[int, int64]},
+	{"unsigned char", addElement[uint8, uint8]}, {"unsigned short", addElement[uint16, uint16]},
+	{"unsigned", addElement[uint32, uint32]}, {"unsigned long long", addElement[uint64, uint64]},
+	{"unsigned long", addElement[int, uint64]}, // size_t
+}
+
+const streamCode = 99 // as in signature.cuh
+
+// parameters has the types by their codes.
 var parameters = func() map[int]parameter {
-	all := map[int]parameter{15: {reflect.TypeFor[Stream](), reflect.TypeFor[Stream](), "%s", "_custom.Stream"}}
-	addScalar[float32](all, 1)
-	addScalar[float64](all, 2)
-	addScalar[complex64](all, 3)
-	addScalar[complex128](all, 4)
-	addElement[bool, bool](all, 5)
-	addElement[int, int8](all, 6)
-	addElement[int, int16](all, 7)
-	addElement[int, int32](all, 8)
-	addElement[int, int64](all, 9)
-	addElement[uint8, uint8](all, 10)
-	addElement[uint16, uint16](all, 11)
-	addElement[uint32, uint32](all, 12)
-	addElement[uint64, uint64](all, 13)
-	addElement[int, uint64](all, 14) // size_t
+	all := map[int]parameter{streamCode: {reflect.TypeFor[Stream](), reflect.TypeFor[Stream](), "%s", "_custom.Stream"}}
+	for i, n := range numbers {
+		n.add(all, i+1)
+	}
 	return all
 }()
 
@@ -79,7 +86,15 @@ func addElement[Passed any, E Element](all map[int]parameter, code int) {
 }
 
 //go:embed signature.cuh
-var signatureHeader string
+var signatureText string
+
+var signatureHeader = func() string {
+	codes := ""
+	for i, n := range numbers {
+		codes += fmt.Sprintf("template <> struct Code_<%s> { static constexpr int is_ = %d; };\n", n.inC, i+1)
+	}
+	return strings.Replace(signatureText, "// signature.go adds the codes of numbers here.\n", codes, 1)
+}()
 
 var mangledCode = regexp.MustCompile(`Li(\d+)E`)
 
