@@ -37,7 +37,9 @@ func offer(t *testing.T, w *Workspace, imports, statements string) (links, print
 	}
 	err = w.Offer(t.Context(), p, func(plugin string) error {
 		links += filepath.Base(plugin)[:4] + " "
-		out, err := output(exec.Command(w.Worker(), plugin))
+		worker := exec.Command(w.Worker(), plugin)
+		worker.Env = append(worker.Environ(), "GOPHERLAB_DEVICE=cpu") // these statements are not translated for a GPU
+		out, err := output(worker)
 		printed = string(out)
 		return err
 	})
