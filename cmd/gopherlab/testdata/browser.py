@@ -97,10 +97,9 @@ def use(lab: Lab) -> None:
     editor.send_keys("solve." + Keys.TAB)
     find(".jp-Completer-item", "Jacobi")
     editor.send_keys(Keys.ESCAPE)
-    editor.click()
-    editor.send_keys(Keys.CONTROL, "a")
-    editor.send_keys("res.Converged")
-    editor.send_keys(Keys.CONTROL, Keys.ENTER)
+    # The completer may still take keys while it closes.
+    page.execute_script("jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel.setSource('res.Converged')")
+    command("notebook:run-cell")
     find(".jp-OutputArea-executeResult", "true")
     assert "aborted not" not in page.find_element(By.TAG_NAME, "body").text, "a cell ran after the interrupt"
 
@@ -112,6 +111,9 @@ def main(cells: list[Any], steps: Callable[[Lab], None]) -> None:
                 page.get(address(lab))
                 try:
                     steps(Lab(page))
+                except Exception:
+                    print("The page reads:", page.find_element(By.TAG_NAME, "body").text, sep="\n")
+                    raise
                 finally:
                     page.save_screenshot("screenshot.png")
         finally:
