@@ -14,7 +14,7 @@ func SumAlong2[E any](dst *Vector[E], g *Grid2[E], axis int) *Vector[E] {
 	if g == nil {
 		panic(op + ": the grid is nil")
 	}
-	return g.sumAlong(op, dst, axis)
+	return sumAlong(op, &g.grid, dst, axis)
 }
 
 // SumAlong3 is [SumAlong2] with the axis 2 for z. The other two axes are those of dst, in their order.
@@ -23,39 +23,44 @@ func SumAlong3[E any](dst *Grid2[E], g *Grid3[E], axis int) *Grid2[E] {
 	if g == nil {
 		panic(op + ": the grid is nil")
 	}
-	rest := g.without(op, axis)
+	rest := without(op, g.dims, g.rank, axis)
 	if dst == nil {
-		return g.sumAlong(op, nil, axis).Grid2(rest[0], rest[1])
+		return sumAlong(op, &g.grid, nil, axis).Grid2(rest[0], rest[1])
 	}
 	if dst.dims != rest {
 		panic(fmt.Sprintf("%s: dst is %s, but %s is needed", op, extents(dst.dims, 2), extents(rest, 2)))
 	}
-	g.sumAlong(op, dst.Vector(), axis)
+	sumAlong(op, &g.grid, dst.Vector(), axis)
 	return dst
 }
 
-// without returns the size of g less an axis.
-func (g *grid[E]) without(op string, axis int) [3]int {
-	if axis < 0 || axis >= g.rank {
-		panic(fmt.Sprintf("%s: a grid of %s has no axis %d", op, extents(g.dims, g.rank), axis))
+// without returns the size of a grid less an axis.
+func without(op string, dims [3]int, rank, axis int) [3]int {
+	if axis < 0 || axis >= rank {
+		panic(fmt.Sprintf("%s: a grid of %s has no axis %d", op, extents(dims, rank), axis))
 	}
-	return [3]int(slices.Concat(g.dims[:axis], g.dims[axis+1:], []int{1}))
+	return [3]int(slices.Concat(dims[:axis], dims[axis+1:], []int{1}))
 }
 
-func (g *grid[E]) sumAlong(op string, dst *Vector[E], axis int) *Vector[E] {
-	dst = sized(op, dst, live(op, "the grid", &g.entries).Device(), points(op, g.without(op, axis), 2))
-	inner, sums := 1, dst.data().Columns()
+func sumAlong[E any](op string, g *grid[E], dst *Vector[E], axis int) *Vector[E] {
+	dst = sized(op, dst, live(op, "the grid", &g.entries).Device(), points(op, without(op, g.dims, g.rank, axis), 2))
+	inner, sums := 1, device.Columns(dst.data())
 	for _, extent := range g.dims[:axis] {
 		inner *= extent
 	}
 	for c, x := range addends(op, separate(&g.entries, dst)) {
-		fold := device.ForSums(x, foldAll[uint32, uint32], foldAll[uint64, uint64], foldAll[float32, float64],
-			foldAll[float64, float64])
 		if dst.Len() > 0 {
-			fold(sums[c], x, inner*x.Parts(), g.dims[axis])
+			foldColumn(sums[c], x, inner*x.Parts(), g.dims[axis])
 		}
 	}
 	return dst
+}
+
+// foldColumn names the instances, which a generic function would have each of its callers compile again.
+func foldColumn(dst, x device.Column, inner, length int) {
+	fold := device.ForSums(x, foldAll[uint32, uint32], foldAll[uint64, uint64], foldAll[float32, float64],
+		foldAll[float64, float64])
+	fold(dst, x, inner, length)
 }
 
 // fanIn is how many numbers an index of a kernel adds. More would leave the cores too few

@@ -16,7 +16,7 @@ type Ordered interface{ Integer | ~float32 | ~float64 }
 // Sort sets dst to the entries of x in ascending order, with NaNs last.
 func Sort[T Ordered](dst, x *Vector[T]) *Vector[T] {
 	dst = destination("ops.Sort", dst, live("ops.Sort", "x", x))
-	radix.Sort(dst.data().Column(), separate(x, dst).Column())
+	radix.Sort(device.ColumnOf(dst.data()), device.ColumnOf(separate(x, dst)))
 	return dst
 }
 
@@ -24,7 +24,7 @@ func Sort[T Ordered](dst, x *Vector[T]) *Vector[T] {
 // come last. Equal entries keep their order. Map(nil, dst, y.At) puts any vector y in that order.
 func Argsort[T Ordered](dst *Vector[int], x *Vector[T]) *Vector[int] {
 	dst = destination("ops.Argsort", dst, live("ops.Argsort", "x", x))
-	radix.Order(dst.data(), separate(x, dst).Column())
+	radix.Order(dst.data(), device.ColumnOf(separate(x, dst)))
 	return dst
 }
 

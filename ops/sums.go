@@ -14,7 +14,7 @@ import (
 func CumSum[T any](dst, x *Vector[T]) *Vector[T] {
 	const op = "ops.CumSum"
 	dst = destination(op, dst, live(op, "x", x))
-	sums := dst.data().Columns()
+	sums := device.Columns(dst.data())
 	for c, column := range addends(op, apart(x, dst).data()) {
 		scan.Through(sums[c], column)
 	}
@@ -28,7 +28,7 @@ func ScatterAdd[T any, I Integer](dst *Vector[T], index *Vector[I], values *Vect
 	const op = "ops.ScatterAdd"
 	matching(op, "values", values, live(op, "index", index))
 	operand.Check(op, "dst", live(op, "dst", dst), index.Device(), dst.Len())
-	if i := bins.Add(dst.data().Columns(), separate(index, dst).Column(), addends(op, separate(values, dst))); i >= 0 {
+	if i := bins.Add(device.Columns(dst.data()), device.ColumnOf(separate(index, dst)), addends(op, separate(values, dst))); i >= 0 {
 		panic(fmt.Sprintf("%s: entry %d of index is %d, but dst has length %d", op, i, index.At(i), dst.Len()))
 	}
 	return dst
@@ -43,7 +43,7 @@ func Histogram[T Ordered](dst *Vector[int], x *Vector[T], n int, low, high float
 		panic(fmt.Sprintf("%s: there cannot be %d bins from %v to %v", op, n, low, high))
 	}
 	dst = sized(op, dst, live(op, "x", x).Device(), n)
-	bins.Histogram(dst.data(), separate(x, dst).Column(), edges)
+	bins.Histogram(dst.data(), device.ColumnOf(separate(x, dst)), edges)
 	return dst
 }
 
@@ -58,7 +58,7 @@ func sized[T any](op string, dst *Vector[T], dev Device, n int) *Vector[T] {
 
 // addends returns the columns of x, unless one is too narrow to hold its sums.
 func addends[T any](op string, x device.Array[T]) []device.Column {
-	columns := x.Columns()
+	columns := device.Columns(x)
 	for _, c := range columns {
 		if c.Size < 4 {
 			panic(fmt.Sprintf("%s: sums would overflow the type %v; make the entries int with ops.Map", op, c.Kind))

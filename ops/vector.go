@@ -47,7 +47,7 @@ type Vector[T any] struct{ handle[T] }
 // The alias keeps the embedded field private.
 type handle[T any] = device.Handle[T]
 
-// data returns the memory of v. Structs and arrays are stored in planes; see [device.Array.Plane].
+// data returns the memory of v. Structs and arrays are stored in planes; see [device.Plane].
 func (v *Vector[T]) data() device.Array[T] { return device.Array[T](v.handle) }
 
 // over returns the vector that shares the memory of a.
@@ -100,7 +100,7 @@ func (v *Vector[T]) Host() []T {
 		return data.Download()
 	}
 	s := hostmem.Make[T](v.Len())
-	data.ReadPlanes(planesOf[T](), s)
+	device.ReadPlanes(data, planesOf[T](), s)
 	return s
 }
 
@@ -111,7 +111,7 @@ func (v *Vector[T]) SetHost(s []T) {
 	if planesOf[T]() == nil {
 		v.data().Write(s)
 	} else {
-		v.data().WritePlanes(planesOf[T](), s)
+		device.WritePlanes(v.data(), planesOf[T](), s)
 	}
 }
 
@@ -123,7 +123,7 @@ func (v *Vector[T]) At(i int) (value T) {
 	case planesOf[T]() == nil:
 		return local[i]
 	}
-	v.data().Exchange(planesOf[T](), i, &value, false)
+	device.Exchange(v.data(), planesOf[T](), i, &value, false)
 	return value
 }
 
@@ -135,7 +135,7 @@ func (v *Vector[T]) Set(i int, value T) {
 	case planesOf[T]() == nil:
 		local[i] = value
 	default:
-		v.data().Exchange(planesOf[T](), i, &value, true)
+		device.Exchange(v.data(), planesOf[T](), i, &value, true)
 	}
 }
 
@@ -169,7 +169,7 @@ func (v *Vector[T]) To(dev Device) *Vector[T] {
 		dst.data().CopyFrom(data)
 	}
 	for _, f := range planesOf[T]() {
-		dst.data().Plane(f).CopyFrom(data.Plane(f))
+		device.Plane(dst.data(), f).CopyFrom(device.Plane(data, f))
 	}
 	return dst
 }

@@ -11,6 +11,9 @@ import (
 // An Array is a run of elements, which must hold no pointers, on one device.
 // Like a slice, it is a small value that shares its memory with its copies.
 // It can be passed to a kernel as a pointer; the zero Array is a null pointer.
+//
+// Every cell that mentions a vector compiles these methods anew, with those of the generic types that they and
+// the fields lead to. So what is seldom needed, or leads to other arrays, is a function.
 type Array[E any] struct {
 	store  *store[E]
 	off, n int

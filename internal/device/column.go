@@ -17,20 +17,20 @@ type Column struct {
 }
 
 // Columns returns the columns of an array of numbers, or of one that is stored in planes.
-func (a Array[E]) Columns() []Column {
+func Columns[E any](a Array[E]) []Column {
 	fields, err := FieldsOf(reflect.TypeFor[E]())
 	if err != nil {
 		panic(err)
 	}
 	columns := make([]Column, len(fields))
 	for i, f := range fields {
-		columns[i] = Column{f.Kind, f.Size, a.Plane(f)}
+		columns[i] = Column{f.Kind, f.Size, Plane(a, f)}
 	}
 	return columns
 }
 
-// Column returns an array of numbers as a column.
-func (a Array[E]) Column() Column { return a.Columns()[0] }
+// ColumnOf returns an array of numbers as a column.
+func ColumnOf[E any](a Array[E]) Column { return Columns(a)[0] }
 
 // As returns the memory of c as numbers of another type, as many as fit. For a wider one, c must be aligned.
 func As[E any](c Column) Array[E] {
@@ -42,7 +42,7 @@ func As[E any](c Column) Array[E] {
 // IsAligned reports whether c and its allocation begin at multiples of so many bytes.
 func (c Column) IsAligned(bytes int) bool {
 	var at Location
-	c.bytes.Locate(&at)
+	Locate(&c.bytes, &at)
 	return int(at.Base)%bytes == 0 && at.First%bytes == 0
 }
 

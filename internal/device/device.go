@@ -9,10 +9,7 @@ import (
 
 // A Device is the CPU or one GPU. There is one Device value for each, so
 // pointers to them can be compared.
-type Device struct {
-	gpu     *cuda.Context
-	kernels sync.Map // kernelKey to func() (*cuda.Kernel, error)
-}
+type Device struct{ gpu *cuda.Context }
 
 // CPU is the device that stands for all cores of this machine.
 var CPU = &Device{}

@@ -8,17 +8,23 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels"
 )
 
-type kernelKey struct{ file, generated, name string }
+type kernelKey struct {
+	dev                   *Device
+	file, generated, name string
+}
+
+// entered has a func() (*cuda.Kernel, error) for each kernelKey.
+var entered sync.Map
 
 // Kernel returns a kernel of one of [kernels.Files] on the GPU d, given an expression
 // that names it, such as "axpy<double>". Each is compiled on first use.
 func Kernel(d *Device, file, name string) *cuda.Kernel {
-	return d.load(kernelKey{file: file, name: name})
+	return d.load(kernelKey{dev: d, file: file, name: name})
 }
 
 // Generated is [Kernel] for source that was put together at run time.
 func Generated(d *Device, source, name string) *cuda.Kernel {
-	return d.load(kernelKey{file: "generated.cu", generated: source, name: name})
+	return d.load(kernelKey{dev: d, file: "generated.cu", generated: source, name: name})
 }
 
 // Prepare starts to compile kernels of a file as one program, beside any others
@@ -26,7 +32,7 @@ func Generated(d *Device, source, name string) *cuda.Kernel {
 // one. It returns at once, and does nothing on the CPU.
 func Prepare(d *Device, file string, names ...string) {
 	missing := func(name string) bool {
-		_, started := d.kernels.Load(kernelKey{file: file, name: name})
+		_, started := entered.Load(kernelKey{dev: d, file: file, name: name})
 		return !started
 	}
 	if d.IsGPU() && slices.ContainsFunc(names, missing) {
@@ -37,10 +43,10 @@ func Prepare(d *Device, file string, names ...string) {
 
 func (d *Device) load(key kernelKey) *cuda.Kernel {
 	for {
-		if get, ok := d.kernels.Load(key); ok {
+		if get, ok := entered.Load(key); ok {
 			kernel, err := get.(func() (*cuda.Kernel, error))()
 			if err != nil {
-				d.kernels.Delete(key) // the cause may pass, as a full GPU does
+				entered.Delete(key) // the cause may pass, as a full GPU does
 				panic(err)
 			}
 			return kernel
@@ -60,7 +66,7 @@ func (d *Device) enter(file, generated string, names ...string) func() ([]*cuda.
 		return d.gpu.Load(kernels.NewProgram(file, source, names...))
 	})
 	for k, name := range names {
-		d.kernels.LoadOrStore(kernelKey{file, generated, name}, func() (*cuda.Kernel, error) {
+		entered.LoadOrStore(kernelKey{d, file, generated, name}, func() (*cuda.Kernel, error) {
 			loaded, err := compile()
 			if err != nil {
 				return nil, err

@@ -90,8 +90,8 @@ func ElementOf(array reflect.Type) reflect.Type {
 	return array.Field(0).Type.Elem().Field(0).Type.Elem()
 }
 
-// Locate sets l to the location of a. It does not depend on E, so any array can be asked as an Array[byte].
-func (a *Array[E]) Locate(l *Location) {
+// Locate sets l to the location of a. Nothing here depends on the elements, so any array can be asked as one of bytes.
+func Locate(a *Array[byte], l *Location) {
 	if *l = (Location{}); a.store == nil {
 		return
 	}
@@ -107,27 +107,27 @@ func (a *Array[E]) Locate(l *Location) {
 }
 
 // Plane returns the bytes of one field of all elements of a, which is stored in planes.
-func (a Array[E]) Plane(f Field) Array[byte] {
+func Plane[E any](a Array[E], f Field) Array[byte] {
 	bytes := newArray(a.store.dev, int(hostmem.Bytes[E](a.store.total)), hostmem.Cast[byte](*a.store.host.Load()), a.store.gpu)
 	lo := f.Plane*a.store.total + a.off*f.Size
 	return bytes.Slice(lo, lo+a.n*f.Size)
 }
 
 // ReadPlanes is [Array.Read] for an array that is stored in planes.
-func (a Array[E]) ReadPlanes(fields []Field, dst []E) {
+func ReadPlanes[E any](a Array[E], fields []Field, dst []E) {
 	to, size := hostmem.Cast[byte](dst), int(hostmem.Bytes[E](1))
 	for _, f := range fields {
 		if len(dst) > 0 {
-			CopyStrided(to[f.Offset:], size, a.Plane(f).OnHost(), f.Size, f.Size, a.n)
+			CopyStrided(to[f.Offset:], size, Plane(a, f).OnHost(), f.Size, f.Size, a.n)
 		}
 	}
 }
 
 // WritePlanes is [Array.Write] for an array that is stored in planes.
-func (a Array[E]) WritePlanes(fields []Field, src []E) {
+func WritePlanes[E any](a Array[E], fields []Field, src []E) {
 	from, size := hostmem.Cast[byte](src), int(hostmem.Bytes[E](1))
 	for _, f := range fields {
-		switch plane := a.Plane(f); {
+		switch plane := Plane(a, f); {
 		case len(src) == 0:
 		case a.Device() == CPU:
 			CopyStrided(plane.Data(), f.Size, from[f.Offset:], size, f.Size, a.n)
@@ -140,7 +140,7 @@ func (a Array[E]) WritePlanes(fields []Field, src []E) {
 }
 
 // Exchange copies element i of an array in planes on the CPU into e, or with write from it.
-func (a Array[E]) Exchange(fields []Field, i int, e *E, write bool) {
+func Exchange[E any](a Array[E], fields []Field, i int, e *E, write bool) {
 	all, element := hostmem.Cast[byte](*a.store.host.Load()), hostmem.Cast[byte](unsafe.Slice(e, 1))
 	for _, f := range fields {
 		stored, own := all[f.Plane*a.store.total+(a.off+i)*f.Size:][:f.Size], element[f.Offset:][:f.Size]

@@ -105,7 +105,7 @@ func (b *binding) read(l *Loop) {
 	b.grids, b.device = slices.Grow(b.grids[:0], len(p.Capture.Grids))[:len(p.Capture.Grids)], nil
 	small := max(l.Size[0], l.Size[1], l.Size[2]) < expand.SmallExtent(l.Rank)
 	for i := range b.grids {
-		(*device.Array[byte])(b.found.At(p.Capture.Grids[i].Address)).Locate(&b.grids[i])
+		device.Locate((*device.Array[byte])(b.found.At(p.Capture.Grids[i].Address)), &b.grids[i])
 		small = small && b.grids[i].Len < expand.SmallSize
 	}
 	if cap(b.inputs) < max(p.Bytes, 8) {

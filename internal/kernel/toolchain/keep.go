@@ -50,6 +50,7 @@ func workerSource(packages map[string]*Package, paths []string) ([]byte, error) 
 
 import _ "unsafe"
 import "%s/internal/kernel/worker"
+import "%[1]s/cmd/worker/plain"
 %s
 //go:linkname version go:link.abihash.%s
 var version string
@@ -60,7 +61,7 @@ func register()
 func setFileLog(worker.FileLog)
 
 var kept = []any{
-	&version, register,
+	&version, register, &plain.Kept,
 %s}
 
 func main() {

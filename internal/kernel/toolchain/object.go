@@ -42,7 +42,9 @@ const (
 
 	symbolBytes       = 21
 	symbolABI         = 8
+	symbolKind        = 10
 	symbolFlags       = 11
+	kindText          = 1
 	flagReflectMethod = 1 << 5
 
 	relocBytes   = 23

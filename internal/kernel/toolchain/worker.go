@@ -84,8 +84,13 @@ func (in *Installation) buildWorker(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	plain, err := plainSource(in.Packages)
+	if err != nil {
+		return err
+	}
 	dir := filepath.Join(in.Source(), "cmd", "worker")
 	err = errors.Join(writeFile(filepath.Join(dir, "main.go"), main),
+		writeFile(filepath.Join(dir, "plain", "plain.go"), plain),
 		writeFile(filepath.Join(dir, "register.s"), []byte(registerSource)))
 	if err != nil {
 		return err

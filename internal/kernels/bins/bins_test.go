@@ -10,7 +10,7 @@ import (
 	"github.com/gopherlab/gopherlab/internal/kernels/bins"
 )
 
-func column[E any]() device.Column { return device.Wrap([]E{}).Column() }
+func column[E any]() device.Column { return device.ColumnOf(device.Wrap([]E{})) }
 
 // Package ops has the tests of the results.
 func TestKernelsCompile(t *testing.T) {
@@ -23,7 +23,7 @@ func TestKernelsCompile(t *testing.T) {
 func Example() {
 	counts := device.Make[int](device.CPU, 2)
 	edges, _ := bins.NewEdges(2, 0, 1)
-	bins.Histogram(counts, device.Wrap([]float64{0.1, 0.5, 1, 7}).Column(), edges)
+	bins.Histogram(counts, device.ColumnOf(device.Wrap([]float64{0.1, 0.5, 1, 7})), edges)
 	fmt.Println(counts.Download())
 	// Output: [1 2]
 }

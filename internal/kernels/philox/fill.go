@@ -43,7 +43,7 @@ func Fill[R scalar.Real, T scalar.Type](dst device.Array[T], s Stream, skip int,
 		m = m.swapped()
 	}
 	if each.Translates(dst.Device()) {
-		fillByKernel(dst.Column(), s, skip, law, m)
+		fillByKernel(device.ColumnOf(dst), s, skip, law, m)
 		return
 	}
 	per := 16 / int(unsafe.Sizeof(R(0)))

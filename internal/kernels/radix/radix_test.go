@@ -37,7 +37,7 @@ func TestDigitsAreFewAndEven(t *testing.T) {
 }
 
 func Example() {
-	x := device.Wrap([]float32{2, -1, 0.5}).Column()
+	x := device.ColumnOf(device.Wrap([]float32{2, -1, 0.5}))
 	places := device.Make[int](device.CPU, 3)
 	radix.Order(places, x)
 	fmt.Println(places.Download())

@@ -12,13 +12,13 @@ import (
 // Package ops has the tests of the results.
 func TestKernelsCompile(t *testing.T) {
 	var all []string
-	for _, c := range device.Wrap([]struct {
+	for _, c := range device.Columns(device.Wrap([]struct {
 		A int32
 		B int
 		C float32
 		D complex64
 		E complex128
-	}{}).Columns() {
+	}{})) {
 		own, sum := c.SumNames()
 		all = append(all, scan.Names(own, sum)...)
 	}

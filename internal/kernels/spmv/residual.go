@@ -24,7 +24,7 @@ const stretch = 64
 
 // residualOf is Residual for a T that is made of one or two R.
 func residualOf[R scalar.Real, T scalar.Type](a CSR[T], r, b, x device.Array[T]) {
-	reals := func(v device.Array[T]) device.Array[R] { return device.As[R](v.Column()) }
+	reals := func(v device.Array[T]) device.Array[R] { return device.As[R](device.ColumnOf(v)) }
 	dev, rowPtr, dst, rhs := a.Device(), a.RowPtr, reals(r), reals(b)
 	p := products[R]{a.Col, reals(a.Val), reals(x), scalar.IsComplex[T]()}
 

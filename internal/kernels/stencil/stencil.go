@@ -60,7 +60,7 @@ func Build[T scalar.Type](dev *device.Device, g Grid, k, v device.Array[float64]
 
 // fill writes the entries of a, each of which is one or two R.
 func fill[R scalar.Real, T scalar.Type](a spmv.CSR[T], g Grid, k, v device.Array[float64]) {
-	rowPtr, columns, values, parts := a.RowPtr, a.Col, device.As[R](a.Val.Column()), 1
+	rowPtr, columns, values, parts := a.RowPtr, a.Col, device.As[R](device.ColumnOf(a.Val)), 1
 	if scalar.IsComplex[T]() {
 		a.Val.Clear()
 		parts = 2

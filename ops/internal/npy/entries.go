@@ -45,7 +45,7 @@ func LoadEntries[T any](dev *device.Device, file io.ReaderAt, size int64,
 	}
 	shape = h.shape[:len(h.shape)-len(axes)]
 	x = device.Make[T](dev, h.entries/product(axes))
-	for c, column := range x.Columns() {
+	for c, column := range device.Columns(x) {
 		observe.Poll()
 		if err := fillColumn(column, numbers[c], data, h.size*product(axes)); err != nil {
 			x.Free()
@@ -102,7 +102,7 @@ func saveRecords[T any](w io.Writer, x device.Array[T]) error {
 	for lo := 0; lo < x.Len(); lo += length {
 		observe.Poll()
 		slab := x.Slice(lo, min(lo+length, x.Len()))
-		columns, size, offset := slab.Columns(), 0, 0
+		columns, size, offset := device.Columns(slab), 0, 0
 		for _, c := range columns {
 			size += c.Size
 		}
