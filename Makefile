@@ -15,8 +15,11 @@ endif
 
 .PHONY: build install demo lab test test-all test-gpu sanitize memcheck racecheck bench generate assembly lint bundle dist clean
 
+# The compiler takes a fifth less time if it seldom collects.
+QUICK := -toolexec 'env GOGC=400 GOMEMLIMIT=2GiB'
+
 build:
-	$(WITH) $(GO) build -o build/gopherlab ./cmd/gopherlab
+	$(WITH) $(GO) build $(QUICK) -o build/gopherlab ./cmd/gopherlab
 
 install: build
 	$(WITH) build/gopherlab doctor --fix
@@ -35,16 +38,14 @@ lab: build
 # With the flag that cells are built with, the tests and the worker share Go's cache.
 test test-all test-gpu build: export GOFLAGS := $(shell $(WITH) $(GO) env GOFLAGS) -trimpath
 
-# make lint does the vetting, and the compiler takes a fifth less time if it seldom collects.
-QUICK := -vet=off -toolexec 'env GOGC=400 GOMEMLIMIT=2GiB'
-
+# make lint does the vetting.
 test test-all:
-	$(WITH) $(GO) test $(QUICK) -timeout 40m $(TESTFLAGS) $(PKGS)
+	$(WITH) $(GO) test -vet=off $(QUICK) -timeout 40m $(TESTFLAGS) $(PKGS)
 
 test-all: export GOPHERLAB_TEST_LONG := 1
 
 test-gpu:
-	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test $(QUICK) -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
+	GOPHERLAB_DEVICE=cuda $(WITH) $(GO) test -vet=off $(QUICK) -count=1 -timeout 40m $(TESTFLAGS) $(PKGS)
 
 # The GPU's tests under compute-sanitizer. Many at once would wait for each other's turns on the GPU.
 sanitize: memcheck racecheck
