@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/gopherlab/gopherlab/internal/devtest"
+	"github.com/gopherlab/gopherlab/internal/devtest/long"
 	"github.com/gopherlab/gopherlab/ops"
 )
 
 // Under the race detector, this is the whole library in use from many goroutines.
 func TestEveryJobRunsInSeveralGoroutines(t *testing.T) {
+	long.Only(t, "compiles every kernel of the library")
 	t.Chdir(t.TempDir())
 	if ops.IsKernel(func(int) {}) != nil {
 		devtest.OnCPU(t) // a GPU needs "gopherlab go test", which translates the jobs' kernels
