@@ -69,5 +69,9 @@ func Bytes[E any](n int) uint64 {
 func Cast[To, From any](s []From) []To {
 	var to To
 	var from From
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(from)/unsafe.Sizeof(to))
+	n := uintptr(len(s)) * unsafe.Sizeof(from) / unsafe.Sizeof(to)
+	if n == 0 && s != nil {
+		return []To{} // a *To might reach past the end of the allocation, which ends a program built with -race
+	}
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(s))), n)
 }
