@@ -97,7 +97,7 @@ func cubeSpectra[T ops.Scalar](t *testing.T, share float64) {
 		}
 		finds(t, a, 9, solve.EigenOptions{Near: new(2.01)}, spectrum, share)
 		finds(t, a, 1, solve.EigenOptions{Near: &spectrum[0]}, spectrum, share)
-		finds(t, a, 4, solve.EigenOptions{Near: &spectrum[1]}, spectrum, share)
+		finds(t, a, 3, solve.EigenOptions{Near: &spectrum[1]}, spectrum, share) // a fourth could lie on either side
 	}
 }
 
