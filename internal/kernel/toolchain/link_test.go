@@ -63,6 +63,10 @@ func TestEachLinkAndEachRetry(t *testing.T) {
 		{"it lacks an instance", `"fmt"; "` + Module + `/ops"`,
 			"type p struct{ a, b float64 }; g := ops.NewGrid2[p](1, 1); g.Set(0, 0, p{3, 7}); " +
 				"fmt.Print(ops.Max(ops.Map(nil, g.Vector(), func(v p) float64 { return v.b })))", "lean thin", nil},
+		{"it lacks an instance, beside a solver", fmtAndOps + `; "` + Module + `/ops/solve"`,
+			"x := ops.Zeros[float64](ops.Zeros[[2]int8](1).Len()); half := solve.Func(1, func(y, x *ops.Vector[float64]) " +
+				"{ ops.Scale(y, 0.5, x) }); solve.Solve(half, ops.FromSlice([]float64{3.5}), x, solve.Options{}); " +
+				"fmt.Printf(\"%.0f\", x.At(0))", "lean thin", nil},
 		{"it lacks a function", `"fmt"; "syscall"`, "syscall.Times(nil); fmt.Print(7)", "thin full", nil},
 		{"it lacks a package", `"fmt"; "encoding/ascii85"`, "fmt.Print(7 + ascii85.Encode(nil, nil))", "full", nil},
 		{"it lacks a function, beside the library", fmtAndOps + `; "syscall"`, "syscall.Times(nil); " + withOps,

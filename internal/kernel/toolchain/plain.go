@@ -17,7 +17,7 @@ var plainFunction = regexp.MustCompile(`^(\(\*\w+\)\.|\w+\.)?[A-Za-z]\w*$`)
 func plainSource(packages map[string]*Package) ([]byte, error) {
 	var symbols []string
 	for path, p := range packages {
-		if !isLibrary(path) {
+		if !isLibrary(path) && path != "slices" { // whose sorts have such helpers too
 			continue
 		}
 		archive, err := os.ReadFile(p.Export)
