@@ -71,8 +71,10 @@ class Lab:
     def __init__(self, page: webdriver.Chrome) -> None:
         self.page, self.wait = page, WebDriverWait(page, TIMEOUT, 0.1)
 
-    def find(self, selector: str, text: str = "") -> Any:
+    def find(self, selector: str, text: str = "", read: str = "") -> Any:
+        """Returns an element or, since a live one may be replaced at any time, the property that read names."""
         script = "return [...document.querySelectorAll(arguments[0])].find(e => e.textContent.includes(arguments[1]))"
+        script += read and "?." + read
         missing = f"no {selector} with {text!r}"
         return self.wait.until(lambda _: self.page.execute_script(script, selector, text), missing)
 

@@ -53,7 +53,7 @@ def operate(lab: Lab) -> str:
     still = lab.find(".jp-OutputArea-output img")
     start: str = still.get_attribute("src")
     drag(lab, "<b>k</b>", 100)
-    assert lab.find(LIVE + " img").get_attribute("src") != start
+    assert lab.find(LIVE + " img", read="src") != start
     lab.wait.until(lambda _: not still.is_displayed(), "there are two figures")
 
     lab.find(".jp-OutputArea-output", "n=3 tol=1e-04 calm false clicks=0")
@@ -64,7 +64,7 @@ def operate(lab: Lab) -> str:
     lab.find(LIVE, "n=3 tol=1e+00 calm true clicks=2")
     mode = Select(lab.find(".widget-dropdown select"))
     mode.select_by_visible_text("panic")
-    assert "line 3" in lab.find(LIVE, "as asked").text
+    assert "line 3" in lab.find(LIVE, "as asked", read="innerText")
     mode.select_by_visible_text("spin")
     lab.find(".jp-StatusBar-Widget", "Busy")
     lab.command("notebook:interrupt-kernel")

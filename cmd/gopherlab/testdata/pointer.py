@@ -37,7 +37,7 @@ def use(lab: Lab) -> None:
         lab.find(".gopherlab-explore .widget-label", text)
 
     def picture() -> str:
-        return str(lab.find(".gopherlab-explore img").get_attribute("src"))
+        return str(lab.find(".gopherlab-explore img", read="src"))
 
     start = picture()
     reads(flat, -15, -8, "44 in cell (4, 4)")
